@@ -1,0 +1,1 @@
+//! Compiles Rust source to SPIR-V.

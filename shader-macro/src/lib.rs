@@ -1,0 +1,1 @@
+//! The shader attribute, which shader-runtime re-exports.

@@ -1,0 +1,1 @@
+//! Write GPU shaders as ordinary Rust functions, and run them on Vulkan.

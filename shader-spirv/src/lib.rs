@@ -1,0 +1,1 @@
+//! Build, print, read, reflect and specialize SPIR-V modules.

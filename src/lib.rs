@@ -1,0 +1,1 @@
+//! The examples and the end-to-end tests live beside this empty library.
