@@ -1,1 +1,46 @@
 //! Write GPU shaders as ordinary Rust functions, and run them on Vulkan.
+//!
+//! Start from the [`prelude`]. The [`gpu`] module has what shaders call.
+//!
+//! | Feature | Default | Gives |
+//! |---|---|---|
+//! | `vulkan` | yes | `Device`, `Buffer`, `Image`, and each companion's `dispatch`, `draw` and `with` |
+//! | `std` | yes | fragment shaders on the CPU; without it the crate is `no_std`, with `alloc` |
+//! | `f16` | yes | half's `f16`, and the formats that hold it |
+//! | `sized-vectors` | no | glam's vectors of 8-, 16- and 64-bit integers |
+//! | `image` | no | loading and saving PNG and JPEG files |
+//! | `window` | no | drawing to a window |
+
+#![cfg_attr(not(feature = "std"), no_std)]
+
+extern crate alloc;
+// The expansion of `#[shader]` names this crate, also where this crate uses it.
+extern crate self as shader_runtime;
+
+#[doc(hidden)]
+#[path = "private.rs"]
+pub mod __private;
+mod device_copy;
+pub mod dimension;
+pub mod format;
+pub mod gpu;
+mod grid;
+mod layout;
+mod message;
+pub mod prelude;
+mod twin;
+
+mod sealed {
+    /// Keeps other crates from implementing a trait.
+    pub trait Sealed {}
+}
+
+#[cfg(feature = "vulkan")]
+pub use ash;
+pub use device_copy::DeviceCopy;
+pub use glam;
+pub use gpu::{AddressMode, Compare, Filter};
+pub use grid::{Grid, GridError, Workgroups};
+#[cfg(feature = "f16")]
+pub use half;
+pub use layout::*;

@@ -1,6 +1,12 @@
 //! Turns the words that a shader reports into the text that the CPU would print.
 
+mod argument;
+
+use alloc::string::String;
+use alloc::vec::Vec;
 use core::fmt;
+
+pub use argument::Argument;
 
 /// A panic or a print at one place in a shader.
 #[derive(Debug)]
@@ -69,17 +75,41 @@ pub struct Variant {
     pub fields: &'static [(Option<&'static str>, Shape)],
 }
 
-/// One reported value. It formats as its type does on the CPU, under every `core::fmt` trait but `Pointer`.
-#[derive(Clone, Copy)]
-pub struct Argument<'a> {
-    shape: &'a Shape,
-    words: &'a [u32],
-    strings: &'a [&'a str],
+impl Shape {
+    /// The words that a value takes.
+    pub(crate) fn words(&self) -> usize {
+        match *self {
+            Self::Unsigned(64) | Self::Signed(64) | Self::Float(64) => 2,
+            Self::Bool | Self::Char | Self::Str | Self::Unsigned(_) | Self::Signed(_) | Self::Float(_) => 1,
+            Self::Array(item, count) | Self::Vector(_, item, count) | Self::Matrix(_, item, count) => {
+                item.words() * count as usize
+            }
+            Self::Tuple(items) => items.iter().map(Self::words).sum(),
+            Self::Struct(variant) => variant.words(),
+            Self::Enum(variants) => 1 + variants.iter().map(|(_, variant)| variant.words()).sum::<usize>(),
+        }
+    }
 }
 
-impl Argument<'_> {
-    /// The value as a width or a precision.
-    pub fn count(&self) -> usize {
-        self.words.first().map_or(0, |&word| word.min(u32::from(u16::MAX)) as usize)
+impl Variant {
+    fn words(&self) -> usize {
+        self.fields.iter().map(|(_, shape)| shape.words()).sum()
+    }
+}
+
+impl Message {
+    /// The words that its values take.
+    pub fn words(&self) -> usize {
+        self.arguments.iter().map(Shape::words).sum()
+    }
+
+    /// Its text, for the values in `words`.
+    pub fn text(&self, words: &[u32], strings: &[&str]) -> String {
+        let arguments: Vec<_> = Argument::split(self.arguments.iter(), words, strings).collect();
+        let mut text = String::new();
+        if (self.write)(&mut text, &arguments).is_err() {
+            text.push_str("<a value that can't be formatted>");
+        }
+        text
     }
 }

@@ -1,0 +1,98 @@
+//! Images that a shader reads and writes one texel at a time.
+
+use alloc::vec::Vec;
+use core::marker::PhantomData;
+
+use glam::{UVec2, UVec3};
+
+use super::cpu::Volume;
+use crate::dimension::{D1, D2, D2Array, D3, Dimension};
+use crate::format::{Color, StorageFormat};
+
+/// A storage image. The host passes an [`Image`](crate::Image) of the same format; on the CPU this holds the texels.
+///
+/// A load outside the image gives zeros, and a store there does nothing.
+#[derive(Clone, Debug, PartialEq)]
+pub struct StorageImage<D: Dimension, F: StorageFormat> {
+    texels: Volume<F::Texel>,
+    dimension: PhantomData<D>,
+}
+
+/// A row of texels to load and store.
+pub type StorageImage1d<F> = StorageImage<D1, F>;
+/// A rectangle of texels to load and store.
+pub type StorageImage2d<F> = StorageImage<D2, F>;
+/// A box of texels to load and store.
+pub type StorageImage3d<F> = StorageImage<D3, F>;
+/// Layers of texels to load and store.
+pub type StorageImage2dArray<F> = StorageImage<D2Array, F>;
+
+/// For the CPU only.
+impl<D: Dimension, F: StorageFormat> StorageImage<D, F> {
+    /// An image of zeros.
+    ///
+    /// # Panics
+    ///
+    /// If the extent is empty.
+    #[track_caller]
+    pub fn new(extent: D::Extent) -> Self {
+        Self { texels: Volume::from_fn(D::volume(extent), |_| F::Texel::default()), dimension: PhantomData }
+    }
+
+    /// An image of the given texels, row by row.
+    ///
+    /// # Panics
+    ///
+    /// If the extent is empty, or the texels don't fill it exactly.
+    #[track_caller]
+    pub fn from_texels(extent: D::Extent, texels: &[F::Texel]) -> Self {
+        Self { texels: Volume::new(D::volume(extent), texels.to_vec()), dimension: PhantomData }
+    }
+
+    /// Its texels, row by row.
+    pub fn texels(&self) -> &[F::Texel] {
+        &self.texels.items
+    }
+
+    /// A copy of its texels, row by row.
+    pub fn to_vec(&self) -> Vec<F::Texel> {
+        self.texels().to_vec()
+    }
+}
+
+impl<D: Dimension, F: StorageFormat> StorageImage<D, F> {
+    /// Its size in texels.
+    pub fn size(&self) -> D::Size {
+        D::size(self.texels.size)
+    }
+}
+
+impl<F: StorageFormat> StorageImage2dArray<F> {
+    /// The number of layers.
+    pub fn layers(&self) -> u32 {
+        self.texels.size.z
+    }
+}
+
+macro_rules! access {
+    ($($image:ident($($arg:ident: $ty:ty),*) => $place:expr;)*) => {$(
+        impl<F: StorageFormat> $image<F> {
+            /// Reads a texel.
+            pub fn load(&self, $($arg: $ty),*) -> Color<F> {
+                self.texels.get($place).map(F::decode).unwrap_or_default()
+            }
+
+            /// Writes a texel.
+            pub fn store(&mut self, $($arg: $ty,)* color: Color<F>) {
+                self.texels.set($place, F::encode(color));
+            }
+        }
+    )*};
+}
+
+access! {
+    StorageImage1d(at: u32) => UVec3::new(at, 0, 0);
+    StorageImage2d(at: UVec2) => at.extend(0);
+    StorageImage3d(at: UVec3) => at;
+    StorageImage2dArray(at: UVec2, layer: u32) => at.extend(layer);
+}

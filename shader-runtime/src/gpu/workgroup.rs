@@ -1,0 +1,34 @@
+//! Barriers.
+
+use super::needs_other_invocations;
+
+/// Waits for the whole workgroup, and makes its writes to workgroup memory visible to it.
+///
+/// Every invocation of the workgroup must reach the same call.
+///
+/// # Panics
+///
+/// On the CPU.
+#[track_caller]
+pub fn workgroup_barrier() {
+    needs_other_invocations("workgroup_barrier")
+}
+
+/// Waits for the whole workgroup, and makes its writes to buffers and storage images visible to it.
+///
+/// Every invocation of the workgroup must reach the same call.
+///
+/// # Panics
+///
+/// On the CPU.
+#[track_caller]
+pub fn storage_barrier() {
+    needs_other_invocations("storage_barrier")
+}
+
+/// Returns `value`, and tells the compiler that the whole workgroup has the same one, so that a barrier may depend on
+/// it. If that is untrue, the barrier can hang the device.
+#[inline]
+pub fn assume_uniform<T>(value: T) -> T {
+    value
+}
