@@ -1,0 +1,4 @@
+//! The crate's tests, in one binary. They need spirv-tools and glslc.
+
+mod functions;
+mod tools;
