@@ -27,3 +27,8 @@ pub(crate) fn syntax(opcode: u32) -> Option<Syntax> {
 pub(crate) fn yields_value(op: Op) -> bool {
     syntax(op as u32).and_then(|syntax| syntax.operands.first()).is_some_and(|o| o.kind == OperandKind::IdResultType)
 }
+
+/// Whether an instruction with `opcode` defines an id, for all that the grammar knows.
+pub(crate) fn may_have_result(opcode: u32) -> bool {
+    syntax(opcode).is_none_or(|syntax| syntax.operands.iter().any(|operand| operand.kind == OperandKind::IdResult))
+}

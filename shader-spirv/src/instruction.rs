@@ -1,4 +1,4 @@
-//! An instruction on its way into a module, and its encoding.
+//! An instruction, and its encoding.
 
 use rspirv::binary::Assemble;
 
@@ -7,7 +7,7 @@ use crate::{BuildError, Op, Operand};
 /// The most words in one instruction, whose length field has 16 bits.
 pub(crate) const MAX_WORDS: usize = 0xFFFF;
 
-/// One instruction of a [`SpirVModule`](crate::SpirVModule).
+/// One instruction of a [`SpirVModule`](crate::SpirVModule) or a [`Spirv`](crate::Spirv).
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct SpirVInstruction {
     /// What the instruction does.
@@ -49,6 +49,37 @@ impl SpirVInstruction {
         self.result_type.into_iter().chain(self.operands.iter().filter_map(Operand::id_ref_any))
     }
 
+    pub(crate) fn is_variable(&self) -> bool {
+        matches!(self.opcode, Op::Variable | Op::UntypedVariableKHR)
+    }
+
+    /// Whether this declares a constant whose value can depend on specialization.
+    pub(crate) fn is_specialization(&self) -> bool {
+        matches!(
+            self.opcode,
+            Op::SpecConstant
+                | Op::SpecConstantTrue
+                | Op::SpecConstantFalse
+                | Op::SpecConstantComposite
+                | Op::SpecConstantCompositeReplicateEXT
+                | Op::SpecConstantOp
+        )
+    }
+
+    /// The reader's stand-in for an instruction that the grammar lacks. A true `OpNop` has no operands.
+    pub(crate) fn unknown(words: &[u32]) -> Self {
+        Self::without_result(Op::Nop, words.iter().copied().map(Operand::LiteralBit32).collect())
+    }
+
+    pub(crate) fn is_unknown(&self) -> bool {
+        self.opcode == Op::Nop && !self.operands.is_empty()
+    }
+
+    /// Every word of an [unknown](Self::unknown) instruction, and none of any other.
+    pub(crate) fn unknown_words(&self) -> impl Iterator<Item = u32> {
+        self.operands.iter().take_while(|_| self.is_unknown()).flat_map(Assemble::assemble)
+    }
+
     pub(crate) fn check_length(&self) -> Result<(), BuildError> {
         match self.word_count() {
             ..=MAX_WORDS => Ok(()),
@@ -84,6 +115,6 @@ impl SpirVInstruction {
 }
 
 /// A SPIR-V string ends at its first NUL; encoding more would turn the rest into stray operands.
-fn before_nul(text: &str) -> &str {
+pub(crate) fn before_nul(text: &str) -> &str {
     text.split_once('\0').map_or(text, |(head, _)| head)
 }

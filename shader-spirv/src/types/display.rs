@@ -44,11 +44,11 @@ impl Display for SpirVType {
             }
             Self::StridedArray { element, length, stride } => write!(f, "[{element}; {length}, stride {stride}]"),
             Self::StridedRuntimeArray { element, stride } => write!(f, "[{element}, stride {stride}]"),
-            Self::SpecArray { element, spec_id: Some(id), default_length } => {
-                write!(f, "[{element}; spec {id} = {default_length}]")
+            Self::SpecArray { element, spec_id, default_length } => {
+                write!(f, "[{element}; {} = {default_length}]", spec(*spec_id))
             }
-            Self::SpecArray { element, spec_id: None, default_length } => {
-                write!(f, "[{element}; spec = {default_length}]")
+            Self::StridedSpecArray { element, spec_id, default_length, stride } => {
+                write!(f, "[{element}; {} = {default_length}, stride {stride}]", spec(*spec_id))
             }
             Self::AccelerationStructure => f.write_str("acceleration_structure"),
             Self::RayQuery => f.write_str("ray_query"),
@@ -66,6 +66,10 @@ impl Display for StructMember {
         write!(f, "{} at {}", self.ty, self.offset)?;
         self.decorations.iter().try_for_each(|decoration| write!(f, " {decoration}"))
     }
+}
+
+fn spec(id: Option<u32>) -> String {
+    id.map_or_else(|| "spec".to_owned(), |id| format!("spec {id}"))
 }
 
 struct Commas<'a, T>(&'a [T]);

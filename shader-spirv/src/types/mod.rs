@@ -2,6 +2,7 @@
 
 mod display;
 mod rules;
+mod size;
 
 use crate::spirv::Dim;
 use crate::{Decoration, ImageFormat, StorageClass};
@@ -123,6 +124,17 @@ pub enum SpirVType {
         /// The length when every constant has its default value.
         default_length: u32,
     },
+    /// An array with an `ArrayStride` whose length is a specialization constant.
+    StridedSpecArray {
+        /// The type of each element.
+        element: Box<SpirVType>,
+        /// The constant's `SpecId`, as for [`SpecArray`](Self::SpecArray).
+        spec_id: Option<u32>,
+        /// The length when every constant has its default value.
+        default_length: u32,
+        /// The bytes from one element to the next.
+        stride: u32,
+    },
     /// A ray-tracing acceleration structure.
     AccelerationStructure,
     /// The state of a ray query.
@@ -177,7 +189,19 @@ impl SpirVType {
             | Self::RuntimeArray(element)
             | Self::StridedArray { element, .. }
             | Self::StridedRuntimeArray { element, .. }
-            | Self::SpecArray { element, .. } => Some(element),
+            | Self::SpecArray { element, .. }
+            | Self::StridedSpecArray { element, .. } => Some(element),
+            _ => None,
+        }
+    }
+
+    /// The length, if this is an array that has one. A specialized length is given at its default.
+    pub fn array_length(&self) -> Option<u32> {
+        match *self {
+            Self::Array { length, .. } | Self::StridedArray { length, .. } => Some(length),
+            Self::SpecArray { default_length, .. } | Self::StridedSpecArray { default_length, .. } => {
+                Some(default_length)
+            }
             _ => None,
         }
     }

@@ -65,16 +65,17 @@ impl SpirVType {
             }
             Self::Array { element, length } => array(element, Some(*length)),
             Self::RuntimeArray(element) => array(element, None),
-            Self::StridedArray { element, length, stride } => {
+            Self::StridedArray { element, length, stride }
+            | Self::StridedSpecArray { element, spec_id: Some(_), default_length: length, stride } => {
                 array(element, Some(*length)).and_then(|()| strided(element, *stride))
             }
             Self::StridedRuntimeArray { element, stride } => {
                 array(element, None).and_then(|()| strided(element, *stride))
             }
-            Self::SpecArray { element, spec_id, default_length } => {
-                require(spec_id.is_some(), "an array of specialized length needs the SpecId of its length")?;
-                array(element, Some(*default_length))
+            Self::SpecArray { spec_id: None, .. } | Self::StridedSpecArray { spec_id: None, .. } => {
+                Err("an array of specialized length needs the SpecId of its length")
             }
+            Self::SpecArray { element, default_length, .. } => array(element, Some(*default_length)),
             Self::Struct(members) => structure(members.iter()),
             Self::LaidOutStruct { members, .. } => {
                 structure(members.iter().map(|member| &member.ty))?;
@@ -158,6 +159,7 @@ fn has_layout(ty: &SpirVType) -> Verdict {
         T::Int { .. } | T::Float { .. } | T::Matrix { .. } | T::BufferAddress => Ok(()),
         T::Pointer { storage_class: StorageClass::PhysicalStorageBuffer, .. } => Ok(()),
         T::LaidOutStruct { .. } | T::StridedArray { .. } | T::StridedRuntimeArray { .. } => Ok(()),
+        T::StridedSpecArray { .. } => Ok(()),
         T::Vector { element, .. } => has_layout(element),
         T::Bool => Err("a bool has no size, so a laid-out type cannot hold one: store an integer"),
         T::Struct(_) | T::Array { .. } | T::RuntimeArray(_) | T::SpecArray { .. } => {

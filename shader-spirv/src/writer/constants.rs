@@ -16,17 +16,6 @@ pub(super) struct KnownConstants {
     positions: HashMap<u32, usize>,
 }
 
-fn is_specialization(opcode: Op) -> bool {
-    matches!(
-        opcode,
-        Op::SpecConstant
-            | Op::SpecConstantTrue
-            | Op::SpecConstantFalse
-            | Op::SpecConstantComposite
-            | Op::SpecConstantOp
-    )
-}
-
 fn unnumbered(opcode: Op, ty: u32, operands: Vec<Operand>) -> SpirVInstruction {
     SpirVInstruction::new(opcode, Some(ty), None, operands)
 }
@@ -93,7 +82,7 @@ impl SpirVModule {
             if part.result_type != expected.id_ref_any() {
                 return Err(refuse("each part of a composite constant has the type declared for it"));
             }
-            if is_specialization(part.opcode) {
+            if part.is_specialization() {
                 opcode = Op::SpecConstantComposite;
             }
         }
@@ -175,7 +164,7 @@ impl SpirVModule {
     pub fn add_constant(&mut self, instruction: SpirVInstruction) {
         self.claim_id(&instruction);
         if let Some(id) = instruction.result_id {
-            if !is_specialization(instruction.opcode) {
+            if !instruction.is_specialization() {
                 let key = SpirVInstruction { result_id: None, ..instruction.clone() };
                 self.known_constants.declared.entry(key).or_insert(id);
             }

@@ -4,9 +4,8 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 
 use super::{BuildError, SpirVModule};
-use crate::{Op, Operand, SpirVInstruction};
-
-const HEADER_WORDS: usize = 5;
+use crate::header::Header;
+use crate::{Op, Operand, SpirVInstruction, text};
 
 /// A map's entries in the order of their keys, which a `HashMap`'s own order is not.
 fn sorted<K: Ord + Copy, V>(map: &HashMap<K, V>) -> Vec<(K, &V)> {
@@ -27,7 +26,7 @@ impl SpirVModule {
 
     /// The exact length of [`to_words`](Self::to_words), header included.
     pub fn estimate_word_count(&self) -> u32 {
-        (HEADER_WORDS + self.layout().iter().map(|instruction| instruction.word_count()).sum::<usize>()) as u32
+        (Header::WORDS + self.layout().iter().map(|instruction| instruction.word_count()).sum::<usize>()) as u32
     }
 
     /// The binary module.
@@ -56,12 +55,23 @@ impl SpirVModule {
     /// built, so that takes a hand-made instruction, or a name or a list of that size.
     pub fn try_to_words(&self) -> Result<Vec<u32>, BuildError> {
         let layout = self.layout();
-        let mut words = Vec::with_capacity(HEADER_WORDS + 5 * layout.len());
-        words.extend([Self::MAGIC, self.version_for(&layout).to_word(), self.generator, self.bound, 0]);
+        let mut words = Vec::with_capacity(Header::WORDS + 5 * layout.len());
+        words.extend(self.header(&layout).to_words());
         for instruction in &layout {
             instruction.encode(&mut words)?;
         }
         Ok(words)
+    }
+
+    /// The module as assembly text in spirv-dis's dialect, which spirv-as turns back into the same instructions.
+    /// Ids are named after their debug names, types and values.
+    pub fn emit_text(&self) -> String {
+        let layout = self.layout();
+        text::print(self.header(&layout), &layout.iter().map(Cow::as_ref).collect::<Vec<_>>())
+    }
+
+    fn header(&self, layout: &[Cow<'_, SpirVInstruction>]) -> Header {
+        Header { version: self.version_for(layout), generator: self.generator, bound: self.bound }
     }
 
     /// The one list behind the binary, the text and the version.

@@ -154,6 +154,10 @@ impl SpirVModule {
         Ok(Declaration::new(Op::TypeArray, vec![self.part(element)?, self.constant_u32(length).into()]))
     }
 
+    fn spec_array(&mut self, element: &SpirVType, spec_id: u32, default: u32) -> Result<Declaration, BuildError> {
+        Ok(Declaration::new(Op::TypeArray, vec![self.part(element)?, self.spec_length(spec_id, default)?.into()]))
+    }
+
     /// Interns the parts of `ty`, which has passed its checks, and describes its outermost level.
     fn declaration(&mut self, ty: &SpirVType) -> Result<Declaration, BuildError> {
         use SpirVType as T;
@@ -170,7 +174,10 @@ impl SpirVModule {
             T::Array { element, length } => return self.array(element, *length),
             T::StridedArray { element, length, stride } => return Ok(self.array(element, *length)?.strided(*stride)),
             T::SpecArray { element, spec_id: Some(spec_id), default_length } => {
-                (Op::TypeArray, vec![self.part(element)?, self.spec_length(*spec_id, *default_length)?.into()])
+                return self.spec_array(element, *spec_id, *default_length);
+            }
+            T::StridedSpecArray { element, spec_id: Some(spec_id), default_length, stride } => {
+                return Ok(self.spec_array(element, *spec_id, *default_length)?.strided(*stride));
             }
             T::RuntimeArray(element) => (Op::TypeRuntimeArray, vec![self.part(element)?]),
             T::StridedRuntimeArray { element, stride } => {
@@ -209,7 +216,9 @@ impl SpirVModule {
             T::SampledImage(image) => (Op::TypeSampledImage, vec![self.part(image)?]),
             T::AccelerationStructure => (Op::TypeAccelerationStructureKHR, vec![]),
             T::RayQuery => (Op::TypeRayQueryKHR, vec![]),
-            T::SpecArray { spec_id: None, .. } | T::Other { .. } => unreachable!("`check` refuses `{ty}`"),
+            T::SpecArray { spec_id: None, .. } | T::StridedSpecArray { spec_id: None, .. } | T::Other { .. } => {
+                unreachable!("`check` refuses `{ty}`")
+            }
         };
         Ok(Declaration::new(opcode, operands))
     }
