@@ -1,0 +1,21 @@
+//! Conversions between numbers that can fail or saturate.
+
+// `I::MAX as F` is exact, or the power of two above it, so whatever is below it fits. A NaN passes neither test.
+fn float_to_int<F, I>(x: F) -> I {
+    let limit = I::MAX as F;
+    let inside = gpu_select(x < limit, gpu_max(x, I::MIN as F), 0.0);
+    gpu_select(x >= limit, I::MAX, gpu_convert::<F, I>(inside))
+}
+
+// module: core::num
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct TryFromIntError(());
+
+impl<T: Int, U: Int> TryFrom<U> for T {
+    type Error = TryFromIntError;
+    fn try_from(value: U) -> Result<T, TryFromIntError> {
+        let converted = value as T;
+        let fits = converted as U == value && is_below_zero(converted) == is_below_zero(value);
+        if fits { Ok(converted) } else { Err(TryFromIntError(())) }
+    }
+}
