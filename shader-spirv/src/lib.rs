@@ -1,4 +1,23 @@
 //! Build, print, read, reflect and specialize SPIR-V modules.
+//!
+//! [`SpirVModule`] builds a module out of [`SpirVType`]s, constants and the functions of a [`FunctionBuilder`].
+//! [`Spirv`] reads one from any compiler, [reflects](Spirv::reflect) its interface and
+//! [specializes](Spirv::apply_specialization) it. Both print assembly text.
+//!
+//! ```
+//! use shader_spirv::{SpirVCapability, SpirVModule, SpirVType, Spirv};
+//!
+//! let mut module = SpirVModule::new();
+//! module.add_capability(SpirVCapability::Shader);
+//! module.add_capability(SpirVCapability::Linkage);
+//! let colour = SpirVType::vector(SpirVType::F32, 4);
+//! let id = module.type_id(&colour)?;
+//! assert!(module.emit_text().contains("%v4float = OpTypeVector %float 4"));
+//!
+//! let spirv = Spirv::new(&module.to_words())?;
+//! assert_eq!(spirv.type_of(id.into())?, colour);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod decoration;
 mod execution_mode;
@@ -33,3 +52,8 @@ pub use specialize::{SpecConstantInfo, SpecializationConstant};
 pub use types::{ImageDim, SpirVType, StructKind, StructMember};
 pub use version::Version;
 pub use writer::{Block, BuildError, FunctionBuilder, Label, Phi, SourceFile, SpirVFunction, SpirVModule, Value};
+
+/// Runs the manual's examples as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/spirv.md")]
+struct Manual;

@@ -5,7 +5,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::{Located, SpirvError, SpirvErrorKind as Kind};
-use crate::{Decoration, Op, Operand, SpirVInstruction, grammar};
+use crate::{Decoration, DecorationKind, Op, Operand, SpirVInstruction, grammar};
 
 /// An id in a module that was read. `Id::from` makes one of a number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -64,7 +64,7 @@ impl IdInfo {
 pub struct MemberInfo {
     names: Vec<String>,
     decorations: Vec<Decoration>,
-    /// The words that the names and decorations took in the module: what a copy of them costs.
+    /// What a copy of the names and decorations costs: one for each, and more for a long one.
     pub(crate) weight: usize,
 }
 
@@ -89,7 +89,7 @@ impl MemberInfo {
     }
 
     /// The operand of the decoration `kind`, which is one number.
-    pub(crate) fn number(&self, kind: crate::DecorationKind) -> Option<u32> {
+    pub(crate) fn number(&self, kind: DecorationKind) -> Option<u32> {
         match self.decorations.iter().find(|decoration| decoration.kind() == kind)?.operands()[..] {
             [Operand::LiteralBit32(number)] => Some(number),
             _ => None,
@@ -101,8 +101,8 @@ impl MemberInfo {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Ids(HashMap<u32, IdInfo>);
 
-/// The words of decorations that groups may add to a module.
-const GROUP_BUDGET: usize = 1 << 20;
+/// The weight of the decorations that groups may add to a module.
+const GROUP_BUDGET: usize = 1 << 18;
 
 impl Ids {
     /// Takes an unknown instruction to define the first of its first two operands that nothing else does.
@@ -164,14 +164,14 @@ impl Ids {
             }
             _ => {}
         }
-        target.weight += instruction.word_count();
+        target.weight += instruction.word_count().div_ceil(16);
         Ok(())
     }
 
     fn apply_group(&mut self, instruction: &SpirVInstruction, budget: &mut usize) -> Result<(), Kind> {
         let (Some(group), mut rest) = self.target(&instruction.operands)? else { return Ok(()) };
         let weight = group.weight;
-        let too_many = Kind::TooComplex("its decoration groups expand to over a million words");
+        let too_many = Kind::TooComplex("its decoration groups expand to over 262144 decorations");
         *budget = budget.checked_sub(weight.saturating_mul(rest.len().max(1))).ok_or(too_many)?;
         let decorations = group.decorations.clone();
         while let (Some(target), after) = self.target(rest)? {

@@ -188,7 +188,8 @@ impl Spirv {
         self.words.clone()
     }
 
-    /// The module as assembly text, like [`SpirVModule::emit_text`].
+    /// The module as assembly text, like [`SpirVModule::emit_text`]. An unknown instruction is listed as raw words,
+    /// which spirv-as may take for operands of the instruction before.
     pub fn emit_text(&self) -> String {
         text::print(self.header, &plain(&self.instructions).collect::<Vec<_>>())
     }

@@ -88,9 +88,13 @@ pub struct PushConstants {
     pub range: Range<u32>,
 }
 
-/// An OpenCL kernel keeps constant data, and no descriptors, in `UniformConstant` storage.
+/// `UniformConstant` storage also holds an OpenCL kernel's constant data, OpenGL's loose uniforms, which have a
+/// location, and descriptor heaps, which are built in.
 pub(super) fn is_descriptor(entry_point: &EntryPoint, global: Global<'_>) -> bool {
-    entry_point.model != ExecutionModel::Kernel || global.storage_class != StorageClass::UniformConstant
+    let has = |kind| global.info.decorations().iter().any(|decoration| decoration.kind() == kind);
+    let is_data =
+        entry_point.model == ExecutionModel::Kernel || has(DecorationKind::Location) || has(DecorationKind::BuiltIn);
+    has(DecorationKind::Binding) || !is_data
 }
 
 pub(super) fn binding(reader: &mut TypeReader<'_>, global: Global<'_>) -> Result<Binding, SpirvError> {

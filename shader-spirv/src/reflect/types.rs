@@ -10,7 +10,7 @@ use crate::{
 /// The specification's limit on the nesting of structs, and a level for the pointer to them.
 const MAX_DEPTH: usize = 256;
 
-/// The types and decoration words that one request may produce. Declarations share their parts and trees do not, so a
+/// The types, names and decorations that one request may produce. Declarations share their parts and trees do not, so a
 /// few words can describe a tree of any size.
 const BUDGET: usize = 1 << 18;
 

@@ -143,7 +143,8 @@ impl SpirVModule {
         let prerequisites = |index: usize| -> Vec<usize> {
             let user = all[index];
             // These types can use a pointer that is only announced, which is what breaks a cycle.
-            let takes_announced = matches!(user.opcode, Op::TypeStruct | Op::TypeForwardPointer);
+            let takes_announced =
+                matches!(user.opcode, Op::TypeStruct | Op::TypeArray | Op::TypeRuntimeArray | Op::TypeForwardPointer);
             let announced = |id: u32| forward_pointers.get(&id);
             let used = user.used_ids().map(|id| announced(id).filter(|_| takes_announced).or(definitions.get(&id)));
             user.result_id.map(announced).into_iter().chain(used).flatten().copied().collect()

@@ -10,6 +10,16 @@ pub fn shader(version: Version) -> SpirVModule {
     module
 }
 
+/// A module that needs no entry point, and can declare every scalar type.
+pub fn library() -> SpirVModule {
+    use SpirVCapability as C;
+    let mut module = shader(Version::V1_6);
+    [C::Linkage, C::Int8, C::Int16, C::Int64, C::Float16, C::Float64]
+        .into_iter()
+        .for_each(|c| module.add_capability(c));
+    module
+}
+
 /// Makes `function` the compute entry point `main`.
 pub fn add_main(module: &mut SpirVModule, function: FunctionBuilder) -> u32 {
     let function = function.finish(module).unwrap();
@@ -119,4 +129,59 @@ fn a_kernel_with_a_loop_a_switch_and_a_call_is_valid() {
         assert_eq!(module.estimate_word_count() as usize, words.len());
         assert_eq!(summing_kernel(version).unwrap().to_words(), words);
     }
+}
+
+#[test]
+fn a_function_that_would_be_malformed_cannot_be_finished() {
+    type Mistake = fn(&mut SpirVModule, &mut FunctionBuilder, Block);
+    let cases: [(Mistake, &str); _] = [
+        (|_, _, entry| drop(entry), "never terminated"),
+        (
+            |m, f, entry| {
+                let nowhere = f.label(m);
+                f.branch(entry, nowhere);
+            },
+            "never opened",
+        ),
+        (|_, f, entry| drop(f.open(entry.label())), "opened twice"),
+        (|m, f, entry| f.branch(entry, void_function(m).1.label()), "another function"),
+        (
+            |_, f, mut entry| {
+                entry.effect(Op::Return, &[]);
+                f.return_void(entry);
+            },
+            "misplaced OpReturn",
+        ),
+        (
+            |m, f, entry| {
+                let (next, uint) = (f.block(m), m.type_id(&SpirVType::U32).unwrap());
+                f.phi(m, next.label(), uint);
+                f.branch(entry, next.label());
+                f.return_void(next);
+            },
+            "one value for each predecessor",
+        ),
+    ];
+    for (mistake, cause) in cases {
+        let mut module = library();
+        let (mut function, entry) = void_function(&mut module);
+        mistake(&mut module, &mut function, entry);
+        let error = function.finish(&mut module).unwrap_err().to_string();
+        assert!(error.contains(cause), "wanted {cause}: {error}");
+    }
+}
+
+#[test]
+fn an_imported_function_precedes_its_caller() {
+    let m = &mut library();
+    let (void, imported) = (m.type_id(&SpirVType::Void).unwrap(), m.fresh_id());
+    let (mut caller, mut entry) = void_function(m);
+    entry.call(m, void, imported, &[]);
+    caller.kill(entry);
+    m.decorate(imported, Decoration::LinkageAttributes("elsewhere".into(), LinkageType::Import));
+    for function in [caller.finish(m), FunctionBuilder::with_id(imported, void).finish_declaration(m)] {
+        m.add_function(function.unwrap());
+    }
+    tools::validate(&m.to_words(), "spv1.6");
+    assert_eq!(Spirv::new(&m.to_words()).unwrap().iter_functions().next().unwrap().id(), imported.into());
 }
