@@ -1,0 +1,25 @@
+//! The methods of glam's `FloatExt`.
+
+// module: glam
+pub trait FloatExt {}
+
+impl<T: Float> T {
+    fn lerp(self, rhs: T, t: T) -> T {
+        if fast_floats() { gpu_mix(self, rhs, t) } else { self * ((1.0 as T) - t) + rhs * t }
+    }
+    fn lerp_monotonic(self, rhs: T, t: T) -> T { self + (rhs - self) * t }
+    fn inverse_lerp(a: T, b: T, v: T) -> T { (v - a) / (b - a) }
+    fn remap(self, in_start: T, in_end: T, out_start: T, out_end: T) -> T {
+        out_start.lerp(out_end, T::inverse_lerp(in_start, in_end, self))
+    }
+    fn saturate(self) -> T { self.clamp(0.0, 1.0) }
+    fn smoothstep(self, edge0: T, edge1: T) -> T {
+        let t = T::inverse_lerp(edge0, edge1, self).saturate();
+        t * t * ((3.0 as T) - (t + t))
+    }
+    fn step(self, value: T) -> T { gpu_select(value < self, 0.0, 1.0) }
+    fn fract_gl(self) -> T { self - gpu_floor(self) }
+    fn move_towards(self, rhs: T, d: T) -> T {
+        gpu_select(gpu_abs(rhs - self) <= d, rhs, self + (rhs - self).signum() * d)
+    }
+}
