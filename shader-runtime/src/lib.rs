@@ -9,6 +9,7 @@
 //! | `f16` | yes | half's `f16`, and the formats that hold it |
 //! | `sized-vectors` | no | glam's vectors of 8-, 16- and 64-bit integers |
 //! | `image` | no | loading and saving PNG and JPEG files |
+//! | `load` | no | running a compute shader from another compiler |
 //! | `window` | no | drawing to a window |
 
 #![cfg_attr(not(feature = "std"), no_std)]
@@ -20,6 +21,8 @@ extern crate self as shader_runtime;
 #[doc(hidden)]
 #[path = "private.rs"]
 pub mod __private;
+#[cfg(feature = "vulkan")]
+mod builtin_shaders;
 mod device_copy;
 pub mod dimension;
 pub mod format;
@@ -29,6 +32,8 @@ mod layout;
 mod message;
 pub mod prelude;
 mod twin;
+#[cfg(feature = "vulkan")]
+mod vulkan;
 
 mod sealed {
     /// Keeps other crates from implementing a trait.
@@ -44,3 +49,8 @@ pub use grid::{Grid, GridError, Workgroups};
 #[cfg(feature = "f16")]
 pub use half;
 pub use layout::*;
+#[cfg(feature = "vulkan")]
+pub use vulkan::public::*;
+#[cfg(feature = "vulkan")]
+#[doc(hidden)]
+pub use vulkan::testing;

@@ -32,3 +32,5 @@ pub use crate::gpu::{
     subgroup_max, subgroup_min, subgroup_mul, subgroup_or, subgroup_shuffle, subgroup_shuffle_down,
     subgroup_shuffle_up, subgroup_shuffle_xor, subgroup_xor, workgroup_barrier,
 };
+#[cfg(feature = "vulkan")]
+pub use crate::{Buffer, Device, Image};

@@ -187,6 +187,8 @@ pub use crate::gpu::quad::{Fragment, shade};
 pub use crate::grid::{Invocation, Invocations, invocations};
 pub use crate::message::{Argument, Message, MessageKind, Shape, Variant};
 pub use crate::twin::*;
+#[cfg(feature = "vulkan")]
+pub use crate::vulkan::expansion::*;
 
 /// What a fragment shader's `run_on_cpu` returns.
 pub type Pixels<O> = alloc::vec::Vec<Option<O>>;

@@ -1,0 +1,327 @@
+//! Typed arrays in the device's memory.
+
+use std::any::type_name;
+use std::fmt;
+use std::marker::PhantomData;
+use std::mem::MaybeUninit;
+use std::ops::{Bound, RangeBounds};
+use std::sync::Arc;
+
+use super::content::{self, Bytes};
+use super::driver::MemoryUse;
+use super::storage::Storage;
+use crate::{Device, DeviceCopy, Error};
+
+/// An array of `T`s in the device's memory, with the bytes that Rust gives them.
+///
+/// Pass `&buffer` or [`buffer.slice(a..b)`](Self::slice) for a shader's `&[T]`, and `&mut buffer` or
+/// [`buffer.slice_mut(a..b)`](Self::slice_mut) for its `&mut [T]`. It may be dropped while work that uses it is queued.
+pub struct Buffer<T> {
+    storage: Arc<Storage>,
+    first: usize,
+    len: usize,
+    /// What `slice_mut` last lent out.
+    view: Option<Box<Self>>,
+    element: PhantomData<fn() -> T>,
+}
+
+/// A run of a [`Buffer`]'s elements, to read.
+pub struct BufferSlice<'a, T> {
+    pub(crate) span: Span<'a>,
+    element: PhantomData<fn() -> T>,
+}
+
+/// A run of elements, without their type.
+#[derive(Clone, Copy)]
+pub(crate) struct Span<'a> {
+    pub storage: &'a Storage,
+    pub first: usize,
+    pub len: usize,
+    pub stride: usize,
+}
+
+impl Span<'_> {
+    pub fn offset(&self) -> u64 {
+        (self.first * self.stride) as u64
+    }
+
+    pub fn bytes(&self) -> u64 {
+        (self.len * self.stride) as u64
+    }
+
+    pub fn overlaps(&self, other: &Self) -> bool {
+        let (start, end) = (self.first.max(other.first), (self.first + self.len).min(other.first + other.len));
+        std::ptr::eq(self.storage, other.storage) && start < end
+    }
+}
+
+impl Device {
+    /// A buffer that holds a copy of `data`.
+    pub fn buffer<T: DeviceCopy>(&self, data: &[T]) -> Result<Buffer<T>, Error> {
+        let mut buffer = Buffer::new(self, data.len())?;
+        buffer.storage.zero_from(size_of_val(data) as u64)?;
+        buffer.write(data)?;
+        Ok(buffer)
+    }
+
+    /// A buffer of `len` elements whose bytes are all zero.
+    pub fn zeros<T: DeviceCopy>(&self, len: usize) -> Result<Buffer<T>, Error> {
+        let buffer = Buffer::new(self, len)?;
+        buffer.storage.zero_from(0)?;
+        Ok(buffer)
+    }
+}
+
+impl<T> Buffer<T> {
+    fn new(device: &Device, len: usize) -> Result<Self, Error> {
+        // A twin may read one element past its slice.
+        let bytes = (len as u64).saturating_add(1).saturating_mul(size_of::<T>() as u64);
+        let bytes = bytes.max(4).checked_next_multiple_of(4).unwrap_or(u64::MAX);
+        device.context().allocation_limit().check(bytes, format_args!("a buffer of {len} `{}`s", type_name::<T>()))?;
+        let storage = Arc::new(Storage::new(device, bytes, MemoryUse::Data)?);
+        Ok(Self { storage, first: 0, len, view: None, element: PhantomData })
+    }
+
+    #[inline]
+    pub(crate) fn span(&self) -> Span<'_> {
+        Span { storage: &self.storage, first: self.first, len: self.len, stride: size_of::<T>() }
+    }
+
+    /// The device that holds it.
+    pub fn device(&self) -> &Device {
+        &self.storage.device
+    }
+
+    /// The number of elements.
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Whether it has no elements.
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    /// Some of its elements, to read. A shader indexes them from 0.
+    ///
+    /// # Panics
+    ///
+    /// If the range is out of bounds, as slicing does.
+    #[track_caller]
+    pub fn slice(&self, range: impl RangeBounds<usize>) -> BufferSlice<'_, T> {
+        BufferSlice::from(self).slice(range)
+    }
+
+    /// Some of its elements, to write: a buffer that shares this one's memory.
+    ///
+    /// # Panics
+    ///
+    /// If the range is out of bounds, as slicing does.
+    #[track_caller]
+    pub fn slice_mut(&mut self, range: impl RangeBounds<usize>) -> &mut Self {
+        let Span { first, len, .. } = self.slice(range).span;
+        let part = Self { storage: self.storage.clone(), first, len, view: None, element: PhantomData };
+        match &mut self.view {
+            Some(view) => {
+                **view = part;
+                view
+            }
+            empty => empty.insert(Box::new(part)),
+        }
+    }
+
+    /// Names it for debuggers such as RenderDoc.
+    pub fn set_name(&mut self, name: &str) {
+        self.storage.name(*self.storage.handle, name);
+    }
+
+    fn check_len(&self, given: usize) -> Result<(), Error> {
+        check_len(self.len, given, "slice_mut")
+    }
+
+    /// Queues a copy of as many elements from another buffer.
+    pub fn copy_from<'a>(&mut self, source: impl Into<BufferSlice<'a, T>>) -> Result<(), Error> {
+        let (span, source) = (self.span(), source.into().span);
+        self.device().check_owns(&source.storage.device, "the source of the copy")?;
+        self.check_len(source.len)?;
+        if span.overlaps(&source) {
+            return Err(Error::argument("the source and the target of a copy overlap; copy through another buffer"));
+        }
+        self.storage.copy_from(span.offset(), source.storage, source.offset(), span.bytes())
+    }
+}
+
+impl<T: DeviceCopy> Buffer<T> {
+    /// Waits for the queued work, and copies the elements to the host.
+    ///
+    /// Like [`Device::finish`], it returns the panic of one of this thread's shaders. It also returns that of any
+    /// shader that wrote this buffer. Either is returned once, and the next call gives the elements.
+    pub fn to_vec(&self) -> Result<Vec<T>, Error> {
+        self.slice(..).to_vec()
+    }
+
+    /// As [`to_vec`](Self::to_vec), into a slice of the same length.
+    pub fn read(&self, into: &mut [T]) -> Result<(), Error> {
+        self.slice(..).read(into)
+    }
+
+    /// Replaces the elements with as many others. Work that is already queued sees the old ones.
+    pub fn write(&mut self, data: &[T]) -> Result<(), Error> {
+        self.check_len(data.len())?;
+        content::with_bytes(data, |bytes| self.storage.upload(self.span().offset(), bytes))
+    }
+
+    /// Queues the setting of every element to `value`.
+    pub fn fill(&mut self, value: T) -> Result<(), Error> {
+        let (offset, bytes) = (self.span().offset(), self.span().bytes());
+        if bytes == 0 {
+            return self.device().lock().map(drop);
+        }
+        if let Some(word) = content::repeated_word(&value).filter(|_| (offset | bytes) % 4 == 0) {
+            return self.storage.fill(offset, bytes, word);
+        }
+        // Some elements are sent, and each copy doubles them.
+        let seeds = (4096 / size_of::<T>()).clamp(1, self.len);
+        let seed = content::with_bytes(&[value], |one| one.repeat(seeds));
+        self.storage.upload(offset, &seed)?;
+        let mut done = seed.len() as u64;
+        while done < bytes {
+            self.storage.copy_from(offset + done, &self.storage, offset, done.min(bytes - done))?;
+            done *= 2;
+        }
+        Ok(())
+    }
+}
+
+fn check_len(len: usize, given: usize, slicer: &str) -> Result<(), Error> {
+    if len == given {
+        return Ok(());
+    }
+    Err(Error::argument(format_args!(
+        "the buffer has {len} elements, and the other side has {given}; make them equal, with `{slicer}(a..b)` for a part"
+    )))
+}
+
+/// Lets bytes be written over values.
+///
+/// # Safety
+///
+/// What is written must leave them valid.
+pub(super) unsafe fn bytes_of<T>(values: &mut [T]) -> &mut Bytes {
+    // SAFETY: the bytes are the slice's own, and the caller keeps its values valid.
+    unsafe { std::slice::from_raw_parts_mut(values.as_mut_ptr().cast(), size_of_val(values)) }
+}
+
+/// `len` elements whose bytes `download` gives, once they are checked.
+///
+/// # Safety
+///
+/// If `download` succeeds, it must have filled its argument from the device's memory.
+pub(super) unsafe fn receive<T: DeviceCopy>(
+    len: usize,
+    download: impl FnOnce(&mut Bytes) -> Result<(), Error>,
+) -> Result<Vec<T>, Error> {
+    let mut values = Vec::new();
+    values.try_reserve_exact(len).map_err(|_| Error::OutOfMemory)?;
+    let spare: &mut [MaybeUninit<T>] = &mut values.spare_capacity_mut()[..len];
+    // SAFETY: any bytes are a valid `MaybeUninit`. Once they are filled, those that pass the check are a valid `T`.
+    unsafe {
+        download(bytes_of(spare))?;
+        if T::CONTENT.checked
+            && let Some(index) = spare.iter().position(|value| !content::is_valid(&T::CONTENT, value.as_ptr().cast()))
+        {
+            return Err(Error::InvalidValue { type_name: type_name::<T>(), index });
+        }
+        values.set_len(len);
+    }
+    Ok(values)
+}
+
+impl<'a, T> BufferSlice<'a, T> {
+    /// The number of elements.
+    pub fn len(&self) -> usize {
+        self.span.len
+    }
+
+    /// Whether it has no elements.
+    pub fn is_empty(&self) -> bool {
+        self.span.len == 0
+    }
+
+    /// Some of its elements.
+    ///
+    /// # Panics
+    ///
+    /// If the range is out of bounds, as slicing does.
+    #[track_caller]
+    pub fn slice(self, range: impl RangeBounds<usize>) -> Self {
+        let len = self.span.len;
+        let start = match range.start_bound() {
+            Bound::Included(&start) => start as u128,
+            Bound::Excluded(&before) => before as u128 + 1,
+            Bound::Unbounded => 0,
+        };
+        let end = match range.end_bound() {
+            Bound::Included(&last) => last as u128 + 1,
+            Bound::Excluded(&end) => end as u128,
+            Bound::Unbounded => len as u128,
+        };
+        assert!(start <= end && end <= len as u128, "range {start}..{end} out of range for a buffer of length {len}");
+        Self {
+            span: Span { first: self.span.first + start as usize, len: (end - start) as usize, ..self.span },
+            ..self
+        }
+    }
+}
+
+impl<T: DeviceCopy> BufferSlice<'_, T> {
+    /// As [`Buffer::to_vec`].
+    pub fn to_vec(&self) -> Result<Vec<T>, Error> {
+        // SAFETY: a download that succeeds fills its argument.
+        unsafe { receive(self.len(), |bytes| self.span.storage.download(self.span.offset(), bytes)) }
+    }
+
+    /// As [`Buffer::read`].
+    pub fn read(&self, into: &mut [T]) -> Result<(), Error> {
+        check_len(self.len(), into.len(), "slice")?;
+        if T::CONTENT.checked {
+            into.swap_with_slice(&mut self.to_vec()?);
+            return Ok(());
+        }
+        // SAFETY: any bit pattern is valid for a type that is not checked.
+        self.span.storage.download(self.span.offset(), unsafe { bytes_of(into) })
+    }
+}
+
+macro_rules! slices_from {
+    ($($reference:ty),*) => {$(
+        impl<'a, T> From<$reference> for BufferSlice<'a, T> {
+            #[inline]
+            fn from(buffer: $reference) -> Self {
+                Self { span: buffer.span(), element: PhantomData }
+            }
+        }
+    )*};
+}
+
+slices_from!(&'a Buffer<T>, &'a mut Buffer<T>, &'a &Buffer<T>, &'a &mut Buffer<T>);
+
+impl<T> Clone for BufferSlice<'_, T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for BufferSlice<'_, T> {}
+
+impl<T> fmt::Debug for Buffer<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Buffer<[{}; {}]>", type_name::<T>(), self.len)
+    }
+}
+
+impl<T> fmt::Debug for BufferSlice<'_, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "BufferSlice<[{}; {}]>", type_name::<T>(), self.len())
+    }
+}

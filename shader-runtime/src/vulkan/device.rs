@@ -1,0 +1,178 @@
+//! The handle to a GPU.
+
+use std::fmt;
+use std::sync::{Arc, Mutex, MutexGuard};
+
+use super::driver::{Adapter, Context, Features, Instance, PipelineCache, Settings, default_cache_folder};
+use super::graphics::RenderPasses;
+use super::lock;
+use super::queue::{self, Queue, ResourceId};
+use super::shader::{Bindings, Pipelines};
+use crate::{DeviceInfo, Error};
+
+/// A GPU, with a queue of work.
+///
+/// Dispatches, draws, writes and copies are queued in order, behind the barriers that they need, and return at once.
+/// [`Buffer::to_vec`](crate::Buffer::to_vec) and [`Device::finish`] wait.
+///
+/// Threads can share it, and a clone is another handle to the same device. Buffers and images hold one too. When the
+/// last is dropped, the queued work is finished.
+///
+/// ```
+/// use shader_runtime::prelude::*;
+///
+/// let gpu = Device::new()?;
+/// let mut numbers = gpu.buffer(&[1u32, 2, 3, 4])?;
+/// numbers.slice_mut(2..).fill(0)?;
+/// assert_eq!(numbers.to_vec()?, [1, 2, 0, 0]);
+/// # Ok::<(), shader_runtime::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Device(Arc<Shared>);
+
+struct Shared {
+    state: Mutex<State>,
+    cache: PipelineCache,
+    context: Arc<Context>,
+}
+
+/// All that changes. Nothing that holds a [`Device`] may be dropped while this is locked.
+pub(crate) struct State {
+    /// It comes first, since dropping it waits for the work that uses the rest.
+    pub queue: Queue,
+    pub pipelines: Pipelines,
+    pub bindings: Bindings,
+    pub passes: RenderPasses,
+}
+
+impl Device {
+    /// Opens the best device: the first that [`Device::list`] gives.
+    ///
+    /// The environment variable `SHADER_DEVICE` chooses another, as [`Device::choose`] does.
+    pub fn new() -> Result<Self, Error> {
+        Self::choose(&Self::wanted())
+    }
+
+    /// Opens the device with the given index in [`Device::list`], or the best one whose name or driver holds the
+    /// given text, in any case: `Device::choose("nvidia")`.
+    pub fn choose(wanted: &str) -> Result<Self, Error> {
+        let instance = Instance::new(false)?;
+        let adapter = Adapter::choose(&instance, wanted)?;
+        let features = Features::supported(&instance, &adapter);
+        let settings = Settings { cache_folder: default_cache_folder(), ..Settings::default() };
+        Self::over(Context::open(instance, adapter, features, settings)?)
+    }
+
+    /// The devices that have Vulkan 1.2, ordered by kind and then by memory. To find none is an error.
+    pub fn list() -> Result<Vec<DeviceInfo>, Error> {
+        Ok(Adapter::all(&Instance::new(false)?)?.into_iter().map(|adapter| adapter.info).collect())
+    }
+
+    pub(crate) fn wanted() -> String {
+        std::env::var_os("SHADER_DEVICE").unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    pub(crate) fn over(context: Context) -> Result<Self, Error> {
+        if context.adapter.cuts_loops() {
+            log::warn!(
+                "{} may end loops after 65,535 iterations in all, which `dispatch` reports as an error; Mesa 26 doesn't",
+                context.adapter.info
+            );
+        }
+        let context = Arc::new(context);
+        let state = State {
+            queue: Queue::new(context.clone()),
+            pipelines: Pipelines::default(),
+            bindings: Bindings::default(),
+            passes: RenderPasses::default(),
+        };
+        Ok(Self(Arc::new(Shared { state: Mutex::new(state), cache: PipelineCache::open(&context)?, context })))
+    }
+
+    /// Its name.
+    pub fn name(&self) -> &str {
+        &self.info().name
+    }
+
+    /// Its name, kind, driver and memory.
+    pub fn info(&self) -> &DeviceInfo {
+        &self.0.context.adapter.info
+    }
+
+    /// Its limits, as Vulkan names them.
+    pub fn limits(&self) -> &ash::vk::PhysicalDeviceLimits {
+        self.0.context.limits()
+    }
+
+    /// Starts the queued work, without waiting for it. Work also starts by itself, once there is enough.
+    pub fn flush(&self) -> Result<(), Error> {
+        self.lock()?.queue.submit()
+    }
+
+    /// Waits for all the work that is queued.
+    ///
+    /// Like every wait, it then prints what this thread's shaders printed, and returns the first panic among them.
+    pub fn finish(&self) -> Result<(), Error> {
+        self.finish_before_reading(None)
+    }
+
+    /// As `finish`, and also returns the panic of any thread's shader that wrote the resource.
+    pub(crate) fn finish_before_reading(&self, read: Option<ResourceId>) -> Result<(), Error> {
+        let mail = self.wait_for(|queue| queue.latest())?.queue.inbox.take(read);
+        mail.open()
+    }
+
+    /// Waits for a batch, without keeping other threads from the device.
+    pub(crate) fn wait_for(&self, batch: impl FnOnce(&Queue) -> u64) -> Result<MutexGuard<'_, State>, Error> {
+        let mut state = self.lock()?;
+        let serial = batch(&state.queue);
+        let Some(fence) = state.queue.fence_of(serial)? else { return Ok(state) };
+        drop(state);
+        let waited = queue::wait(&fence);
+        drop(fence);
+        let mut state = self.lock()?;
+        state.queue.survive(waited)?;
+        state.queue.retire_through(serial)?;
+        Ok(state)
+    }
+
+    #[inline]
+    pub(crate) fn lock(&self) -> Result<MutexGuard<'_, State>, Error> {
+        let state = self.lock_even_if_lost();
+        if state.queue.lost { Err(Error::DeviceLost) } else { Ok(state) }
+    }
+
+    pub(crate) fn lock_even_if_lost(&self) -> MutexGuard<'_, State> {
+        lock(&self.0.state)
+    }
+
+    pub(crate) fn context(&self) -> &Arc<Context> {
+        &self.0.context
+    }
+
+    pub(crate) fn pipeline_cache(&self) -> &PipelineCache {
+        &self.0.cache
+    }
+
+    /// Fails unless `owner` is this device.
+    #[inline]
+    pub(crate) fn check_owns(&self, owner: &Self, subject: impl fmt::Display) -> Result<(), Error> {
+        if Arc::ptr_eq(&self.0, &owner.0) { Ok(()) } else { Err(Error::WrongDevice { subject: subject.to_string() }) }
+    }
+}
+
+impl fmt::Debug for Device {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Device").field(&self.name()).finish()
+    }
+}
+
+impl Drop for Shared {
+    fn drop(&mut self) {
+        let mut state = lock(&self.state);
+        if !state.queue.lost && state.queue.drain().is_ok() && !state.pipelines.is_empty() {
+            self.cache.save();
+        }
+        state.queue.inbox.take_all().abandon();
+    }
+}

@@ -1,0 +1,123 @@
+//! The optional features that a device is opened with.
+
+use std::ffi::CStr;
+use std::ptr;
+
+use ash::{ext, khr, vk};
+
+use super::{Adapter, Instance};
+
+/// Extensions that are turned on wherever they exist.
+const WANTED: &[&CStr] = &[
+    khr::push_descriptor::NAME,
+    khr::portability_subset::NAME,
+    khr::shader_non_semantic_info::NAME,
+    khr::swapchain::NAME,
+    ext::shader_atomic_float::NAME,
+    ext::shader_demote_to_helper_invocation::NAME,
+];
+
+/// What is turned on. No structure in it points at another.
+#[derive(Clone, Default)]
+pub struct Features {
+    pub core: vk::PhysicalDeviceFeatures,
+    pub v11: vk::PhysicalDeviceVulkan11Features<'static>,
+    pub v12: vk::PhysicalDeviceVulkan12Features<'static>,
+    pub atomic_float: vk::PhysicalDeviceShaderAtomicFloatFeaturesEXT<'static>,
+    pub demote: vk::PhysicalDeviceShaderDemoteToHelperInvocationFeatures<'static>,
+    pub portability: vk::PhysicalDevicePortabilitySubsetFeaturesKHR<'static>,
+    pub extensions: Vec<&'static CStr>,
+}
+
+impl Features {
+    /// All that the adapter has, except what slows every shader down.
+    pub fn supported(instance: &Instance, adapter: &Adapter) -> Self {
+        let usable = |name| name != khr::swapchain::NAME || instance.extensions.contains(&khr::surface::NAME);
+        let extensions = WANTED.iter().copied().filter(|&name| adapter.has_extension(name) && usable(name)).collect();
+        let mut features = Self { extensions, ..Self::default() };
+        features.core = features.chained(|all| {
+            // SAFETY: the adapter has Vulkan 1.2, and the extension of each other structure in the chain.
+            unsafe { instance.raw.get_physical_device_features2(adapter.physical, all) };
+            all.features
+        });
+        features.core.robust_buffer_access = vk::FALSE;
+        features.v11.protected_memory = vk::FALSE;
+        features.v12.buffer_device_address = vk::FALSE;
+        features.v12.buffer_device_address_capture_replay = vk::FALSE;
+        features.v12.buffer_device_address_multi_device = vk::FALSE;
+        // With the first alone, no module could use the device scope.
+        features.v12.vulkan_memory_model &= features.v12.vulkan_memory_model_device_scope;
+        features
+    }
+
+    /// What a device that was made from `info` has.
+    ///
+    /// # Safety
+    ///
+    /// The pointers in `info` must be valid.
+    pub unsafe fn enabled_by(info: &vk::DeviceCreateInfo<'_>) -> Self {
+        use vk::StructureType as Type;
+        let mut features = Self::default();
+        // SAFETY: the caller vouches for the pointers, and each structure in the chain is what its type says.
+        unsafe {
+            features.core = info.p_enabled_features.as_ref().copied().unwrap_or_default();
+            for index in 0..info.enabled_extension_count as usize {
+                let name = CStr::from_ptr(*info.pp_enabled_extension_names.add(index));
+                features.extensions.extend(WANTED.iter().find(|&&wanted| wanted == name));
+            }
+            let mut next = info.p_next.cast::<vk::BaseInStructure<'_>>();
+            while !next.is_null() {
+                match (*next).s_type {
+                    Type::PHYSICAL_DEVICE_FEATURES_2 => {
+                        features.core = (*next.cast::<vk::PhysicalDeviceFeatures2<'_>>()).features;
+                    }
+                    Type::PHYSICAL_DEVICE_VULKAN_1_1_FEATURES => features.v11 = *next.cast(),
+                    Type::PHYSICAL_DEVICE_VULKAN_1_2_FEATURES => features.v12 = *next.cast(),
+                    Type::PHYSICAL_DEVICE_SHADER_ATOMIC_FLOAT_FEATURES_EXT => features.atomic_float = *next.cast(),
+                    Type::PHYSICAL_DEVICE_PORTABILITY_SUBSET_FEATURES_KHR => features.portability = *next.cast(),
+                    Type::PHYSICAL_DEVICE_SHADER_DEMOTE_TO_HELPER_INVOCATION_FEATURES => features.demote = *next.cast(),
+                    _ => {}
+                }
+                next = (*next).p_next;
+            }
+        }
+        features.unlink();
+        features
+    }
+
+    pub fn has(&self, extension: &CStr) -> bool {
+        self.extensions.contains(&extension)
+    }
+
+    /// Whether a feature of the portability subset is there, as it is on every conformant device.
+    pub fn portable(&self, feature: vk::Bool32) -> bool {
+        feature == vk::TRUE || !self.has(khr::portability_subset::NAME)
+    }
+
+    /// Lends the structures out as one chain.
+    pub fn chained<R>(&mut self, with: impl FnOnce(&mut vk::PhysicalDeviceFeatures2<'_>) -> R) -> R {
+        let mut all = vk::PhysicalDeviceFeatures2::default().features(self.core);
+        all = all.push_next(&mut self.v11).push_next(&mut self.v12);
+        if self.extensions.contains(&ext::shader_atomic_float::NAME) {
+            all = all.push_next(&mut self.atomic_float);
+        }
+        if self.extensions.contains(&ext::shader_demote_to_helper_invocation::NAME) {
+            all = all.push_next(&mut self.demote);
+        }
+        if self.extensions.contains(&khr::portability_subset::NAME) {
+            all = all.push_next(&mut self.portability);
+        }
+        let result = with(&mut all);
+        self.unlink();
+        result
+    }
+
+    fn unlink(&mut self) {
+        let Self { core: _, v11, v12, atomic_float, demote, portability, extensions: _ } = self;
+        for next in
+            [&mut v11.p_next, &mut v12.p_next, &mut atomic_float.p_next, &mut demote.p_next, &mut portability.p_next]
+        {
+            *next = ptr::null_mut();
+        }
+    }
+}

@@ -1,0 +1,18 @@
+//! Vulkan's objects, each with an owner. Nothing here knows what work is queued.
+
+mod adapter;
+mod cache_file;
+mod context;
+mod features;
+mod instance;
+mod memory;
+mod owned;
+
+pub(crate) use adapter::Adapter;
+pub use adapter::{DeviceInfo, DeviceKind};
+pub(crate) use cache_file::{PipelineCache, default_cache_folder};
+pub(crate) use context::{Context, Settings};
+pub(crate) use features::Features;
+pub(crate) use instance::Instance;
+pub(crate) use memory::{Memory, MemoryUse, RawBuffer};
+pub(crate) use owned::Owned;

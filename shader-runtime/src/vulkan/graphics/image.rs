@@ -1,0 +1,157 @@
+//! Typed images in the device's memory.
+
+use std::fmt;
+use std::marker::PhantomData;
+
+use glam::UVec2;
+
+use super::texels::{AnyImage, Shape};
+use crate::dimension::{D2, Dimension, DimensionKind};
+use crate::format::{Component, Format};
+use crate::vulkan::{buffer, content};
+use crate::{Device, Error};
+
+/// Texels of [format](crate::format) `F` in the device's memory, in a shape of [dimension](crate::dimension) `D`.
+///
+/// It can be a texture, a storage image and a render target in turn, as far as the device allows for its format. It
+/// may be dropped while work that uses it is queued.
+///
+/// ```
+/// use shader_runtime::{dimension::D3, prelude::*};
+///
+/// let gpu = Device::new()?;
+/// let picture = gpu.image_from::<R8Unorm>([2, 1], &[0, 255])?;
+/// let volume = Image::<R32Float, D3>::new(&gpu, [8, 8, 8])?;
+/// assert_eq!(picture.to_vec()?, [0, 255]);
+/// # Ok::<(), shader_runtime::Error>(())
+/// ```
+pub struct Image<F: Format, D: Dimension = D2> {
+    pub(crate) any: AnyImage,
+    types: PhantomData<(F, D)>,
+}
+
+impl Device {
+    /// A 2D image of zeros, of size `[width, height]`.
+    pub fn image<F: Format>(&self, size: impl Into<UVec2>) -> Result<Image<F>, Error> {
+        Image::new(self, size.into().into())
+    }
+
+    /// A 2D image of the given texels, row by row from the top.
+    pub fn image_from<F: Format>(&self, size: impl Into<UVec2>, texels: &[F::Texel]) -> Result<Image<F>, Error> {
+        Image::from_texels(self, size.into().into(), texels)
+    }
+}
+
+impl<F: Format, D: Dimension> Image<F, D> {
+    fn undefined(gpu: &Device, shape: Shape) -> Result<Self, Error> {
+        Ok(Self { any: AnyImage::new(gpu, F::INFO, size_of::<F::Texel>() as u64, shape)?, types: PhantomData })
+    }
+
+    fn shape(extent: D::Extent) -> Shape {
+        Shape { kind: D::KIND, volume: D::volume(extent), levels: 1 }
+    }
+
+    /// An image of zeros. Each dimension says what its extent is.
+    pub fn new(gpu: &Device, extent: D::Extent) -> Result<Self, Error> {
+        let image = Self::undefined(gpu, Self::shape(extent))?;
+        image.any.zero()?;
+        Ok(image)
+    }
+
+    /// An image of the given texels, row by row from the top, and then layer by layer.
+    pub fn from_texels(gpu: &Device, extent: D::Extent, texels: &[F::Texel]) -> Result<Self, Error> {
+        let mut image = Self::undefined(gpu, Self::shape(extent))?;
+        image.write(texels)?;
+        Ok(image)
+    }
+
+    /// The device that holds it.
+    pub fn device(&self) -> &Device {
+        &self.any.device
+    }
+
+    /// Its size in texels.
+    pub fn size(&self) -> D::Size {
+        D::size(self.any.shape.volume)
+    }
+
+    /// The number of layers: 6 for a cube, and 1 for any other image that is not an array.
+    pub fn layers(&self) -> u32 {
+        self.any.shape.layers()
+    }
+
+    /// The number of mipmap levels: 1 until [`generate_mipmaps`](Self::generate_mipmaps).
+    pub fn levels(&self) -> u32 {
+        self.any.shape.levels
+    }
+
+    /// Waits for the queued work, and copies level 0 to the host. It returns panics as
+    /// [`Buffer::to_vec`](crate::Buffer::to_vec) does.
+    pub fn to_vec(&self) -> Result<Vec<F::Texel>, Error> {
+        // SAFETY: a download that succeeds fills its argument.
+        unsafe { buffer::receive(self.any.shape.texels() as usize, |bytes| self.any.download(bytes)) }
+    }
+
+    /// Replaces level 0. Work that is already queued sees the old texels.
+    pub fn write(&mut self, texels: &[F::Texel]) -> Result<(), Error> {
+        let (needed, given) = (self.any.shape.texels(), texels.len());
+        if needed != given as u64 {
+            return Err(Error::argument(format_args!("the image holds {needed} texels, but {given} were given")));
+        }
+        let depth = |&texel: &F::Texel| f32::from_bits(Into::<[F::Component; 4]>::into(F::decode(texel))[0].bits());
+        if F::INFO.depth {
+            texels.iter().map(depth).try_for_each(check_depth)?;
+        }
+        content::with_bytes(texels, |bytes| self.any.upload(bytes))
+    }
+
+    /// Queues a copy of a 2D image of the same size into level 0 of one layer. A 2D image has only layer 0.
+    ///
+    /// This is how what has been drawn gets into a cube or an array.
+    pub fn copy_to_layer(&mut self, layer: u32, source: &Image<F>) -> Result<(), Error> {
+        self.device().check_owns(source.device(), "the source of the copy")?;
+        let (size, layers) = (self.any.shape.volume.truncate(), self.layers());
+        let reason = if !matches!(D::KIND, DimensionKind::D2 | DimensionKind::D2Array | DimensionKind::Cube) {
+            format!("a `{:?}` image has no layers to copy to; use a 2D image, an array or a cube", D::KIND)
+        } else if layer >= layers {
+            format!("there is no layer {layer} in an image of {layers}")
+        } else if size != source.size() {
+            format!("the source of the copy has size {}, but a layer has {size}; make them equal", source.size())
+        } else {
+            return self.any.copy_from(&source.any, layer);
+        };
+        Err(Error::argument(reason))
+    }
+
+    /// Queues the filling of every mipmap level from level 0. The first call makes room for them.
+    ///
+    /// Writing and drawing change level 0 only, so call it again after them.
+    pub fn generate_mipmaps(&mut self) -> Result<(), Error> {
+        let shape = Shape { levels: D::KIND.full_levels(self.any.shape.volume), ..self.any.shape };
+        self.any.check_mipmaps()?;
+        if shape.levels != self.levels() {
+            let larger = Self::undefined(self.device(), shape)?;
+            larger.any.copy_from(&self.any, 0)?;
+            *self = larger;
+        }
+        self.any.fill_levels()
+    }
+
+    /// Names it for debuggers such as RenderDoc.
+    pub fn set_name(&mut self, name: &str) {
+        self.any.name(*self.any.handle, name);
+    }
+}
+
+pub(super) fn check_depth(depth: f32) -> Result<(), Error> {
+    if (0.0..=1.0).contains(&depth) {
+        return Ok(());
+    }
+    Err(Error::argument(format_args!("a depth image can't hold {depth}; depths go from 0 to 1")))
+}
+
+impl<F: Format, D: Dimension> fmt::Debug for Image<F, D> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Image<{}, {:?}>({})", F::INFO.name, D::KIND, self.any.shape.volume)
+    }
+}

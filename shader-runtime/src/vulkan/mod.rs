@@ -1,0 +1,50 @@
+//! Runs shaders on Vulkan.
+//!
+//! From the bottom up: `driver` owns Vulkan's objects, `queue` records and retires work, `shader` turns a twin and its
+//! arguments into a pipeline and its bindings, and the rest is the public API over those.
+
+mod buffer;
+mod compute;
+mod content;
+mod device;
+mod driver;
+mod error;
+mod graphics;
+mod interop;
+#[cfg(feature = "load")]
+mod kernel;
+mod profiling;
+mod queue;
+mod resource;
+mod shader;
+mod storage;
+pub mod testing;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// What the crate's root exports.
+pub mod public {
+    pub use super::buffer::{Buffer, BufferSlice};
+    pub use super::device::Device;
+    pub use super::driver::{DeviceInfo, DeviceKind};
+    pub use super::error::{Error, Panic};
+    #[cfg(feature = "window")]
+    pub use super::graphics::window;
+    pub use super::graphics::{Binds, Blend, Cull, Image, Index, Pass, Renderable, Topology};
+    pub use super::interop::{RawDevice, Recorded};
+    #[cfg(feature = "load")]
+    pub use super::kernel::{Kernel, KernelArg};
+    pub use super::profiling::{Label, Timestamp};
+    pub use super::shader::{Accepts, ComputeCall, FragmentCall, Input, NoInput, VertexCall};
+}
+
+/// What the expansion of `#[shader]` calls.
+pub mod expansion {
+    pub use super::compute::dispatch;
+    pub use super::shader::{Arg, compute_call, fragment_call, vertex_call};
+}
+
+/// No lock here is held across a user's code, so a panic elsewhere is no reason to stop.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

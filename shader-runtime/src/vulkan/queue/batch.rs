@@ -1,0 +1,86 @@
+//! One command buffer, and all that lives as long as its work.
+
+use std::sync::Arc;
+
+use ash::vk;
+
+use super::{Inbox, Scratch};
+use crate::Error;
+use crate::vulkan::driver::{Context, Owned};
+
+/// A thread that waits on it outside the device's lock holds a clone.
+pub type Fence = Arc<Owned<vk::Fence>>;
+
+pub struct Batch {
+    pub commands: vk::CommandBuffer,
+    pool: Owned<vk::CommandPool>,
+    pub fence: Fence,
+    pub scratch: Scratch,
+    /// Objects that were dropped while this batch still used them.
+    pub garbage: Vec<Box<dyn Send>>,
+    pub garbage_bytes: u64,
+    pub state: Recording,
+}
+
+/// What the command buffer holds so far.
+#[derive(Default)]
+pub struct Recording {
+    pub commands: u32,
+    /// Invocations, texels and words, as a guess at the time that it takes.
+    pub work: u64,
+    pub pipeline: vk::Pipeline,
+    /// The render pass that has begun and not ended.
+    pub pass: Option<u64>,
+}
+
+fn new_fence(context: &Arc<Context>) -> Result<Fence, Error> {
+    // SAFETY: the default description is valid.
+    Owned::new(context, unsafe { context.device.create_fence(&Default::default(), None) }).map(Arc::new)
+}
+
+/// Blocks until the fence's batch has run. On a lost device, Vulkan makes this return too.
+pub fn wait(fence: &Fence) -> Result<(), vk::Result> {
+    // SAFETY: the fence was submitted, and is not reset while anyone else holds it.
+    unsafe { fence.context().device.wait_for_fences(&[***fence], true, u64::MAX) }
+}
+
+impl Batch {
+    pub fn new(context: &Arc<Context>) -> Result<Self, Error> {
+        let info = vk::CommandPoolCreateInfo::default()
+            .flags(vk::CommandPoolCreateFlags::TRANSIENT)
+            .queue_family_index(context.family);
+        // SAFETY: the family is the queue's, and the pool is new.
+        let (commands, pool) = unsafe {
+            let pool = Owned::new(context, context.device.create_command_pool(&info, None))?;
+            let info = vk::CommandBufferAllocateInfo::default().command_pool(*pool).command_buffer_count(1);
+            (context.device.allocate_command_buffers(&info)?[0], pool)
+        };
+        let (fence, scratch, state) = (new_fence(context)?, Scratch::default(), Recording::default());
+        Ok(Self { commands, pool, fence, scratch, garbage: Vec::new(), garbage_bytes: 0, state })
+    }
+
+    /// Starts to record. The batch is new or retired.
+    pub fn begin(&mut self) -> Result<(), Error> {
+        let context = self.pool.context();
+        if Arc::get_mut(&mut self.fence).is_none() {
+            self.fence = new_fence(context)?;
+        }
+        self.state = Recording::default();
+        let info = vk::CommandBufferBeginInfo::default().flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
+        // SAFETY: none of its work is pending, and nobody else holds the fence or the pool.
+        unsafe {
+            context.device.reset_fences(&[**self.fence])?;
+            context.device.reset_command_pool(*self.pool, vk::CommandPoolResetFlags::empty())?;
+            Ok(context.device.begin_command_buffer(self.commands, &info)?)
+        }
+    }
+
+    /// Cleans up, once its work is done.
+    pub fn retire(&mut self, inbox: &mut Inbox) {
+        self.scratch.reports.deliver(inbox);
+        self.scratch.uniforms.reset();
+        self.scratch.sets.reset();
+        self.garbage.clear();
+        self.garbage_bytes = 0;
+    }
+}

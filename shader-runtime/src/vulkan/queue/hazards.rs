@@ -1,0 +1,233 @@
+//! Decides which barriers a command needs.
+//!
+//! Commands are numbered by ticks. Each resource remembers the tick of its last write, and of its last read in each
+//! domain. Each pair of domains remembers the tick of the last barrier from one to the other. An earlier access is a
+//! hazard only if no such barrier came after it, so one barrier settles every resource at once.
+
+use ash::vk::{self, AccessFlags as Access, PipelineStageFlags as Stages};
+
+/// A part of the device that reads or writes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Domain {
+    /// Compute shaders.
+    Compute,
+    /// Copies, fills and blits.
+    Transfer,
+    /// The counts of an indirect dispatch.
+    Indirect,
+    /// Vertex and fragment shaders, and indices.
+    Graphics,
+    /// Colour targets and depth.
+    Attachment,
+}
+
+const DOMAINS: [Domain; 5] =
+    [Domain::Compute, Domain::Transfer, Domain::Indirect, Domain::Graphics, Domain::Attachment];
+
+impl Domain {
+    /// Its stages, how it reads, and how it writes.
+    fn scope(self) -> (Stages, Access, Access) {
+        let shader_reads = Access::SHADER_READ | Access::UNIFORM_READ;
+        match self {
+            Self::Compute => (Stages::COMPUTE_SHADER, shader_reads, Access::SHADER_WRITE),
+            Self::Transfer => (Stages::TRANSFER, Access::TRANSFER_READ, Access::TRANSFER_WRITE),
+            Self::Indirect => (Stages::DRAW_INDIRECT, Access::INDIRECT_COMMAND_READ, Access::NONE),
+            Self::Graphics => (
+                Stages::VERTEX_INPUT | Stages::VERTEX_SHADER | Stages::FRAGMENT_SHADER,
+                shader_reads | Access::INDEX_READ,
+                Access::SHADER_WRITE,
+            ),
+            Self::Attachment => (
+                Stages::EARLY_FRAGMENT_TESTS | Stages::LATE_FRAGMENT_TESTS | Stages::COLOR_ATTACHMENT_OUTPUT,
+                Access::COLOR_ATTACHMENT_READ | Access::DEPTH_STENCIL_ATTACHMENT_READ,
+                Access::COLOR_ATTACHMENT_WRITE | Access::DEPTH_STENCIL_ATTACHMENT_WRITE,
+            ),
+        }
+    }
+}
+
+/// A set of domains.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Domains(u8);
+
+impl Domains {
+    fn insert(&mut self, domain: Domain) {
+        self.0 |= 1 << domain as u8;
+    }
+
+    pub fn iter(self) -> impl Iterator<Item = Domain> {
+        DOMAINS.into_iter().filter(move |&domain| self.0 & 1 << domain as u8 != 0)
+    }
+
+    /// Their stages, how they read, and how they write.
+    pub fn scope(self) -> (Stages, Access, Access) {
+        let none = (Stages::NONE, Access::NONE, Access::NONE);
+        self.iter().map(Domain::scope).fold(none, |all, one| (all.0 | one.0, all.1 | one.1, all.2 | one.2))
+    }
+}
+
+/// Names a buffer, an image or a timestamp. No two ever have the same one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ResourceId {
+    index: u32,
+    generation: u32,
+}
+
+/// What one command does with one resource.
+#[derive(Clone, Copy)]
+pub struct Use {
+    pub id: ResourceId,
+    pub domain: Domain,
+    pub write: bool,
+    /// `UNDEFINED` for all but images.
+    pub layout: vk::ImageLayout,
+}
+
+impl Use {
+    pub fn read(id: ResourceId, domain: Domain) -> Self {
+        Self { id, domain, write: false, layout: vk::ImageLayout::UNDEFINED }
+    }
+
+    pub fn write(id: ResourceId, domain: Domain) -> Self {
+        Self { write: true, ..Self::read(id, domain) }
+    }
+
+    pub fn in_layout(self, layout: vk::ImageLayout) -> Self {
+        Self { layout, ..self }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Write {
+    domain: Domain,
+    tick: u64,
+    /// It was a change of layout, which its own domain has already waited for.
+    transition: bool,
+}
+
+#[derive(Default)]
+pub struct Tracked {
+    generation: u32,
+    write: Option<Write>,
+    /// The ticks of the reads since that write, or 0.
+    reads: [u64; DOMAINS.len()],
+    /// The last batch that used it.
+    pub batch: u64,
+    pub image: Option<(vk::Image, vk::ImageAspectFlags)>,
+    pub layout: vk::ImageLayout,
+    /// It has been a storage image, so it is sampled in the general layout too: one command may do both.
+    pub general: bool,
+}
+
+/// What must wait for what.
+#[derive(Clone, Copy, Default)]
+pub struct Barrier {
+    pub from: Domains,
+    pub to: Domains,
+}
+
+impl Barrier {
+    pub fn is_needed(self) -> bool {
+        self.to != Domains::default()
+    }
+}
+
+#[derive(Default)]
+pub struct Hazards {
+    resources: Vec<Tracked>,
+    free: Vec<u32>,
+    tick: u64,
+    /// By source and destination: the last tick that a barrier has ordered.
+    ordered: [[u64; DOMAINS.len()]; DOMAINS.len()],
+}
+
+impl Hazards {
+    pub fn add(&mut self) -> ResourceId {
+        let index = self.free.pop().unwrap_or_else(|| {
+            self.resources.push(Tracked::default());
+            self.resources.len() as u32 - 1
+        });
+        ResourceId { index, generation: self.resources[index as usize].generation }
+    }
+
+    pub fn remove(&mut self, id: ResourceId) {
+        self[id] = Tracked { generation: id.generation.wrapping_add(1), ..Tracked::default() };
+        self.free.push(id.index);
+    }
+
+    pub fn contains(&self, id: ResourceId) -> bool {
+        self[id].generation == id.generation
+    }
+
+    pub fn barrier_for(&self, uses: &[Use]) -> Barrier {
+        let mut barrier = Barrier::default();
+        for used in uses {
+            let tracked = &self[used.id];
+            let transition = tracked.layout != used.layout;
+            let mut after = |from: Domain, tick: u64| {
+                if tick > if transition { 0 } else { self.ordered[from as usize][used.domain as usize] } {
+                    barrier.from.insert(from);
+                    barrier.to.insert(used.domain);
+                }
+            };
+            if let Some(write) = tracked.write
+                && (transition || !write.transition || write.domain != used.domain)
+            {
+                after(write.domain, write.tick);
+            }
+            if used.write || transition {
+                DOMAINS.into_iter().for_each(|domain| after(domain, tracked.reads[domain as usize]));
+            }
+            if transition {
+                barrier.to.insert(used.domain);
+            }
+        }
+        barrier
+    }
+
+    /// Notes a command that follows `barrier`. `transition` gets each image that changes its layout, and the new one.
+    pub fn record(
+        &mut self,
+        barrier: Barrier,
+        uses: &[Use],
+        batch: u64,
+        mut transition: impl FnMut(&Tracked, vk::ImageLayout),
+    ) {
+        for from in barrier.from.iter() {
+            barrier.to.iter().for_each(|to| self.ordered[from as usize][to as usize] = self.tick);
+        }
+        self.tick += 1;
+        let tick = self.tick;
+        for &Use { id, domain, write, layout } in uses {
+            let tracked = &mut self[id];
+            let moved = tracked.layout != layout;
+            if moved {
+                transition(tracked, layout);
+                tracked.layout = layout;
+            }
+            if write || moved {
+                tracked.write = Some(Write { domain, tick, transition: !write });
+                tracked.reads = Default::default();
+            }
+            if !write {
+                tracked.reads[domain as usize] = tick;
+            }
+            tracked.batch = batch;
+        }
+    }
+}
+
+impl std::ops::Index<ResourceId> for Hazards {
+    type Output = Tracked;
+
+    fn index(&self, id: ResourceId) -> &Tracked {
+        &self.resources[id.index as usize]
+    }
+}
+
+impl std::ops::IndexMut<ResourceId> for Hazards {
+    fn index_mut(&mut self, id: ResourceId) -> &mut Tracked {
+        &mut self.resources[id.index as usize]
+    }
+}

@@ -1,0 +1,311 @@
+//! The work that a device has been given: batches that are recorded, submitted and retired in order.
+
+mod batch;
+mod hazards;
+mod inbox;
+mod recorder;
+mod reports;
+mod scratch;
+
+use std::collections::VecDeque;
+use std::ffi::CString;
+use std::sync::Arc;
+
+use ash::vk;
+use batch::Batch;
+pub(crate) use batch::wait;
+
+pub use hazards::Domain;
+pub(crate) use hazards::{Hazards, ResourceId, Use};
+pub(crate) use inbox::Inbox;
+#[cfg(feature = "window")]
+pub(crate) use recorder::transition;
+pub(crate) use recorder::{Recorder, whole};
+use reports::Reports;
+pub(crate) use scratch::Scratch;
+
+use super::driver::Context;
+use crate::Error;
+
+/// A batch is submitted at this many commands, or at this much work, so that the device runs while the host records.
+const COMMANDS_PER_BATCH: u32 = 512;
+const WORK_PER_BATCH: u64 = 1 << 24;
+/// With this many batches submitted, the host waits for the oldest.
+const MAX_RUNNING: usize = 32;
+/// With this much memory dropped but still in use, an allocation waits for some of it.
+const MAX_GARBAGE_BYTES: u64 = 128 << 20;
+/// The least that a dropped object counts for, which bounds their number.
+const MIN_OBJECT_BYTES: u64 = 64 << 10;
+
+/// Something that the runtime recorded or did.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Event {
+    /// A barrier for a hazard or a change of layout.
+    Barrier {
+        /// What must finish.
+        from: Vec<Domain>,
+        /// What waits for it.
+        to: Vec<Domain>,
+    },
+    /// A dispatch, or one piece of a split one.
+    Dispatch,
+    /// A copy, a fill, a clear or a blit.
+    Transfer,
+    /// The start of a render pass.
+    BeginPass,
+    /// A draw.
+    Draw,
+    /// A submission to the queue.
+    Submit,
+}
+
+/// The events so far, if a test asked for them.
+pub struct Trace(pub Option<Vec<Event>>);
+
+impl Trace {
+    pub fn push(&mut self, event: impl FnOnce() -> Event) {
+        if let Some(events) = &mut self.0 {
+            events.push(event());
+        }
+    }
+}
+
+/// Batches are numbered from 1. Those up to `retired` are done, then come those `running`, and then the `open` one.
+pub struct Queue {
+    context: Arc<Context>,
+    retired: u64,
+    running: VecDeque<Batch>,
+    open: Option<Batch>,
+    spare: Vec<Batch>,
+    garbage_bytes: u64,
+    /// The debug labels that are open, outermost first. Each batch opens and closes them all.
+    labels: Vec<CString>,
+    pub hazards: Hazards,
+    pub inbox: Inbox,
+    pub trace: Trace,
+    pub lost: bool,
+}
+
+impl Queue {
+    pub fn new(context: Arc<Context>) -> Self {
+        Self {
+            trace: Trace(context.settings.trace.then(Vec::new)),
+            context,
+            retired: 0,
+            running: VecDeque::new(),
+            open: None,
+            spare: Vec::new(),
+            garbage_bytes: 0,
+            labels: Vec::new(),
+            hazards: Hazards::default(),
+            inbox: Inbox::default(),
+            lost: false,
+        }
+    }
+
+    fn submitted(&self) -> u64 {
+        self.retired + self.running.len() as u64
+    }
+
+    /// The number of the last batch that has any work.
+    pub fn latest(&self) -> u64 {
+        self.submitted() + u64::from(self.open.is_some())
+    }
+
+    #[inline]
+    pub fn recorder(&mut self) -> Result<Recorder<'_>, Error> {
+        if self.open.is_none() {
+            self.open_batch()?;
+        }
+        let serial = self.latest();
+        let batch = self.open.as_mut().expect("a batch has just been opened");
+        Ok(Recorder { context: &self.context, batch, hazards: &mut self.hazards, trace: &mut self.trace, serial })
+    }
+
+    #[cold]
+    fn open_batch(&mut self) -> Result<(), Error> {
+        self.poll()?;
+        if self.running.len() >= MAX_RUNNING {
+            self.retire_through(self.retired + 1)?;
+        }
+        let mut batch = self.spare.pop().map_or_else(|| Batch::new(&self.context), Ok)?;
+        batch.begin()?;
+        self.labels.iter().for_each(|label| mark(&self.context, &batch, Some(label)));
+        self.open = Some(batch);
+        Ok(())
+    }
+
+    /// Counts a command that has been recorded, and submits the batch if that fills it.
+    #[inline]
+    pub fn recorded(&mut self, work: u64) -> Result<(), Error> {
+        let Some(Batch { state, scratch, .. }) = &mut self.open else { return Ok(()) };
+        state.commands += 1;
+        state.work = state.work.saturating_add(work);
+        // To end a render pass early costs more than it gains.
+        let full = match state.pass {
+            None => state.commands >= COMMANDS_PER_BATCH || state.work >= WORK_PER_BATCH,
+            Some(_) => state.commands >= COMMANDS_PER_BATCH * 8,
+        };
+        if full || scratch.is_full() { self.submit() } else { Ok(()) }
+    }
+
+    /// Records one copy, fill, clear or blit of so many bytes.
+    pub fn transfer(
+        &mut self,
+        uses: &[Use],
+        bytes: u64,
+        record: impl FnOnce(&ash::Device, vk::CommandBuffer),
+    ) -> Result<(), Error> {
+        let mut recorder = self.recorder()?;
+        let commands = recorder.prepare(uses);
+        record(&recorder.context.device, commands);
+        self.trace.push(|| Event::Transfer);
+        self.recorded(bytes / 4)
+    }
+
+    pub fn submit(&mut self) -> Result<(), Error> {
+        self.submit_with(vk::SubmitInfo::default())
+    }
+
+    /// Submits the open batch, if there is one, with the semaphores of `info`.
+    pub fn submit_with(&mut self, info: vk::SubmitInfo<'_>) -> Result<(), Error> {
+        if self.open.is_none() {
+            return Ok(());
+        }
+        let mut recorder = self.recorder()?;
+        recorder.end_pass();
+        let everything = (vk::PipelineStageFlags::ALL_COMMANDS, vk::AccessFlags::MEMORY_WRITE);
+        let host = (vk::PipelineStageFlags::HOST, vk::AccessFlags::HOST_READ | vk::AccessFlags::HOST_WRITE);
+        recorder.barrier(everything, host, &mut []);
+        let Some(batch) = &self.open else { return Ok(()) };
+        self.labels.iter().for_each(|_| mark(&self.context, batch, None));
+        let (device, commands) = (&self.context.device, [batch.commands]);
+        // SAFETY: the command buffer is recording, the fence is reset, and `&mut self` is the right to the queue.
+        let submitted = unsafe {
+            device.end_command_buffer(batch.commands).and_then(|()| {
+                device.queue_submit(self.context.queue, &[info.command_buffers(&commands)], **batch.fence)
+            })
+        };
+        self.survive(submitted)?;
+        self.running.extend(self.open.take());
+        self.trace.push(|| Event::Submit);
+        Ok(())
+    }
+
+    /// When a submission or a wait fails for any reason, work that calls have promised is gone.
+    pub fn survive<T>(&mut self, result: Result<T, vk::Result>) -> Result<T, Error> {
+        result.map_err(|cause| {
+            log::error!("the device was lost: {cause:?}");
+            self.lost = true;
+            Error::DeviceLost
+        })
+    }
+
+    /// Submits the given batch if need be, and returns its fence unless it is retired.
+    pub fn fence_of(&mut self, serial: u64) -> Result<Option<batch::Fence>, Error> {
+        if serial > self.submitted() {
+            self.submit()?;
+        }
+        Ok(self.batch_mut(serial).map(|batch| batch.fence.clone()))
+    }
+
+    fn batch_mut(&mut self, serial: u64) -> Option<&mut Batch> {
+        let index = serial.checked_sub(self.retired + 1)?;
+        self.running.get_mut(index as usize).or(self.open.as_mut())
+    }
+
+    /// Waits for the batches up to a submitted one, and cleans up after them.
+    pub fn retire_through(&mut self, serial: u64) -> Result<(), Error> {
+        while self.retired < serial
+            && let Some(batch) = self.running.front()
+        {
+            self.survive(wait(&batch.fence))?;
+            let Some(mut batch) = self.running.pop_front() else { break };
+            self.garbage_bytes -= batch.garbage_bytes;
+            batch.retire(&mut self.inbox);
+            self.inbox.forget(|id| !self.hazards.contains(id));
+            self.spare.push(batch);
+            self.retired += 1;
+        }
+        Ok(())
+    }
+
+    /// Retires what has finished, without waiting.
+    pub fn poll(&mut self) -> Result<(), Error> {
+        while let Some(batch) = self.running.front() {
+            // SAFETY: the fence is this device's.
+            let status = unsafe { self.context.device.get_fence_status(**batch.fence) };
+            if !self.survive(status)? {
+                break;
+            }
+            self.retire_through(self.retired + 1)?;
+        }
+        Ok(())
+    }
+
+    /// Submits everything, and waits for it.
+    pub fn drain(&mut self) -> Result<(), Error> {
+        self.submit()?;
+        self.retire_through(self.submitted())
+    }
+
+    pub fn is_idle(&self, id: ResourceId) -> bool {
+        self.hazards[id].batch <= self.retired
+    }
+
+    /// Drops an object once the given batch has run.
+    pub fn keep_until(&mut self, serial: u64, object: impl Send + 'static, bytes: u64) {
+        let bytes = bytes.max(MIN_OBJECT_BYTES);
+        if let Some(batch) = self.batch_mut(serial) {
+            batch.garbage.push(Box::new(object));
+            batch.garbage_bytes += bytes;
+            self.garbage_bytes += bytes;
+        }
+    }
+
+    /// Waits, if need be, until little memory is held for objects that have been dropped.
+    pub fn limit_garbage(&mut self) -> Result<(), Error> {
+        if self.open.as_ref().is_some_and(|batch| batch.garbage_bytes > MAX_GARBAGE_BYTES / 4) {
+            self.submit()?;
+        }
+        while self.garbage_bytes > MAX_GARBAGE_BYTES && !self.running.is_empty() {
+            self.retire_through(self.retired + 1)?;
+        }
+        Ok(())
+    }
+
+    /// Opens a debug label, or with `None` closes the innermost.
+    pub fn label(&mut self, name: Option<CString>) {
+        if self.open.is_some()
+            && let Ok(mut recorder) = self.recorder()
+        {
+            recorder.end_pass();
+            mark(recorder.context, recorder.batch, name.as_ref());
+        }
+        match name {
+            Some(name) => self.labels.push(name),
+            None => drop(self.labels.pop()),
+        }
+    }
+}
+
+/// Opens or closes a label in a batch.
+fn mark(context: &Context, batch: &Batch, name: Option<&CString>) {
+    let Some(debug_utils) = &context.debug_utils else { return };
+    // SAFETY: the batch is recording, outside a render pass, and closes only the labels that it has opened.
+    unsafe {
+        match name {
+            Some(name) => debug_utils
+                .cmd_begin_debug_utils_label(batch.commands, &vk::DebugUtilsLabelEXT::default().label_name(name)),
+            None => debug_utils.cmd_end_debug_utils_label(batch.commands),
+        }
+    }
+}
+
+impl Drop for Queue {
+    fn drop(&mut self) {
+        // Even on a lost device, nothing may be destroyed before its fence has been waited for.
+        self.running.iter().for_each(|batch| _ = wait(&batch.fence));
+    }
+}

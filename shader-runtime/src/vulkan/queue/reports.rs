@@ -1,0 +1,224 @@
+//! Gives each dispatch a panic slot and a print log, and reads them once it has run.
+//!
+//! They lie in the host's memory, so reading them takes no copy and no second wait.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use ash::vk;
+use glam::UVec3;
+
+use super::ResourceId;
+use super::inbox::{Inbox, ThreadId};
+use crate::message::MessageKind;
+use crate::twin::{CUT_LOOP_MESSAGE, PANIC_HEADER_WORDS, PRINT_HEADER_WORDS, Report};
+use crate::vulkan::driver::{Context, MemoryUse, RawBuffer};
+use crate::{Error, Panic, Stage};
+
+const SLOT_WORDS: u32 = 8 << 10;
+/// The words of records that one log holds.
+pub const LOG_WORDS: u32 = 256 << 10;
+/// The cursor, the capacity and the count of records that didn't fit.
+const LOG_HEADER_WORDS: u32 = 3;
+
+/// A report buffer: panic slots, and then perhaps a print log.
+struct Sheet {
+    buffer: RawBuffer,
+    /// Where the slots end.
+    slots_end: u32,
+    has_log: bool,
+    /// Word 0 is no slot.
+    next_slot: u32,
+    /// Stages keep to their own sheets, since no barrier lies between their writes.
+    stage: Stage,
+    /// Threads keep to their own logs, so that none crowds another out.
+    printer: Option<ThreadId>,
+}
+
+/// A dispatch, or one stage of a draw, that may report.
+struct Watch {
+    shader: &'static str,
+    report: &'static Report,
+    sheet: usize,
+    slot: u32,
+    thread: ThreadId,
+    written: Range<usize>,
+}
+
+/// Where a call reports.
+pub struct Place {
+    pub buffer: vk::DescriptorBufferInfo,
+    pub slot: u32,
+    pub log: u32,
+}
+
+#[derive(Default)]
+pub struct Reports {
+    sheets: Vec<Sheet>,
+    spare: Vec<Sheet>,
+    watches: Vec<Watch>,
+    written: Vec<ResourceId>,
+}
+
+impl Sheet {
+    fn new(context: &Arc<Context>, slots_end: u32, has_log: bool, stage: Stage) -> Result<Self, Error> {
+        let words = slots_end + if has_log { LOG_HEADER_WORDS + LOG_WORDS } else { 0 };
+        let buffer = RawBuffer::new(context, u64::from(words) * 4, MemoryUse::Host)?;
+        // SAFETY: the buffer is new, mapped and this long.
+        unsafe { buffer.host().write_bytes(0, words as usize * 4) };
+        let mut sheet = Self { buffer, slots_end, has_log, next_slot: 1, stage, printer: None };
+        if has_log {
+            sheet.words()[slots_end as usize + 1] = LOG_WORDS;
+        }
+        Ok(sheet)
+    }
+
+    /// Only while no submitted work uses the sheet.
+    fn words(&mut self) -> &mut [u32] {
+        // SAFETY: the mapping is aligned, initialized and this long, and the device is not using it.
+        unsafe { std::slice::from_raw_parts_mut(self.buffer.host().cast(), self.buffer.size as usize / 4) }
+    }
+
+    fn has_room(&self, report: &Report) -> bool {
+        self.next_slot + report.slot_words <= self.slots_end && (self.has_log || report.log.is_none())
+    }
+}
+
+impl Reports {
+    pub fn is_full(&self) -> bool {
+        self.sheets.len() > 4
+    }
+
+    /// Finds room for a call. Its slot is read only if it is `watched`, under the given name.
+    pub fn place(
+        &mut self,
+        context: &Arc<Context>,
+        report: &'static Report,
+        stage: Stage,
+        watched: Option<&'static str>,
+    ) -> Result<Place, Error> {
+        let thread = ThreadId::current();
+        let prints = report.log.is_some();
+        let suits = |sheet: &Sheet| {
+            sheet.stage == stage
+                && sheet.has_room(report)
+                && !(prints && sheet.printer.is_some_and(|other| other != thread))
+        };
+        let index = match self.sheets.iter().rposition(suits) {
+            Some(index) => index,
+            None => {
+                self.sheets.push(match self.spare.iter().position(suits) {
+                    Some(index) => self.spare.swap_remove(index),
+                    None => Sheet::new(context, SLOT_WORDS.max(report.slot_words + 1), prints, stage)?,
+                });
+                self.sheets.len() - 1
+            }
+        };
+        let sheet = &mut self.sheets[index];
+        let slot = sheet.next_slot;
+        if prints {
+            sheet.printer = Some(thread);
+        }
+        if let Some(shader) = watched {
+            sheet.next_slot += report.slot_words;
+            self.watches.push(Watch { shader, report, sheet: index, slot, thread, written: 0..0 });
+        }
+        let buffer = vk::DescriptorBufferInfo { buffer: *sheet.buffer.handle, offset: 0, range: sheet.buffer.size };
+        Ok(Place { buffer, slot, log: sheet.slots_end })
+    }
+
+    pub fn watched(&self) -> usize {
+        self.watches.len()
+    }
+
+    /// Says what the calls from number `first` on write.
+    pub fn blame(&mut self, first: usize, written: impl Iterator<Item = ResourceId>) {
+        if first < self.watches.len() {
+            let start = self.written.len();
+            self.written.extend(written);
+            self.watches[first..].iter_mut().for_each(|watch| watch.written = start..self.written.len());
+        }
+    }
+
+    /// Once the work is done: passes on what it said, and starts afresh.
+    pub fn deliver(&mut self, inbox: &mut Inbox) {
+        self.deliver_prints(inbox);
+        for watch in self.watches.drain(..) {
+            let sheet = &mut self.sheets[watch.sheet];
+            let stage = sheet.stage;
+            let slot = &mut sheet.words()[watch.slot as usize..][..watch.report.slot_words as usize];
+            if slot[0] != 0 {
+                inbox.fail(watch.thread, &self.written[watch.written.clone()], watch.error(stage, slot));
+                slot.fill(0);
+            }
+        }
+        self.written.clear();
+        self.spare.extend(self.sheets.drain(..).map(|sheet| Sheet { next_slot: 1, printer: None, ..sheet }));
+    }
+
+    /// Text comes in the order of the calls, and within a call as the device wrote it.
+    fn deliver_prints(&mut self, inbox: &mut Inbox) {
+        let (mut lines, mut cuts) = (Vec::new(), Vec::new());
+        for (index, sheet) in self.sheets.iter_mut().enumerate() {
+            let (Some(thread), start) = (sheet.printer, sheet.slots_end as usize) else { continue };
+            let (header, records) = sheet.words()[start..].split_at_mut(LOG_HEADER_WORDS as usize);
+            let (used, dropped) = (header[0].min(LOG_WORDS) as usize, header[2]);
+            (header[0], header[2]) = (0, 0);
+            let mut rest = &records[..used];
+            let mut call = 0;
+            while let [slot, message, ..] = *rest {
+                let wrote = |watch: &Watch| watch.sheet == index && watch.slot == slot;
+                // Most records follow one from the same call.
+                let Some(found) = (call..self.watches.len()).chain(0..call).find(|&call| wrote(&self.watches[call]))
+                else {
+                    break;
+                };
+                call = found;
+                let report = self.watches[call].report;
+                let Some(message) = report.messages.get(message as usize) else { break };
+                let Some((values, after)) = rest[PRINT_HEADER_WORDS as usize..].split_at_checked(message.words())
+                else {
+                    break;
+                };
+                lines.push((call, thread, message.kind, message.text(values, report.strings)));
+                rest = after;
+            }
+            records[..used].fill(0);
+            if dropped > 0 {
+                cuts.push((thread, dropped));
+            }
+        }
+        lines.sort_by_key(|(call, ..)| *call);
+        for (_, thread, kind, text) in lines {
+            inbox.print(thread, kind, &text);
+        }
+        for (thread, dropped) in cuts {
+            let notice = format!("[shader output was cut: {dropped} more messages did not fit in the log of 1 MiB]\n");
+            inbox.print(thread, MessageKind::PrintError, &notice);
+        }
+    }
+}
+
+impl Watch {
+    fn error(&self, stage: Stage, slot: &[u32]) -> Error {
+        let shader = self.shader;
+        if slot[1] == CUT_LOOP_MESSAGE {
+            return Error::LoopCutShort { shader };
+        }
+        let message = self.report.messages.get(slot[1] as usize);
+        let (file, line, column) = message.map_or(("<unknown>", 0, 0), |found| (found.file, found.line, found.column));
+        let values = &slot[PANIC_HEADER_WORDS as usize..];
+        Error::Panic(Box::new(Panic {
+            shader,
+            stage,
+            file,
+            line,
+            column,
+            invocation: UVec3::from_slice(&slot[2..]),
+            message: message
+                .map_or_else(|| "its report is damaged".into(), |found| found.text(values, self.report.strings)),
+            invocations: slot[0],
+            later_failures: 0,
+        }))
+    }
+}

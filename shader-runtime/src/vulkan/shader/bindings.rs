@@ -1,0 +1,288 @@
+//! Turns the arguments of one command into descriptors and push constants.
+//!
+//! This is the hot path. Its vectors are kept from one command to the next, so it doesn't allocate.
+
+use std::mem::MaybeUninit;
+use std::sync::Arc;
+
+use ash::vk::{self, DescriptorType as Type};
+
+use super::call::{Subject, Value};
+use super::pipeline::stage_flags;
+use super::{ArgKind, Call, Pipeline, limits};
+use crate::twin::{BlockPlace, ParamKind, SliceUsage};
+use crate::vulkan::buffer::Span;
+use crate::vulkan::driver::Context;
+use crate::vulkan::error::Limit;
+use crate::vulkan::graphics::{ImageList, Samplers};
+use crate::vulkan::queue::{Domain, Hazards, ResourceId, Scratch, Use};
+use crate::{Error, Stage};
+
+/// What a command's panic is put down to, besides its own shaders and what they write.
+#[derive(Clone, Copy, Default)]
+pub struct Blame<'a> {
+    pub shader: Option<&'static str>,
+    pub written: &'a [ResourceId],
+}
+
+#[derive(Default)]
+pub struct Bindings {
+    /// What the command does with its buffers and images.
+    pub uses: Vec<Use>,
+    /// These point into `buffers` and `images`, which have room for every descriptor and so never move.
+    writes: Vec<vk::WriteDescriptorSet<'static>>,
+    buffers: Vec<vk::DescriptorBufferInfo>,
+    images: Vec<vk::DescriptorImageInfo>,
+    blocks: [Block; 2],
+    samplers: Samplers,
+}
+
+/// One stage's block.
+#[derive(Default)]
+struct Block {
+    bytes: Vec<MaybeUninit<u8>>,
+    /// Its place in `buffers`, if it goes in a uniform buffer.
+    descriptor: usize,
+}
+
+impl Block {
+    #[inline]
+    fn put<const N: usize>(&mut self, offset: u32, words: [u32; N]) {
+        self.bytes[offset as usize..][..N * 4].write_copy_of_slice(words.map(u32::to_ne_bytes).as_flattened());
+    }
+}
+
+impl Bindings {
+    /// Collects the arguments, which have been checked. Nothing is recorded yet.
+    #[inline]
+    pub fn gather(
+        &mut self,
+        (context, scratch, hazards): (&Arc<Context>, &mut Scratch, &mut Hazards),
+        pipeline: &Pipeline,
+        calls: &[Call<'_>],
+        blame: Blame<'_>,
+    ) -> Result<(), Error> {
+        self.uses.clear();
+        self.writes.clear();
+        self.buffers.clear();
+        self.images.clear();
+        self.buffers.reserve(pipeline.descriptors as usize);
+        self.images.reserve(pipeline.descriptors as usize);
+        if pipeline.has_storage_images {
+            mark_storage_images(hazards, calls);
+        }
+        let first_watch = scratch.reports.watched();
+        for (index, call) in calls.iter().enumerate() {
+            let twin = call.twin;
+            let domain = if twin.layout.stage == Stage::Compute { Domain::Compute } else { Domain::Graphics };
+            self.blocks[index].bytes.clear();
+            self.blocks[index].bytes.resize(twin.block.size as usize, MaybeUninit::new(0));
+            for (kind, arg, subject) in call.params() {
+                match (*kind, *arg) {
+                    (ParamKind::Value { offset }, ArgKind::Value(value)) => {
+                        value.copy_to(&mut self.blocks[index].bytes[offset as usize..]);
+                    }
+                    (ParamKind::Spec { .. }, ArgKind::Value(_)) => {}
+                    (ParamKind::Uniform { binding }, ArgKind::Value(value)) => {
+                        self.add_buffer(binding, Type::UNIFORM_BUFFER, uniform(context, scratch, value, &subject)?);
+                    }
+                    (ParamKind::Slice { binding, offset, usage }, ArgKind::Slice { span, .. }) => {
+                        let descriptor = if offset == Self::EXACT {
+                            vk::DescriptorBufferInfo {
+                                buffer: *span.storage.handle,
+                                offset: span.offset(),
+                                range: span.bytes(),
+                            }
+                        } else {
+                            let (descriptor, first) = window(context, span, &subject)?;
+                            self.blocks[index].put(offset, [first, span.len as u32]);
+                            descriptor
+                        };
+                        self.add_buffer(binding, Type::STORAGE_BUFFER, descriptor);
+                        self.uses.push(Use { write: usage == SliceUsage::Write, ..Use::read(span.storage.id, domain) });
+                    }
+                    (ParamKind::Texture { binding, .. }, ArgKind::Images { list, .. }) => {
+                        self.add_images(hazards, (binding, Type::SAMPLED_IMAGE), list, (domain, false));
+                    }
+                    (ParamKind::StorageImage { binding }, ArgKind::Images { list, exclusive }) => {
+                        self.add_images(hazards, (binding, Type::STORAGE_IMAGE), list, (domain, exclusive));
+                    }
+                    (ParamKind::Sampler { binding }, ArgKind::Sampler(sampler)) => {
+                        let sampler = self.samplers.get(context, sampler)?;
+                        self.images.push(vk::DescriptorImageInfo::default().sampler(sampler));
+                        self.add_last_images(binding, Type::SAMPLER, 1);
+                    }
+                    _ => panic!("{subject} is not of its parameter's kind"),
+                }
+            }
+            if let BlockPlace::Uniform { binding } = twin.block.place {
+                self.blocks[index].descriptor = self.buffers.len();
+                self.add_buffer(binding, Type::UNIFORM_BUFFER, vk::DescriptorBufferInfo::default());
+            }
+            if let Some(report) = twin.report.as_ref().filter(|_| pipeline.reports[index]) {
+                let watched = !report.only_loops || context.adapter.cuts_loops();
+                let name = watched.then(|| blame.shader.unwrap_or(call.name()));
+                let place = scratch.reports.place(context, report, twin.layout.stage, name)?;
+                self.add_buffer(report.binding, Type::STORAGE_BUFFER, place.buffer);
+                self.blocks[index].put(report.slot, [place.slot]);
+                if let Some(offset) = report.log {
+                    self.blocks[index].put(offset, [place.log]);
+                }
+            }
+        }
+        let written = self.uses.iter().filter(|used| used.write).map(|used| used.id);
+        scratch.reports.blame(first_watch, written.chain(blame.written.iter().copied()));
+        Ok(())
+    }
+
+    /// As a slice's `offset`, asks for a descriptor of just the slice, whose place and size have been checked.
+    pub const EXACT: u32 = u32::MAX;
+
+    #[inline]
+    fn add_buffer(&mut self, binding: u32, kind: Type, descriptor: vk::DescriptorBufferInfo) {
+        assert!(self.buffers.len() < self.buffers.capacity());
+        self.buffers.push(descriptor);
+        let p_buffer_info = self.buffers.as_ptr().wrapping_add(self.buffers.len() - 1);
+        self.writes.push(vk::WriteDescriptorSet { p_buffer_info, ..write(binding, kind, 1) });
+    }
+
+    fn add_images(
+        &mut self,
+        hazards: &Hazards,
+        (binding, kind): (u32, Type),
+        list: &dyn ImageList,
+        (domain, write): (Domain, bool),
+    ) {
+        let before = self.images.len();
+        for image in (0..).map_while(|index| list.nth_image(index)) {
+            let general = hazards[image.id].general;
+            let layout = if general { vk::ImageLayout::GENERAL } else { vk::ImageLayout::SHADER_READ_ONLY_OPTIMAL };
+            let view = if kind == Type::STORAGE_IMAGE { image.first_level() } else { *image.view };
+            assert!(self.images.len() < self.images.capacity());
+            self.images.push(vk::DescriptorImageInfo::default().image_view(view).image_layout(layout));
+            self.uses.push(Use { id: image.id, domain, write, layout });
+        }
+        self.add_last_images(binding, kind, self.images.len() - before);
+    }
+
+    fn add_last_images(&mut self, binding: u32, kind: Type, count: usize) {
+        if count > 0 {
+            let p_image_info = self.images.as_ptr().wrapping_add(self.images.len() - count);
+            self.writes.push(vk::WriteDescriptorSet { p_image_info, ..write(binding, kind, count as u32) });
+        }
+    }
+
+    /// Writes three words into a compute shader's block, if it has a place for them.
+    #[inline]
+    pub fn put(&mut self, offset: Option<u32>, words: [u32; 3]) {
+        if let Some(offset) = offset {
+            self.blocks[0].put(offset, words);
+        }
+    }
+
+    /// Records the descriptors and the push constants that were last gathered.
+    ///
+    /// # Safety
+    ///
+    /// `commands` must be recording, and `scratch` and the arguments must stay alive until it has run.
+    #[inline]
+    pub unsafe fn bind(
+        &mut self,
+        (context, scratch): (&Arc<Context>, &mut Scratch),
+        commands: vk::CommandBuffer,
+        pipeline: &Pipeline,
+        calls: &[Call<'_>],
+    ) -> Result<(), Error> {
+        let device = &context.device;
+        for (call, Block { bytes, descriptor }) in calls.iter().zip(&self.blocks) {
+            let (start, size) = (bytes.as_ptr().cast::<u8>(), bytes.len());
+            match call.twin.block.place {
+                BlockPlace::Push { .. } if size == 0 => {}
+                // SAFETY: the layout has this range for this stage. The driver only copies the bytes.
+                BlockPlace::Push { offset } => unsafe {
+                    let stage = stage_flags(call.twin.layout.stage);
+                    (device.fp_v1_0().cmd_push_constants)(
+                        commands,
+                        pipeline.layout,
+                        stage,
+                        offset,
+                        size as u32,
+                        start.cast(),
+                    );
+                },
+                BlockPlace::Uniform { .. } => {
+                    let (place, mapped) = scratch.uniforms.take(context, size.max(16) as u64)?;
+                    // SAFETY: the memory is ours and long enough, and `gather` left this descriptor to be filled.
+                    unsafe {
+                        mapped.copy_from_nonoverlapping(start, size);
+                        self.buffers.as_mut_ptr().add(*descriptor).write(place);
+                    }
+                }
+            }
+        }
+        match &context.push_descriptors {
+            _ if self.writes.is_empty() => {}
+            // SAFETY: the writes are those of the layout's set, and point at descriptors of live objects.
+            Some(pusher) if pipeline.pushes => unsafe {
+                pusher.cmd_push_descriptor_set(commands, pipeline.point, pipeline.layout, 0, &self.writes);
+            },
+            _ => {
+                let set = scratch.sets.take(context, pipeline.set_layout, pipeline.descriptors)?;
+                self.writes.iter_mut().for_each(|write| write.dst_set = set);
+                // SAFETY: as above, and the set is new.
+                unsafe {
+                    device.update_descriptor_sets(&self.writes, &[]);
+                    device.cmd_bind_descriptor_sets(commands, pipeline.point, pipeline.layout, 0, &[set], &[]);
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+#[inline]
+fn write(dst_binding: u32, descriptor_type: Type, descriptor_count: u32) -> vk::WriteDescriptorSet<'static> {
+    vk::WriteDescriptorSet { dst_binding, descriptor_type, descriptor_count, ..Default::default() }
+}
+
+fn mark_storage_images(hazards: &mut Hazards, calls: &[Call<'_>]) {
+    for (kind, arg, _) in calls.iter().flat_map(|call| call.params()) {
+        if let (ParamKind::StorageImage { .. }, ArgKind::Images { list, .. }) = (kind, arg) {
+            (0..).map_while(|index| list.nth_image(index)).for_each(|image| hazards[image.id].general = true);
+        }
+    }
+}
+
+fn uniform(
+    context: &Arc<Context>,
+    scratch: &mut Scratch,
+    value: Value<'_>,
+    subject: &Subject,
+) -> Result<vk::DescriptorBufferInfo, Error> {
+    let size = value.size.max(1).next_multiple_of(16);
+    limits::uniform_range(context).check(size as u64, subject)?;
+    let (descriptor, mapped) = scratch.uniforms.take(context, size as u64)?;
+    // SAFETY: the block is ours, mapped and this long.
+    let bytes = unsafe { std::slice::from_raw_parts_mut(mapped.cast::<MaybeUninit<u8>>(), size) };
+    value.copy_to(bytes);
+    bytes[value.size..].fill(MaybeUninit::new(0));
+    Ok(descriptor)
+}
+
+/// The part of its buffer to bind for a slice, and the index of the slice's first element in that part.
+#[inline]
+fn window(context: &Context, span: Span<'_>, subject: &Subject) -> Result<(vk::DescriptorBufferInfo, u32), Error> {
+    let (buffer, size, stride) = (*span.storage.handle, span.storage.size, span.stride as u64);
+    let most = u64::from(context.limits().max_storage_buffer_range & !3);
+    if size <= most && stride > 0 {
+        return Ok((vk::DescriptorBufferInfo { buffer, offset: 0, range: size }, span.first as u32));
+    }
+    let remedy = "pass a part of the buffer at a time, with `slice` or `slice_mut`";
+    Limit::new("the length of a slice in a shader", u32::MAX, remedy).check(span.len as u64, subject)?;
+    // The window starts at the last element before the slice that is aligned.
+    let alignment = context.limits().min_storage_buffer_offset_alignment.max(4);
+    let first = span.first as u64 % (alignment >> stride.trailing_zeros().min(alignment.trailing_zeros()));
+    let offset = span.offset() - first * stride;
+    Limit::new("maxStorageBufferRange", most, remedy).check((first + span.len.max(1) as u64) * stride, subject)?;
+    Ok((vk::DescriptorBufferInfo { buffer, offset, range: most.min(size - offset) }, first as u32))
+}

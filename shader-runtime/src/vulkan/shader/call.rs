@@ -1,0 +1,294 @@
+//! A shader with its arguments.
+
+use std::fmt;
+use std::marker::PhantomData;
+use std::mem::MaybeUninit;
+
+use super::module;
+use crate::device_copy::Content;
+use crate::gpu::Filter;
+use crate::twin::{Param, ParamKind, Twin};
+use crate::vulkan::buffer::Span;
+use crate::vulkan::content;
+use crate::vulkan::graphics::{AnySampler, ImageList};
+use crate::{Binds, Buffer, BufferSlice, Device, DeviceCopy, Error};
+
+/// One argument, without its type.
+#[derive(Clone, Copy)]
+pub struct Arg<'a>(pub(crate) ArgKind<'a>);
+
+#[derive(Clone, Copy)]
+pub(crate) enum ArgKind<'a> {
+    Value(Value<'a>),
+    Slice { span: Span<'a>, exclusive: bool },
+    Images { list: &'a dyn ImageList, exclusive: bool },
+    Sampler(AnySampler),
+}
+
+/// A borrowed value of some [`DeviceCopy`] type.
+#[derive(Clone, Copy)]
+pub(crate) struct Value<'a> {
+    start: *const u8,
+    pub size: usize,
+    content: &'static Content,
+    borrow: PhantomData<&'a ()>,
+}
+
+impl Value<'_> {
+    /// Copies it to the start of `bytes`.
+    #[inline]
+    pub fn copy_to(self, bytes: &mut content::Bytes) {
+        let bytes = &mut bytes[..self.size];
+        // SAFETY: the value is borrowed and has this content, and `bytes` is as long.
+        unsafe { content::copy(self.content, self.size, self.start, bytes.as_mut_ptr().cast()) };
+    }
+
+    /// The bits of a specialization constant.
+    pub fn scalar(self) -> u64 {
+        let mut bytes = [MaybeUninit::new(0); 8];
+        self.copy_to(&mut bytes);
+        // SAFETY: a twin specializes only on scalars, which have no padding.
+        u64::from_le_bytes(bytes.map(|byte| unsafe { byte.assume_init() }))
+    }
+
+    pub fn is_bool(self) -> bool {
+        matches!(self.content.form, crate::device_copy::Form::Bool)
+    }
+}
+
+impl<'a> Arg<'a> {
+    /// For `T`, `#[spec] T` and `&T`.
+    #[inline]
+    pub fn value<T: DeviceCopy>(value: &'a T) -> Self {
+        let start = (&raw const *value).cast();
+        Self(ArgKind::Value(Value { start, size: size_of::<T>(), content: &T::CONTENT, borrow: PhantomData }))
+    }
+
+    /// For `&[T]` and a vertex shader's `#[input]`.
+    #[inline]
+    pub fn slice<T>(slice: BufferSlice<'a, T>) -> Self {
+        Self(ArgKind::Slice { span: slice.span, exclusive: false })
+    }
+
+    /// For `&mut [T]` and slices of atomics.
+    #[inline]
+    pub fn slice_mut<T>(buffer: &'a mut Buffer<T>) -> Self {
+        Self(ArgKind::Slice { span: buffer.span(), exclusive: true })
+    }
+
+    /// For either kind of sampler.
+    pub fn sampler(sampler: impl Into<AnySampler>) -> Self {
+        Self(ArgKind::Sampler(sampler.into()))
+    }
+
+    /// For a texture, an array of them, or a storage image that is only read.
+    pub fn image<I>(image: &'a impl Binds<I>) -> Self {
+        Self(ArgKind::Images { list: image, exclusive: false })
+    }
+
+    /// For a storage image that is written.
+    pub fn image_mut<I>(image: &'a mut impl Binds<I>) -> Self {
+        Self(ArgKind::Images { list: image, exclusive: true })
+    }
+}
+
+/// A twin, and arguments that suit its parameters.
+#[derive(Clone, Copy)]
+pub(crate) struct Call<'a> {
+    pub twin: &'static Twin,
+    pub args: &'a [Arg<'a>],
+}
+
+/// Names a parameter in an error.
+pub(crate) struct Subject(&'static Twin, &'static Param);
+
+impl fmt::Display for Subject {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "the argument `{}` of shader {}", self.1.name, self.0.layout.entry_point)
+    }
+}
+
+impl<'a> Call<'a> {
+    pub fn name(self) -> &'static str {
+        self.twin.layout.entry_point
+    }
+
+    #[inline]
+    pub fn params(self) -> impl Iterator<Item = (&'static ParamKind, &'a ArgKind<'a>, Subject)> {
+        self.twin.params.iter().zip(self.args).map(move |(param, arg)| (&param.kind, &arg.0, Subject(self.twin, param)))
+    }
+
+    /// Checks what the arguments' types can't say.
+    #[inline]
+    pub fn check(self, gpu: &Device) -> Result<(), Error> {
+        assert_eq!(self.twin.params.len(), self.args.len(), "a call has an argument for each parameter");
+        for (index, (kind, arg, subject)) in self.params().enumerate() {
+            match *arg {
+                ArgKind::Slice { span, exclusive } => {
+                    gpu.check_owns(&span.storage.device, &subject)?;
+                    let clashes = |other: &Arg<'_>| matches!(other.0, ArgKind::Slice { span: rival, exclusive: also } if (exclusive || also) && rival.overlaps(&span));
+                    if self.args[..index].iter().any(clashes) {
+                        let reason = "overlaps another argument, and one of them is `&mut`; pass separate elements";
+                        return Err(Error::argument(format_args!("{subject} {reason}")));
+                    }
+                }
+                ArgKind::Images { list, .. } => self.check_images(gpu, *kind, list, &subject)?,
+                ArgKind::Value(_) | ArgKind::Sampler(_) => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn check_images(self, gpu: &Device, kind: ParamKind, list: &dyn ImageList, subject: &Subject) -> Result<(), Error> {
+        use ash::vk::{FormatFeatureFlags as Features, ImageUsageFlags as Usage};
+        let context = gpu.context();
+        for image in (0..).map_while(|index| list.nth_image(index)) {
+            gpu.check_owns(&image.device, subject)?;
+            let format = image.format.name;
+            let ParamKind::Texture { binding, .. } = kind else {
+                let stores = image.usage.contains(Usage::STORAGE);
+                context.require(stores, subject, format_args!("storage images of format `{format}`"))?;
+                continue;
+            };
+            context.require(
+                image.usage.contains(Usage::SAMPLED),
+                subject,
+                format_args!("textures of format `{format}`"),
+            )?;
+            let filters = image.features.contains(Features::SAMPLED_IMAGE_FILTER_LINEAR)
+                || image.format.kind != crate::NumberKind::Float
+                || !self.filters_linearly(binding);
+            context.require(
+                filters,
+                subject,
+                format_args!("linear filtering of `{format}` (`Sampler::NEAREST` works)"),
+            )?;
+        }
+        Ok(())
+    }
+
+    /// Whether the texture with this binding may meet a linear sampler that doesn't compare.
+    #[cold]
+    fn filters_linearly(self, texture: u32) -> bool {
+        self.params().any(|(kind, arg, _)| match (*kind, *arg) {
+            (ParamKind::Sampler { binding }, ArgKind::Sampler(AnySampler { sampler, compare: None })) => {
+                [sampler.filter, sampler.mipmap_filter].contains(&Filter::Linear)
+                    && module::may_combine(self.twin.words, texture, binding)
+            }
+            _ => false,
+        })
+    }
+}
+
+/// A call that keeps its own copy of each value.
+pub(crate) struct Saved<'a> {
+    twin: &'static Twin,
+    /// Their values point into `_values`.
+    args: Vec<Arg<'a>>,
+    _values: Vec<MaybeUninit<u8>>,
+}
+
+// SAFETY: the raw pointers lead to bytes that it owns and never changes, and all that it borrows is `Sync`.
+unsafe impl Send for Saved<'_> {}
+// SAFETY: as above.
+unsafe impl Sync for Saved<'_> {}
+
+impl Saved<'_> {
+    /// # Safety
+    ///
+    /// The buffers and images of `args` must be borrowed for as long as the result.
+    unsafe fn new(twin: &'static Twin, args: &[Arg<'_>]) -> Self {
+        const BYTES: &Content = &<u8 as DeviceCopy>::CONTENT;
+        let size = |arg: &Arg<'_>| if let ArgKind::Value(value) = arg.0 { value.size } else { 0 };
+        let mut values = vec![MaybeUninit::new(0); args.iter().map(size).sum()];
+        let mut rest = &mut values[..];
+        let mut args = args.to_vec();
+        for arg in &mut args {
+            if let ArgKind::Value(value) = &mut arg.0 {
+                let own;
+                (own, rest) = rest.split_at_mut(value.size);
+                value.copy_to(own);
+                value.start = own.as_ptr().cast();
+                // The copy is not aligned, and nothing changes it.
+                if value.content.atomic {
+                    value.content = BYTES;
+                }
+            }
+        }
+        // SAFETY: the values now live as long as the result, and the caller vouches for the rest.
+        let args = unsafe { std::mem::transmute::<Vec<Arg<'_>>, Vec<Arg<'_>>>(args) };
+        Self { twin, args, _values: values }
+    }
+
+    pub fn call(&self) -> Call<'_> {
+        Call { twin: self.twin, args: &self.args }
+    }
+}
+
+impl fmt::Debug for Saved<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.twin.layout.entry_point)
+    }
+}
+
+/// A compute shader with its arguments, from its companion's `with`.
+#[derive(Debug)]
+#[must_use = "this does nothing until it is given to a `Device`"]
+pub struct ComputeCall<'a>(pub(crate) Saved<'a>);
+
+/// A vertex shader that returns `V`, with its arguments, from its companion's `with`.
+#[derive(Debug)]
+#[must_use = "this does nothing until it is given to a `Pass`"]
+pub struct VertexCall<'a, V>(pub(crate) Saved<'a>, PhantomData<fn() -> V>);
+
+/// A fragment shader that returns `O`, with its arguments, from its companion's `with`. `I` is [`Input`] or
+/// [`NoInput`].
+#[derive(Debug)]
+#[must_use = "this does nothing until it is given to a `Pass`"]
+pub struct FragmentCall<'a, I, O>(pub(crate) Saved<'a>, PhantomData<fn(I) -> O>);
+
+/// Marks a fragment shader whose `#[input]` is a `V`.
+#[derive(Debug)]
+pub struct Input<V>(PhantomData<fn(V)>);
+
+/// Marks a fragment shader without an `#[input]`, which can follow any vertex shader.
+#[derive(Debug)]
+pub enum NoInput {}
+
+/// The input of a fragment shader that can follow a vertex shader that returns `V`.
+#[diagnostic::on_unimplemented(
+    message = "the stages don't match: the vertex shader returns `{V}`, but the fragment shader takes `{Self}`",
+    label = "this fragment shader needs other varyings",
+    note = "give the fragment shader's `#[input]` the type that the vertex shader returns"
+)]
+pub trait Accepts<V>: sealed::Accepts<V> {}
+
+mod sealed {
+    pub trait Accepts<V> {}
+}
+
+impl<V> sealed::Accepts<V> for Input<V> {}
+impl<V> sealed::Accepts<V> for NoInput {}
+impl<V> Accepts<V> for Input<V> {}
+impl<V> Accepts<V> for NoInput {}
+
+macro_rules! constructors {
+    ($($name:ident<$($param:ident),*> -> $call:ident($($marker:ident)?);)*) => {$(
+        #[doc = concat!("Makes a [`", stringify!($call), "`].")]
+        ///
+        /// # Safety
+        ///
+        /// The twin must be valid, memory-safe and true to its description and to the call's types. The arguments
+        /// must suit its parameters, and their buffers and images must be borrowed for `'a`.
+        pub unsafe fn $name<'a, $($param),*>(twin: &'static Twin, args: &[Arg<'_>]) -> $call<'a, $($param),*> {
+            // SAFETY: the caller vouches for the borrows.
+            $call(unsafe { Saved::new(twin, args) }, $($marker)?)
+        }
+    )*};
+}
+
+constructors! {
+    compute_call<> -> ComputeCall();
+    vertex_call<V> -> VertexCall(PhantomData);
+    fragment_call<I, O> -> FragmentCall(PhantomData);
+}

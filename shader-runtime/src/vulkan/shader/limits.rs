@@ -1,0 +1,125 @@
+//! Checks a twin against the device's limits.
+
+use std::fmt::Display;
+
+use ash::vk::{self, DescriptorType as Type};
+
+use crate::twin::{BlockPlace, Twin};
+use crate::vulkan::driver::Context;
+use crate::vulkan::error::Limit;
+use crate::{Error, Stage};
+
+/// Lavapipe ignores any branch that lies deeper.
+const LAVAPIPE_NESTING: u32 = 80;
+
+pub fn check_shape(context: &Context, twin: &Twin, subject: &dyn Display) -> Result<(), Error> {
+    let limits = context.limits();
+    let (smaller, fewer) = ("use a smaller `workgroup_size`", "pass fewer varyings");
+    let components = u64::from(twin.varying_locations) * 4;
+    match twin.layout.stage {
+        Stage::Compute => {
+            let names = ["maxComputeWorkGroupSize[0]", "maxComputeWorkGroupSize[1]", "maxComputeWorkGroupSize[2]"];
+            for (axis, name) in names.into_iter().enumerate() {
+                Limit::new(name, limits.max_compute_work_group_size[axis], smaller)
+                    .check(twin.workgroup_size[axis], subject)?;
+            }
+            let invocations = twin.workgroup_size.iter().fold(1u64, |all, &size| all.saturating_mul(size.into()));
+            Limit::new("maxComputeWorkGroupInvocations", limits.max_compute_work_group_invocations, smaller)
+                .check(invocations, subject)?;
+            Limit::new(
+                "maxComputeSharedMemorySize",
+                limits.max_compute_shared_memory_size,
+                "use less `#[workgroup]` memory",
+            )
+            .check(twin.workgroup_bytes, subject)?;
+        }
+        // The position counts too.
+        Stage::Vertex => {
+            Limit::new("maxVertexOutputComponents", limits.max_vertex_output_components, fewer)
+                .check(components + 4, subject)?;
+        }
+        Stage::Fragment => {
+            Limit::new("maxFragmentInputComponents", limits.max_fragment_input_components, fewer)
+                .check(components, subject)?;
+            Limit::new("maxFragmentOutputAttachments", limits.max_fragment_output_attachments, "write fewer targets")
+                .check(twin.layout.targets.len() as u64, subject)?;
+        }
+    }
+    match twin.block.place {
+        BlockPlace::Push { offset } => {
+            Limit::new("maxPushConstantsSize", limits.max_push_constants_size, "pass less by value")
+                .check(offset + twin.block.size, subject)?
+        }
+        BlockPlace::Uniform { .. } => uniform_range(context).check(twin.block.size, subject)?,
+    }
+    if context.adapter.is_lavapipe() {
+        let remedy = "flatten its `if`s and loops, or run it on a GPU";
+        Limit::new("lavapipe's depth of nested branches", LAVAPIPE_NESTING, remedy).check(twin.nesting, subject)?;
+    }
+    Ok(())
+}
+
+pub fn uniform_range(context: &Context) -> Limit {
+    Limit::new(
+        "maxUniformBufferRange",
+        context.limits().max_uniform_buffer_range,
+        "put the data in a buffer, and pass a slice",
+    )
+}
+
+/// Checks a pipeline's descriptors: those of one stage, and those of the whole set.
+pub fn check_descriptors(
+    context: &Context,
+    set: &[vk::DescriptorSetLayoutBinding<'_>],
+    (twin, stage): (&Twin, vk::ShaderStageFlags),
+    subject: &dyn Display,
+) -> Result<(), Error> {
+    let limits = context.limits();
+    let count = |stage, wanted: &dyn Fn(Type) -> bool| -> u64 {
+        let found =
+            set.iter().filter(|binding| binding.stage_flags.intersects(stage) && wanted(binding.descriptor_type));
+        found.map(|binding| u64::from(binding.descriptor_count)).sum()
+    };
+    let kinds = [
+        (
+            Type::STORAGE_BUFFER,
+            ("maxPerStageDescriptorStorageBuffers", limits.max_per_stage_descriptor_storage_buffers),
+            ("maxDescriptorSetStorageBuffers", limits.max_descriptor_set_storage_buffers),
+            "pass fewer slices, or free one binding with `report = false`",
+        ),
+        (
+            Type::UNIFORM_BUFFER,
+            ("maxPerStageDescriptorUniformBuffers", limits.max_per_stage_descriptor_uniform_buffers),
+            ("maxDescriptorSetUniformBuffers", limits.max_descriptor_set_uniform_buffers),
+            "gather its `&T` parameters in a struct",
+        ),
+        (
+            Type::SAMPLED_IMAGE,
+            ("maxPerStageDescriptorSampledImages", limits.max_per_stage_descriptor_sampled_images),
+            ("maxDescriptorSetSampledImages", limits.max_descriptor_set_sampled_images),
+            "pass fewer textures, or make them layers of one",
+        ),
+        (
+            Type::STORAGE_IMAGE,
+            ("maxPerStageDescriptorStorageImages", limits.max_per_stage_descriptor_storage_images),
+            ("maxDescriptorSetStorageImages", limits.max_descriptor_set_storage_images),
+            "pass fewer storage images, or make them layers of one",
+        ),
+        (
+            Type::SAMPLER,
+            ("maxPerStageDescriptorSamplers", limits.max_per_stage_descriptor_samplers),
+            ("maxDescriptorSetSamplers", limits.max_descriptor_set_samplers),
+            "pass fewer samplers",
+        ),
+    ];
+    for (kind, in_stage, in_set, remedy) in kinds {
+        for ((name, allowed), stages) in [(in_stage, stage), (in_set, vk::ShaderStageFlags::ALL)] {
+            Limit::new(name, allowed, remedy).check(count(stages, &|found| found == kind), subject)?;
+        }
+    }
+    let fewer = "pass fewer buffers and images";
+    let resources = count(stage, &|found| found != Type::SAMPLER) + twin.layout.targets.len() as u64;
+    Limit::new("maxPerStageResources", limits.max_per_stage_resources, fewer).check(resources, subject)?;
+    Limit::new("maxPerSetDescriptors", context.adapter.v11.max_per_set_descriptors, fewer)
+        .check(count(vk::ShaderStageFlags::ALL, &|_| true), subject)
+}

@@ -1,0 +1,286 @@
+//! Builds pipelines, and finds them again.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::ffi::CString;
+use std::hash::{BuildHasherDefault, Hasher};
+use std::sync::{Arc, MutexGuard};
+
+use ash::vk::{self, DescriptorType as Type};
+
+use super::{ArgKind, Call, capabilities, limits, module};
+use crate::twin::{BlockPlace, DETECT_CUT_LOOPS_SPEC_ID, ParamKind, SliceUsage};
+use crate::vulkan::device::State;
+use crate::vulkan::driver::{Context, Owned};
+use crate::{Device, Error, Stage};
+
+/// What it takes to bind a pipeline. Its objects live as long as the device.
+#[derive(Clone, Copy)]
+pub struct Pipeline {
+    pub handle: vk::Pipeline,
+    pub point: vk::PipelineBindPoint,
+    pub layout: vk::PipelineLayout,
+    pub set_layout: vk::DescriptorSetLayout,
+    pub descriptors: u32,
+    /// Whether its descriptors are pushed, and not put in a set.
+    pub pushes: bool,
+    /// For each stage, whether its module has the report buffer.
+    pub reports: [bool; 2],
+    pub has_storage_images: bool,
+}
+
+struct Built {
+    pipeline: Pipeline,
+    _objects: (Owned<vk::Pipeline>, Owned<vk::PipelineLayout>, Owned<vk::DescriptorSetLayout>),
+}
+
+/// Keys start with a twin's hash, so a little mixing is enough.
+#[derive(Default)]
+struct KeyHasher(u64);
+
+impl Hasher for KeyHasher {
+    fn write(&mut self, bytes: &[u8]) {
+        bytes.as_chunks().0.iter().for_each(|word| self.write_u64(u64::from_ne_bytes(*word)));
+    }
+
+    fn write_u64(&mut self, word: u64) {
+        self.0 = (self.0 ^ word).wrapping_mul(0x9E37_79B9_7F4A_7C15).rotate_left(29);
+    }
+
+    fn finish(&self) -> u64 {
+        self.0
+    }
+}
+
+/// Pipelines by their twins' ids, their specialization constants and their fixed state.
+#[derive(Default)]
+pub struct Pipelines {
+    built: HashMap<Vec<u64>, Built, BuildHasherDefault<KeyHasher>>,
+    key: Vec<u64>,
+}
+
+impl Pipelines {
+    pub fn is_empty(&self) -> bool {
+        self.built.is_empty()
+    }
+
+    pub fn len(&self) -> usize {
+        self.built.len()
+    }
+}
+
+/// What a pipeline's creation starts from.
+pub struct Parts<'a> {
+    pub device: &'a ash::Device,
+    pub cache: vk::PipelineCache,
+    pub layout: vk::PipelineLayout,
+    pub stages: &'a [vk::PipelineShaderStageCreateInfo<'a>],
+}
+
+pub type Created = Result<Vec<vk::Pipeline>, (Vec<vk::Pipeline>, vk::Result)>;
+
+impl Device {
+    /// Locks the device, and finds the pipeline for one call to each stage. `fixed` stands for all that `create` adds.
+    #[inline]
+    pub(crate) fn pipeline(
+        &self,
+        calls: &[Call<'_>],
+        fixed: &[u64],
+        create: &dyn Fn(Parts<'_>) -> Created,
+    ) -> Result<(MutexGuard<'_, State>, Pipeline), Error> {
+        let mut state = self.lock()?;
+        let Pipelines { built, key } = &mut state.pipelines;
+        key.clear();
+        for call in calls {
+            key.extend([call.twin.id as u64, (call.twin.id >> 64) as u64]);
+            key.extend(specialization(*call).map(|(_, bits, _)| bits));
+        }
+        key.extend_from_slice(fixed);
+        if let Some(found) = built.get(key.as_slice()) {
+            let pipeline = found.pipeline;
+            return Ok((state, pipeline));
+        }
+        // Compiling can take long, and other threads needn't wait for it.
+        let key = key.clone();
+        drop(state);
+        let built = build(self, calls, create)?;
+        let mut state = self.lock()?;
+        let pipeline = state.pipelines.built.entry(key).or_insert(built).pipeline;
+        Ok((state, pipeline))
+    }
+}
+
+/// The id, the bits and the size of each specialization constant.
+#[inline]
+fn specialization(call: Call<'_>) -> impl Iterator<Item = (u32, u64, usize)> {
+    call.params().filter_map(|(kind, arg, _)| match (*kind, *arg) {
+        (ParamKind::Spec { id }, ArgKind::Value(value)) => {
+            Some((id, value.scalar(), if value.is_bool() { 4 } else { value.size }))
+        }
+        _ => None,
+    })
+}
+
+pub fn stage_flags(stage: Stage) -> vk::ShaderStageFlags {
+    match stage {
+        Stage::Compute => vk::ShaderStageFlags::COMPUTE,
+        Stage::Vertex => vk::ShaderStageFlags::VERTEX,
+        Stage::Fragment => vk::ShaderStageFlags::FRAGMENT,
+    }
+}
+
+/// One stage's module, which the device is known to take.
+struct Checked<'a> {
+    call: Call<'a>,
+    stage: vk::ShaderStageFlags,
+    words: Cow<'static, [u32]>,
+    reports: bool,
+    name: CString,
+    constants: Vec<vk::SpecializationMapEntry>,
+    constant_bytes: Vec<u8>,
+}
+
+impl<'a> Checked<'a> {
+    fn new(context: &Context, call: Call<'a>) -> Result<Self, Error> {
+        let (twin, shader, stage) = (call.twin, call.name(), stage_flags(call.twin.layout.stage));
+        let subject = format_args!("shader {shader}");
+        if let Some(function) = twin.name_checks.iter().find_map(|check| check()) {
+            return Err(Error::ShadowedFunction { shader, function });
+        }
+        limits::check_shape(context, twin, &subject)?;
+
+        let (can_store, feature) = match twin.layout.stage {
+            Stage::Compute => (vk::TRUE, ""),
+            Stage::Vertex => {
+                (context.features.core.vertex_pipeline_stores_and_atomics, "`vertexPipelineStoresAndAtomics`")
+            }
+            Stage::Fragment => (context.features.core.fragment_stores_and_atomics, "`fragmentStoresAndAtomics`"),
+        };
+        let silent = twin.silent_words.filter(|_| can_store == vk::FALSE);
+        let reports = twin.report.is_some() && silent.is_none();
+        let stores = call.params().any(|(kind, arg, _)| {
+            matches!(kind, ParamKind::Slice { usage: SliceUsage::Write, .. })
+                || matches!(arg, ArgKind::Images { exclusive: true, .. })
+        });
+        context.require(can_store == vk::TRUE || !(stores || reports), subject, feature)?;
+        if silent.is_some() {
+            log::warn!(
+                "shader {shader} can't report panics or print, since {} lacks {feature}",
+                context.adapter.info.name
+            );
+        }
+
+        let floats = &context.adapter.v12;
+        let words = module::without_float_preservation(silent.unwrap_or(twin.words), |width| match width {
+            16 => floats.shader_signed_zero_inf_nan_preserve_float16 == vk::TRUE,
+            32 => floats.shader_signed_zero_inf_nan_preserve_float32 == vk::TRUE,
+            _ => floats.shader_signed_zero_inf_nan_preserve_float64 == vk::TRUE,
+        });
+        capabilities::check(context, &words, stage, &subject)?;
+
+        let (mut constants, mut constant_bytes) = (Vec::new(), Vec::new());
+        let detect = (reports && context.adapter.cuts_loops()).then_some((DETECT_CUT_LOOPS_SPEC_ID, 1, 4));
+        for (constant_id, bits, size) in specialization(call).chain(detect) {
+            constants.push(vk::SpecializationMapEntry { constant_id, offset: constant_bytes.len() as u32, size });
+            constant_bytes.extend(bits.to_le_bytes());
+        }
+        let name = CString::new(shader).expect("a function's name has no NUL");
+        Ok(Self { call, stage, words, reports, name, constants, constant_bytes })
+    }
+
+    fn descriptors(&self) -> impl Iterator<Item = vk::DescriptorSetLayoutBinding<'static>> {
+        let twin = self.call.twin;
+        let params = twin.params.iter().filter_map(|param| match param.kind {
+            ParamKind::Value { .. } | ParamKind::Spec { .. } => None,
+            ParamKind::Slice { binding, .. } => Some((binding, Type::STORAGE_BUFFER, 1)),
+            ParamKind::Uniform { binding } => Some((binding, Type::UNIFORM_BUFFER, 1)),
+            ParamKind::Texture { binding, count } => Some((binding, Type::SAMPLED_IMAGE, count)),
+            ParamKind::StorageImage { binding } => Some((binding, Type::STORAGE_IMAGE, 1)),
+            ParamKind::Sampler { binding } => Some((binding, Type::SAMPLER, 1)),
+        });
+        let block = match twin.block.place {
+            BlockPlace::Uniform { binding } => Some((binding, Type::UNIFORM_BUFFER, 1)),
+            BlockPlace::Push { .. } => None,
+        };
+        let report =
+            twin.report.as_ref().filter(|_| self.reports).map(|report| (report.binding, Type::STORAGE_BUFFER, 1));
+        params.chain(block).chain(report).map(|(binding, descriptor_type, descriptor_count)| {
+            vk::DescriptorSetLayoutBinding {
+                binding,
+                descriptor_type,
+                descriptor_count,
+                stage_flags: self.stage,
+                ..Default::default()
+            }
+        })
+    }
+
+    fn push_range(&self) -> Option<vk::PushConstantRange> {
+        let block = self.call.twin.block;
+        let BlockPlace::Push { offset } = block.place else { return None };
+        (block.size > 0).then_some(vk::PushConstantRange { stage_flags: self.stage, offset, size: block.size })
+    }
+
+    fn module(&self, context: &Arc<Context>) -> Result<Owned<vk::ShaderModule>, Error> {
+        let info = vk::ShaderModuleCreateInfo::default().code(&self.words);
+        // SAFETY: whoever made the call vouched for the module, and the device has all that it declares.
+        let module = Owned::new(context, unsafe { context.device.create_shader_module(&info, None) })?;
+        // SAFETY: the module is new.
+        unsafe { context.name(*module, self.call.name()) };
+        Ok(module)
+    }
+}
+
+#[cold]
+fn build(gpu: &Device, calls: &[Call<'_>], create: &dyn Fn(Parts<'_>) -> Created) -> Result<Built, Error> {
+    let (context, device) = (gpu.context(), &gpu.context().device);
+    let stages = calls.iter().map(|&call| Checked::new(context, call)).collect::<Result<Vec<_>, _>>()?;
+    let set: Vec<_> = stages.iter().flat_map(Checked::descriptors).collect();
+    for Checked { call, stage, .. } in &stages {
+        limits::check_descriptors(context, &set, (call.twin, *stage), &format_args!("shader {}", call.name()))?;
+    }
+    let descriptors = set.iter().map(|binding| binding.descriptor_count).sum();
+    let pushes =
+        context.push_descriptors.is_some() && (1..=context.adapter.max_push_descriptors).contains(&descriptors);
+
+    let mut info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&set);
+    if pushes {
+        info = info.flags(vk::DescriptorSetLayoutCreateFlags::PUSH_DESCRIPTOR_KHR);
+    }
+    // SAFETY: no two stages share a binding, and the counts are within the limits.
+    let set_layout = Owned::new(context, unsafe { device.create_descriptor_set_layout(&info, None) })?;
+    let (sets, ranges) = ([*set_layout], stages.iter().filter_map(Checked::push_range).collect::<Vec<_>>());
+    let info = vk::PipelineLayoutCreateInfo::default().set_layouts(&sets).push_constant_ranges(&ranges);
+    // SAFETY: each stage has one range at most, within the limit.
+    let layout = Owned::new(context, unsafe { device.create_pipeline_layout(&info, None) })?;
+
+    let modules = stages.iter().map(|stage| stage.module(context)).collect::<Result<Vec<_>, _>>()?;
+    let constants: Vec<_> = stages
+        .iter()
+        .map(|stage| vk::SpecializationInfo::default().map_entries(&stage.constants).data(&stage.constant_bytes))
+        .collect();
+    let infos: Vec<_> = (stages.iter().zip(&modules).zip(&constants))
+        .map(|((stage, module), constants)| {
+            let info =
+                vk::PipelineShaderStageCreateInfo::default().stage(stage.stage).module(**module).name(&stage.name);
+            if stage.constants.is_empty() { info } else { info.specialization_info(constants) }
+        })
+        .collect();
+    let created = create(Parts { device, cache: *gpu.pipeline_cache().handle, layout: *layout, stages: &infos });
+    let handle = Owned::new(context, created.map(|pipelines| pipelines[0]).map_err(|(_, result)| result))?;
+    // SAFETY: the pipeline is new.
+    unsafe { context.name(*handle, &calls.iter().map(|call| call.name()).collect::<Vec<_>>().join(" + ")) };
+
+    let computes = calls[0].twin.layout.stage == Stage::Compute;
+    let pipeline = Pipeline {
+        handle: *handle,
+        point: if computes { vk::PipelineBindPoint::COMPUTE } else { vk::PipelineBindPoint::GRAPHICS },
+        layout: *layout,
+        set_layout: *set_layout,
+        descriptors,
+        pushes,
+        reports: [0, 1].map(|index| stages.get(index).is_some_and(|stage| stage.reports)),
+        has_storage_images: set.iter().any(|binding| binding.descriptor_type == Type::STORAGE_IMAGE),
+    };
+    Ok(Built { pipeline, _objects: (handle, layout, set_layout) })
+}

@@ -1,0 +1,145 @@
+//! A buffer's bytes, and how they get to and from the host.
+
+use std::ops::Deref;
+use std::sync::RwLock;
+
+use ash::vk;
+
+use super::content::Bytes;
+use super::driver::{MemoryUse, RawBuffer};
+use super::queue::{Domain, Use};
+use super::resource::Resource;
+use crate::{Device, Error};
+
+/// Large transfers take turns with a few staging buffers, so that the host copies one while the device copies another.
+const STAGING_BYTES: usize = 8 << 20;
+const STAGING_BUFFERS: usize = 3;
+
+pub struct Storage {
+    resource: Resource<RawBuffer>,
+    /// Guards the mapping. Borrows don't, since `mem::swap` can take a view away from its buffer.
+    host: RwLock<()>,
+}
+
+impl Deref for Storage {
+    type Target = Resource<RawBuffer>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.resource
+    }
+}
+
+/// Every range that is given to these methods lies inside the buffer.
+impl Storage {
+    pub fn new(device: &Device, size: u64, usage: MemoryUse) -> Result<Self, Error> {
+        let resource = Resource::new(device, size, |context| RawBuffer::new(context, size, usage))?;
+        Ok(Self { resource, host: RwLock::new(()) })
+    }
+
+    /// The first byte, if the host may write there now.
+    fn idle_mapping(&self) -> Result<Option<*mut u8>, Error> {
+        let queue = &mut self.device.lock()?.queue;
+        let Some(mapped) = self.mapped() else { return Ok(None) };
+        if !queue.is_idle(self.id) {
+            queue.poll()?;
+        }
+        Ok(queue.is_idle(self.id).then_some(mapped.as_ptr()))
+    }
+
+    /// Writes to a mapped buffer that no work uses.
+    pub fn store(&self, offset: u64, bytes: &Bytes) {
+        assert!(offset + bytes.len() as u64 <= self.size);
+        let _alone = self.host.write();
+        // SAFETY: the range is inside the mapping, which `bytes` can't borrow, and the lock keeps other threads out.
+        unsafe { self.host().add(offset as usize).copy_from_nonoverlapping(bytes.as_ptr().cast(), bytes.len()) };
+    }
+
+    /// Reads from a mapped buffer whose work is done.
+    pub fn load(&self, offset: u64, bytes: &mut Bytes) {
+        assert!(offset + bytes.len() as u64 <= self.size);
+        let _shared = self.host.read();
+        // SAFETY: the range is inside the mapping, which `bytes` can't borrow, and the lock keeps writers out.
+        unsafe { self.host().add(offset as usize).copy_to_nonoverlapping(bytes.as_mut_ptr().cast(), bytes.len()) };
+    }
+
+    /// All of them are made first, so that running out of memory leaves the data as it was.
+    fn staging(&self, bytes: usize) -> Result<Vec<Self>, Error> {
+        let count = bytes.div_ceil(STAGING_BYTES).min(STAGING_BUFFERS);
+        (0..count).map(|_| Self::new(&self.device, bytes.min(STAGING_BYTES) as u64, MemoryUse::Host)).collect()
+    }
+
+    pub fn upload(&self, offset: u64, bytes: &Bytes) -> Result<(), Error> {
+        if self.idle_mapping()?.is_some() {
+            self.store(offset, bytes);
+            return Ok(());
+        }
+        let staging = self.staging(bytes.len())?;
+        for (index, (chunk, stage)) in bytes.chunks(STAGING_BYTES).zip(staging.iter().cycle()).enumerate() {
+            stage.wait()?;
+            stage.store(0, chunk);
+            self.copy_from(offset + (index * STAGING_BYTES) as u64, stage, 0, chunk.len() as u64)?;
+            if staging.len() > 1 {
+                self.device.flush()?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Waits for all the queued work, and fills `bytes`.
+    pub fn download(&self, offset: u64, bytes: &mut Bytes) -> Result<(), Error> {
+        if self.mapped().is_some() {
+            self.device.finish_before_reading(Some(self.id))?;
+            self.load(offset, bytes);
+            return Ok(());
+        }
+        let (total, staging) = (bytes.len(), self.staging(bytes.len())?);
+        let fetch = |index: usize| {
+            let Some(left) = total.checked_sub(index * STAGING_BYTES).filter(|&left| left > 0) else { return Ok(()) };
+            let from = offset + (index * STAGING_BYTES) as u64;
+            staging[index % staging.len()].copy_from(0, self, from, left.min(STAGING_BYTES) as u64)?;
+            self.device.flush()
+        };
+        fetch(0)?;
+        self.device.finish_before_reading(Some(self.id))?;
+        (1..staging.len()).try_for_each(fetch)?;
+        for (index, (chunk, stage)) in bytes.chunks_mut(STAGING_BYTES).zip(staging.iter().cycle()).enumerate() {
+            stage.wait()?;
+            stage.load(0, chunk);
+            fetch(index + staging.len())?;
+        }
+        Ok(())
+    }
+
+    /// The ranges don't overlap.
+    pub fn copy_from(&self, offset: u64, source: &Self, source_offset: u64, size: u64) -> Result<(), Error> {
+        let queue = &mut self.device.lock()?.queue;
+        if size == 0 {
+            return Ok(());
+        }
+        let uses = [Use::read(source.id, Domain::Transfer), Use::write(self.id, Domain::Transfer)];
+        let region = vk::BufferCopy { src_offset: source_offset, dst_offset: offset, size };
+        // SAFETY: both buffers are this device's, and the ranges are inside them, apart and not empty.
+        queue.transfer(&uses, size, |device, commands| unsafe {
+            device.cmd_copy_buffer(commands, *source.handle, *self.handle, &[region]);
+        })
+    }
+
+    /// `offset` and `size` are multiples of 4, and `size` is not 0.
+    pub fn fill(&self, offset: u64, size: u64, word: u32) -> Result<(), Error> {
+        // SAFETY: the range is aligned, inside the buffer and not empty.
+        self.device.lock()?.queue.transfer(&[Use::write(self.id, Domain::Transfer)], size, |device, commands| unsafe {
+            device.cmd_fill_buffer(commands, *self.handle, offset, size, word);
+        })
+    }
+
+    /// Zeroes a new buffer from the word that holds `offset` to its end.
+    pub fn zero_from(&self, offset: u64) -> Result<(), Error> {
+        let offset = offset & !3;
+        match self.idle_mapping()? {
+            // SAFETY: the range is inside the mapping, and nobody else has the buffer yet.
+            Some(start) => unsafe { start.add(offset as usize).write_bytes(0, (self.size - offset) as usize) },
+            None => self.fill(offset, self.size - offset, 0)?,
+        }
+        Ok(())
+    }
+}
