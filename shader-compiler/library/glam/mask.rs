@@ -13,7 +13,7 @@ impl<const N: usize> Vector<bool, N, false> {
         }
         bits
     }
-    fn test(&self, index: usize) -> bool {
+    fn test(self, index: usize) -> bool {
         assert!(index < N, "index out of bounds");
         self.bitmask().wrapping_shr(index as u32) & 1 == 1
     }
