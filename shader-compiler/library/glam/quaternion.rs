@@ -115,7 +115,7 @@ impl<T> Quaternion<T> {
     fn lerp(self, end: Self, s: T) -> Self {
         // glam's SSE2 code goes by the sign bit, so there -0 counts as negative.
         let cosine = self.dot(end);
-        let is_far = if bits_of::<T>() == 32 { cosine.is_sign_negative() } else { cosine < 0.0 };
+        let is_far = if bits_of::<T>() == 32 { cosine.is_sign_negative() } else { !(cosine >= 0.0) };
         Self::from_vec4(quaternion_lanes(self).lerp(quaternion_lanes(if is_far { -end } else { end }), s).normalize())
     }
     fn slerp(self, end: Self, s: T) -> Self { self.slerp_long(if self.dot(end) < 0.0 { -end } else { end }, s) }

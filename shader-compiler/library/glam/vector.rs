@@ -47,16 +47,12 @@ impl<T: Number, const N: usize, const A: bool> Vector<T, N, A> {
     fn cmple(self, rhs: Self) -> Vector<bool, N, false> { gpu_less_equal(self, rhs) }
     fn cmpgt(self, rhs: Self) -> Vector<bool, N, false> { gpu_less(rhs, self) }
     fn cmpge(self, rhs: Self) -> Vector<bool, N, false> { gpu_less_equal(rhs, self) }
-    fn min_position(self) -> usize { best_lane(self, |a, b| a < b) }
-    fn max_position(self) -> usize { best_lane(self, |a, b| a > b) }
+    // With two lanes, glam gives the second when either is NaN.
+    fn min_position(self) -> usize { best_lane(self, |a, b| if N == 2 { !(a >= b) } else { a < b }) }
+    fn max_position(self) -> usize { best_lane(self, |a, b| if N == 2 { !(a <= b) } else { a > b }) }
 
     fn dot_into_vec(self, rhs: Self) -> Self { Self::splat(self.dot(rhs)) }
     fn length_squared(self) -> T { self.dot(self) }
-    fn distance_squared(self, rhs: Self) -> T { (self - rhs).length_squared() }
-    fn div_euclid(self, rhs: Self) -> Self { zip_lanes(self, rhs, |a, b| a.div_euclid(b)) }
-    fn rem_euclid(self, rhs: Self) -> Self { zip_lanes(self, rhs, |a, b| a.rem_euclid(b)) }
-    fn signum(self) -> Self { self.map(|x| x.signum()) }
-    fn is_negative_bitmask(self) -> u32 { self.is_negative_mask().bitmask() }
 }
 
 impl<T: Number, const A: bool> Vector<T, 2, A> {

@@ -30,8 +30,10 @@ impl<T: Float, const N: usize, const A: bool> Vector<T, N, A> {
     fn element_product(self) -> T { reduce_floats(self, |a, b| a * b) }
 
     fn abs(self) -> Self { gpu_abs(self) }
+    fn signum(self) -> Self { self.map(|x| x.signum()) }
     fn copysign(self, rhs: Self) -> Self { zip_lanes(self, rhs, |a, b| a.copysign(b)) }
     fn is_negative_mask(self) -> Vector<bool, N, false> { test_lanes(self, |x| x.is_sign_negative()) }
+    fn is_negative_bitmask(self) -> u32 { self.is_negative_mask().bitmask() }
     fn is_finite_mask(self) -> Vector<bool, N, false> { gpu_less(gpu_abs(self), Self::INFINITY) }
     fn is_nan_mask(self) -> Vector<bool, N, false> { test_lanes(self, |x| x.is_nan()) }
     fn is_finite(self) -> bool { gpu_all(self.is_finite_mask()) }
@@ -48,6 +50,8 @@ impl<T: Float, const N: usize, const A: bool> Vector<T, N, A> {
     fn fract_gl(self) -> Self { self - self.floor() }
 
     fn recip(self) -> Self { Self::ONE / self }
+    fn div_euclid(self, rhs: Self) -> Self { zip_lanes(self, rhs, |a, b| a.div_euclid(b)) }
+    fn rem_euclid(self, rhs: Self) -> Self { zip_lanes(self, rhs, |a, b| a.rem_euclid(b)) }
     fn mul_add(self, a: Self, b: Self) -> Self { gpu_fma(self, a, b) }
     fn sqrt(self) -> Self { if fast_floats() { gpu_sqrt(self) } else { self.map(|x| x.sqrt()) } }
     fn powf(self, n: T) -> Self { self.map(|x| x.powf(n)) }

@@ -16,6 +16,7 @@ impl<T: Float, const N: usize, const A: bool> Vector<T, N, A> {
     fn length(self) -> T { if fast_floats() { gpu_length(self) } else { gpu_sqrt(self.dot(self)) } }
     fn length_recip(self) -> T { if fast_floats() { gpu_inverse_sqrt(self.dot(self)) } else { self.length().recip() } }
     fn distance(self, rhs: Self) -> T { (self - rhs).length() }
+    fn distance_squared(self, rhs: Self) -> T { (self - rhs).length_squared() }
 
     fn normalize(self) -> Self {
         if fast_floats() {

@@ -41,7 +41,12 @@ impl<T: Int, const A: bool> Vector<T, 3, A> {
 
 impl<T: SignedInt, const N: usize, const A: bool> Vector<T, N, A> {
     fn abs(self) -> Self { if debug_assertions() { self.map(|x| x.abs()) } else { gpu_abs(self) } }
+    fn signum(self) -> Self { self.map(|x| x.signum()) }
     fn is_negative_mask(self) -> Vector<bool, N, false> { gpu_less(self, Self::ZERO) }
+    fn is_negative_bitmask(self) -> u32 { self.is_negative_mask().bitmask() }
+    fn distance_squared(self, rhs: Self) -> T { (self - rhs).length_squared() }
+    fn div_euclid(self, rhs: Self) -> Self { zip_lanes(self, rhs, |a, b| a.div_euclid(b)) }
+    fn rem_euclid(self, rhs: Self) -> Self { zip_lanes(self, rhs, |a, b| a.rem_euclid(b)) }
 
     fn wrapping_add_unsigned(self, rhs: Vector<Unsigned<T>, N, A>) -> Self { gpu_add(self, gpu_bitcast(rhs)) }
     fn wrapping_sub_unsigned(self, rhs: Vector<Unsigned<T>, N, A>) -> Self { gpu_sub(self, gpu_bitcast(rhs)) }
