@@ -16,7 +16,7 @@ use crate::{Device, Error};
 /// ```
 /// # let gpu = shader_runtime::Device::new()?;
 /// let start = gpu.timestamp()?;
-/// let numbers = gpu.zeros::<u32>(1 << 20)?.fill(7)?;
+/// gpu.zeros::<u32>(1 << 20)?.fill(7)?;
 /// println!("it took {:?}", gpu.timestamp()?.since(&start)?);
 /// # Ok::<(), shader_runtime::Error>(())
 /// ```

@@ -63,7 +63,7 @@ unsafe extern "system" fn keep_message(
 impl Instance {
     pub fn new(validate: bool) -> Result<Self, Error> {
         let entry = loader()?;
-        let _alone = lock(&LIFETIMES);
+        let alone = lock(&LIFETIMES);
         // SAFETY: neither query has a precondition.
         let (version, available) =
             unsafe { (entry.try_enumerate_instance_version()?, entry.enumerate_instance_extension_properties(None)?) };
@@ -73,6 +73,13 @@ impl Instance {
         let for_windows = if cfg!(feature = "window") { WANTED_FOR_WINDOWS } else { &[] };
         let mut extensions = [WANTED, for_windows].concat();
         extensions.retain(|&name| available.iter().any(|found| found.extension_name_as_c_str() == Ok(name)));
+        // With no Wayland to find, Mesa's device-selection layer would print errors.
+        if ["WAYLAND_DISPLAY", "WAYLAND_SOCKET"]
+            .into_iter()
+            .all(|name| std::env::var_os(name).is_none_or(|value| value.is_empty()))
+        {
+            extensions.retain(|&name| name != khr::wayland_surface::NAME);
+        }
         if validate {
             extensions.push(ext::validation_features::NAME);
         }
@@ -98,7 +105,7 @@ impl Instance {
             }
             other => other.into(),
         })?;
-        drop(_alone);
+        drop(alone);
 
         let mut instance = Self { entry, raw, extensions, validation: None, owned: true };
         if validate {

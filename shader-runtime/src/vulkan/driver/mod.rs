@@ -15,4 +15,6 @@ pub(crate) use context::{Context, Settings};
 pub(crate) use features::Features;
 pub(crate) use instance::Instance;
 pub(crate) use memory::{Memory, MemoryUse, RawBuffer};
+#[cfg(feature = "window")]
+pub(crate) use owned::Destroy;
 pub(crate) use owned::Owned;

@@ -11,10 +11,10 @@ use crate::format::FormatInfo;
 use crate::vulkan::content::Bytes;
 use crate::vulkan::driver::{Context, Memory, MemoryUse, Owned};
 use crate::vulkan::error::Limit;
-use crate::vulkan::queue::{Domain, Use, whole};
+use crate::vulkan::queue::{Domain, Event, Use, transition, whole};
 use crate::vulkan::resource::Resource;
 use crate::vulkan::storage::Storage;
-use crate::{Device, Error};
+use crate::{Device, Error, NumberKind};
 
 #[derive(Clone, Copy)]
 pub struct Shape {
@@ -314,22 +314,47 @@ impl AnyImage {
         context.require(blits, "`generate_mipmaps`", format_args!("blits of format `{}`", self.format.name))
     }
 
+    /// The best filter for a blit from it.
+    pub fn blit_filter(&self) -> vk::Filter {
+        let filters = self.features.contains(Features::SAMPLED_IMAGE_FILTER_LINEAR) && !self.format.depth;
+        if filters && self.format.kind == NumberKind::Float { vk::Filter::LINEAR } else { vk::Filter::NEAREST }
+    }
+
     /// Fills each level from the one before, once `check_mipmaps` has passed.
     pub fn fill_levels(&self) -> Result<(), Error> {
-        let filters = self.features.contains(Features::SAMPLED_IMAGE_FILTER_LINEAR) && !self.format.depth;
-        let filter = if filters { vk::Filter::LINEAR } else { vk::Filter::NEAREST };
-        let (image, both) = (*self.handle, self.as_target().in_layout(Layout::GENERAL));
-        (1..self.shape.levels).try_for_each(|level| {
-            let blit = vk::ImageBlit {
-                src_subresource: self.level(level - 1),
-                src_offsets: self.corners(level - 1),
-                dst_subresource: self.level(level),
-                dst_offsets: self.corners(level),
-            };
-            // SAFETY: the format can be blitted with this filter, and two levels don't overlap.
-            self.transfer(&[both], |device, commands| unsafe {
-                device.cmd_blit_image(commands, image, both.layout, image, both.layout, &[blit], filter);
-            })
-        })
+        let queue = &mut self.device.lock()?.queue;
+        let mut recorder = queue.recorder()?;
+        let (image, from, to) = (*self.handle, Layout::TRANSFER_SRC_OPTIMAL, Layout::TRANSFER_DST_OPTIMAL);
+        let (device, commands) = (&recorder.context.device, recorder.prepare(&[self.as_target()]));
+        for level in 0..self.shape.levels {
+            if let Some(larger) = level.checked_sub(1) {
+                let blit = vk::ImageBlit {
+                    src_subresource: self.level(larger),
+                    src_offsets: self.corners(larger),
+                    dst_subresource: self.level(level),
+                    dst_offsets: self.corners(level),
+                };
+                // SAFETY: the two levels are in those layouts, and the format can be blitted with this filter.
+                unsafe { device.cmd_blit_image(commands, image, from, image, to, &[blit], self.blit_filter()) };
+            }
+            let one = whole(aspect(self.format)).base_mip_level(level).level_count(1);
+            let change = transition(image, one.aspect_mask, to, from).subresource_range(one);
+            let stage = vk::PipelineStageFlags::TRANSFER;
+            recorder.barrier(
+                (stage, vk::AccessFlags::TRANSFER_WRITE),
+                (stage, vk::AccessFlags::TRANSFER_READ),
+                &mut [change],
+            );
+        }
+        recorder.hazards[self.id].layout = from;
+        queue.trace.push(|| Event::Transfer);
+        queue.recorded(self.shape.texels())
+    }
+}
+
+#[cfg(any(feature = "image", feature = "window"))]
+impl FormatInfo {
+    pub(crate) fn is_srgb(self) -> bool {
+        matches!(vk::Format::from_raw(self.raw), vk::Format::R8G8B8A8_SRGB | vk::Format::B8G8R8A8_SRGB)
     }
 }

@@ -18,9 +18,7 @@ pub(crate) use batch::wait;
 pub use hazards::Domain;
 pub(crate) use hazards::{Hazards, ResourceId, Use};
 pub(crate) use inbox::Inbox;
-#[cfg(feature = "window")]
-pub(crate) use recorder::transition;
-pub(crate) use recorder::{Recorder, whole};
+pub(crate) use recorder::{Recorder, transition, whole};
 use reports::Reports;
 pub(crate) use scratch::Scratch;
 
@@ -278,6 +276,7 @@ impl Queue {
     /// Opens a debug label, or with `None` closes the innermost.
     pub fn label(&mut self, name: Option<CString>) {
         if self.open.is_some()
+            && !self.lost
             && let Ok(mut recorder) = self.recorder()
         {
             recorder.end_pass();

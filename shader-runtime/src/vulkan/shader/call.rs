@@ -13,6 +13,9 @@ use crate::vulkan::content;
 use crate::vulkan::graphics::{AnySampler, ImageList};
 use crate::{Binds, Buffer, BufferSlice, Device, DeviceCopy, Error};
 
+/// The content of a value that is copied as it is.
+const BYTES: &Content = &<u8 as DeviceCopy>::CONTENT;
+
 /// One argument, without its type.
 #[derive(Clone, Copy)]
 pub struct Arg<'a>(pub(crate) ArgKind<'a>);
@@ -62,6 +65,13 @@ impl<'a> Arg<'a> {
     pub fn value<T: DeviceCopy>(value: &'a T) -> Self {
         let start = (&raw const *value).cast();
         Self(ArgKind::Value(Value { start, size: size_of::<T>(), content: &T::CONTENT, borrow: PhantomData }))
+    }
+
+    /// A value that has already been copied.
+    #[cfg(feature = "load")]
+    pub(crate) fn bytes(bytes: &'a content::Bytes) -> Self {
+        let (start, size) = (bytes.as_ptr().cast(), bytes.len());
+        Self(ArgKind::Value(Value { start, size, content: BYTES, borrow: PhantomData }))
     }
 
     /// For `&[T]` and a vertex shader's `#[input]`.
@@ -198,7 +208,6 @@ impl Saved<'_> {
     ///
     /// The buffers and images of `args` must be borrowed for as long as the result.
     unsafe fn new(twin: &'static Twin, args: &[Arg<'_>]) -> Self {
-        const BYTES: &Content = &<u8 as DeviceCopy>::CONTENT;
         let size = |arg: &Arg<'_>| if let ArgKind::Value(value) = arg.0 { value.size } else { 0 };
         let mut values = vec![MaybeUninit::new(0); args.iter().map(size).sum()];
         let mut rest = &mut values[..];
