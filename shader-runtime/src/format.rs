@@ -1,6 +1,6 @@
 //! Texel formats, as types.
 //!
-//! A format names what an [`Image`](crate::Image) or a storage image holds on the host ([`Format::Texel`]) and what a
+//! A format names what an `Image` or a storage image holds on the host ([`Format::Texel`]) and what a
 //! shader sees ([`Format::Component`]). A channel that the format lacks reads as 0, or as 1 if it is alpha.
 
 use core::fmt::Debug;

@@ -9,7 +9,7 @@ use super::cpu::Volume;
 use crate::dimension::{D1, D2, D2Array, D3, Dimension};
 use crate::format::{Color, StorageFormat};
 
-/// A storage image. The host passes an [`Image`](crate::Image) of the same format; on the CPU this holds the texels.
+/// A storage image. The host passes an `Image` of the same format; on the CPU this holds the texels.
 ///
 /// A load outside the image gives zeros, and a store there does nothing.
 #[derive(Clone, Debug, PartialEq)]

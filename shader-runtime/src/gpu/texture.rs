@@ -11,7 +11,7 @@ use super::{ComparisonSampler, Differentiable, Sampler};
 use crate::dimension::{Cube, D1, D2, D2Array, D2Multisampled, D3, Dimension};
 use crate::format::{Component, DepthFormat, Format};
 
-/// A sampled image. The host passes an [`Image`](crate::Image) whose format samples as `T`; on the CPU this holds the
+/// A sampled image. The host passes an `Image` whose format samples as `T`; on the CPU this holds the
 /// texels.
 ///
 /// Sampling takes coordinates from 0 to 1, or a direction for a cube, and only `f32` textures have it. A layer past
