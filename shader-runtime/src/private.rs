@@ -11,6 +11,7 @@
 //!   like any other `&[T]`, if the signature can't tell.
 //! - Textures and storage images give zeros and drop stores out of range, on the CPU. The device doesn't: the module
 //!   must test.
+//! - A twin may declare only the capabilities and extensions that `vulkan/shader/capabilities.rs` lists.
 //!
 //! # Parameters
 //!

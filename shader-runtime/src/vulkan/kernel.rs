@@ -226,9 +226,7 @@ fn parameters(reflection: &Reflection, words: &mut [u32]) -> Result<Vec<Paramete
         let kind = match first.kind {
             DescriptorKind::StorageBuffer if plain => ParamKind::Slice { binding, offset: Bindings::EXACT, usage },
             DescriptorKind::UniformBuffer if plain => ParamKind::Uniform { binding },
-            kind => {
-                return Err(format!("`{name}` is a `{kind:?}` or an array of them; a kernel takes only single buffers"));
-            }
+            kind => return Err(format!("`{name}` is a `{kind:?}` or an array; a kernel takes only single buffers")),
         };
         let size = aliases.iter().filter_map(|alias| alias.ty.byte_size()).fold(1, u64::max).min(1 << 60);
         params.push(Parameter { name, kind, size });

@@ -56,8 +56,12 @@ impl Domains {
         self.0 |= 1 << domain as u8;
     }
 
-    pub fn iter(self) -> impl Iterator<Item = Domain> {
-        DOMAINS.into_iter().filter(move |&domain| self.0 & 1 << domain as u8 != 0)
+    pub fn iter(mut self) -> impl Iterator<Item = Domain> {
+        std::iter::from_fn(move || {
+            let lowest = *DOMAINS.get(self.0.trailing_zeros() as usize)?;
+            self.0 &= self.0 - 1;
+            Some(lowest)
+        })
     }
 
     /// Their stages, how they read, and how they write.
@@ -166,7 +170,9 @@ impl Hazards {
             let tracked = &self[used.id];
             let transition = tracked.layout != used.layout;
             let mut after = |from: Domain, tick: u64| {
-                if tick > if transition { 0 } else { self.ordered[from as usize][used.domain as usize] } {
+                // A change of layout is not ordered by earlier barriers, which were for the uses that followed them.
+                let ordered = if transition { 0 } else { self.ordered[from as usize][used.domain as usize] };
+                if tick > ordered {
                     barrier.from.insert(from);
                     barrier.to.insert(used.domain);
                 }

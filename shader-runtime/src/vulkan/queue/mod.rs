@@ -62,6 +62,7 @@ pub enum Event {
 pub struct Trace(pub Option<Vec<Event>>);
 
 impl Trace {
+    #[inline]
     pub fn push(&mut self, event: impl FnOnce() -> Event) {
         if let Some(events) = &mut self.0 {
             events.push(event());

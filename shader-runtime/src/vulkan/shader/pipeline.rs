@@ -57,6 +57,8 @@ impl Hasher for KeyHasher {
 pub struct Pipelines {
     built: HashMap<Vec<u64>, Built, BuildHasherDefault<KeyHasher>>,
     key: Vec<u64>,
+    /// A shortcut to pipelines that one twin's id is enough to tell, placed by its low bits.
+    recent: [Option<(u128, Pipeline)>; 16],
 }
 
 impl Pipelines {
@@ -89,7 +91,13 @@ impl Device {
         create: &dyn Fn(Parts<'_>) -> Created,
     ) -> Result<(MutexGuard<'_, State>, Pipeline), Error> {
         let mut state = self.lock()?;
-        let Pipelines { built, key } = &mut state.pipelines;
+        let (Pipelines { built, key, recent }, id) = (&mut state.pipelines, calls[0].twin.id);
+        let recent = &mut recent[id as usize % recent.len()];
+        if let Some((known, pipeline)) = *recent
+            && known == id
+        {
+            return Ok((state, pipeline));
+        }
         key.clear();
         for call in calls {
             key.extend([call.twin.id as u64, (call.twin.id >> 64) as u64]);
@@ -98,6 +106,10 @@ impl Device {
         key.extend_from_slice(fixed);
         if let Some(found) = built.get(key.as_slice()) {
             let pipeline = found.pipeline;
+            // Only a compute shader without specialization constants has so short a key.
+            if key.len() == 2 {
+                *recent = Some((id, pipeline));
+            }
             return Ok((state, pipeline));
         }
         // Compiling can take long, and other threads needn't wait for it.
