@@ -29,6 +29,7 @@ pub mod format;
 pub mod gpu;
 mod grid;
 mod layout;
+mod linking;
 mod message;
 pub mod prelude;
 mod twin;
@@ -49,6 +50,7 @@ pub use grid::{Grid, GridError, Workgroups};
 #[cfg(feature = "f16")]
 pub use half;
 pub use layout::*;
+pub use shader_macro::shader;
 #[cfg(feature = "vulkan")]
 pub use vulkan::public::*;
 #[cfg(feature = "vulkan")]

@@ -174,6 +174,9 @@
 //! }
 //! ```
 
+pub use shader_macro::resume;
+
+pub use crate::{__cfg_fails as cfg_fails, __cfg_holds as cfg_holds};
 #[cfg(not(feature = "std"))]
 pub use crate::__drop_items as if_std;
 #[cfg(not(feature = "vulkan"))]
@@ -186,6 +189,7 @@ pub use crate::device_copy::{Case, Content, Field};
 #[cfg(feature = "std")]
 pub use crate::gpu::quad::{Fragment, shade};
 pub use crate::grid::{Invocation, Invocations, invocations};
+pub use crate::linking::*;
 pub use crate::message::{Argument, Message, MessageKind, Shape, Variant};
 pub use crate::twin::*;
 #[cfg(feature = "vulkan")]

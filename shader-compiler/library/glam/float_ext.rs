@@ -1,9 +1,19 @@
 //! The methods of glam's `FloatExt`.
 
 // module: glam
-pub trait FloatExt {}
+pub trait FloatExt {
+    fn lerp(self, rhs: Self, t: Self) -> Self;
+    fn lerp_monotonic(self, rhs: Self, t: Self) -> Self;
+    fn inverse_lerp(a: Self, b: Self, v: Self) -> Self;
+    fn remap(self, in_start: Self, in_end: Self, out_start: Self, out_end: Self) -> Self;
+    fn saturate(self) -> Self;
+    fn smoothstep(self, edge0: Self, edge1: Self) -> Self;
+    fn step(self, value: Self) -> Self;
+    fn fract_gl(self) -> Self;
+    fn move_towards(self, rhs: Self, d: Self) -> Self;
+}
 
-impl<T: Float> T {
+impl<T: Float> FloatExt for T {
     fn lerp(self, rhs: T, t: T) -> T {
         if fast_floats() { gpu_mix(self, rhs, t) } else { self * ((1.0 as T) - t) + rhs * t }
     }

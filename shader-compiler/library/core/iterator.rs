@@ -1,0 +1,197 @@
+//! The iterator traits.
+
+// module: core::iter
+pub trait Iterator {
+    type Item;
+    fn next(&mut self) -> Option<Self::Item>;
+    fn size_hint(&self) -> (usize, Option<usize>) { (0, None) }
+    fn fold<B, F: Fn(B, Self::Item) -> B>(mut self, mut all: B, f: F) -> B {
+        while let Some(item) = self.next() { all = f(all, item); }
+        all
+    }
+    fn nth(&mut self, mut n: usize) -> Option<Self::Item> {
+        loop {
+            let item = self.next()?;
+            if n == 0 { return Some(item); }
+            n -= 1;
+        }
+    }
+    fn by_ref(&mut self) -> &mut Self { self }
+    fn for_each<F: Fn(Self::Item)>(self, f: F) { self.fold((), |(), item| f(item)) }
+    fn count(self) -> usize { self.fold(0, |count, _| gpu_add(count, 1)) }
+    fn last(self) -> Option<Self::Item> { self.fold(None, |_, item| Some(item)) }
+    fn sum<S: Sum<Self::Item>>(self) -> S { S::sum(self) }
+    fn product<P: Product<Self::Item>>(self) -> P { P::product(self) }
+    fn reduce<F: Fn(Self::Item, Self::Item) -> Self::Item>(mut self, f: F) -> Option<Self::Item> {
+        let first = self.next()?;
+        Some(self.fold(first, f))
+    }
+    fn try_fold<B, F: Fn(B, Self::Item) -> R, R: Try<Value = B>>(&mut self, mut all: B, f: F) -> R {
+        while let Some(item) = self.next() { all = f(all, item)?; }
+        R::from_value(all)
+    }
+    fn try_for_each<F: Fn(Self::Item) -> R, R: Try<Value = ()>>(&mut self, f: F) -> R { self.try_fold((), |(), item| f(item)) }
+    fn find_map<B, F: Fn(Self::Item) -> Option<B>>(&mut self, f: F) -> Option<B> {
+        loop { if let Some(found) = f(self.next()?) { return Some(found); } }
+    }
+    fn find<P: Fn(&Self::Item) -> bool>(&mut self, test: P) -> Option<Self::Item> {
+        loop {
+            let item = self.next()?;
+            if test(&item) { return Some(item); }
+        }
+    }
+    fn any<P: Fn(Self::Item) -> bool>(&mut self, test: P) -> bool {
+        while let Some(item) = self.next() { if test(item) { return true; } }
+        false
+    }
+    fn all<P: Fn(Self::Item) -> bool>(&mut self, test: P) -> bool {
+        while let Some(item) = self.next() { if test(item) {} else { return false; } }
+        true
+    }
+    fn position<P: Fn(Self::Item) -> bool>(&mut self, test: P) -> Option<usize> {
+        let mut at = 0;
+        loop {
+            if test(self.next()?) { return Some(at); }
+            at = gpu_add(at, 1);
+        }
+    }
+    fn rposition<P: Fn(Self::Item) -> bool>(&mut self, test: P) -> Option<usize> {
+        let mut at = Iterator::size_hint(self).0;
+        loop {
+            at = gpu_sub(at, 1);
+            if test(self.next_back()?) { return Some(at); }
+        }
+    }
+    fn min(self) -> Option<Self::Item> { self.min_by(Ord::cmp) }
+    fn max(self) -> Option<Self::Item> { self.max_by(Ord::cmp) }
+    fn min_by<F: Fn(&Self::Item, &Self::Item) -> Ordering>(self, f: F) -> Option<Self::Item> {
+        self.reduce(|a, b| if f(&a, &b).is_gt() { b } else { a })
+    }
+    fn max_by<F: Fn(&Self::Item, &Self::Item) -> Ordering>(self, f: F) -> Option<Self::Item> {
+        self.reduce(|a, b| if f(&a, &b).is_gt() { a } else { b })
+    }
+    fn min_by_key<K, F: Fn(&Self::Item) -> K>(self, f: F) -> Option<Self::Item> {
+        Some(self.map(|item| (f(&item), item)).min_by(|a, b| Ord::cmp(&a.0, &b.0))?.1)
+    }
+    fn max_by_key<K, F: Fn(&Self::Item) -> K>(self, f: F) -> Option<Self::Item> {
+        Some(self.map(|item| (f(&item), item)).max_by(|a, b| Ord::cmp(&a.0, &b.0))?.1)
+    }
+    fn is_sorted(self) -> bool { self.is_sorted_by(|a, b| *a <= *b) }
+    fn is_sorted_by<F: Fn(&Self::Item, &Self::Item) -> bool>(mut self, f: F) -> bool {
+        let Some(mut last) = self.next() else { return true };
+        self.all(|item| { let before = mem::replace(&mut last, item); f(&before, &last) })
+    }
+    fn eq<I: IntoIterator>(mut self, other: I) -> bool {
+        let mut other = other.into_iter();
+        self.all(|a| other.next().is_some_and(|b| a == b)) && other.next().is_none()
+    }
+    fn ne<I: IntoIterator>(self, other: I) -> bool { !Iterator::eq(self, other) }
+    fn cmp<I: IntoIterator<Item = Self::Item>>(self, other: I) -> Ordering {
+        compare_items(self, other.into_iter(), |a, b| Some(Ord::cmp(&a, &b))).unwrap_or(Ordering::Equal)
+    }
+    fn partial_cmp<I: IntoIterator>(self, other: I) -> Option<Ordering> {
+        compare_items(self, other.into_iter(), |a, b| PartialOrd::partial_cmp(&a, &b))
+    }
+    fn map<B, F: Fn(Self::Item) -> B>(self, f: F) -> Map<Self, F> { Map(self, f) }
+    fn filter<P: Fn(&Self::Item) -> bool>(self, test: P) -> Filter<Self, P> { Filter(self, test) }
+    fn filter_map<B, F: Fn(Self::Item) -> Option<B>>(self, f: F) -> FilterMap<Self, F> { FilterMap(self, f) }
+    fn flat_map<U: IntoIterator, F: Fn(Self::Item) -> U>(self, f: F) -> Flatten<Map<Self, F>> { self.map(f).flatten() }
+    fn flatten(self) -> Flatten<Self> { Flatten(self, None, None) }
+    fn inspect<F: Fn(&Self::Item)>(self, f: F) -> Inspect<Self, F> { Inspect(self, f) }
+    fn enumerate(self) -> Enumerate<Self> { Enumerate(self, 0) }
+    fn zip<U: IntoIterator>(self, other: U) -> Zip<Self, U::IntoIter> { Zip(self, other.into_iter()) }
+    fn chain<U: IntoIterator<Item = Self::Item>>(self, other: U) -> Chain<Self, U::IntoIter> {
+        Chain(Fuse(self, false), other.into_iter())
+    }
+    fn rev(self) -> Rev<Self> { Rev(self) }
+    fn take(self, n: usize) -> Take<Self> { Take(self, n) }
+    fn skip(self, n: usize) -> Skip<Self> { Skip(self, n) }
+    fn step_by(self, step: usize) -> StepBy<Self> { assert!(step != 0); StepBy(self, step.wrapping_sub(1), 0) }
+    fn take_while<P: Fn(&Self::Item) -> bool>(self, test: P) -> TakeWhile<Self, P> { TakeWhile(self, test, false) }
+    fn skip_while<P: Fn(&Self::Item) -> bool>(self, test: P) -> SkipWhile<Self, P> { SkipWhile(self, test, false) }
+    fn map_while<B, F: Fn(Self::Item) -> Option<B>>(self, f: F) -> MapWhile<Self, F> { MapWhile(self, f) }
+    fn scan<S, B, F: Fn(&mut S, Self::Item) -> Option<B>>(self, state: S, f: F) -> Scan<Self, S, F> { Scan(self, state, f) }
+    fn copied(self) -> Copied<Self> { Copied(self) }
+    fn cloned(self) -> Cloned<Self> { Cloned(self) }
+    fn fuse(self) -> Fuse<Self> { Fuse(self, false) }
+    fn cycle(self) -> Cycle<Self> { Cycle(self, self) }
+    fn peekable(self) -> Peekable<Self> { Peekable(self, None) }
+    fn collect<B>(self) -> B { compile_error!("a shader has no heap to `collect` into; use `core::array::from_fn`, or `fold`") }
+    fn partition<B, F>(self, f: F) -> B { compile_error!("a shader has no heap to `partition` into; use `filter` twice") }
+    fn unzip<B>(self) -> B { compile_error!("a shader has no heap to `unzip` into; use `fold`") }
+}
+fn compare_items<A, B, F: Fn(A::Item, B::Item) -> Option<Ordering>>(mut a: A, mut b: B, f: F) -> Option<Ordering> {
+    loop {
+        let (x, y) = (a.next(), b.next());
+        let (Some(x), Some(y)) = (x, y) else { return Some(ordering_of(y.is_some(), x.is_some())) };
+        let order = f(x, y)?;
+        if order.is_ne() { return Some(order); }
+    }
+}
+
+pub trait DoubleEndedIterator: Iterator {
+    fn next_back(&mut self) -> Option<Self::Item>;
+    fn nth_back(&mut self, mut n: usize) -> Option<Self::Item> {
+        loop {
+            let item = self.next_back()?;
+            if n == 0 { return Some(item); }
+            n -= 1;
+        }
+    }
+    fn rfold<B, F: Fn(B, Self::Item) -> B>(self, all: B, f: F) -> B { Rev(self).fold(all, f) }
+    fn rfind<P: Fn(&Self::Item) -> bool>(&mut self, test: P) -> Option<Self::Item> { Rev(self).find(test) }
+}
+pub trait ExactSizeIterator: Iterator {
+    fn len(&self) -> usize { Iterator::size_hint(self).0 }
+}
+// rustc checks which iterators know their length.
+impl<I: Iterator> ExactSizeIterator for I {}
+pub trait FusedIterator: Iterator {}
+
+pub trait IntoIterator {
+    type Item;
+    type IntoIter: Iterator<Item = Self::Item>;
+    fn into_iter(self) -> Self::IntoIter;
+}
+impl<I: Iterator> IntoIterator for I {
+    type Item = <I as Iterator>::Item;
+    type IntoIter = I;
+    fn into_iter(self) -> I { self }
+}
+impl<I: Iterator> Iterator for &mut I {
+    type Item = I::Item;
+    fn next(&mut self) -> Option<I::Item> { I::next(*self) }
+    fn nth(&mut self, n: usize) -> Option<I::Item> { I::nth(*self, n) }
+    fn size_hint(&self) -> (usize, Option<usize>) { I::size_hint(*self) }
+}
+impl<I: Iterator> DoubleEndedIterator for &mut I {
+    fn next_back(&mut self) -> Option<I::Item> { I::next_back(*self) }
+    fn nth_back(&mut self, n: usize) -> Option<I::Item> { I::nth_back(*self, n) }
+}
+
+pub trait Sum<A = Self> {
+    fn sum<I: Iterator<Item = A>>(iter: I) -> Self;
+}
+pub trait Product<A = Self> {
+    fn product<I: Iterator<Item = A>>(iter: I) -> Self;
+}
+// The empty sum of floats is -0.0, which is what negating an integer's zero leaves alone.
+impl<T: Number> Sum<T> for T {
+    fn sum<I: Iterator<Item = T>>(iter: I) -> T { iter.fold(-zeroed::<T>(), |a, b| a + b) }
+}
+impl<T: Number> Sum<&T> for T {
+    fn sum<I: Iterator<Item = &T>>(iter: I) -> T { iter.fold(-zeroed::<T>(), |a, b| a + *b) }
+}
+impl<T: Number> Product<T> for T {
+    fn product<I: Iterator<Item = T>>(iter: I) -> T { iter.fold(gpu_convert(1u32), |a: T, b| a * b) }
+}
+impl<T: Number> Product<&T> for T {
+    fn product<I: Iterator<Item = &T>>(iter: I) -> T { iter.fold(gpu_convert(1u32), |a: T, b| a * *b) }
+}
+impl<T: Sum<U>, U> Sum<Option<U>> for Option<T> {
+    fn sum<I: Iterator<Item = Option<U>>>(iter: I) -> Self {
+        let mut whole = true;
+        let sum = T::sum(iter.map_while(|item| { whole = item.is_some(); item }));
+        whole.then_some(sum)
+    }
+}

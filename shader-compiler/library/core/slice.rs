@@ -1,0 +1,248 @@
+//! Slices. A method that gives `&mut` is its `&` twin under another type.
+
+// Neither is checked.
+fn element<T>(slice: &[T], at: usize) -> &T { element_after(slice_start::<&[T], &T>(slice), at) }
+fn part<T>(slice: &[T], start: usize, end: usize) -> &[T] { slice_from(element(slice, start), gpu_sub(end, start)) }
+
+trait SliceIndex<T> {
+    type Found;
+    fn find_in(self, slice: &[T]) -> Option<&Self::Found>;
+    fn assume_in(self, slice: &[T]) -> &Self::Found;
+}
+impl<T> SliceIndex<T> for usize {
+    type Found = T;
+    fn find_in(self, slice: &[T]) -> Option<&T> { if self < slice.len() { Some(element(slice, self)) } else { None } }
+    fn assume_in(self, slice: &[T]) -> &T { element(slice, self) }
+}
+impl<T, R: SliceRange<usize>> SliceIndex<T> for R {
+    type Found = [T];
+    fn find_in(self, slice: &[T]) -> Option<&[T]> {
+        let (start, end, included) = self.limits(slice.len());
+        if if included { end >= slice.len() } else { end > slice.len() } { return None; }
+        let end = gpu_add(end, included as usize);
+        if start <= end { Some(part(slice, start, end)) } else { None }
+    }
+    fn assume_in(self, slice: &[T]) -> &[T] {
+        let (start, end, included) = self.limits(slice.len());
+        part(slice, start, gpu_add(end, included as usize))
+    }
+}
+impl<T, R: SliceRange<usize>> Index<R> for [T] {
+    type Output = [T];
+    fn index(&self, range: R) -> &[T] {
+        let (len, (start, last, included)) = (self.len(), range.limits(self.len()));
+        let end_fits = if included { last < len } else { last <= len };
+        let end = gpu_add(last, included as usize);
+        let fits = end_fits & (start <= end);
+        if !fits {
+            assert!(start <= len, "range start index {start} out of range for slice of length {len}");
+            assert!(end_fits, "range end index {last} out of range for slice of length {len}");
+            panic!("slice index starts at {start} but ends at {end}");
+        }
+        slice_from(element(self, gpu_select(fits, start, 0)), gpu_select(fits, gpu_sub(end, start), 0))
+    }
+}
+impl<T, R: SliceRange<usize>> IndexMut<R> for [T] {
+    fn index_mut(&mut self, range: R) -> &mut [T] { same_value(&self[range]) }
+}
+impl<T, const N: usize> Index<usize> for [T; N] {
+    type Output = T;
+    fn index(&self, at: usize) -> &T { &self[at] }
+}
+impl<T, const N: usize> IndexMut<usize> for [T; N] {
+    fn index_mut(&mut self, at: usize) -> &mut T { &mut self[at] }
+}
+impl<T> Index<usize> for [T] {
+    type Output = T;
+    fn index(&self, at: usize) -> &T { &self[at] }
+}
+impl<T> IndexMut<usize> for [T] {
+    fn index_mut(&mut self, at: usize) -> &mut T { &mut self[at] }
+}
+impl<T> AsRef<[T]> for [T] {
+    fn as_ref(&self) -> &[T] { self }
+}
+impl<T> AsRef<[T]> for &[T] {
+    fn as_ref(&self) -> &[T] { *self }
+}
+
+impl<T> [T] {
+    fn len(&self) -> usize { slice_len(self) }
+    fn is_empty(&self) -> bool { slice_len(self) == 0 }
+    fn get<I: SliceIndex<T>>(&self, index: I) -> Option<&I::Found> { index.find_in(self) }
+    fn get_mut<I: SliceIndex<T>>(&mut self, index: I) -> Option<&mut I::Found> { same_value(index.find_in(self)) }
+    fn get_unchecked<I: SliceIndex<T>>(&self, index: I) -> &I::Found { index.assume_in(self) }
+    fn get_unchecked_mut<I: SliceIndex<T>>(&mut self, index: I) -> &mut I::Found { same_value(index.assume_in(self)) }
+    fn first(&self) -> Option<&T> { self.get(0usize) }
+    fn first_mut(&mut self) -> Option<&mut T> { same_value(self.first()) }
+    fn last(&self) -> Option<&T> { if let [.., last] = self { Some(last) } else { None } }
+    fn last_mut(&mut self) -> Option<&mut T> { same_value(self.last()) }
+    fn split_first(&self) -> Option<(&T, &[T])> { if let [first, rest @ ..] = self { Some((first, rest)) } else { None } }
+    fn split_first_mut(&mut self) -> Option<(&mut T, &mut [T])> { same_value(self.split_first()) }
+    fn split_last(&self) -> Option<(&T, &[T])> { if let [rest @ .., last] = self { Some((last, rest)) } else { None } }
+    fn split_last_mut(&mut self) -> Option<(&mut T, &mut [T])> { same_value(self.split_last()) }
+    fn split_at_checked(&self, at: usize) -> Option<(&[T], &[T])> {
+        if at <= self.len() { Some((part(self, 0, at), part(self, at, self.len()))) } else { None }
+    }
+    fn split_at_mut_checked(&mut self, at: usize) -> Option<(&mut [T], &mut [T])> { same_value(self.split_at_checked(at)) }
+    fn split_at(&self, at: usize) -> (&[T], &[T]) { self.split_at_checked(at).expect("mid > len") }
+    fn split_at_mut(&mut self, at: usize) -> (&mut [T], &mut [T]) { same_value(self.split_at(at)) }
+    fn first_chunk<const N: usize>(&self) -> Option<&[T; N]> { (N <= self.len()).then(|| array_from(element(self, 0))) }
+    fn first_chunk_mut<const N: usize>(&mut self) -> Option<&mut [T; N]> { same_value(self.first_chunk::<N>()) }
+    fn last_chunk<const N: usize>(&self) -> Option<&[T; N]> { Some(array_from(element(self, self.len().checked_sub(N)?))) }
+    fn iter(&self) -> Elements<&T> { Elements(slice_start(self), 0..self.len()) }
+    fn iter_mut(&mut self) -> Elements<&mut T> { Elements(slice_start(self), 0..self.len()) }
+    fn windows(&self, size: usize) -> Pieces<&[T]> {
+        assert!(size != 0, "window size must be non-zero");
+        Pieces { slice: self, size, step: 1, left: 0..gpu_add(self.len(), 1).saturating_sub(size), exact: true }
+    }
+    fn chunks(&self, size: usize) -> Pieces<&[T]> {
+        assert!(size != 0, "chunk size must be non-zero");
+        Pieces { slice: self, size, step: size, left: 0..self.len().div_ceil(gpu_max(size, 1)), exact: false }
+    }
+    fn chunks_exact(&self, size: usize) -> Pieces<&[T]> {
+        assert!(size != 0, "chunk size must be non-zero");
+        Pieces { slice: self, size, step: size, left: 0..self.len() / gpu_max(size, 1), exact: true }
+    }
+    fn chunks_mut(&mut self, size: usize) -> Pieces<&mut [T]> { same_value(self.chunks(size)) }
+    fn chunks_exact_mut(&mut self, size: usize) -> Pieces<&mut [T]> { same_value(self.chunks_exact(size)) }
+    fn swap(&mut self, a: usize, b: usize) { mem::swap(&mut self[a], &mut self[b]) }
+    fn fill(&mut self, value: T) { for slot in self { *slot = value; } }
+    fn fill_with<F: Fn() -> T>(&mut self, f: F) { for slot in self { *slot = f(); } }
+    fn copy_from_slice(&mut self, source: &[T]) {
+        let (from, to) = (source.len(), self.len());
+        assert!(from == to, "copy_from_slice: source slice length ({from}) does not match destination slice length ({to})");
+        for at in 0..gpu_min(from, to) { *element(self, at) = *element(source, at); }
+    }
+    fn clone_from_slice(&mut self, source: &[T]) {
+        assert!(source.len() == self.len(), "destination and source slices have different lengths");
+        for (to, from) in self.iter_mut().zip(source) { *to = T::clone(from); }
+    }
+    fn swap_with_slice(&mut self, other: &mut [T]) {
+        assert!(other.len() == self.len(), "destination and source slices have different lengths");
+        for (a, b) in self.iter_mut().zip(other) { mem::swap(a, b); }
+    }
+    fn copy_within<R: SliceRange<usize>>(&mut self, range: R, to: usize) {
+        let (start, source) = (range.limits(self.len()).0, &self[range]);
+        let Some(target) = self.get(to..).and_then(|rest| rest.get(..source.len())) else { return panic!("dest is out of bounds") };
+        for step in 0..source.len() {
+            let at = if to <= start { step } else { source.len() - 1 - step };
+            *element(target, at) = *element(source, at);
+        }
+    }
+    fn reverse(&mut self) {
+        for at in 0..self.len() / 2 {
+            let (a, b) = (element(self, at), element(self, gpu_sub(gpu_sub(self.len(), 1), at)));
+            (*a, *b) = (*b, *a);
+        }
+    }
+    fn rotate_left(&mut self, by: usize) {
+        let Some((front, back)) = self.split_at_mut_checked(by) else { return panic!("assertion failed: mid <= self.len()") };
+        front.reverse();
+        back.reverse();
+        self.reverse();
+    }
+    fn rotate_right(&mut self, by: usize) {
+        if by <= self.len() { self.rotate_left(self.len() - by) } else { panic!("assertion failed: k <= self.len()") }
+    }
+    fn contains(&self, value: &T) -> bool { self.iter().any(|item| *item == *value) }
+    fn starts_with(&self, start: &[T]) -> bool { self.get(..start.len()).is_some_and(|front| *front == *start) }
+    fn ends_with(&self, end: &[T]) -> bool { end.len() <= self.len() && self[self.len() - end.len()..] == *end }
+    fn is_sorted(&self) -> bool { self.iter().is_sorted() }
+    fn partition_point<P: Fn(&T) -> bool>(&self, test: P) -> usize {
+        self.binary_search_by(|item| ordering_of(test(item), true)).unwrap_or_else(|at| at)
+    }
+    fn binary_search(&self, value: &T) -> Result<usize, usize> { self.binary_search_by(|item| Ord::cmp(item, value)) }
+    fn binary_search_by_key<K, F: Fn(&T) -> K>(&self, key: &K, f: F) -> Result<usize, usize> {
+        self.binary_search_by(|item| Ord::cmp(&f(item), key))
+    }
+    fn binary_search_by<F: Fn(&T) -> Ordering>(&self, f: F) -> Result<usize, usize> {
+        // Of equal elements this finds the last, as `core` does today.
+        let (mut low, mut high, mut found) = (0usize, self.len(), false);
+        while low < high {
+            let middle = gpu_add(low, gpu_sub(high, low) / 2);
+            let order = f(element(self, middle));
+            if order.is_gt() { high = middle; } else { (low, found) = (gpu_add(middle, 1), order.is_eq()); }
+        }
+        if found { Ok(gpu_sub(low, 1)) } else { Err(low) }
+    }
+    fn sort(&mut self) { self.sort_by(Ord::cmp) }
+    fn sort_unstable(&mut self) { self.sort_by(Ord::cmp) }
+    fn sort_by_key<K, F: Fn(&T) -> K>(&mut self, f: F) { self.sort_by(|a, b| Ord::cmp(&f(a), &f(b))) }
+    fn sort_unstable_by_key<K, F: Fn(&T) -> K>(&mut self, f: F) { self.sort_by_key(f) }
+    fn sort_unstable_by<F: Fn(&T, &T) -> Ordering>(&mut self, f: F) { self.sort_by(f) }
+    fn sort_by<F: Fn(&T, &T) -> Ordering>(&mut self, f: F) {
+        // By insertion, which suits the few elements that one invocation holds.
+        for next in 1..self.len() {
+            let (moving, mut at) = (*element(self, next), next);
+            while at > 0 && f(&moving, element(self, at - 1)).is_lt() {
+                *element(self, at) = *element(self, at - 1);
+                at -= 1;
+            }
+            *element(self, at) = moving;
+        }
+    }
+    fn to_vec(&self) -> Self { compile_error!("a shader has no heap, so it can't use `to_vec`; copy to an array") }
+    fn as_ptr(&self) -> usize { compile_error!("a shader has no raw pointers; use a reference or an index") }
+    fn as_mut_ptr(&mut self) -> usize { compile_error!("a shader has no raw pointers; use a reference or an index") }
+}
+impl<T> IntoIterator for &[T] {
+    type Item = &T;
+    type IntoIter = Elements<&T>;
+    fn into_iter(self) -> Elements<&T> { self.iter() }
+}
+impl<T> IntoIterator for &mut [T] {
+    type Item = &mut T;
+    type IntoIter = Elements<&mut T>;
+    fn into_iter(self) -> Elements<&mut T> { self.iter_mut() }
+}
+
+// module: core::slice
+pub type Iter<T> = Elements<&T>;
+pub type IterMut<T> = Elements<&mut T>;
+// A reference to the first element, and the indices that are left.
+#[derive(Clone)]
+struct Elements<R>(R, Range<usize>);
+impl<T> Elements<&T> {
+    fn as_slice(&self) -> &[T] { slice_from(element_after(self.0, self.1.start), self.1.len()) }
+}
+impl<R> Iterator for Elements<R> {
+    type Item = R;
+    fn next(&mut self) -> Option<R> {
+        let at = self.1.start;
+        if at < self.1.end { self.1.start = gpu_add(at, 1); Some(element_after(self.0, at)) } else { None }
+    }
+    fn nth(&mut self, n: usize) -> Option<R> { Some(element_after(self.0, self.1.nth(n)?)) }
+    fn size_hint(&self) -> (usize, Option<usize>) { self.1.size_hint() }
+    fn count(self) -> usize { self.1.len() }
+    fn last(mut self) -> Option<R> { self.next_back() }
+}
+impl<R> DoubleEndedIterator for Elements<R> {
+    fn next_back(&mut self) -> Option<R> { Some(element_after(self.0, self.1.next_back()?)) }
+    fn nth_back(&mut self, n: usize) -> Option<R> { Some(element_after(self.0, self.1.nth_back(n)?)) }
+}
+
+// Windows and chunks. `left` numbers those that are left.
+#[derive(Clone)]
+struct Pieces<S> { slice: S, size: usize, step: usize, left: Range<usize>, exact: bool }
+impl<S> Pieces<S> {
+    fn piece(&self, number: usize) -> S {
+        let start = gpu_mul(number, self.step);
+        let len = if self.exact { self.size } else { gpu_min(self.size, gpu_sub(slice_len(self.slice), start)) };
+        slice_from(element_after(slice_start::<S, &u32>(self.slice), start), len)
+    }
+    fn remainder(&self) -> S {
+        let len = slice_len(self.slice) % gpu_max(self.size, 1);
+        slice_from(element_after(slice_start::<S, &u32>(self.slice), gpu_sub(slice_len(self.slice), len)), len)
+    }
+    fn into_remainder(self) -> S { self.remainder() }
+}
+impl<S> Iterator for Pieces<S> {
+    type Item = S;
+    fn next(&mut self) -> Option<S> { let number = self.left.next()?; Some(self.piece(number)) }
+    fn nth(&mut self, n: usize) -> Option<S> { let number = self.left.nth(n)?; Some(self.piece(number)) }
+    fn size_hint(&self) -> (usize, Option<usize>) { self.left.size_hint() }
+}
+impl<S> DoubleEndedIterator for Pieces<S> {
+    fn next_back(&mut self) -> Option<S> { let number = self.left.next_back()?; Some(self.piece(number)) }
+}

@@ -1,0 +1,54 @@
+//! Each `If` that jumps forward nests the rest of its block one deeper in SPIR-V, and drivers limit that depth. So a
+//! long run of them, such as a large `match`, is split into a balanced tree.
+
+use rustc_hash::FxHashSet;
+
+use crate::ir::*;
+
+/// The longest run that is left as it is.
+const MAX_RUN: usize = 12;
+
+fn forks(stmt: &Stmt) -> bool {
+    match stmt {
+        Stmt::Inst(_) => false,
+        Stmt::If { .. } => true,
+        Stmt::Scope { label, body, .. } => body.targets().iter().any(|target| target != label),
+    }
+}
+
+/// Returns `None` if the block is short. Otherwise its first half goes in a scope with the given label, whose results
+/// are the very variables that the second half needs.
+pub(super) fn split(block: &Block, label: Label) -> Option<Block> {
+    if block.stmts.iter().filter(|stmt| !matches!(stmt, Stmt::Inst(_))).count() <= MAX_RUN {
+        return None;
+    }
+    let positions: Vec<_> = (0..block.stmts.len()).filter(|at| forks(&block.stmts[*at])).collect();
+    let (first, second) =
+        block.stmts.split_at(*positions.get(positions.len() / 2).filter(|_| positions.len() > MAX_RUN)?);
+    let mut rest = Block { stmts: second.to_vec(), exit: block.exit.clone() };
+    let mut used = FxHashSet::<Value>::default();
+    rest.visit_blocks(&mut |inner| {
+        for stmt in &inner.stmts {
+            match stmt {
+                Stmt::Inst(inst) => used.extend(&inst.args),
+                Stmt::If { condition, .. } => used.extend([condition]),
+                Stmt::Scope { .. } => {}
+            }
+        }
+        match &inner.exit {
+            Exit::Jump(_, args) => used.extend(args),
+            Exit::Loop(a_loop) => used.extend(&a_loop.initial),
+            Exit::Discard => {}
+        }
+    });
+    let defined = first.iter().flat_map(|stmt| match stmt {
+        Stmt::Inst(inst) => inst.result.as_slice(),
+        Stmt::Scope { results, .. } => results,
+        Stmt::If { .. } => &[],
+    });
+    let results: Vec<_> = defined.copied().filter(|var| used.contains(&Value::Var(*var))).collect();
+    let body =
+        Block { stmts: first.to_vec(), exit: Exit::Jump(label, results.iter().copied().map(Value::Var).collect()) };
+    rest.stmts.insert(0, Stmt::Scope { label, results, body });
+    Some(rest)
+}

@@ -1,0 +1,36 @@
+//! Capabilities, extensions and versions. Only the portable module is held to the options.
+
+use shader_spirv::{SpirVCapability, SpirVModule, Version};
+
+use super::Emitter;
+use crate::diagnostic::Error;
+
+impl Emitter<'_> {
+    /// Declares a capability, which `what` needs. `instead` says how to do without.
+    pub(super) fn need(&mut self, capability: SpirVCapability, what: &str, instead: &str) {
+        if let (Some(available), None) = (&self.job.options.capabilities, self.job.twin) {
+            let mut implied = SpirVModule::new();
+            available.iter().for_each(|capability| implied.add_capability(*capability));
+            if !implied.has_capability(capability) {
+                let message = format!(
+                    "{what} needs the capability `{capability:?}`; add it to `capabilities(...)`, or {instead}"
+                );
+                self.fail(Error::shader(self.span, message));
+            }
+        }
+        self.out.add_capability(capability);
+    }
+
+    pub(super) fn need_version(&mut self, least: Version, what: &str) {
+        if self.version < least {
+            self.fail(Error::shader(self.span, format!("{what} needs SPIR-V {least}; write `spirv = \"{least}\"`")));
+        }
+    }
+
+    /// Declares an extension, unless the version has taken it in.
+    pub(super) fn extension(&mut self, name: &str, core_since: Version) {
+        if self.version < core_since {
+            self.out.add_extension(name);
+        }
+    }
+}

@@ -1,0 +1,406 @@
+//! Structured control flow. SPIR-V can leave only the innermost construct, so a jump that goes further falls out
+//! through the merges on its way, with a selector that says where it is bound. No loop is added for this.
+
+use shader_spirv::{self as spv, LoopControl, Op as S, SelectionControl};
+
+use super::{Emitter, Id, balance};
+use crate::ir::{Block, Exit, Function, Label, Loop, Stmt, Type, Value, Var};
+
+#[derive(Default)]
+pub(super) struct Flow {
+    /// From the function's own label inwards.
+    labels: Vec<Landing>,
+    loops: Vec<OpenLoop>,
+    result: Option<u32>,
+    depth: u32,
+    pub deepest: u32,
+    split_labels: u32,
+}
+
+struct Landing {
+    label: Label,
+    types: Vec<Type>,
+    /// The number of loops around it.
+    loops: usize,
+}
+
+struct OpenLoop {
+    label: Label,
+    next: spv::Label,
+    end: spv::Label,
+    continues: Vec<Edge>,
+    breaks: Vec<Edge>,
+}
+
+/// The jumps that control may be in the middle of.
+#[derive(Clone)]
+pub(super) struct Pending {
+    jumps: Vec<(Label, Vec<Id>)>,
+    /// The number of the label, if there are several.
+    selector: Option<Id>,
+}
+
+struct Edge {
+    from: spv::Label,
+    pending: Pending,
+}
+
+impl Flow {
+    /// Notes that something nests this much deeper than here.
+    pub fn reach(&mut self, more: u32) {
+        self.deepest = self.deepest.max(self.depth + more);
+    }
+
+    fn landing(&self, label: Label) -> Option<&Landing> {
+        self.labels.iter().rfind(|landing| landing.label == label)
+    }
+}
+
+impl Pending {
+    fn to(label: Label, args: Vec<Id>) -> Self {
+        Self { jumps: vec![(label, args)], selector: None }
+    }
+
+    /// Takes the jump to one label out.
+    fn take(&mut self, label: Label) -> Option<Vec<Id>> {
+        Some(self.jumps.remove(self.jumps.iter().position(|(target, _)| *target == label)?).1)
+    }
+}
+
+impl Emitter<'_> {
+    fn new_label(&mut self) -> spv::Label {
+        self.function.label(&mut self.out)
+    }
+
+    fn open(&mut self, label: spv::Label) {
+        self.block = Some(self.function.open(label));
+    }
+
+    pub(super) fn take_block(&mut self) -> spv::Block {
+        self.block.take().unwrap_or_else(|| self.function.block(&mut self.out))
+    }
+
+    fn branch(&mut self, target: spv::Label) -> spv::Label {
+        let block = self.take_block();
+        let from = block.label();
+        self.function.branch(block, target);
+        from
+    }
+
+    fn nested<T>(&mut self, body: impl FnOnce(&mut Self) -> T) -> T {
+        self.flow.depth += 1;
+        self.flow.reach(0);
+        let result = body(self);
+        self.flow.depth -= 1;
+        result
+    }
+
+    /// Runs `body` only if the condition holds. Its value, if it has one, is otherwise zero.
+    pub(super) fn only_if(
+        &mut self,
+        condition: Option<Id>,
+        body: impl FnOnce(&mut Self) -> Option<(Id, Type)>,
+    ) -> Option<Id> {
+        let Some(condition) = condition else { return body(self).map(|(value, _)| value) };
+        let (mut header, inside, after) = (self.take_block(), self.new_label(), self.new_label());
+        let skipped = header.label();
+        header.selection_merge(after, SelectionControl::NONE);
+        self.function.branch_conditional(header, condition, inside, after);
+        self.open(inside);
+        let result = self.nested(body);
+        let taken = self.block.is_some().then(|| self.branch(after));
+        self.open(after);
+        let ((value, ty), taken) = result.zip(taken)?;
+        let zero = self.zero(&ty);
+        Some(self.phi(after, &ty, &[(value, taken), (zero, skipped)]))
+    }
+
+    pub(super) fn when(&mut self, condition: Option<Id>, body: impl FnOnce(&mut Self)) {
+        self.only_if(condition, |this| {
+            body(this);
+            None
+        });
+    }
+
+    fn phi(&mut self, block: spv::Label, ty: &Type, incoming: &[(Id, spv::Label)]) -> Id {
+        if incoming.iter().all(|(value, _)| *value == incoming[0].0) {
+            return incoming[0].0;
+        }
+        let ty = self.ty(ty);
+        let phi = self.function.phi(&mut self.out, block, ty);
+        incoming.iter().for_each(|(value, from)| self.function.add_incoming(phi, *value, *from));
+        phi.value()
+    }
+
+    /// Opens the block that the edges lead to.
+    fn join(&mut self, block: spv::Label, edges: &[Edge]) -> Option<Pending> {
+        self.open(block);
+        let mut labels: Vec<_> = edges.iter().flat_map(|edge| &edge.pending.jumps).map(|(label, _)| *label).collect();
+        labels.sort_unstable();
+        labels.dedup();
+        let mut joined = Pending { jumps: Vec::new(), selector: None };
+        for label in &labels {
+            let types = self.flow.landing(*label).map_or(Vec::new(), |landing| landing.types.clone());
+            let arg = |(index, ty): (usize, &Type)| {
+                let given = |edge: &Edge| {
+                    edge.pending.jumps.iter().find(|(target, _)| target == label).map(|(_, args)| args[index])
+                };
+                let incoming: Vec<_> =
+                    edges.iter().map(|edge| (given(edge).unwrap_or_else(|| self.undefined(ty)), edge.from)).collect();
+                self.phi(block, ty, &incoming)
+            };
+            joined.jumps.push((*label, types.iter().enumerate().map(arg).collect()));
+        }
+        if labels.len() > 1 {
+            let selector = |Edge { from, pending }: &Edge| {
+                (
+                    pending
+                        .selector
+                        .filter(|_| pending.jumps.len() > 1)
+                        .unwrap_or_else(|| self.word(pending.jumps[0].0.0)),
+                    *from,
+                )
+            };
+            let incoming: Vec<_> = edges.iter().map(selector).collect();
+            joined.selector = Some(self.phi(block, &Type::U32, &incoming));
+        }
+        (!labels.is_empty()).then_some(joined)
+    }
+
+    fn undefined(&mut self, ty: &Type) -> Id {
+        let ty = self.ty(ty);
+        let undefined = self.out.undef(ty);
+        self.or_nothing(undefined)
+    }
+
+    /// As `join`, for a merge block, which must exist even if nothing leads to it.
+    fn merge(&mut self, block: spv::Label, edges: &[Edge]) -> Option<Pending> {
+        let pending = self.join(block, edges);
+        if pending.is_none() {
+            let block = self.take_block();
+            self.function.unreachable(block);
+        }
+        pending
+    }
+
+    /// Completes the jumps at once if SPIR-V can. Otherwise they stay pending.
+    fn jump(&mut self, pending: Pending) -> Option<Pending> {
+        let loops = self.flow.loops.len();
+        let leaves_loop =
+            |(label, _): &(Label, _)| self.flow.landing(*label).is_some_and(|landing| landing.loops < loops);
+        match (&pending.jumps[..], self.flow.loops.last().map(|it| (it.label, it.next, it.end))) {
+            ([(label, args)], _) if *label == self.flow.labels[0].label => {
+                let value =
+                    self.flow.result.map(|ty| self.with(|block, out| block.op(out, S::CompositeConstruct, ty, args)));
+                let block = self.take_block();
+                match value {
+                    Some(value) => self.function.return_value(block, value),
+                    None => self.function.return_void(block),
+                }
+            }
+            ([(label, _)], Some((innermost, next, _))) if *label == innermost => {
+                let from = self.branch(next);
+                self.flow.loops[loops - 1].continues.push(Edge { from, pending });
+            }
+            (jumps, Some((_, _, end))) if jumps.iter().all(leaves_loop) => {
+                let from = self.branch(end);
+                self.flow.loops[loops - 1].breaks.push(Edge { from, pending });
+            }
+            _ => return Some(pending),
+        }
+        None
+    }
+
+    /// Runs `side` if the condition has the given value, and otherwise `rest`.
+    fn fork(
+        &mut self,
+        (condition, when): (Id, bool),
+        side: impl FnOnce(&mut Self) -> Option<Pending>,
+        rest: impl FnOnce(&mut Self) -> Option<Pending>,
+    ) -> Option<Pending> {
+        let (mut header, inside, after) = (self.take_block(), self.new_label(), self.new_label());
+        header.selection_merge(after, SelectionControl::NONE);
+        self.open(inside);
+        let first = self.nested(side).map(|pending| Edge { from: self.branch(after), pending });
+        let other = if first.is_some() { self.new_label() } else { after };
+        let (yes, no) = if when { (inside, other) } else { (other, inside) };
+        self.function.branch_conditional(header, condition, yes, no);
+        self.open(other);
+        let Some(first) = first else { return rest(self) };
+        let second = self.nested(rest).map(|pending| Edge { from: self.branch(after), pending });
+        self.merge(after, &[first].into_iter().chain(second).collect::<Vec<_>>())
+    }
+
+    /// Goes on with `rest` where the pending jump is the one to `label`, and passes the others on.
+    fn land(
+        &mut self,
+        mut pending: Pending,
+        label: Label,
+        rest: impl FnOnce(&mut Self, Vec<Id>) -> Option<Pending>,
+    ) -> Option<Pending> {
+        let Some(args) = pending.take(label) else { return self.jump(pending) };
+        let Some(selector) = pending.selector.filter(|_| !pending.jumps.is_empty()) else { return rest(self, args) };
+        let number = self.word(label.0);
+        let is_it = self.logic(S::IEqual, &[selector, number]);
+        self.fork((is_it, false), |this| this.jump(pending), |this| rest(this, args))
+    }
+
+    fn bind(&mut self, vars: &[Var], ids: Vec<Id>) {
+        vars.iter().zip(ids).for_each(|(var, id)| self.ids[var.0 as usize] = Some(id));
+    }
+
+    fn push_label(&mut self, label: Label, vars: &[Var]) {
+        let types = vars.iter().map(|var| self.job.module.type_of(Value::Var(*var))).collect();
+        self.flow.labels.push(Landing { label, types, loops: self.flow.loops.len() });
+    }
+
+    pub(super) fn function_body(&mut self, function: &Function, result: Option<u32>) {
+        self.flow.result = result;
+        self.flow.labels.push(Landing { label: function.label, types: function.results.clone(), loops: 0 });
+        if let Some(pending) = self.block_of(&function.body) {
+            self.jump(pending);
+        }
+    }
+
+    fn block_of(&mut self, block: &Block) -> Option<Pending> {
+        self.flow.split_labels += 1;
+        match balance::split(block, Label(u32::MAX - self.flow.split_labels)) {
+            Some(split) => self.block_of(&split),
+            None => self.stmts(&block.stmts, &block.exit),
+        }
+    }
+
+    fn stmts(&mut self, stmts: &[Stmt], exit: &Exit) -> Option<Pending> {
+        for (at, stmt) in stmts.iter().enumerate() {
+            let rest = |this: &mut Self| this.stmts(&stmts[at + 1..], exit);
+            match stmt {
+                Stmt::Inst(inst) => self.inst(inst),
+                Stmt::If { condition, when, body, .. } => {
+                    let condition = self.value(*condition);
+                    return self.fork((condition, *when), |this| this.block_of(body), rest);
+                }
+                Stmt::Scope { label, results, body } => {
+                    self.push_label(*label, results);
+                    let pending = self.block_of(body);
+                    self.flow.labels.pop();
+                    return self.land(pending?, *label, |this, args| {
+                        this.bind(results, args);
+                        rest(this)
+                    });
+                }
+            }
+        }
+        match exit {
+            Exit::Jump(label, args) => {
+                let args = self.values(args);
+                self.jump(Pending::to(*label, args))
+            }
+            Exit::Loop(a_loop) => self.watched_loop(a_loop),
+            Exit::Discard => {
+                self.report_now();
+                let block = self.take_block();
+                self.function.kill(block);
+                None
+            }
+        }
+    }
+
+    /// A loop that an invocation leaves once it has panicked, for the nearest place that the loop can go to.
+    fn watched_loop(&mut self, a_loop: &Loop) -> Option<Pending> {
+        let initial = self.values(&a_loop.initial);
+        let body = |this: &mut Self, params| {
+            this.bind(&a_loop.params, params);
+            this.block_of(&a_loop.body)
+        };
+        let Some(watch) = self.watch(a_loop) else {
+            return self.a_loop((a_loop.label, &a_loop.params), &initial, body);
+        };
+        let targets = if watch.returns { Vec::new() } else { a_loop.body.targets() };
+        let nearest =
+            self.flow.labels.iter().rfind(|landing| targets.contains(&landing.label)).unwrap_or(&self.flow.labels[0]);
+        let (label, types) = (nearest.label, nearest.types.clone());
+        let zeros = types.iter().map(|ty| self.zero(ty)).collect();
+        let leave = |this: &mut Self| this.jump(Pending::to(label, zeros));
+        if !watch.changes_inside {
+            let goes_on = self.goes_on(&watch);
+            return self
+                .fork((goes_on, false), leave, |this| this.a_loop((a_loop.label, &a_loop.params), &initial, body));
+        }
+        self.a_loop((a_loop.label, &a_loop.params), &initial, |this, params| {
+            let goes_on = this.goes_on(&watch);
+            this.fork((goes_on, false), leave, |this| body(this, params))
+        })
+    }
+
+    fn a_loop(
+        &mut self,
+        (label, params): (Label, &[Var]),
+        initial: &[Id],
+        body: impl FnOnce(&mut Self, Vec<Id>) -> Option<Pending>,
+    ) -> Option<Pending> {
+        let types: Vec<_> = params.iter().map(|var| self.job.module.type_of(Value::Var(*var))).collect();
+        self.typed_loop((label, types), initial, body)
+    }
+
+    fn typed_loop(
+        &mut self,
+        (label, types): (Label, Vec<Type>),
+        initial: &[Id],
+        body: impl FnOnce(&mut Self, Vec<Id>) -> Option<Pending>,
+    ) -> Option<Pending> {
+        let [header, first, next, end] = [(); 4].map(|()| self.new_label());
+        let before = self.branch(header);
+        self.open(header);
+        let mut phis = Vec::new();
+        for (ty, value) in types.iter().zip(initial) {
+            let ty = self.ty(ty);
+            phis.push(self.function.phi(&mut self.out, header, ty));
+            self.function.add_incoming(phis[phis.len() - 1], *value, before);
+        }
+        self.with(|block, _| block.loop_merge(end, next, LoopControl::NONE));
+        self.branch(first);
+        self.open(first);
+        self.flow.loops.push(OpenLoop { label, next, end, continues: Vec::new(), breaks: Vec::new() });
+        self.flow.labels.push(Landing { label, types, loops: self.flow.loops.len() });
+        let params: Vec<_> = phis.iter().map(|phi| phi.value()).collect();
+        self.nested(|this| {
+            let pending = body(this, params.clone())?;
+            this.land(pending, label, |this, args| this.jump(Pending::to(label, args)))
+        });
+        let OpenLoop { continues, breaks, .. } = self.flow.loops.pop()?;
+        let again =
+            self.join(next, &continues).and_then(|mut pending| pending.take(label)).unwrap_or_else(|| initial.to_vec());
+        phis.iter().zip(again).for_each(|(phi, value)| self.function.add_incoming(*phi, value, next));
+        self.branch(header);
+        self.flow.labels.pop();
+        let pending = self.merge(end, &breaks)?;
+        self.jump(pending)
+    }
+
+    /// Runs `body` for `start`, `start + step` and so on below `end`. Returns the first number that it didn't run for.
+    pub(super) fn count(&mut self, start: Id, end: Id, step: u32, body: impl FnOnce(&mut Self, Id)) -> Id {
+        self.flow.split_labels += 2;
+        let (done, again) = (Label(u32::MAX - self.flow.split_labels), Label(u32::MAX - self.flow.split_labels + 1));
+        // No jump here goes to the outermost label, which would return.
+        let depth = self.flow.labels.len();
+        self.flow.labels.extend([Label(0), done].map(|label| Landing {
+            label,
+            types: vec![Type::U32],
+            loops: self.flow.loops.len(),
+        }));
+        let pending = self.typed_loop((again, vec![Type::U32]), &[start], |this, params| {
+            let is_below = this.logic(S::ULessThan, &[params[0], end]);
+            this.fork(
+                (is_below, false),
+                |this| this.jump(Pending::to(done, params.clone())),
+                |this| {
+                    body(this, params[0]);
+                    let next = this.word_op(crate::ir::Arith::Add, params[0], step);
+                    this.jump(Pending::to(again, vec![next]))
+                },
+            )
+        });
+        self.flow.labels.truncate(depth);
+        pending.and_then(|mut pending| pending.take(done)).map_or(start, |args| args[0])
+    }
+}

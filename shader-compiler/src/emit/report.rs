@@ -1,0 +1,333 @@
+//! Panics and prints in the twin. A check doesn't branch: it notes the first failure in private variables, after which
+//! the invocation stores nothing and leaves its loops. The note is reported when the invocation ends.
+
+use rustc_hash::FxHashMap;
+use shader_spirv::{Op as S, Scope, SpirVType, StorageClass, StructMember};
+
+use super::buffer::{Buffer, Usage, View};
+use super::{Emitter, Id};
+use crate::Stage;
+use crate::entry::interface::{Binding, Builtin};
+use crate::entry::twin::*;
+use crate::ir::{Arith, Loop, Message, Op, Type, Value};
+use crate::scalar::Scalar;
+
+pub(super) struct State {
+    buffer: Buffer,
+    pub messages: Vec<Message>,
+    numbers: FxHashMap<(crate::diagnostic::Span, std::rc::Rc<crate::parse::ast::Format>), Vec<u32>>,
+    /// Present if the shader can panic.
+    note: Option<Note>,
+    /// The function that reports the note.
+    flush: u32,
+}
+
+#[derive(Clone)]
+struct Note {
+    alive: Id,
+    /// The message's number, and then its values.
+    words: Vec<Id>,
+    shared: Option<Shared>,
+}
+
+/// How a workgroup with barriers in a loop agrees to stop.
+#[derive(Clone, Copy)]
+struct Shared {
+    /// Private, and the same throughout the workgroup: whether no panic is known to all.
+    goes_on: Id,
+    /// Private: counts the barriers passed, downwards.
+    turn: Id,
+    /// In workgroup memory: the earliest turn before which some invocation had panicked.
+    first_turn: Id,
+}
+
+/// How a loop notices a panic.
+pub(super) struct Watch {
+    flag: Id,
+    /// Whether the whole workgroup leaves, and so can return.
+    pub returns: bool,
+    pub changes_inside: bool,
+}
+
+impl Emitter<'_> {
+    fn plan(&self) -> Option<&'_ Report> {
+        self.job.twin?.report.as_ref()
+    }
+
+    fn private(&mut self, initial: Value) -> Id {
+        let (ty, initial) = (self.ty(&self.job.module.type_of(initial)), self.value(initial));
+        self.variable(StorageClass::Private, ty, Some(initial))
+    }
+
+    fn set(&mut self, pointer: Id, value: Id) {
+        self.with(|block, _| block.store(pointer, value));
+    }
+
+    pub(super) fn declare_report(&mut self) {
+        let Some(plan) = self.job.twin.and_then(|twin| twin.report.as_ref()).filter(|_| self.job.reports) else {
+            return;
+        };
+        let words =
+            StructMember::new(SpirVType::StridedRuntimeArray { element: Box::new(SpirVType::U32), stride: 4 }, 0);
+        let buffer =
+            self.buffer(Usage::Storage, (View::Words, vec![words]), Some(Binding { set: 0, binding: plan.binding }));
+        let note = plan.panics.then(|| Note {
+            alive: self.private(Value::TRUE),
+            words: (0..=plan.value_words).map(|_| self.private(Value::u32(0))).collect(),
+            shared: (self.job.uniformity.is_some() && plan.loops && self.job.options.stage == Stage::Compute).then(
+                || {
+                    let word = self.ty(&Type::U32);
+                    let first_turn = self.variable(StorageClass::Workgroup, word, None);
+                    Shared { goes_on: self.private(Value::TRUE), turn: self.private(Value::u32(u32::MAX)), first_turn }
+                },
+            ),
+        });
+        self.state = Some(State { buffer, messages: Vec::new(), numbers: FxHashMap::default(), note, flush: 0 });
+        let flush = self.write_function(None, |this| {
+            this.flush(plan);
+            let block = this.take_block();
+            this.function.return_void(block);
+        });
+        self.state.iter_mut().for_each(|state| state.flush = flush);
+    }
+
+    fn note(&self) -> Option<Note> {
+        self.state.as_ref()?.note.clone()
+    }
+
+    fn alive(&mut self) -> Option<Id> {
+        let alive = self.state.as_ref()?.note.as_ref()?.alive;
+        Some(self.load_from(alive, &Type::BOOL))
+    }
+
+    /// The condition for a write that others can see.
+    pub(super) fn may_write(&mut self, guard: Value) -> Option<Id> {
+        [self.guard(guard), self.alive()].into_iter().flatten().reduce(|a, b| self.logic(S::LogicalAnd, &[a, b]))
+    }
+
+    /// A word of the report buffer.
+    fn report_word(&mut self, start: Id, more: u32) -> Id {
+        let Some(buffer) = self.state.as_ref().map(|state| state.buffer.clone()) else { return start };
+        let indices = [self.word(0), self.word_op(Arith::Add, start, more)];
+        self.chain(&buffer, &SpirVType::U32, &indices)
+    }
+
+    fn report_words(&mut self, start: Id, first: u32, words: &[Id]) {
+        for (at, word) in (first..).zip(words) {
+            let pointer = self.report_word(start, at);
+            self.set(pointer, *word);
+        }
+    }
+
+    /// A message's number, and the words of its values. Inlined copies of one message share the number.
+    fn record(&mut self, message: u32, values: &[Value]) -> Vec<Id> {
+        let (message, mut number) = (&self.job.module.messages[message as usize], 0);
+        if let Some(State { messages, numbers, .. }) = &mut self.state {
+            let alike = numbers.entry((message.span, message.format.clone())).or_default();
+            number = alike
+                .iter()
+                .copied()
+                .find(|it| messages[*it as usize].arguments == message.arguments)
+                .unwrap_or(messages.len() as u32);
+            if number as usize == messages.len() {
+                alike.push(number);
+                messages.push(message.clone());
+            }
+        }
+        let mut words = vec![self.word(number)];
+        for value in values {
+            let id = self.value(*value);
+            words.extend(self.words_of(id, self.job.module.type_of(*value).lane()));
+        }
+        words
+    }
+
+    pub(super) fn check(&mut self, message: u32, args: &[Value]) {
+        let Some((note, alive)) = self.note().zip(self.alive()) else { return };
+        // While the invocation lives, the note is that of its latest check.
+        for (variable, word) in note.words.iter().zip(self.record(message, &args[1..])) {
+            let before = self.load_from(*variable, &Type::U32);
+            let after = self.op(S::Select, &Type::U32, &[alive, word, before]);
+            self.set(*variable, after);
+        }
+        let (holds, is_uniform) =
+            (self.value(args[0]), self.job.uniformity.is_some_and(|found| found.is_uniform_check(message)));
+        for flag in [note.alive].into_iter().chain(note.shared.filter(|_| is_uniform).map(|shared| shared.goes_on)) {
+            let before = if flag == note.alive { alive } else { self.load_from(flag, &Type::BOOL) };
+            let after = self.logic(S::LogicalAnd, &[before, holds]);
+            self.set(flag, after);
+        }
+    }
+
+    pub(super) fn print(&mut self, message: u32, values: &[Value]) {
+        let Some((slot, log)) = self.plan().and_then(|plan| Some((plan.slot, plan.log?))) else { return };
+        let alive = self.alive();
+        self.only_if(alive, |this| {
+            let (slot, log) = (this.block_word(slot), this.block_word(log));
+            let words = [vec![slot], this.record(message, values)].concat();
+            let [cursor, capacity, dropped] = [0, 1, 2].map(|at| this.report_word(log, at));
+            let (capacity, len, used) = (
+                this.load_from(capacity, &Type::U32),
+                this.word(words.len() as u32),
+                this.relaxed(S::AtomicLoad, cursor, &[]),
+            );
+            // A cursor that is past the end stays put, so that it can't wrap.
+            let (has_room, zero) = (this.logic(S::ULessThanEqual, &[used, capacity]), this.word(0));
+            let taken = this.op(S::Select, &Type::U32, &[has_room, len, zero]);
+            let start = this.relaxed(S::AtomicIAdd, cursor, &[taken]);
+            let end = this.arith(Arith::Add, &Type::U32, start, len);
+            let fits = this.logic(S::ULessThanEqual, &[end, capacity]);
+            this.only_if(Some(fits), |this| {
+                let at = this.arith(Arith::Add, &Type::U32, log, start);
+                this.report_words(at, 3, &words);
+                None
+            });
+            let (is_cut, one) = (this.logic(S::LogicalNot, &[fits]), this.word(1));
+            this.when(Some(is_cut), |this| _ = this.relaxed(S::AtomicIAdd, dropped, &[one]));
+            None
+        });
+    }
+
+    pub(super) fn watch(&self, a_loop: &Loop) -> Option<Watch> {
+        let note = self.note()?;
+        let shared =
+            note.shared.filter(|_| self.job.uniformity.is_some_and(|found| found.is_uniform_loop(a_loop.label)));
+        let mut changes_inside = false;
+        a_loop.body.visit(&mut |inst| changes_inside |= matches!(inst.op, Op::Check(_) | Op::Call(_) | Op::Barrier(_)));
+        Some(Watch {
+            flag: shared.map_or(note.alive, |shared| shared.goes_on),
+            returns: shared.is_some(),
+            changes_inside,
+        })
+    }
+
+    pub(super) fn goes_on(&mut self, watch: &Watch) -> Id {
+        self.load_from(watch.flag, &Type::BOOL)
+    }
+
+    /// Returns whether it wrote to workgroup memory.
+    pub(super) fn reset_shared_panics(&mut self) -> bool {
+        let Some(shared) = self.note().and_then(|note| note.shared) else { return false };
+        let args = [shared.first_turn, self.word(Scope::Workgroup as u32), self.word(0), self.word(0)];
+        self.with(|block, _| block.effect(S::AtomicStore, &args));
+        true
+    }
+
+    /// Writes a barrier, at which every invocation learns whether any had panicked before it.
+    pub(super) fn sharing_panics(&mut self, barrier: impl FnOnce(&mut Self, bool)) {
+        let Some((shared, alive)) = self.note().and_then(|note| note.shared).zip(self.alive()) else {
+            return barrier(self, false);
+        };
+        let (turn, is_dead) = (self.load_from(shared.turn, &Type::U32), self.logic(S::LogicalNot, &[alive]));
+        self.when(Some(is_dead), |this| {
+            _ = this.relaxed_in(Scope::Workgroup, S::AtomicUMax, shared.first_turn, &[turn])
+        });
+        barrier(self, true);
+        // An invocation that is already on its way to the next barrier can only add a later turn, which is less.
+        let first = self.relaxed_in(Scope::Workgroup, S::AtomicLoad, shared.first_turn, &[]);
+        let (before, none_died) =
+            (self.load_from(shared.goes_on, &Type::BOOL), self.logic(S::ULessThan, &[first, turn]));
+        let (after, next) = (self.logic(S::LogicalAnd, &[before, none_died]), self.word_op(Arith::Sub, turn, 1));
+        self.set(shared.goes_on, after);
+        self.set(shared.turn, next);
+    }
+
+    fn invocation(&mut self) -> Vec<Id> {
+        let float = Type::Scalar(Scalar::F32);
+        match self.job.options.stage {
+            Stage::Compute => {
+                let id = self.builtin(Builtin::GlobalInvocationId);
+                (0..3).map(|axis| self.extract(&Type::U32, id, axis)).collect()
+            }
+            Stage::Vertex => {
+                vec![self.builtin(Builtin::VertexIndex), self.builtin(Builtin::InstanceIndex), self.word(0)]
+            }
+            Stage::Fragment => {
+                let position = self.builtin(Builtin::Position);
+                let [x, y] = [0, 1].map(|axis| self.extract(&float, position, axis));
+                vec![self.convert(x, &float, &Type::U32), self.convert(y, &float, &Type::U32), self.word(0)]
+            }
+        }
+    }
+
+    /// Whether the driver has cut a loop short. Once it has, it ends every later loop after one iteration.
+    fn loops_were_cut(&mut self) -> Id {
+        let ty = self.ty(&Type::BOOL);
+        let detects = self.out.spec_constant(ty, DETECT_CUT_LOOPS_SPEC_ID, 0);
+        let detects = self.or_nothing(detects);
+        let was_cut = self.only_if(Some(detects), |this| {
+            let (zero, done) = (this.block_word(this.job.twin?.zero), this.private(Value::u32(0)));
+            let end = this.word_op(Arith::Add, zero, 2);
+            this.count(zero, end, 1, |this, index| {
+                let (before, bit) = (this.load_from(done, &Type::U32), this.word_op(Arith::Add, index, 1));
+                let after = this.arith(Arith::Xor, &Type::U32, before, bit);
+                this.set(done, after);
+            });
+            let (done, both) = (this.load_from(done, &Type::U32), this.word(3));
+            Some((this.logic(S::INotEqual, &[done, both]), Type::BOOL))
+        });
+        was_cut.unwrap_or(detects)
+    }
+
+    fn flush(&mut self, plan: &Report) {
+        let is_dead = self.alive().map(|alive| self.logic(S::LogicalNot, &[alive]));
+        let was_cut = plan.loops.then(|| self.loops_were_cut());
+        let Some(failed) = [is_dead, was_cut].into_iter().flatten().reduce(|a, b| self.logic(S::LogicalOr, &[a, b]))
+        else {
+            return;
+        };
+        self.only_if(Some(failed), |this| {
+            let slot = this.block_word(plan.slot);
+            let (count, one, zero) = (this.report_word(slot, 0), this.word(1), this.word(0));
+            let before = this.relaxed(S::AtomicIAdd, count, &[one]);
+            let is_first = this.logic(S::IEqual, &[before, zero]);
+            this.only_if(Some(is_first), |this| {
+                let variables = this.note().map_or(Vec::new(), |note| note.words);
+                let mut words: Vec<_> =
+                    variables.iter().map(|variable| this.load_from(*variable, &Type::U32)).collect();
+                let cut = this.word(CUT_LOOP_MESSAGE);
+                match (words.first_mut(), was_cut) {
+                    (Some(number), Some(was_cut)) => *number = this.op(S::Select, &Type::U32, &[was_cut, cut, *number]),
+                    (None, _) => words.push(cut),
+                    _ => {}
+                }
+                words.splice(1..1, this.invocation());
+                this.report_words(slot, 1, &words);
+                None
+            });
+            None
+        });
+    }
+
+    fn call_void(&mut self, function: u32) {
+        let void = self.type_id(&SpirVType::Void);
+        self.with(|block, out| block.call(out, void, function, &[]));
+    }
+
+    pub(super) fn report_now(&mut self) {
+        if let Some(flush) = self.state.as_ref().map(|state| state.flush) {
+            self.call_void(flush);
+        }
+    }
+
+    /// The entry point: the given function, and then the report.
+    pub(super) fn with_report(&mut self, body: u32) -> u32 {
+        if self.state.is_none() {
+            return body;
+        }
+        self.write_function(None, |this| {
+            this.call_void(body);
+            this.report_now();
+            if let Some(alive) = this.alive().filter(|_| this.job.options.stage == Stage::Fragment) {
+                let is_dead = this.logic(S::LogicalNot, &[alive]);
+                this.only_if(Some(is_dead), |this| {
+                    let block = this.take_block();
+                    this.function.kill(block);
+                    None
+                });
+            }
+            let block = this.take_block();
+            this.function.return_void(block);
+        })
+    }
+}

@@ -1,0 +1,263 @@
+//! Writes the constant that tells the runtime about an entry point. In it, `rt` is the runtime and `p` its private module.
+
+use std::fmt::Write;
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use super::interface::*;
+use super::twin::{PANIC_HEADER_WORDS, Twin};
+use crate::emit::{Emitted, Job};
+use crate::ir::printed::{Printed, Variant};
+use crate::ir::{MemoryKind, Message, Module, Type};
+use crate::parse::ast::{Name, Usage};
+use crate::scalar::Scalar;
+
+pub struct Facts<'f> {
+    pub job: Job<'f>,
+    pub plan: &'f Twin,
+    /// The twin's.
+    pub module: &'f Module,
+    pub strings: &'f [Name],
+    pub runs_on_cpu: bool,
+}
+
+fn list(items: impl IntoIterator<Item = String>) -> String {
+    format!("&[{}]", items.into_iter().collect::<Vec<_>>().join(","))
+}
+
+fn option(value: Option<impl ToString>) -> String {
+    value.map_or("::core::option::Option::None".into(), |value| {
+        format!("::core::option::Option::Some({})", value.to_string())
+    })
+}
+
+fn words(words: &[u32]) -> String {
+    let mut text = String::with_capacity(words.len() * 6 + 3) + "&[";
+    for word in words {
+        let _ = write!(text, "{word},");
+    }
+    text + "]"
+}
+
+fn components(lane: Scalar, ty: &Type) -> String {
+    let kind = if lane.is_float() {
+        "Float"
+    } else if lane.is_signed() {
+        "Signed"
+    } else {
+        "Unsigned"
+    };
+    format!("rt::Components::__new(rt::NumberKind::{kind},{},{})", lane.bytes() * 8, ty.parts().max(1))
+}
+
+/// The bytes that a type takes in workgroup memory, and its alignment there, by Vulkan's rule for its limit.
+fn workgroup_size(ty: &Type) -> (u64, u64) {
+    let bytes = |lane: Scalar| if lane == Scalar::Bool { 4 } else { u64::from(lane.bytes()) };
+    match ty {
+        Type::Vector(lane, len) => (bytes(*lane) * u64::from(*len), bytes(*lane) * u64::from(len.next_power_of_two())),
+        Type::Array(element, len) => {
+            let (size, align) = workgroup_size(element);
+            (size.next_multiple_of(align).saturating_mul((*len).into()).min(1 << 40), align)
+        }
+        Type::Struct(fields) => {
+            let place = |(end, most): (u64, u64), (size, align): (u64, u64)| {
+                (end.next_multiple_of(align) + size, most.max(align))
+            };
+            let (end, align) = fields.iter().map(workgroup_size).fold((0, 1), place);
+            (end.next_multiple_of(align), align)
+        }
+        other => (bytes(other.lane()), bytes(other.lane())),
+    }
+}
+
+impl Facts<'_> {
+    pub fn compiled(&self, portable: &Emitted, twin: &Emitted, silent: Option<&Emitted>) -> String {
+        let (interface, plan) = (self.job.interface, self.plan);
+        let shared = self.module.memories.iter().filter(|memory| memory.kind == MemoryKind::Workgroup);
+        let workgroup_bytes =
+            workgroup_size(&Type::Struct(shared.map(|memory| memory.ty.clone()).collect())).0.min(u32::MAX.into());
+        let varyings = interface
+            .inputs
+            .iter()
+            .chain(&interface.outputs)
+            .filter(|port| matches!(port.kind, PortKind::Varying { .. }));
+        let place = match plan.block_binding {
+            Some(binding) => format!("Uniform{{binding:{binding}}}"),
+            None => format!("Push{{offset:{}}}", self.job.options.stage.push_range().0),
+        };
+        let [base, total] =
+            [plan.base_workgroup, plan.total_workgroups].map(|field| option(field.map(|field| plan.offset(field))));
+        let fields = format!(
+            "layout:{},words:{},silent_words:{},workgroup_size:{:?},workgroup_bytes:{workgroup_bytes},varying_locations:{},\
+             nesting:{},params:{},report:{},block:p::Block{{size:{},place:p::BlockPlace::{place},base_workgroup:{base},\
+             total_workgroups:{total}}}",
+            self.layout(),
+            words(&twin.words),
+            option(silent.map(|silent| words(&silent.words))),
+            self.job.options.workgroup_size,
+            varyings.count(),
+            twin.nesting,
+            list(interface.params.iter().zip(&plan.params).filter_map(|(param, place)| self.param(param, *place))),
+            option(self.report(&twin.messages)),
+            plan.size,
+        );
+        let id = [0u8, 1].into_iter().fold(0u128, |id, seed| {
+            let mut hasher = DefaultHasher::new();
+            (seed, &fields).hash(&mut hasher);
+            id << 64 | u128::from(hasher.finish())
+        });
+        let (spirv, runs_on_cpu) = (words(&portable.words), self.runs_on_cpu);
+        format!(
+            "p::Compiled{{spirv:{spirv},runs_on_cpu:{runs_on_cpu},twin:p::Twin{{id:{id},name_checks:NAME_CHECKS,{fields}}}}}"
+        )
+    }
+
+    fn layout(&self) -> String {
+        let (interface, stage) = (self.job.interface, self.job.options.stage);
+        let binding = |name: &str, at: Binding, kind: &str, count: u32| {
+            format!("rt::Binding::__new({name:?},{},{},rt::BindingKind::{kind},{count})", at.set, at.binding)
+        };
+        let (mut bindings, mut specs, mut buffers) = (Vec::new(), Vec::new(), Vec::new());
+        for (index, param) in interface.params.iter().enumerate() {
+            let (name, size) = (&*param.name, param.layout.as_ref().map_or(0, |layout| layout.size));
+            let mut bind = |kind: &str, count| bindings.extend(param.binding.map(|at| binding(name, at, kind, count)));
+            match param.kind {
+                ParamKind::Slice { writable } => {
+                    bind(&format!("StorageBuffer{{stride:{size},writable:{writable}}}"), 1)
+                }
+                ParamKind::Uniform => bind(&format!("UniformBuffer{{size:{}}}", size.next_multiple_of(16)), 1),
+                ParamKind::Image(Image { class: ImageClass::Storage { .. }, .. }) => bind("StorageImage", 1),
+                ParamKind::Image(image) => bind("Texture", image.count.unwrap_or(1)),
+                ParamKind::Sampler => bind("Sampler", 1),
+                ParamKind::Spec { id } => {
+                    let is_bool = param
+                        .layout
+                        .as_ref()
+                        .is_some_and(|it| it.kind == crate::ir::layout::Kind::Scalar(Scalar::Bool));
+                    specs.push(format!("rt::SpecConstant::__new({name:?},{id},{})", if is_bool { 4 } else { size }));
+                }
+                ParamKind::Vertices { per_instance } => {
+                    let attributes = list(interface.inputs.iter().filter_map(|input| match input.kind {
+                        PortKind::Attribute { location, param, offset, stored, .. } if param == index => {
+                            Some(format!("rt::Attribute::__new({location},{offset},{})", components(stored, &input.ty)))
+                        }
+                        _ => None,
+                    }));
+                    buffers.push(format!("rt::VertexBuffer::__new({name:?},{size},{per_instance},{attributes})"));
+                }
+                ParamKind::Ports | ParamKind::Workgroup | ParamKind::Value => {}
+            }
+        }
+        let (values, end) = interface.values();
+        bindings.extend(
+            interface
+                .values_binding
+                .map(|at| binding("parameters", at, &format!("Parameters{{size:{}}}", end.next_multiple_of(16)), 1)),
+        );
+        let start = if interface.values_binding.is_some() { 0 } else { stage.push_range().0 };
+        let value = |(index, field): &(usize, crate::ir::layout::Field)| {
+            format!(
+                "rt::Value::__new({:?},{},{})",
+                interface.params[*index].name,
+                start + field.offset,
+                field.layout.size
+            )
+        };
+        let targets = interface.outputs.iter().filter(|port| matches!(port.kind, PortKind::Color { .. }));
+        let lists = [
+            list(bindings),
+            list(values.iter().map(value)),
+            list(specs),
+            list(buffers),
+            list(targets.map(|it| components(it.ty.lane(), &it.ty))),
+        ];
+        let name = self.module.functions.last().map_or("", |entry| &entry.name);
+        let lists: Vec<_> = lists.iter().map(|list| format!("const{{{list}}}")).collect();
+        format!("rt::Layout::__new({name:?},rt::Stage::{stage:?},{})", lists.join(","))
+    }
+
+    fn param(&self, param: &Param, (binding, field): (u32, u32)) -> Option<String> {
+        let slice = |usage| {
+            format!("Slice{{binding:{binding},offset:{},usage:p::SliceUsage::{usage}}}", self.plan.offset(field))
+        };
+        let kind = match param.kind {
+            ParamKind::Ports | ParamKind::Workgroup => return None,
+            ParamKind::Value => format!("Value{{offset:{}}}", self.plan.offset(field)),
+            ParamKind::Slice { writable } => slice(if writable { "Write" } else { "Read" }),
+            ParamKind::Vertices { per_instance } => slice(if per_instance { "Instances" } else { "Vertices" }),
+            ParamKind::Uniform => format!("Uniform{{binding:{binding}}}"),
+            ParamKind::Spec { id } => format!("Spec{{id:{id}}}"),
+            ParamKind::Image(Image { class: ImageClass::Storage { .. }, .. }) => {
+                format!("StorageImage{{binding:{binding}}}")
+            }
+            ParamKind::Image(image) => format!("Texture{{binding:{binding},count:{}}}", image.count.unwrap_or(1)),
+            ParamKind::Sampler => format!("Sampler{{binding:{binding}}}"),
+        };
+        Some(format!("p::Param{{name:{:?},kind:p::ParamKind::{kind}}}", param.name))
+    }
+
+    fn report(&self, messages: &[Message]) -> Option<String> {
+        let report = self.plan.report.as_ref()?;
+        Some(format!(
+            "p::Report{{binding:{},slot:{},slot_words:{},log:{},only_loops:{},messages:{},strings:{}}}",
+            report.binding,
+            self.plan.offset(report.slot),
+            PANIC_HEADER_WORDS + report.value_words,
+            option(report.log.map(|log| self.plan.offset(log))),
+            !report.panics && report.log.is_none(),
+            list(messages.iter().map(|message| self.message(message))),
+            list(self.strings.iter().map(|text| format!("{text:?}"))),
+        ))
+    }
+
+    fn message(&self, Message { format, arguments, span }: &Message) -> String {
+        let (file, line, column) = self.job.program.locate(*span).unwrap_or(("", 0, 0));
+        let slot = |(index, usage): &(usize, Usage)| {
+            format!(",a[{index}]{}", if *usage == Usage::Count { ".count()" } else { "" })
+        };
+        let (kind, text, slots) = (format.kind, &format.text, format.slots.iter().map(slot).collect::<String>());
+        let write = format!("|f,a|{{let _=a;::core::write!(f,{text:?}{slots})}}");
+        let shapes = list(arguments.iter().map(shape));
+        format!(
+            "p::Message{{kind:p::MessageKind::{kind:?},file:{file:?},line:{line},column:{column},arguments:{shapes},write:{write}}}"
+        )
+    }
+}
+
+fn shape(printed: &Printed) -> String {
+    let variant = |Variant { name, fields }: &Variant| {
+        let field = |(name, field): &(Option<Name>, Printed)| {
+            format!("({},{})", option(name.as_ref().map(|it| format!("{it:?}"))), shape(field))
+        };
+        format!("p::Variant{{name:{name:?},fields:{}}}", list(fields.iter().map(field)))
+    };
+    let text = match printed {
+        Printed::Ref(_, inner) => return shape(inner),
+        Printed::Scalar(Scalar::Bool) => "Bool".into(),
+        Printed::Scalar(Scalar::Char) => "Char".into(),
+        Printed::Scalar(Scalar::Str) => "Str".into(),
+        Printed::Scalar(it) => format!(
+            "{}({})",
+            if it.is_float() {
+                "Float"
+            } else if it.is_signed() {
+                "Signed"
+            } else {
+                "Unsigned"
+            },
+            it.bits()
+        ),
+        Printed::Vector(name, lane, len) => format!("Vector({name:?},&{},{len})", shape(&Printed::Scalar(*lane))),
+        Printed::Quaternion(name, lane) => format!("Vector({name:?},&{},4)", shape(&Printed::Scalar(*lane))),
+        Printed::Matrix(name, column, len) => format!("Matrix({name:?},&{},{len})", shape(column)),
+        Printed::Array(element, len) => format!("Array(&{},{len})", shape(element)),
+        Printed::Tuple(parts) => format!("Tuple({})", list(parts.iter().map(shape))),
+        Printed::Struct(only) => format!("Struct({})", variant(only)),
+        Printed::Enum(variants) => {
+            format!("Enum({})", list(variants.iter().map(|(tag, it)| format!("({tag},{})", variant(it)))))
+        }
+        Printed::Hidden(name) => {
+            format!("Struct({})", variant(&Variant { name: format!("<{name}>").into(), fields: Vec::new() }))
+        }
+    };
+    format!("p::Shape::{text}")
+}

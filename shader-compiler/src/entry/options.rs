@@ -1,0 +1,240 @@
+//! The options of `#[shader(...)]`.
+
+use std::str::FromStr;
+
+use shader_spirv::{SpirVCapability, Version};
+
+use crate::Stage;
+use crate::diagnostic::{Error, Result, Span};
+use crate::infer::Session;
+use crate::infer::ty::{Args, Ty};
+use crate::parse::ast::{Attribute, ItemId, Literal};
+use crate::passes::specialize::Bounds;
+
+pub struct Options {
+    pub stage: Stage,
+    pub workgroup_size: [u32; 3],
+    pub version: Version,
+    /// `None` allows any.
+    pub capabilities: Option<Vec<SpirVCapability>>,
+    pub bounds: Bounds,
+    pub floats: Floats,
+    pub zeroing: Zeroing,
+    pub report: bool,
+    pub debug_info: bool,
+    pub flip_y: bool,
+    pub clamp_depth: bool,
+    /// The generic arguments of each instance.
+    pub instances: Vec<Args>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Floats {
+    /// Never fused or reassociated.
+    Ordered,
+    /// Also keeps NaNs, infinities and signed zeros.
+    Exact,
+    Fast,
+}
+
+/// How workgroup memory gets its zeros.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Zeroing {
+    Polyfill,
+    Native,
+    None,
+}
+
+const NAMES: &str = "`workgroup_size`, `spirv`, `capabilities`, `bounds`, `float`, `workgroup_memory`, `report`, \
+                     `debug_info`, `flip_y`, `clamp_depth`, `instances` and `unsafe`";
+
+fn one_of<T: Copy>(option: &Attribute, choices: &[(&str, T)]) -> Result<T> {
+    let chosen = choices.iter().find(|(name, _)| matches!(&option.value, Some(Literal::Str(text)) if **text == **name));
+    chosen.map(|(_, value)| *value).ok_or_else(|| {
+        let forms: Vec<_> = choices.iter().map(|(name, _)| format!("`\"{name}\"`")).collect();
+        let unchecked = match &*option.name {
+            "bounds" if choices.len() > 1 => "; for no checks, write `unsafe(bounds = \"unchecked\")`",
+            "workgroup_memory" if choices.len() > 1 => {
+                "; for no zeros, write `unsafe(workgroup_memory = \"uninitialized\")`"
+            }
+            _ => "",
+        };
+        Error::shader(option.span, format!("`{}` takes {}{unchecked}", option.name, forms.join(" or ")))
+    })
+}
+
+fn flag(option: &Attribute) -> Result<bool> {
+    match option.value {
+        None if option.arguments.is_empty() => Ok(true),
+        Some(Literal::Bool(value)) => Ok(value),
+        _ => Err(Error::shader(option.span, format!("`{}` takes `true` or `false`", option.name))),
+    }
+}
+
+impl Options {
+    pub fn parse(session: &mut Session, root: ItemId, written: &[Attribute]) -> Result<Self> {
+        let first = written.first().ok_or_else(|| Error::bug(Span::LIBRARY, "an entry point has no options"))?;
+        let stage = match &*first.name {
+            "compute" => Stage::Compute,
+            "vertex" => Stage::Vertex,
+            "fragment" => Stage::Fragment,
+            _ => {
+                return Err(Error::shader(
+                    first.span,
+                    "the first option is the stage: `compute`, `vertex` or `fragment`",
+                ));
+            }
+        };
+        if first.value.is_some() || !first.arguments.is_empty() {
+            return Err(Error::shader(
+                first.span,
+                format!("`{}` takes no arguments; put other options after a comma", first.name),
+            ));
+        }
+        let item = session.program.item(root);
+        if !matches!(item.kind, crate::parse::ast::ItemKind::Fn(_)) {
+            return Err(Error::shader(first.span, "only a function can be an entry point; write a bare `#[shader]`"));
+        }
+        let mut options = Self {
+            stage,
+            workgroup_size: [1; 3],
+            version: Version::V1_3,
+            capabilities: None,
+            bounds: Bounds::Skip,
+            floats: Floats::Ordered,
+            zeroing: Zeroing::Polyfill,
+            report: true,
+            debug_info: false,
+            flip_y: false,
+            clamp_depth: false,
+            instances: if item.generics.is_empty() { vec![Args::default()] } else { Vec::new() },
+        };
+        let mut seen = Vec::new();
+        for outer in &written[1..] {
+            let is_unsafe = &*outer.name == "unsafe";
+            for option in if is_unsafe { &outer.arguments[..] } else { std::slice::from_ref(outer) } {
+                if seen.contains(&&option.name) {
+                    return Err(Error::shader(option.span, format!("`{}` is given twice; remove one", option.name)));
+                }
+                seen.push(&option.name);
+                if is_unsafe { options.set_unsafe(option)? } else { options.set(session, root, option)? }
+            }
+        }
+        if stage == Stage::Compute && !seen.iter().any(|name| &***name == "workgroup_size") {
+            return Err(Error::shader(first.span, "a compute shader needs a size; add `workgroup_size(64)`"));
+        }
+        if options.instances.is_empty() {
+            let message =
+                "a generic entry point must list its arguments; add `instances(f32, u32)` or `instances(<f32, 4>)`";
+            return Err(Error::shader(item.span, message));
+        }
+        Ok(options)
+    }
+
+    fn set_unsafe(&mut self, option: &Attribute) -> Result<()> {
+        match &*option.name {
+            "bounds" => self.bounds = one_of(option, &[("unchecked", Bounds::Unchecked)])?,
+            "workgroup_memory" => self.zeroing = one_of(option, &[("uninitialized", Zeroing::None)])?,
+            _ => {
+                return Err(Error::shader(option.span, "only `bounds` and `workgroup_memory` go inside `unsafe(...)`"));
+            }
+        }
+        Ok(())
+    }
+
+    fn set(&mut self, session: &mut Session, root: ItemId, option: &Attribute) -> Result<()> {
+        let only_in = |stage, name| match self.stage == stage {
+            true => Ok(()),
+            false => Err(Error::shader(option.span, format!("`{}` is for {name} shaders; remove it", option.name))),
+        };
+        match &*option.name {
+            "workgroup_size" => {
+                self.workgroup_size =
+                    only_in(Stage::Compute, "compute").and_then(|()| workgroup_size(session, root, option))?
+            }
+            "spirv" => {
+                let names = ["1.0", "1.1", "1.2", "1.3", "1.4", "1.5", "1.6"];
+                self.version = one_of(
+                    option,
+                    &names.into_iter().zip((0..).map(|minor| Version::new(1, minor))).collect::<Vec<_>>(),
+                )?;
+            }
+            "capabilities" if option.value.is_none() => {
+                let unknown = |it: &Attribute| {
+                    Error::shader(it.span, format!("SPIR-V has no capability `{}`; write one such as `Int64`", it.name))
+                };
+                let parse = |it: &Attribute| SpirVCapability::from_str(&it.name).map_err(|_| unknown(it));
+                self.capabilities = Some(option.arguments.iter().map(parse).collect::<Result<_>>()?);
+            }
+            "capabilities" => {
+                return Err(Error::shader(option.span, "write a list, as in `capabilities(Int64, Float64)`"));
+            }
+            "bounds" => self.bounds = one_of(option, &[("skip", Bounds::Skip), ("clamp", Bounds::Clamp)])?,
+            "float" => {
+                self.floats =
+                    one_of(option, &[("ordered", Floats::Ordered), ("exact", Floats::Exact), ("fast", Floats::Fast)])?
+            }
+            "workgroup_memory" => {
+                only_in(Stage::Compute, "compute")?;
+                self.zeroing = one_of(option, &[("polyfill", Zeroing::Polyfill), ("native", Zeroing::Native)])?;
+            }
+            "report" => self.report = flag(option)?,
+            "debug_info" => self.debug_info = flag(option)?,
+            "flip_y" => self.flip_y = only_in(Stage::Vertex, "vertex").and_then(|()| flag(option))?,
+            "clamp_depth" => self.clamp_depth = only_in(Stage::Fragment, "fragment").and_then(|()| flag(option))?,
+            "instances" => {
+                self.instances = option.arguments.iter().map(|it| instance(session, root, it)).collect::<Result<_>>()?
+            }
+            name => {
+                return Err(Error::shader(option.span, format!("there is no option `{name}`; the options are {NAMES}")));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn argument(session: &mut Session, root: ItemId, argument: &Attribute) -> Result<Ty> {
+    let ty = argument.ty.as_ref().ok_or_else(|| Error::shader(argument.span, "expected a type or a constant"))?;
+    let mut infer = session.concrete(root);
+    let ty = infer.written_type(ty)?;
+    infer
+        .simplified(&ty, argument.span)
+        .map_err(|_| Error::shader(argument.span, "an option can't depend on generics; write it out"))
+}
+
+fn workgroup_size(session: &mut Session, root: ItemId, option: &Attribute) -> Result<[u32; 3]> {
+    if !(1..=3).contains(&option.arguments.len()) {
+        return Err(Error::shader(
+            option.span,
+            "`workgroup_size` takes one to three numbers, as in `workgroup_size(8, 8)`",
+        ));
+    }
+    let mut size = [1; 3];
+    for (axis, written) in size.iter_mut().zip(&option.arguments) {
+        *axis = match argument(session, root, written)? {
+            Ty::Number(number @ 1..=0xFFFF) => number as u32,
+            _ => {
+                return Err(Error::shader(
+                    written.span,
+                    "a workgroup's size must be from 1 to 65535; 64 suits most work",
+                ));
+            }
+        };
+    }
+    match size.into_iter().try_fold(1, u32::checked_mul) {
+        Some(..=0xFFFF) => Ok(size),
+        _ => Err(Error::shader(option.span, "no device has workgroups this large; keep the product to 1024 or less")),
+    }
+}
+
+fn instance(session: &mut Session, root: ItemId, written: &Attribute) -> Result<Args> {
+    let parts = if written.ty.is_some() { std::slice::from_ref(written) } else { &written.arguments };
+    let count = session.program.item(root).generics.len();
+    if parts.len() != count {
+        return Err(Error::shader(
+            written.span,
+            format!("the function has {count} generic parameters; give one argument for each, as in `<f32, 4>`"),
+        ));
+    }
+    parts.iter().map(|part| argument(session, root, part)).collect()
+}

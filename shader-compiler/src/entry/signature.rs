@@ -1,0 +1,263 @@
+//! Reads an entry point's signature.
+
+use super::interface::*;
+use super::options::Options;
+use crate::Stage;
+use crate::diagnostic::{Error, Result, Span};
+use crate::infer::ty::{Args, Head, Ty};
+use crate::ir::{Memory, MemoryKind, Type};
+use crate::lower::Lowering;
+use crate::parse::ast::{self, Attribute, Function, ItemId, Literal, Mutability, PatKind};
+use crate::passes::specialize::Argument;
+use crate::scalar::Scalar;
+
+pub struct Signature<'r, 's, 'a> {
+    pub cx: &'r mut Lowering<'s, 'a>,
+    pub options: &'r Options,
+    pub interface: Interface,
+    pub memories: Vec<Memory>,
+    pub arguments: Vec<Argument>,
+}
+
+impl Signature<'_, '_, '_> {
+    pub fn read(&mut self, root: ItemId, function: &Function, args: &Args) -> Result<(), Vec<Error>> {
+        let types = self.cx.session.signature(root).map_err(|error| vec![*error])?;
+        let mut errors = Vec::new();
+        for (index, ty) in types.iter().enumerate() {
+            let span = function.params.get(index).map_or(function.result.span, |param| param.ty.span);
+            let read = self.cx.simplified(ty.subst(args), root, span).and_then(|ty| match function.params.get(index) {
+                Some(param) => self.param(param, function, &ty),
+                None => self.result(&ty, span),
+            });
+            errors.extend(read.err().map(|error| *error));
+        }
+        self.number_bindings(&mut errors);
+        if errors.is_empty() { Ok(()) } else { Err(errors) }
+    }
+
+    fn param(&mut self, source: &ast::Param, function: &Function, ty: &Ty) -> Result<()> {
+        let name = match source.pat.kind {
+            PatKind::Bind(local, ..) => function.locals[local.0 as usize].name.clone(),
+            _ => format!("argument{}", self.interface.params.len()).into(),
+        };
+        let span = source.ty.span;
+        let mut param =
+            Param { name, span, kind: ParamKind::Ports, is_varyings: false, memory: None, layout: None, binding: None };
+        let (bindings, roles): (Vec<_>, Vec<_>) = source.attributes.iter().partition(|it| &*it.name == "binding");
+        let first = self.interface.inputs.len() as u32;
+        let mut argument = Argument::Inputs(first, None);
+        match (roles.first().map(|role| (&*role.name, *role)), roles.get(1)) {
+            (Some((first, _)), Some(second)) => {
+                return Err(Error::shader(
+                    second.span,
+                    format!("a parameter can't be both `#[{first}]` and `#[{}]`; remove one", second.name),
+                ));
+            }
+            (Some(("builtin", role)), _) => {
+                let size = self.options.workgroup_size;
+                let most = match self.builtin(role, ty, span, Direction::In)? {
+                    Builtin::LocalInvocationIndex => Some(size.iter().product::<u32>() - 1),
+                    Builtin::LocalInvocationId => size.iter().max().map(|most| most - 1),
+                    _ => None,
+                };
+                argument = Argument::Inputs(first, most);
+            }
+            (Some(("input", role)), _) => self.input(role, ty, &mut param)?,
+            (Some(("spec", _)), _) => self.spec(ty, &mut param)?,
+            (Some(("workgroup", role)), _) => argument = self.workgroup(role, ty, &mut param)?,
+            (Some((name, role)), _) => {
+                return Err(Error::shader(
+                    role.span,
+                    format!("`#[{name}]` goes on a field of the varyings' struct, not on a parameter"),
+                ));
+            }
+            (None, _) => argument = self.resource(ty, &mut param)?,
+        }
+        if let Some(written) = bindings.first() {
+            if !has_binding(param.kind) || bindings.len() > 1 {
+                return Err(Error::shader(
+                    written.span,
+                    "only a buffer, an image or a sampler has a binding, and only one; remove this",
+                ));
+            }
+            param.binding = Some(self.binding(written)?);
+        }
+        self.interface.params.push(param);
+        self.arguments.push(argument);
+        Ok(())
+    }
+
+    pub(super) fn memory(&mut self, param: &mut Param, kind: MemoryKind, ty: &Ty) -> Result<crate::ir::MemoryId> {
+        let is_laid_out = matches!(kind, MemoryKind::Slice { .. } | MemoryKind::Constant);
+        param.layout = is_laid_out.then(|| self.cx.layout_of(ty, param.span)).transpose()?;
+        let ty = if kind == MemoryKind::Handle { Type::unit() } else { self.cx.type_in_memory(ty, param.span)? };
+        self.memories.push(Memory { kind, ty, layout: param.layout.clone() });
+        Ok(*param.memory.insert(crate::ir::MemoryId(self.memories.len() as u32 - 1)))
+    }
+
+    fn resource(&mut self, ty: &Ty, param: &mut Param) -> Result<Argument> {
+        let span = param.span;
+        let Some(pointee) = ty.pointee() else {
+            if matches!(self.library_name(ty).as_deref(), Some("Sampler" | "ComparisonSampler")) {
+                param.kind = ParamKind::Sampler;
+                return self.memory(param, MemoryKind::Handle, ty).map(Argument::Sampler);
+            }
+            if self.image(ty, false).is_some() || self.cx.holds_atomic(ty, span)? {
+                return Err(Error::shader(
+                    span,
+                    "this can't be passed by value; take a texture as `&T`, and atomics as `&[T]`",
+                ));
+            }
+            param.kind = ParamKind::Value;
+            return self.memory(param, MemoryKind::Constant, ty).map(Argument::Value);
+        };
+        let is_mutable = ty.head() == Some(Head::Ref(Mutability::Mutable));
+        if let Some(image) = self.image(pointee, is_mutable) {
+            let is_storage = matches!(image.class, ImageClass::Storage { .. });
+            if is_mutable && !is_storage || image.count.is_some_and(|count| is_storage || count == 0) {
+                return Err(Error::shader(
+                    span,
+                    "take a texture, or an array of them, by `&`, and a storage image by itself",
+                ));
+            }
+            param.kind = ParamKind::Image(image);
+            return self.memory(param, MemoryKind::Handle, pointee).map(Argument::Reference);
+        }
+        if let (Some(Head::Slice), [element]) = (pointee.head(), pointee.args()) {
+            let writable = is_mutable || self.cx.holds_atomic(element, span)?;
+            param.kind = ParamKind::Slice { writable };
+            let memory = self.memory(param, MemoryKind::Slice { writable }, element)?;
+            return self.sized(param).map(|()| Argument::Slice(memory));
+        }
+        if is_mutable || self.cx.holds_atomic(pointee, span)? {
+            let (name, access) = (self.cx.session.show(pointee), if is_mutable { "&mut " } else { "&" });
+            return Err(Error::shader(
+                span,
+                format!("a shader writes only to slices; take `{access}[{name}]`, or mark this `#[workgroup]`"),
+            ));
+        }
+        param.kind = ParamKind::Uniform;
+        let memory = self.memory(param, MemoryKind::Constant, pointee)?;
+        self.sized(param).map(|()| Argument::Reference(memory))
+    }
+
+    pub(super) fn sized(&self, param: &Param) -> Result<()> {
+        match param.layout.as_ref().map(|layout| layout.size) {
+            Some(0) => Err(Error::shader(param.span, "a buffer can't hold a type of no size; remove this parameter")),
+            _ => Ok(()),
+        }
+    }
+
+    fn library_name(&self, ty: &Ty) -> Option<ast::Name> {
+        let Some(Head::Adt(id)) = ty.head() else { return None };
+        Some(self.cx.session.program.item(id)).filter(|item| item.span.is_library()).map(|item| item.name.clone())
+    }
+
+    fn image(&self, ty: &Ty, writable: bool) -> Option<Image> {
+        if ty.head() == Some(Head::Array) {
+            return Some(Image {
+                count: ty.length(),
+                ..self.image(&ty.args()[0], writable).filter(|inner| inner.count.is_none())?
+            });
+        }
+        let (class, component) = match (&*self.library_name(ty)?, ty.args()) {
+            ("Texture", [_, component]) => (ImageClass::Sampled, component.scalar()?),
+            ("DepthTexture", _) => (ImageClass::Depth, Scalar::F32),
+            ("StorageImage", [_, format]) if let [component, Ty::Number(format)] = format.args() => {
+                (ImageClass::Storage { format: *format as u32, writable }, component.scalar()?)
+            }
+            _ => return None,
+        };
+        let dimension = match &*self.library_name(&ty.args()[0])? {
+            "D1" => Dimension::D1,
+            "D2" => Dimension::D2,
+            "D3" => Dimension::D3,
+            "Cube" => Dimension::Cube,
+            "D2Array" => Dimension::D2Array,
+            _ => Dimension::D2Multisampled,
+        };
+        Some(Image { dimension, component, class, count: None })
+    }
+
+    fn spec(&mut self, ty: &Ty, param: &mut Param) -> Result<()> {
+        let message =
+            "a specialization constant is a `bool` or a number of fixed width; pass anything else without `#[spec]`";
+        let scalar = ty
+            .scalar()
+            .filter(|scalar| scalar.machine() == *scalar)
+            .ok_or_else(|| Error::shader(param.span, message))?;
+        let id =
+            self.interface.params.iter().filter(|param| matches!(param.kind, ParamKind::Spec { .. })).count() as u32;
+        (param.kind, param.layout) = (ParamKind::Spec { id }, Some(self.cx.layout_of(ty, param.span)?));
+        self.interface.inputs.push(Port { ty: Type::Scalar(scalar), kind: PortKind::Spec { id }, span: param.span });
+        Ok(())
+    }
+
+    fn workgroup(&mut self, role: &Attribute, ty: &Ty, param: &mut Param) -> Result<Argument> {
+        if self.options.stage != Stage::Compute {
+            return Err(Error::shader(
+                role.span,
+                "only a compute shader has workgroup memory; use a variable or a buffer",
+            ));
+        }
+        let pointee = ty.pointee().filter(|pointee| pointee.head() != Some(Head::Slice));
+        let message =
+            "workgroup memory is a reference to a value of fixed size; write `&mut [T; N]` or `&[AtomicU32; N]`";
+        let pointee = pointee.ok_or_else(|| Error::shader(param.span, message))?;
+        if self.cx.type_in_memory(pointee, param.span)?.has_pointer() {
+            return Err(Error::shader(param.span, "workgroup memory can't hold references; hold indices"));
+        }
+        param.kind = ParamKind::Workgroup;
+        self.memory(param, MemoryKind::Workgroup, pointee).map(Argument::Reference)
+    }
+
+    fn default_set(&self) -> u32 {
+        (self.options.stage == Stage::Fragment).into()
+    }
+
+    fn binding(&self, written: &Attribute) -> Result<Binding> {
+        let malformed = |span: Span| {
+            Error::shader(span, "write `#[binding(set = 1, binding = 3)]`, with numbers; `set` may be left out")
+        };
+        let (mut set, mut binding) = (None, None);
+        for argument in &written.arguments {
+            let (slot, number) = match (&*argument.name, &argument.value) {
+                ("set", Some(Literal::Int(number @ ..=0xFFFF_FFFF, _))) => (&mut set, number),
+                ("binding", Some(Literal::Int(number @ ..=0xFFFF_FFFF, _))) => (&mut binding, number),
+                _ => return Err(malformed(argument.span)),
+            };
+            if slot.replace(*number as u32).is_some() {
+                return Err(malformed(argument.span));
+            }
+        }
+        Ok(Binding { set: set.unwrap_or(self.default_set()), binding: binding.ok_or_else(|| malformed(written.span))? })
+    }
+
+    /// Gives each resource without a binding the lowest one that is free.
+    fn number_bindings(&mut self, errors: &mut Vec<Error>) {
+        let mut taken = Vec::new();
+        for (param, binding) in self.interface.params.iter().filter_map(|param| Some((param, param.binding?))) {
+            if taken.contains(&binding) {
+                let message = format!(
+                    "set {}, binding {} is taken by an earlier parameter; choose another",
+                    binding.set, binding.binding
+                );
+                errors.push(*Error::shader(param.span, message));
+            }
+            taken.push(binding);
+        }
+        let set = self.default_set();
+        let mut free = (0..).map(|binding| Binding { set, binding }).filter(|binding| !taken.contains(binding));
+        for param in self.interface.params.iter_mut().filter(|param| has_binding(param.kind) && param.binding.is_none())
+        {
+            param.binding = free.next();
+        }
+        if self.interface.values().1 > self.options.stage.push_range().1 {
+            self.interface.values_binding = free.next();
+        }
+    }
+}
+
+fn has_binding(kind: ParamKind) -> bool {
+    matches!(kind, ParamKind::Slice { .. } | ParamKind::Uniform | ParamKind::Image(_) | ParamKind::Sampler)
+}

@@ -1,0 +1,94 @@
+//! Where the twin module finds everything. `shader-runtime/src/twin.rs` states the contract.
+
+use std::rc::Rc;
+
+use super::interface::*;
+use crate::Stage;
+use crate::ir::layout::{Field, Layout};
+use crate::ir::{Exit, Module, Op};
+use crate::scalar::Scalar;
+
+pub const DETECT_CUT_LOOPS_SPEC_ID: u32 = 1000;
+pub const CUT_LOOP_MESSAGE: u32 = u32::MAX;
+pub const PANIC_HEADER_WORDS: u32 = 5;
+
+/// The numbers in the block are indices into `fields`.
+pub struct Twin {
+    /// The by-value parameters, and then the runtime's words.
+    pub fields: Vec<Field>,
+    pub size: u32,
+    /// Present if the block is a uniform buffer.
+    pub block_binding: Option<u32>,
+    /// For each parameter, its binding and its first field.
+    pub params: Vec<(u32, u32)>,
+    pub base_workgroup: Option<u32>,
+    pub total_workgroups: Option<u32>,
+    /// A zero that the driver can't know to be one.
+    pub zero: u32,
+    pub report: Option<Report>,
+}
+
+pub struct Report {
+    pub binding: u32,
+    pub slot: u32,
+    pub log: Option<u32>,
+    pub panics: bool,
+    pub loops: bool,
+    /// The most words that a panic's values take.
+    pub value_words: u32,
+}
+
+impl Twin {
+    pub fn plan(interface: &Interface, stage: Stage, module: &Module, reports: bool) -> Self {
+        let (values, end) = interface.values();
+        let (indices, mut fields): (Vec<_>, Vec<_>) = values.into_iter().unzip();
+        let mut size = end.next_multiple_of(4);
+        let mut words = |count: u32| {
+            let word: Rc<Layout> = Layout::scalar(Scalar::U32);
+            fields.extend((0..count).map(|index| Field { offset: size + 4 * index, layout: word.clone() }));
+            size += 4 * count;
+            fields.len() as u32 - count
+        };
+        // The two stages of a draw share one set, so they take turns.
+        let mut bindings = (u32::from(stage == Stage::Fragment)..).step_by(if stage == Stage::Compute { 1 } else { 2 });
+        let mut binding = || bindings.next().unwrap_or(0);
+        let param = |(index, param): (usize, &Param)| match param.kind {
+            ParamKind::Value => (0, indices.iter().position(|it| *it == index).unwrap_or(0) as u32),
+            ParamKind::Slice { .. } | ParamKind::Vertices { .. } => (binding(), words(2)),
+            ParamKind::Uniform | ParamKind::Image(_) | ParamKind::Sampler => (binding(), 0),
+            _ => (0, 0),
+        };
+        let params = interface.params.iter().enumerate().map(param).collect();
+
+        let (mut panics, mut prints, mut loops, mut value_words) = (false, false, false, 0);
+        module.visit(&mut |inst| match inst.op {
+            Op::Check(_) => {
+                let words = inst.args[1..].iter().map(|arg| module.type_of(*arg).lane().bits().div_ceil(32)).sum();
+                (panics, value_words) = (true, value_words.max(words));
+            }
+            Op::Print(_) => prints = true,
+            _ => {}
+        });
+        for function in &module.functions {
+            function.body.visit_blocks(&mut |block| loops |= matches!(block.exit, Exit::Loop(_)));
+        }
+        let report = (reports && (panics || prints || loops)).then(|| Report {
+            binding: binding(),
+            slot: words(1),
+            log: prints.then(|| words(1)),
+            panics,
+            loops,
+            value_words,
+        });
+        let base_workgroup = (stage == Stage::Compute).then(|| words(3));
+        let total_workgroups = interface.reads(Builtin::NumWorkgroups).then(|| words(3));
+        let zero = words(1);
+        let block_binding = (size > stage.push_range().1).then(binding);
+        let size = if block_binding.is_some() { size.next_multiple_of(16) } else { size };
+        Self { fields, size, block_binding, params, base_workgroup, total_workgroups, zero, report }
+    }
+
+    pub fn offset(&self, field: u32) -> u32 {
+        self.fields[field as usize].offset
+    }
+}

@@ -1,0 +1,83 @@
+//! Coercions and automatic dereferencing.
+
+use super::Infer;
+use super::select::Selection;
+use super::thir::{Expr, Kind};
+use super::ty::*;
+use crate::diagnostic::{Result, Span};
+use crate::parse::ast;
+use crate::parse::tree::Namespace;
+
+/// More than any real type has.
+const MAX_DEREFS: usize = 32;
+
+impl Infer<'_, '_> {
+    pub(super) fn coerced(&mut self, expr: &ast::Expr, target: &Ty) -> Result<Expr> {
+        let expr = self.expr(expr, Some(target))?;
+        self.coerce(expr, target)
+    }
+
+    pub(super) fn coerce(&mut self, expr: Expr, target: &Ty) -> Result<Expr> {
+        let (mut source, span) = (self.table.shallow(&expr.ty).clone(), expr.span);
+        let target = self.table.shallow(target).clone();
+        if target.pointee().is_some() {
+            source = self.settled(&source)?;
+        }
+        match (&source, &target) {
+            (Ty::Never, Ty::Never) => return Ok(expr),
+            (Ty::Never, _) => return Ok(Kind::Diverged(Box::new(expr)).of(target, span)),
+            (Ty::App(Head::Ref(_), _), Ty::App(Head::Ref(mutability), pointee)) => {
+                let steps = self.deref_steps(&source, span)?;
+                if let Some(step) = (1..steps.len()).find(|step| self.table.unify(&steps[*step], &pointee[0])) {
+                    if step == 1 {
+                        return Ok(Expr { ty: target, ..expr });
+                    }
+                    return Ok(Kind::Borrow(*mutability, Box::new(dereferenced(expr, &steps[..=step])))
+                        .of(target.clone(), span));
+                }
+            }
+            _ => {}
+        }
+        self.equate(&target, &source, span)?;
+        Ok(expr)
+    }
+
+    /// What `*` gives for a type, if anything.
+    pub(super) fn deref_type(&mut self, ty: &Ty, span: Span) -> Result<Option<Ty>> {
+        match ty {
+            Ty::App(Head::Ref(_), args) => Ok(Some(args[0].clone())),
+            Ty::Param(_) | Ty::App(Head::Adt(_) | Head::Opaque(..) | Head::Projection(_), _) => {
+                let (deref, args) = (self.session.program.library_item("Deref", Namespace::Type)?, [ty.clone()].into());
+                if !matches!(self.probe(|this| this.select(deref, &args, span))?, Selection::Yes(_)) {
+                    return Ok(None);
+                }
+                self.output_of("Deref", "Target", args, span).map(Some)
+            }
+            _ => Ok(None),
+        }
+    }
+
+    /// A type, what it dereferences to, and so on. An array is followed by its slice.
+    pub(super) fn deref_steps(&mut self, ty: &Ty, span: Span) -> Result<Vec<Ty>> {
+        let (mut steps, mut next) = (Vec::new(), Some(ty.clone()));
+        while let Some(ty) = next.filter(|_| steps.len() < MAX_DEREFS) {
+            let ty = self.settled(&ty)?;
+            next = match &ty {
+                Ty::App(Head::Array, args) => Some(Ty::app(Head::Slice, [args[0].clone()])),
+                _ => self.deref_type(&ty, span)?,
+            };
+            steps.push(ty);
+        }
+        Ok(steps)
+    }
+}
+
+/// Takes an expression through steps of [`Infer::deref_steps`].
+pub(super) fn dereferenced(mut expr: Expr, steps: &[Ty]) -> Expr {
+    for pair in steps.windows(2) {
+        let (span, inner) = (expr.span, Box::new(expr));
+        let kind = if pair[0].head() == Some(Head::Array) { Kind::Unsize(inner) } else { Kind::Deref(inner) };
+        expr = kind.of(pair[1].clone(), span);
+    }
+    expr
+}

@@ -1,0 +1,66 @@
+//! Types as users write them.
+
+use super::table::Unknown;
+use super::ty::{Head, Ty};
+use super::{Infer, Session};
+use crate::parse::ast::Mutability;
+use crate::scalar::Scalar;
+
+/// What glam puts before `Vec`, `Mat` or `Quat` for this element.
+fn glam_prefix(element: &Ty) -> String {
+    match element.scalar() {
+        Some(Scalar::F32) | None => String::new(),
+        Some(Scalar::F64) => "D".into(),
+        Some(Scalar::Bool) => "B".into(),
+        Some(Scalar::I32) => "I".into(),
+        Some(Scalar::U32) => "U".into(),
+        Some(other) => other.to_string().to_uppercase(),
+    }
+}
+
+impl Session<'_> {
+    pub fn show(&self, ty: &Ty) -> String {
+        let (head, args) = match ty {
+            Ty::Var(_) | Ty::Param(_) => return "_".into(),
+            Ty::Scalar(scalar) => return scalar.to_string(),
+            Ty::Number(number) => return number.to_string(),
+            Ty::Never => return "!".into(),
+            Ty::App(head, args) => (*head, args),
+        };
+        let list = || args.iter().map(|arg| self.show(arg)).collect::<Vec<_>>().join(", ");
+        let aligned = |index: usize| if args.get(index) == Some(&Ty::Number(1)) { "A" } else { "" };
+        match head {
+            Head::Tuple => format!("({})", list()),
+            Head::Array => format!("[{}; {}]", self.show(&args[0]), self.show(&args[1])),
+            Head::Slice => format!("[{}]", list()),
+            Head::Ref(Mutability::Shared) => format!("&{}", list()),
+            Head::Ref(Mutability::Mutable) => format!("&mut {}", list()),
+            Head::Vector => format!("{}Vec{}{}", glam_prefix(&args[0]), self.show(&args[1]), aligned(2)),
+            Head::Adt(id) => {
+                let item = self.program.item(id);
+                match item.name.strip_prefix("Matrix").filter(|_| item.span.is_library()) {
+                    Some(size) => format!("{}Mat{size}{}", glam_prefix(&args[0]), aligned(1)),
+                    None if item.span.is_library() && &*item.name == "Quaternion" => glam_prefix(&args[0]) + "Quat",
+                    None if args.is_empty() => item.name.to_string(),
+                    None => format!("{}<{}>", item.name, list()),
+                }
+            }
+            Head::Fn(id) | Head::Constructor(id, _) => format!("fn {}", self.program.item(id).name),
+            Head::Closure(..) => "{closure}".into(),
+            Head::Projection(id) => format!("{}::{}", self.show(&args[0]), self.program.item(id).name),
+            Head::Opaque(..) | Head::WithSign(_) | Head::Bytes => "impl Trait".into(),
+        }
+    }
+}
+
+impl Infer<'_, '_> {
+    pub(super) fn show(&self, ty: &Ty) -> String {
+        let generics = &self.session.program.item(self.owner).generics;
+        match (self.table.resolve(ty), self.table.unknown(ty)) {
+            (_, Some(Unknown::Int)) => "{integer}".into(),
+            (_, Some(Unknown::Float)) => "{float}".into(),
+            (Ty::Param(index), _) if let Some(generic) = generics.get(index as usize) => generic.name.to_string(),
+            (ty, _) => self.session.show(&ty),
+        }
+    }
+}

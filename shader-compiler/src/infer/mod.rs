@@ -1,0 +1,188 @@
+//! Type inference, which must reach rustc's answers. rustc checks the same code, so this stage need not refuse all
+//! that is wrong. A user's generic function is inferred once, from its bounds; a library function, once for each set of
+//! concrete arguments.
+
+mod call;
+mod coerce;
+mod control;
+mod derive;
+mod display;
+mod expr;
+mod items;
+mod lookup;
+mod operator;
+mod pattern;
+mod select;
+mod solve;
+pub mod table;
+pub mod thir;
+pub mod ty;
+mod types;
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+pub use self::select::{Role, Source};
+use self::table::{Table, Unknown};
+use self::thir::{Body, BodyId, Routine};
+use self::ty::{Args, Predicate, Ty};
+use crate::diagnostic::{Error, Result, Span};
+use crate::parse::ast::{ItemId, LabelId};
+use crate::resolve::Program;
+use crate::scalar::Scalar;
+
+/// A program, and all that has been worked out about its types.
+pub struct Session<'a> {
+    pub program: Program<'a>,
+    /// Whether the crate being compiled has `debug_assertions`.
+    pub debug_assertions: bool,
+    items: items::Cache,
+    body_ids: FxHashMap<(ItemId, Args), BodyId>,
+    /// `None` while a body is being inferred.
+    bodies: Vec<Option<Result<Rc<Body>>>>,
+    /// How deep types, constants and bounds have led into one another.
+    depth: u32,
+}
+
+/// Inference within one item.
+pub struct Infer<'s, 'a> {
+    pub session: &'s mut Session<'a>,
+    owner: ItemId,
+    /// What the owner's parameters stand for.
+    args: Args,
+    table: Table,
+    /// The bounds that may be assumed.
+    environment: Rc<[Predicate]>,
+    pending: Vec<(Predicate, Span)>,
+    /// The table's mark and the length of `pending` when solving last made no progress.
+    stalled: (usize, usize),
+    /// Whether `impl Trait` is seen through, as it is after inference.
+    reveals: bool,
+    body: BodyState,
+}
+
+#[derive(Default)]
+struct BodyState {
+    id: Option<BodyId>,
+    locals: Vec<Ty>,
+    labels: Vec<Label>,
+    closures: Vec<thir::Closure>,
+    mentions: Vec<(ItemId, Span)>,
+    /// Whether the code so far can't reach this point.
+    diverges: bool,
+}
+
+struct Label {
+    id: LabelId,
+    ty: Ty,
+    is_used: bool,
+}
+
+const MAX_DEPTH: u32 = 256;
+
+impl<'a> Session<'a> {
+    pub fn new(program: Program<'a>, debug_assertions: bool) -> Self {
+        let (items, body_ids, bodies) = Default::default();
+        Self { program, debug_assertions, items, body_ids, bodies, depth: 0 }
+    }
+
+    /// Starts inference in an item, with no bounds assumed.
+    pub fn within<'s>(&'s mut self, owner: ItemId) -> Infer<'s, 'a> {
+        let args = ty::identity(self.program.item(owner).generics.len());
+        let (table, environment, pending, body) = Default::default();
+        Infer { session: self, owner, args, table, environment, pending, stalled: (0, 0), reveals: false, body }
+    }
+
+    /// Starts inference on concrete types.
+    pub fn concrete<'s>(&'s mut self, owner: ItemId) -> Infer<'s, 'a> {
+        Infer { reveals: true, ..self.within(owner) }
+    }
+
+    /// The body of a function or a constant. `args` are concrete, and matter only in the library.
+    pub fn body(&mut self, item: ItemId, args: &Args) -> Result<Rc<Body>> {
+        let span = self.program.item(item).span;
+        let key = (item, if span.is_library() { args.clone() } else { Args::default() });
+        if let Some(id) = self.body_ids.get(&key) {
+            return self.body_by_id(*id, span);
+        }
+        let id = BodyId(self.bodies.len() as u32);
+        self.bodies.push(None);
+        self.body_ids.insert(key, id);
+        let mut infer = self.within(item);
+        if span.is_library() {
+            (infer.args, infer.reveals) = (args.clone(), true);
+        }
+        let body = infer.infer_body(id).map(Rc::new);
+        self.bodies[id.0 as usize] = Some(body.clone());
+        body
+    }
+
+    pub fn body_by_id(&self, id: BodyId, span: Span) -> Result<Rc<Body>> {
+        self.bodies[id.0 as usize].clone().unwrap_or_else(|| Err(Error::rust(span, "this item depends on itself")))
+    }
+}
+
+impl Infer<'_, '_> {
+    fn fresh(&mut self) -> Ty {
+        self.table.fresh(Unknown::Any)
+    }
+
+    fn fresh_args(&mut self, item: ItemId) -> Args {
+        (0..self.session.program.item(item).generics.len()).map(|_| self.fresh()).collect()
+    }
+
+    /// Runs `work` one level deeper, which stops what would never end.
+    fn deeper<T>(&mut self, span: Span, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        if self.session.depth == MAX_DEPTH {
+            return Err(Error::rust(
+                span,
+                format!("types or bounds nest more than {MAX_DEPTH} deep here; simplify them"),
+            ));
+        }
+        self.session.depth += 1;
+        let result = work(self);
+        self.session.depth -= 1;
+        result
+    }
+
+    /// Runs `work`, and then forgets all that it learned.
+    fn probe<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let (mark, pending, stalled) = (self.table.mark(), std::mem::take(&mut self.pending), self.stalled);
+        self.stalled = (0, 0);
+        let result = work(self);
+        self.table.undo(mark);
+        (self.pending, self.stalled) = (pending, stalled);
+        result
+    }
+
+    fn infer_body(mut self, id: BodyId) -> Result<Body> {
+        let item = self.session.program.item(self.owner);
+        let no_body = || Error::rust(item.span, format!("`{}` has no body for this type", item.name));
+        let (function, source) = item.function().and_then(|it| Some((it, it.body.as_ref()?))).ok_or_else(no_body)?;
+        if !item.span.is_library() {
+            self.assume_bounds(item.span)?;
+        }
+        self.body.id = Some(id);
+        self.body.locals = function.locals.iter().map(|_| self.fresh()).collect();
+        let mut params = Vec::new();
+        for param in &function.params {
+            let ty = self.written_type(&param.ty)?;
+            params.push((self.pat(&param.pat, &ty, None)?, ty));
+        }
+        let opaques: Vec<_> = function.opaques.iter().map(|_| self.fresh()).collect();
+        let result = self.defined_result(function, &opaques)?;
+        self.body.labels.push(Label { id: function.label, ty: result.clone(), is_used: false });
+        let value = self.coerced(source, &result)?;
+
+        self.solve()?;
+        self.table.default_to(Unknown::Int, &Ty::Scalar(Scalar::I32));
+        self.table.default_to(Unknown::Float, &Ty::Scalar(Scalar::F64));
+        self.solve()?;
+        self.table.default_to(Unknown::Any, &Ty::unit());
+        self.solve()?;
+        let BodyState { locals, closures, mentions, .. } = self.body;
+        let main = Routine { params, result, label: function.label, value };
+        Ok(Body { item: self.owner, main, closures, locals, opaques, mentions, table: self.table })
+    }
+}

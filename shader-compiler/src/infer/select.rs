@@ -1,0 +1,253 @@
+//! Chooses what implements a trait for given types.
+
+use super::Infer;
+use super::table::Unknown;
+use super::ty::*;
+use crate::diagnostic::{Result, Span};
+use crate::parse::ast::{BinaryOp, ItemId, UnaryOp};
+use crate::scalar::Scalar;
+
+/// What the compiler knows about one of the library's traits.
+#[derive(Clone, Copy)]
+pub enum Role {
+    Ordinary,
+    /// It has nothing that a shader calls, and rustc checks it.
+    Marker,
+    /// It holds for some scalars.
+    Family(fn(Scalar) -> bool),
+    Call,
+    Unary(UnaryOp),
+    Binary(BinaryOp),
+    Assign(BinaryOp),
+    Derivable,
+}
+
+#[derive(Clone)]
+pub enum Source {
+    /// A bound that may be assumed.
+    Assumed,
+    /// The compiler itself, with the trait's `Output`.
+    Builtin(Ty),
+    Impl(ItemId, Args),
+}
+
+pub(super) enum Selection {
+    Yes(Source),
+    /// More must be known of the types.
+    Ambiguous,
+    No,
+}
+
+pub(super) const OPERATORS: [(BinaryOp, &str, &str); 10] = [
+    (BinaryOp::Add, "Add", "add"),
+    (BinaryOp::Sub, "Sub", "sub"),
+    (BinaryOp::Mul, "Mul", "mul"),
+    (BinaryOp::Div, "Div", "div"),
+    (BinaryOp::Rem, "Rem", "rem"),
+    (BinaryOp::BitAnd, "BitAnd", "bitand"),
+    (BinaryOp::BitOr, "BitOr", "bitor"),
+    (BinaryOp::BitXor, "BitXor", "bitxor"),
+    (BinaryOp::Shl, "Shl", "shl"),
+    (BinaryOp::Shr, "Shr", "shr"),
+];
+
+fn role_named(name: &str) -> Role {
+    match name {
+        "Copy" | "Sized" | "Send" | "Sync" | "Eq" | "Debug" | "Display" | "FusedIterator" | "DeviceCopy" => {
+            Role::Marker
+        }
+        "Int" => Role::Family(Scalar::is_int),
+        "SignedInt" => Role::Family(Scalar::is_signed),
+        "UnsignedInt" => Role::Family(Scalar::is_unsigned),
+        "Float" => Role::Family(|it| matches!(it, Scalar::F32 | Scalar::F64)),
+        "Number" => Role::Family(|it| it.is_int() || matches!(it, Scalar::F32 | Scalar::F64)),
+        "Primitive" => Role::Family(|it| it != Scalar::Str),
+        "Fn" => Role::Call,
+        "Neg" => Role::Unary(UnaryOp::Neg),
+        "Not" => Role::Unary(UnaryOp::Not),
+        "Clone" | "Default" | "PartialEq" | "PartialOrd" | "Ord" => Role::Derivable,
+        _ if name.starts_with("Subgroup") || name == "Differentiable" => Role::Marker,
+        _ => match OPERATORS.iter().find_map(|(op, known, _)| Some((*op, name.strip_prefix(known)?))) {
+            Some((op, "")) => Role::Binary(op),
+            Some((op, "Assign")) => Role::Assign(op),
+            _ => Role::Ordinary,
+        },
+    }
+}
+
+impl super::Session<'_> {
+    pub fn role(&mut self, trait_: ItemId) -> Role {
+        let item = self.program.item(trait_);
+        let role = || if item.span.is_library() { role_named(&item.name) } else { Role::Ordinary };
+        *self.items.roles.entry(trait_).or_insert_with(role)
+    }
+}
+
+impl Infer<'_, '_> {
+    /// With `Yes`, the types have been unified with the source's, and its own bounds are pending.
+    pub(super) fn select(&mut self, trait_: ItemId, args: &Args, span: Span) -> Result<Selection> {
+        let role = self.session.role(trait_);
+        let self_ty = self.table.shallow(&args[0]).clone();
+        let builtin = |holds| if holds { Selection::Yes(Source::Builtin(Ty::Never)) } else { Selection::No };
+        match (role, self.table.unknown(&self_ty)) {
+            (Role::Marker, _) => return Ok(builtin(true)),
+            (_, Some(Unknown::Any)) => return Ok(Selection::Ambiguous),
+            (Role::Family(has), Some(Unknown::Float)) => return Ok(builtin(has(Scalar::F32))),
+            (Role::Family(has), Some(_)) if has(Scalar::I32) == has(Scalar::U32) => {
+                return Ok(builtin(has(Scalar::I32)));
+            }
+            (Role::Family(_), Some(_)) => return Ok(Selection::Ambiguous),
+            (Role::Family(has), None) => return Ok(builtin(self_ty.scalar().is_some_and(has))),
+            _ => {}
+        }
+        let mut assumed = Vec::new();
+        for bound in self.assumptions(&self_ty, span)? {
+            if let Predicate::Implements(known, known_args) = bound
+                && known == trait_
+                && !assumed.contains(&known_args)
+                && self.probe(|this| this.table.unify_all(&known_args, args))
+            {
+                assumed.push(known_args);
+            }
+        }
+        // A literal's type is not to be fixed by a bound such as `f32: Mul<T>` alone.
+        let is_open = matches!(self_ty, Ty::Var(_)) && args.len() == 1;
+        match &assumed[..] {
+            [] => {}
+            [only] if !is_open => {
+                self.table.unify_all(only, args);
+                return Ok(Selection::Yes(Source::Assumed));
+            }
+            _ => return Ok(Selection::Ambiguous),
+        }
+        let output = match role {
+            Role::Call => return self.select_call(&self_ty, &args[1], span),
+            Role::Unary(_) => self.builtin_operand(&self_ty).map(|(operand, _)| operand),
+            Role::Binary(_) | Role::Assign(_)
+                if self.table.unknown(self.without_ref(&args[1])) == Some(Unknown::Any) =>
+            {
+                if self.builtin_operand(&self_ty).is_some() {
+                    return Ok(Selection::Ambiguous);
+                }
+                None
+            }
+            Role::Binary(op) | Role::Assign(op) => self.builtin_binary(op, &self_ty, &args[1]),
+            _ => None,
+        };
+        match output {
+            Some(output) => Ok(Selection::Yes(Source::Builtin(output))),
+            None if self.table.unknown(self.without_ref(&self_ty)) == Some(Unknown::Any)
+                && !matches!(role, Role::Ordinary) =>
+            {
+                Ok(Selection::Ambiguous)
+            }
+            None => self.select_impl(trait_, role, args, span),
+        }
+    }
+
+    /// The bounds that may be assumed when `Self` is `ty`.
+    pub(super) fn assumptions(&mut self, ty: &Ty, span: Span) -> Result<Vec<Predicate>> {
+        let mut predicates = self.environment.to_vec();
+        if matches!(ty, Ty::App(Head::Projection(_) | Head::Opaque(..), _)) {
+            for predicate in self.bounds_of_rigid(&self.table.resolve(ty))? {
+                predicates.push(self.normalize_rigid(&predicate, ty, span)?);
+            }
+        }
+        Ok(predicates)
+    }
+
+    fn without_ref<'t>(&'t self, ty: &'t Ty) -> &'t Ty {
+        let ty = self.table.shallow(ty);
+        ty.pointee().map_or(ty, |pointee| self.table.shallow(pointee))
+    }
+
+    /// A scalar or a vector, maybe behind a reference, and its element.
+    fn builtin_operand(&self, ty: &Ty) -> Option<(Ty, Ty)> {
+        match self.without_ref(ty) {
+            vector @ Ty::App(Head::Vector, args) => Some((vector.clone(), args[0].clone())),
+            scalar => self.table.is_scalar(scalar).then(|| (scalar.clone(), scalar.clone())),
+        }
+    }
+
+    /// The type of an operator on scalars and vectors.
+    pub(super) fn builtin_binary(&mut self, op: BinaryOp, left: &Ty, right: &Ty) -> Option<Ty> {
+        let ((left, left_lane), (right, right_lane)) = (self.builtin_operand(left)?, self.builtin_operand(right)?);
+        let fits = match (left.head(), right.head()) {
+            _ if op.is_shift() => true,
+            (Some(_), Some(_)) => self.table.unify(&left, &right),
+            _ => self.table.unify(&left_lane, &right_lane),
+        };
+        fits.then(|| if left.head().is_none() && right.head().is_some() { right } else { left })
+    }
+
+    fn select_call(&mut self, callee: &Ty, inputs: &Ty, span: Span) -> Result<Selection> {
+        let (params, result) = match callee {
+            Ty::App(Head::Closure(..), args) => (args[0].clone(), args[1].clone()),
+            Ty::App(Head::Ref(_), args) => {
+                let (params, result) = (self.fresh(), self.fresh());
+                self.require_callable(&args[0], &params, &result, span)?;
+                (params, result)
+            }
+            _ => match self.callee_signature(callee, span)? {
+                Some((params, result)) => (Ty::app(Head::Tuple, params), result),
+                None => return Ok(Selection::No),
+            },
+        };
+        Ok(if self.table.unify(&params, inputs) { Selection::Yes(Source::Builtin(result)) } else { Selection::No })
+    }
+
+    fn select_impl(&mut self, trait_: ItemId, role: Role, args: &Args, span: Span) -> Result<Selection> {
+        let mut candidates = Vec::new();
+        let derived = if matches!(role, Role::Derivable) { self.derived_impl(trait_, &args[0])? } else { None };
+        let impls = self.session.impls_of(trait_)?;
+        for (id, header) in derived.iter().chain(impls.iter()) {
+            if header.iter().zip(args.iter()).all(|(pattern, ty)| self.may_match(pattern, ty))
+                && self.probe(|this| this.match_impl(*id, header, args, span))?.is_some()
+            {
+                candidates.push((*id, header));
+            }
+        }
+        if candidates.len() > 1 {
+            candidates.retain(|(id, header)| self.probe(|this| this.impl_may_apply(*id, header, args, span)));
+        }
+        let is_known = |ty: &Ty| !self.table.resolve(ty).any(&|part| matches!(part, Ty::Var(_)));
+        let (id, header) = match candidates[..] {
+            [] => return Ok(Selection::No),
+            [only] => only,
+            // rustc allows no overlap, so what is left overlaps only through a marker, which the blanket `impl` lacks.
+            [first, ..] if args.iter().all(is_known) => {
+                candidates.iter().copied().find(|(_, header)| !matches!(header[0], Ty::Param(_))).unwrap_or(first)
+            }
+            _ => return Ok(Selection::Ambiguous),
+        };
+        let Some(impl_args) = self.match_impl(id, header, args, span)? else { return Ok(Selection::No) };
+        self.require_bounds(id, &impl_args, span)?;
+        Ok(Selection::Yes(Source::Impl(id, impl_args)))
+    }
+
+    /// A quick test that passes whenever unification would.
+    pub(super) fn may_match(&self, pattern: &Ty, ty: &Ty) -> bool {
+        match (pattern, self.table.shallow(ty)) {
+            (Ty::Param(_) | Ty::App(Head::Projection(_) | Head::WithSign(_) | Head::Bytes, _), _) | (_, Ty::Var(_)) => {
+                true
+            }
+            (Ty::App(a, a_args), Ty::App(b, b_args)) => {
+                a == b && a_args.iter().zip(b_args.iter()).all(|(a, b)| self.may_match(a, b))
+            }
+            (a, b) => a == b,
+        }
+    }
+
+    /// Unifies an `impl`'s header with `args`, and returns the `impl`'s own arguments.
+    pub(super) fn match_impl(&mut self, id: ItemId, header: &[Ty], args: &[Ty], span: Span) -> Result<Option<Args>> {
+        let impl_args = self.fresh_args(id);
+        let header = header.iter().map(|ty| self.normalize(&ty.subst(&impl_args), span)).collect::<Result<Args>>()?;
+        Ok(self.table.unify_all(&header, args).then_some(impl_args))
+    }
+
+    /// Whether nothing known rules an `impl` out. To be called in a probe.
+    pub(super) fn impl_may_apply(&mut self, id: ItemId, header: &[Ty], args: &[Ty], span: Span) -> bool {
+        let Ok(Some(impl_args)) = self.match_impl(id, header, args, span) else { return false };
+        self.deeper(span, |this| this.require_bounds(id, &impl_args, span).and_then(|()| this.solve())).is_ok()
+    }
+}

@@ -1,0 +1,312 @@
+//! The optimized program: typed, structured, and in SSA form. It has no references; a load or a store names its memory.
+//!
+//! Statements run in order. Every block ends by leaving, so the body of an `If` never falls through, and a `Scope` is
+//! the only place where paths meet. A value is visible from its definition to the end of its block, inner blocks
+//! included.
+
+pub mod layout;
+mod op;
+mod print;
+pub mod printed;
+pub mod verify;
+
+use std::rc::Rc;
+
+pub use self::op::*;
+use crate::diagnostic::Span;
+use crate::parse::ast::Format;
+use crate::scalar::Scalar;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Type {
+    Scalar(Scalar),
+    Vector(Scalar, u32),
+    Array(Rc<Type>, u32),
+    /// Also a tuple, and an enum: its discriminant, and then the fields of every variant.
+    Struct(Rc<[Type]>),
+    /// Exists only before specialization.
+    Pointer,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Var(pub u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Value {
+    Var(Var),
+    /// The bits are zero-extended.
+    Const(Scalar, u64),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Label(pub u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct MemoryId(pub u32);
+
+#[derive(Clone, Default)]
+pub struct Module {
+    pub vars: Vec<VarInfo>,
+    pub memories: Vec<Memory>,
+    pub messages: Vec<Message>,
+    /// Each comes after those that it calls, so the entry point is last.
+    pub functions: Vec<Function>,
+}
+
+#[derive(Clone)]
+pub struct VarInfo {
+    pub ty: Type,
+    /// The parts of a constant vector, array or struct, which no instruction defines.
+    pub constant: Option<Rc<[Value]>>,
+}
+
+#[derive(Clone)]
+pub struct Memory {
+    pub kind: MemoryKind,
+    /// For a slice, the element.
+    pub ty: Type,
+    /// How the host lays it out, if the host can see it.
+    pub layout: Option<Rc<layout::Layout>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MemoryKind {
+    /// An array of one invocation that is indexed at run time.
+    Local,
+    Table(Value),
+    Workgroup,
+    Slice {
+        writable: bool,
+    },
+    /// A uniform buffer, or a by-value parameter.
+    Constant,
+    /// A texture, an array of them, a storage image or a sampler.
+    Handle,
+}
+
+#[derive(Clone)]
+pub struct Message {
+    pub format: Rc<Format>,
+    pub arguments: Rc<[printed::Printed]>,
+    pub span: Span,
+}
+
+#[derive(Clone)]
+pub struct Function {
+    pub name: Rc<str>,
+    pub params: Vec<Var>,
+    /// A jump to this label returns.
+    pub label: Label,
+    pub results: Vec<Type>,
+    pub body: Block,
+}
+
+#[derive(Clone)]
+pub struct Block {
+    pub stmts: Vec<Stmt>,
+    pub exit: Exit,
+}
+
+#[derive(Clone)]
+pub enum Stmt {
+    Inst(Inst),
+    /// Runs the block if the condition has the given value.
+    If {
+        condition: Value,
+        when: bool,
+        body: Block,
+        span: Span,
+    },
+    /// A jump to the label goes on after the scope, and gives the results.
+    Scope {
+        label: Label,
+        results: Vec<Var>,
+        body: Block,
+    },
+}
+
+#[derive(Clone)]
+pub enum Exit {
+    Jump(Label, Vec<Value>),
+    Loop(Box<Loop>),
+    Discard,
+}
+
+/// A jump to the label starts the next iteration.
+#[derive(Clone)]
+pub struct Loop {
+    pub label: Label,
+    pub params: Vec<Var>,
+    pub initial: Vec<Value>,
+    pub body: Block,
+}
+
+#[derive(Clone)]
+pub struct Inst {
+    pub result: Option<Var>,
+    pub op: Op,
+    pub args: Vec<Value>,
+    pub span: Span,
+}
+
+impl Type {
+    pub const BOOL: Self = Self::Scalar(Scalar::Bool);
+    pub const U32: Self = Self::Scalar(Scalar::U32);
+
+    pub fn unit() -> Self {
+        Self::Struct(Rc::new([]))
+    }
+
+    /// The element of a scalar or a vector.
+    pub fn lane(&self) -> Scalar {
+        match self {
+            Self::Scalar(scalar) | Self::Vector(scalar, _) => *scalar,
+            _ => Scalar::U32,
+        }
+    }
+
+    /// A scalar or a vector like this one, of another element.
+    pub fn with_lane(&self, lane: Scalar) -> Self {
+        if let Self::Vector(_, len) = self { Self::Vector(lane, *len) } else { Self::Scalar(lane) }
+    }
+
+    pub fn is_leaf(&self) -> bool {
+        matches!(self, Self::Scalar(_) | Self::Vector(..))
+    }
+
+    /// The number of lanes, elements or fields.
+    pub fn parts(&self) -> u32 {
+        match self {
+            Self::Vector(_, len) | Self::Array(_, len) => *len,
+            Self::Struct(fields) => fields.len() as u32,
+            _ => 0,
+        }
+    }
+
+    pub fn part(&self, index: u32) -> Self {
+        match self {
+            Self::Vector(lane, _) => Self::Scalar(*lane),
+            Self::Array(element, _) => (**element).clone(),
+            Self::Struct(fields) if let Some(field) = fields.get(index as usize) => field.clone(),
+            _ => Self::unit(),
+        }
+    }
+
+    pub fn has_pointer(&self) -> bool {
+        match self {
+            Self::Array(element, _) => element.has_pointer(),
+            Self::Struct(fields) => fields.iter().any(Self::has_pointer),
+            other => *other == Self::Pointer,
+        }
+    }
+
+    /// The number of scalars and vectors in it.
+    pub fn leaves(&self) -> u64 {
+        match self {
+            Self::Array(element, len) => element.leaves().saturating_mul(u64::from(*len)),
+            Self::Struct(fields) => fields.iter().map(Self::leaves).fold(0, u64::saturating_add),
+            _ => 1,
+        }
+    }
+}
+
+impl Value {
+    pub const TRUE: Self = Self::Const(Scalar::Bool, 1);
+    pub const FALSE: Self = Self::Const(Scalar::Bool, 0);
+
+    pub fn u32(value: u32) -> Self {
+        Self::Const(Scalar::U32, value.into())
+    }
+
+    pub fn int(scalar: Scalar, value: i128) -> Self {
+        Self::Const(scalar, value as u64 & scalar.mask())
+    }
+
+    pub fn bits(self) -> Option<u64> {
+        if let Self::Const(_, bits) = self { Some(bits) } else { None }
+    }
+}
+
+impl Module {
+    pub fn type_of(&self, value: Value) -> Type {
+        match value {
+            Value::Var(var) => self.vars[var.0 as usize].ty.clone(),
+            Value::Const(scalar, _) => Type::Scalar(scalar),
+        }
+    }
+
+    pub fn add_var(&mut self, ty: Type) -> Var {
+        self.vars.push(VarInfo { ty, constant: None });
+        Var(self.vars.len() as u32 - 1)
+    }
+
+    pub fn add_memory(&mut self, memory: Memory) -> MemoryId {
+        self.memories.push(memory);
+        MemoryId(self.memories.len() as u32 - 1)
+    }
+
+    pub fn memory(&self, id: MemoryId) -> &Memory {
+        &self.memories[id.0 as usize]
+    }
+
+    pub fn constant_parts(&self, value: Value) -> Option<&Rc<[Value]>> {
+        if let Value::Var(var) = value { self.vars[var.0 as usize].constant.as_ref() } else { None }
+    }
+
+    pub fn is_constant(&self, value: Value) -> bool {
+        value.bits().is_some() || self.constant_parts(value).is_some()
+    }
+
+    /// Calls `visitor` on every instruction of every function.
+    pub fn visit(&self, visitor: &mut impl FnMut(&Inst)) {
+        self.functions.iter().for_each(|function| function.body.visit(visitor));
+    }
+}
+
+impl Block {
+    /// Calls `visitor` on this block and on each inside it.
+    pub fn visit_blocks<'b>(&'b self, visitor: &mut impl FnMut(&'b Self)) {
+        visitor(self);
+        for stmt in &self.stmts {
+            if let Stmt::If { body, .. } | Stmt::Scope { body, .. } = stmt {
+                body.visit_blocks(visitor);
+            }
+        }
+        if let Exit::Loop(inner) = &self.exit {
+            inner.body.visit_blocks(visitor);
+        }
+    }
+
+    pub fn visit<'b>(&'b self, visitor: &mut impl FnMut(&'b Inst)) {
+        self.visit_blocks(&mut |block| {
+            block.stmts.iter().for_each(|stmt| {
+                if let Stmt::Inst(inst) = stmt {
+                    visitor(inst);
+                }
+            });
+        });
+    }
+
+    /// The labels outside it that it jumps to.
+    pub fn targets(&self) -> Vec<Label> {
+        let (mut targets, mut inner) = (Vec::new(), Vec::new());
+        self.visit_blocks(&mut |block| {
+            inner.extend(
+                block
+                    .stmts
+                    .iter()
+                    .filter_map(|it| if let Stmt::Scope { label, .. } = it { Some(*label) } else { None }),
+            );
+            match &block.exit {
+                Exit::Jump(label, _) => targets.push(*label),
+                Exit::Loop(a_loop) => inner.push(a_loop.label),
+                Exit::Discard => {}
+            }
+        });
+        inner.sort_unstable();
+        targets.retain(|label| inner.binary_search(label).is_err());
+        targets.sort_unstable();
+        targets.dedup();
+        targets
+    }
+}

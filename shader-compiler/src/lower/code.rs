@@ -1,0 +1,121 @@
+//! Stack code: one function with concrete types, which still has variables, references and calls.
+//!
+//! A variable is a place on the stack. Every expression pushes one value, `()` included.
+
+use std::rc::Rc;
+
+use crate::diagnostic::Span;
+use crate::ir::printed::Printed;
+use crate::ir::{Arith, Atomic, Image, Op, Type, Value};
+use crate::parse::ast::{BinaryOp, Format, Name, Unroll};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct FunctionId(pub u32);
+
+/// A variable of one function.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Slot(pub u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Target {
+    /// The end of a scope, numbered within one function.
+    End(u32),
+    /// The next iteration of a loop.
+    Again(u32),
+}
+
+pub struct Function {
+    pub name: Name,
+    pub span: Span,
+    /// The parameters are the first slots.
+    pub params: Vec<Param>,
+    pub result: Type,
+    pub slots: u32,
+    pub code: Vec<Code>,
+    /// The number of expressions in it.
+    pub size: u64,
+    /// What it calls, once for each call.
+    pub callees: Vec<FunctionId>,
+}
+
+pub struct Param {
+    pub ty: Type,
+    /// For a reference to a sized type, that type, and whether the function may write to it.
+    pub pointee: Option<(Type, bool)>,
+}
+
+/// The comments show the top of the stack before and after.
+#[derive(Clone)]
+pub enum Code {
+    /// Where in the user's source the code that follows is.
+    At(Span),
+    Const(Value),
+    Zero(Type),
+    /// A value that is never read.
+    Undefined,
+    Pop,
+    Swap,
+    /// Makes the value on top a variable.
+    Declare(Slot, Type),
+    Get(Slot),
+    Set(Slot),
+    Address(Slot),
+    /// `pointer` → `value`
+    Load(Type),
+    /// `value, pointer` →
+    Store(Type),
+    /// `pointer` → `pointer`
+    Field(u32),
+    /// From a pointer to an array or a vector, to one to its first element.
+    Elements,
+    /// The reverse of `Elements`, at any element.
+    AsArray,
+    /// `pointer, by` → `pointer`, unchecked
+    Offset,
+    /// `slice, index` → `pointer`. A slice is a pair of a pointer and a length.
+    Index,
+    /// `constant` → `pointer` that never dangles. The number is the site's own.
+    Hold(u32, Type),
+    /// `aggregate` → `part`
+    Extract(u32),
+    /// `parts…` → `aggregate`
+    Pack(u32),
+    /// `value` → `array`
+    Repeat(u32),
+    /// `value` → `vector`
+    Splat(u32),
+    /// `array` → `vector`
+    Vector(Type),
+    /// `vector` → `array`
+    Lanes,
+    /// `operands…` → `result`
+    Op(Op, u32, Type),
+    /// `left, right` → `result`, which panics as Rust's operator does
+    Arith(Arith),
+    Neg,
+    Compare(BinaryOp),
+    /// `condition, yes, no` → `value`
+    Select(Type),
+    /// `pointer, ordering, operands…` → `value`
+    Atomic(Atomic, u32, Type),
+    /// `image, sampler?, operands…` → `value`
+    Image(Image, u32, Type),
+    /// `values…` → `()`
+    Report(Rc<Format>, Rc<[Printed]>),
+    Call(FunctionId, u32),
+    /// The value of a constant.
+    Evaluate(FunctionId),
+    /// Keeps only the value on top when the code ends, or when something jumps to `Target::End`.
+    Scope(Option<u32>, Vec<Code>),
+    Loop(u32, Unroll, Vec<Code>),
+    /// `condition` →
+    If(Vec<Code>, Vec<Code>),
+    /// Takes the value on top along.
+    Jump(Target),
+    Discard,
+    Refuse(Name),
+}
+
+impl Code {
+    pub const UNIT: Self = Self::Pack(0);
+}

@@ -1,0 +1,101 @@
+//! The layout that rustc gives a type which crosses to the device. The expansion asserts its size and alignment.
+
+use std::rc::Rc;
+
+use super::Lowering;
+use crate::diagnostic::{Error, Result, Span};
+use crate::infer::ty::{Head, Ty};
+use crate::ir::layout::{Field, Kind, Layout};
+use crate::parse::ast::{ItemId, Repr};
+use crate::scalar::Scalar;
+
+impl Lowering<'_, '_> {
+    pub fn layout_of(&mut self, ty: &Ty, span: Span) -> Result<Rc<Layout>> {
+        self.type_in_memory(ty, span)?;
+        let name = self.session.show(ty);
+        let refuse = |why: &str| Err(Error::shader(span, format!("`{name}` can't cross to the GPU: {why}")));
+        match (ty, ty.length()) {
+            (Ty::Scalar(Scalar::Usize | Scalar::Isize), _) => refuse("it has 32 bits there; use `u32` or `i32`"),
+            (Ty::Scalar(Scalar::Char | Scalar::Str), _) => refuse("use `u32` or `u8`"),
+            (Ty::Scalar(scalar), _) => Ok(Layout::scalar(*scalar)),
+            (Ty::App(Head::Vector, args), Some(len)) if let Some(lane) = args[0].scalar() => {
+                // glam keeps these in SIMD registers.
+                let is_simd = lane == Scalar::F32 && (len == 4 || args[2] == Ty::Number(1));
+                let (size, align) = if is_simd { (16, 16) } else { (len * lane.bytes(), lane.bytes()) };
+                Ok(Rc::new(Layout { size, align, kind: Kind::Vector(lane, len) }))
+            }
+            (Ty::App(Head::Array, args), Some(len)) => {
+                let element = self.layout_of(&args[0], span)?;
+                match element.size.checked_mul(len).filter(|size| *size < 1 << 31) {
+                    Some(size) => Ok(Rc::new(Layout { size, align: element.align, kind: Kind::Array(element, len) })),
+                    None => refuse("it is larger than 2 GiB; pass a slice"),
+                }
+            }
+            (Ty::App(Head::Adt(id), args), _) => {
+                let item = self.session.program.item(*id);
+                let repr = item.adt().map_or(Repr::default(), |adt| adt.repr);
+                if self.as_enum(ty).is_none() {
+                    let is_simd = matches!(&*item.name, "Matrix2" | "Quaternion")
+                        && args.first() == Some(&Ty::Scalar(Scalar::F32));
+                    let align = if is_simd && item.span.is_library() { 16 } else { repr.align };
+                    return Ok(Layout::of_struct(self.field_layouts(ty, 0, span)?, align));
+                }
+                match repr.tag.or(repr.c.then_some(Scalar::I32)).filter(|tag| tag.machine() == *tag) {
+                    Some(tag) => self.enum_layout(ty, *id, tag, span),
+                    None if item.span.is_library() => {
+                        refuse("it has no fixed layout; use an enum of your own with a `repr`")
+                    }
+                    None => refuse("it has no fixed layout; give it a `#[repr(u32)]`, below `#[shader]`"),
+                }
+            }
+            (Ty::App(Head::Tuple, _), _) => {
+                refuse("a tuple has no fixed layout; use a `#[shader]` struct, or an array")
+            }
+            (Ty::App(Head::Ref(_), _), _) => refuse("a reference can only be a parameter itself; hold the value"),
+            _ => refuse("use numbers, vectors, arrays and `#[shader]` structs"),
+        }
+    }
+
+    fn field_layouts(&mut self, ty: &Ty, variant: u32, span: Span) -> Result<Vec<Rc<Layout>>> {
+        self.fields(ty, variant, span)?.iter().map(|field| self.layout_of(field, span)).collect()
+    }
+
+    fn enum_layout(&mut self, ty: &Ty, id: ItemId, tag: Scalar, span: Span) -> Result<Rc<Layout>> {
+        let repr = self.session.program.item(id).adt().map_or(Repr::default(), |adt| adt.repr);
+        let discriminants = self.session.discriminants(id)?;
+        let variants =
+            (0..discriminants.len() as u32).map(|it| self.field_layouts(ty, it, span)).collect::<Result<Vec<_>>>()?;
+        let align = variants.iter().flatten().map(|field| field.align).max().unwrap_or(1);
+        // With `repr(C)` the variants are a union after the tag. Without it, each is a struct that starts with the tag.
+        let start = if repr.c { tag.bytes().next_multiple_of(align) } else { tag.bytes() };
+        let (mut fields, mut counts, mut size) =
+            (vec![Field { offset: 0, layout: Layout::scalar(tag) }], Vec::new(), start);
+        for (layouts, discriminant) in variants.into_iter().zip(discriminants.iter()) {
+            counts.push((*discriminant as u32, layouts.len() as u32));
+            let (placed, end, _) = Layout::place(start, layouts);
+            fields.extend(placed);
+            size = size.max(end);
+        }
+        let align = align.max(tag.bytes()).max(repr.align);
+        Ok(Rc::new(Layout { size: size.next_multiple_of(align), align, kind: Kind::Enum(fields, counts) }))
+    }
+
+    /// Whether a shared reference to a type can write to it.
+    pub fn holds_atomic(&mut self, ty: &Ty, span: Span) -> Result<bool> {
+        let parts = match ty {
+            Ty::App(Head::Adt(id), _) => {
+                let item = self.session.program.item(*id);
+                if item.span.is_library() && &*item.name == "Atomic" {
+                    return Ok(true);
+                }
+                (0..item.variants().len() as u32)
+                    .map(|it| self.fields(ty, it, span))
+                    .collect::<Result<Vec<_>>>()?
+                    .concat()
+            }
+            Ty::App(Head::Array | Head::Tuple, args) => args.to_vec(),
+            _ => Vec::new(),
+        };
+        parts.iter().try_fold(false, |found, part| Ok(found || self.holds_atomic(part, span)?))
+    }
+}

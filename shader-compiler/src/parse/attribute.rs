@@ -1,0 +1,129 @@
+//! Attributes: `cfg`, which the macro has settled to `true` or `false`, and those that mean something to a shader.
+
+use syn::ext::IdentExt;
+use syn::parse::{ParseStream, Parser as _};
+use syn::{Token, token};
+
+use super::*;
+
+/// The attributes that the compiler reads. Any other means nothing to a shader.
+const KNOWN: [&str; 12] = [
+    "shader",
+    "derive",
+    "repr",
+    "builtin",
+    "binding",
+    "input",
+    "spec",
+    "workgroup",
+    "flat",
+    "linear",
+    "centroid",
+    "sample",
+];
+
+impl Parser<'_> {
+    /// Whether `cfg` leaves in what has these attributes.
+    pub(super) fn enabled(&self, attributes: &[syn::Attribute]) -> bool {
+        !attributes.iter().any(|attribute| match &attribute.meta {
+            syn::Meta::List(list) => list.path.is_ident("cfg") && list.tokens.to_string() == "false",
+            _ => false,
+        })
+    }
+
+    pub(super) fn attributes(&mut self, attributes: &[syn::Attribute]) -> Result<Vec<Attribute>> {
+        let mut parsed = Vec::new();
+        for attribute in attributes {
+            let Some(last) = attribute.path().segments.last() else { continue };
+            let name = name_of(&last.ident);
+            if KNOWN.contains(&&*name) {
+                let mut attribute_out = self.word(name, last.ident.span());
+                if let syn::Meta::List(list) = &attribute.meta {
+                    let name = attribute_out.name.clone();
+                    let arguments = (|input: ParseStream| self.options(&name, input)).parse2(list.tokens.clone());
+                    attribute_out.arguments = arguments.map_err(|e| Error::shader(self.span(e.span()), e))??;
+                }
+                parsed.push(attribute_out);
+            }
+        }
+        Ok(parsed)
+    }
+
+    /// The options of the unit's own `#[shader(...)]`, which the macro writes as the item's first attribute.
+    pub fn unit_options(&mut self, text: &str, root: ItemId) -> Result<Vec<Attribute>> {
+        let outer = |input: ParseStream| {
+            let attributes = input.call(syn::Attribute::parse_outer);
+            input.parse::<proc_macro2::TokenStream>()?;
+            attributes
+        };
+        let attributes = outer.parse_str(text).map_err(|error| self.syntax_error(&error))?;
+        self.owner = Owner { item: Some(root), ..Owner::default() };
+        let first = self.attributes(&attributes[..attributes.len().min(1)])?.pop();
+        Ok(first.filter(|first| &*first.name == "shader").map_or(Vec::new(), |first| first.arguments))
+    }
+
+    fn word(&self, name: Name, span: proc_macro2::Span) -> Attribute {
+        Attribute { name, span: self.span(span), arguments: Vec::new(), value: None, ty: None }
+    }
+
+    fn options(&mut self, parent: &str, input: ParseStream) -> syn::Result<Result<Vec<Attribute>>> {
+        let (mut options, mut failure) = (Vec::new(), None);
+        while !input.is_empty() {
+            match self.option(parent, input)? {
+                Ok(option) => options.push(option),
+                Err(error) => failure = failure.or(Some(error)),
+            }
+            if !input.is_empty() {
+                input.parse::<Token![,]>()?;
+            }
+        }
+        Ok(failure.map_or(Ok(options), Err))
+    }
+
+    fn option(&mut self, parent: &str, input: ParseStream) -> syn::Result<Result<Attribute>> {
+        let mut option = self.word("".into(), input.span());
+        let ty = match parent {
+            "workgroup_size" | "align" => self.constant(&input.parse()?, None),
+            "instances" if input.peek(Token![<]) => {
+                let list: syn::AngleBracketedGenericArguments = input.parse()?;
+                let part = |it| {
+                    Ok(Attribute { ty: Some(self.generic_argument(it)?), ..self.word("".into(), list.lt_token.span) })
+                };
+                return Ok(list
+                    .args
+                    .iter()
+                    .map(part)
+                    .collect::<Result<_>>()
+                    .map(|arguments| Attribute { arguments, ..option }));
+            }
+            "instances" => self.generic_argument(&input.parse()?),
+            _ => {
+                input.parse::<Option<Token![::]>>()?;
+                option.name = name_of(&input.call(syn::Ident::parse_any)?);
+                while input.parse::<Option<Token![::]>>()?.is_some() {
+                    option.name = name_of(&input.parse()?);
+                }
+                if input.parse::<Option<Token![=]>>()?.is_some() {
+                    let literal = input.parse().map_err(|error| {
+                        syn::Error::new(error.span(), format!("`{}` takes a literal, such as a string", option.name))
+                    })?;
+                    return Ok(self.literal(&literal).map(|value| Attribute { value: Some(value), ..option }));
+                }
+                if input.peek(token::Paren) {
+                    let content;
+                    syn::parenthesized!(content in input);
+                    return Ok(self
+                        .options(&option.name, &content)?
+                        .map(|arguments| Attribute { arguments, ..option }));
+                }
+                return Ok(Ok(option));
+            }
+        };
+        Ok(ty.map(|ty| Attribute { ty: Some(ty), ..option }))
+    }
+}
+
+/// The arguments of every attribute of that name.
+pub(super) fn arguments_of<'a>(attributes: &'a [Attribute], name: &'a str) -> impl Iterator<Item = &'a Attribute> {
+    attributes.iter().filter(move |attribute| &*attribute.name == name).flat_map(|attribute| &attribute.arguments)
+}

@@ -1,0 +1,248 @@
+//! Types, paths and generics.
+
+use syn::punctuated::Punctuated;
+
+use super::*;
+use crate::scalar::Scalar;
+
+type Bounds = Punctuated<syn::TypeParamBound, syn::Token![+]>;
+
+impl Parser<'_> {
+    pub(super) fn generics(&mut self, generics: &syn::Generics) -> Result<()> {
+        // Bounds and defaults may name any parameter, so the names come first.
+        let first = self.owner.generics.len();
+        for param in &generics.params {
+            let (ident, constant) = match param {
+                syn::GenericParam::Type(param) => (&param.ident, None),
+                syn::GenericParam::Const(param) => (&param.ident, Some(self.ty(&param.ty)?)),
+                _ => continue,
+            };
+            self.owner.generics.push(Rc::new(Generic { name: name_of(ident), constant, default: None }));
+        }
+        let params = generics.params.iter().filter(|param| !matches!(param, syn::GenericParam::Lifetime(_)));
+        for (index, param) in (first..).zip(params) {
+            let default = match param {
+                syn::GenericParam::Type(param) => {
+                    let own = TypeKind::Param(index as u32).at(self.span(param.ident.span()));
+                    self.add_bounds(own, &param.bounds)?;
+                    param.default.as_ref().map(|(_, ty)| self.ty(ty))
+                }
+                syn::GenericParam::Const(param) => param.default.as_ref().map(|(_, value)| self.constant(value, None)),
+                _ => None,
+            };
+            if let (Some(default), Some(generic)) = (default, Rc::get_mut(&mut self.owner.generics[index])) {
+                generic.default = Some(default?);
+            }
+        }
+        for predicate in generics.where_clause.iter().flat_map(|clause| &clause.predicates) {
+            if let syn::WherePredicate::Type(predicate) = predicate {
+                let ty = self.ty(&predicate.bounded_ty)?;
+                self.add_bounds(ty, &predicate.bounds)?;
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn add_bounds(&mut self, ty: Type, bounds: &Bounds) -> Result<()> {
+        let ty = Rc::new(ty);
+        let bounds = self.bounds(bounds)?;
+        self.owner.bounds.extend(bounds.into_iter().map(|bound| (ty.clone(), bound)));
+        Ok(())
+    }
+
+    pub(super) fn bounds(&mut self, bounds: &Bounds) -> Result<Vec<Rc<Path>>> {
+        let traits = bounds.iter().filter_map(|bound| match bound {
+            syn::TypeParamBound::Trait(bound) if bound.maybe.is_none() => Some(&bound.path),
+            _ => None,
+        });
+        traits.map(|path| self.path(None, path, Namespace::Type)).collect()
+    }
+
+    pub(super) fn self_type(&self, span: Span) -> Type {
+        self.owner.self_of.map_or(TypeKind::Param(0), TypeKind::SelfOf).at(span)
+    }
+
+    pub(super) fn return_type(
+        &mut self,
+        ty: &syn::ReturnType,
+        default: TypeKind,
+        at: proc_macro2::Span,
+    ) -> Result<Type> {
+        match ty {
+            syn::ReturnType::Default => Ok(default.at(self.span(at))),
+            syn::ReturnType::Type(_, ty) => self.ty(ty),
+        }
+    }
+
+    pub(super) fn ty(&mut self, ty: &syn::Type) -> Result<Type> {
+        use syn::Type as T;
+        let (kind, span) = match ty {
+            T::Path(it) => {
+                let path = self.path(it.qself.as_ref(), &it.path, Namespace::Type)?;
+                let span = path.span;
+                self.findings.types.insert(span);
+                return Ok(TypeKind::Path(path).at(span));
+            }
+            T::Paren(it) => return self.ty(&it.elem),
+            T::Group(it) => return self.ty(&it.elem),
+            T::Tuple(it) => (
+                TypeKind::Tuple(it.elems.iter().map(|ty| self.ty(ty)).collect::<Result<_>>()?),
+                it.paren_token.span.open(),
+            ),
+            T::Array(it) => {
+                let (element, len) = (self.ty(&it.elem)?, self.constant(&it.len, Some(Scalar::Usize))?);
+                (TypeKind::Array(Box::new(element), Box::new(len)), it.bracket_token.span.open())
+            }
+            T::Slice(it) => (TypeKind::Slice(Box::new(self.ty(&it.elem)?)), it.bracket_token.span.open()),
+            T::Reference(it) => {
+                (TypeKind::Ref(mutability(&it.mutability), Box::new(self.ty(&it.elem)?)), it.and_token.span)
+            }
+            T::Never(it) => (TypeKind::Never, it.bang_token.span),
+            T::Infer(it) => (TypeKind::Infer, it.underscore_token.span),
+            T::ImplTrait(it) => (self.impl_trait(it)?, it.impl_token.span),
+            T::FnPtr(it) => {
+                return self.refuse(it.fn_token.span, "a shader has no function pointers; take an `impl Fn` instead");
+            }
+            T::Ptr(it) => return self.refuse(it.star_token.span, "a shader has no raw pointers; use a reference"),
+            T::TraitObject(it) => {
+                let span = it.dyn_token.as_ref().map_or(proc_macro2::Span::call_site(), |token| token.span);
+                return self.refuse(span, "a shader has no `dyn`; use an enum, or a generic with `impl Trait`");
+            }
+            T::Macro(it) => return Err(self.unknown_macro(&it.mac)),
+            _ => return self.refuse(proc_macro2::Span::call_site(), "a shader can't have this type"),
+        };
+        Ok(kind.at(self.span(span)))
+    }
+
+    fn impl_trait(&mut self, ty: &syn::TypeImplTrait) -> Result<TypeKind> {
+        match (self.owner.impl_trait, self.owner.item) {
+            (ImplTrait::Parameter, _) => {
+                let index = self.owner.generics.len() as u32;
+                self.owner.generics.push(Rc::new(Generic { name: "impl Trait".into(), constant: None, default: None }));
+                self.add_bounds(TypeKind::Param(index).at(self.span(ty.impl_token.span)), &ty.bounds)?;
+                Ok(TypeKind::Param(index))
+            }
+            (ImplTrait::Opaque, Some(function)) => {
+                let bounds = self.bounds(&ty.bounds)?;
+                self.owner.opaques.push(bounds);
+                Ok(TypeKind::Opaque(function, self.owner.opaques.len() as u32 - 1))
+            }
+            _ => Err(Error::rust(self.span(ty.impl_token.span), "`impl Trait` is not allowed here")),
+        }
+    }
+
+    /// A constant in the place of a type.
+    pub(super) fn constant(&mut self, value: &syn::Expr, ty: Option<Scalar>) -> Result<Type> {
+        let span = self.span(expr::first_span(value));
+        let kind = match value {
+            syn::Expr::Lit(literal) => match self.literal(&literal.lit)? {
+                Literal::Int(number, _) => TypeKind::Number(number as i128),
+                Literal::Bool(value) => TypeKind::Number(value.into()),
+                Literal::Char(value) => TypeKind::Number(u32::from(value).into()),
+                _ => return Err(Error::shader(span, "expected an integer")),
+            },
+            syn::Expr::Infer(_) => TypeKind::Infer,
+            syn::Expr::Paren(inner) => return self.constant(&inner.expr, ty),
+            syn::Expr::Block(block) if let [syn::Stmt::Expr(inner, None)] = &block.block.stmts[..] => {
+                return self.constant(inner, ty);
+            }
+            syn::Expr::Path(path) if let Some(index) = path.path.get_ident().and_then(|name| self.generic(name)) => {
+                TypeKind::Param(index)
+            }
+            _ => TypeKind::Constant(self.anonymous_const(value, ty, span)?),
+        };
+        Ok(kind.at(span))
+    }
+
+    fn generic(&self, name: &syn::Ident) -> Option<u32> {
+        self.owner.generics.iter().rposition(|generic| *name == *generic.name).map(|index| index as u32)
+    }
+
+    pub(super) fn path(&mut self, qself: Option<&syn::QSelf>, path: &syn::Path, space: Namespace) -> Result<Rc<Path>> {
+        let mut segments = path.segments.iter().map(|it| self.segment(it)).collect::<Result<Vec<_>>>()?;
+        let span = segments.first().map_or(Span::LIBRARY, |first| first.span);
+        let is_global = path.leading_colon.is_some();
+        let base = if let Some(qself) = qself {
+            let rest = segments.split_off(qself.position);
+            let trait_ = (qself.position > 0).then(|| self.scoped_path(is_global, segments, span, Namespace::Type));
+            segments = rest;
+            Base::Type(Box::new(self.ty(&qself.ty)?), trait_)
+        } else if let Some(ty) = path.segments.first().and_then(|first| self.leading_type(&first.ident, span)) {
+            segments.remove(0);
+            Base::Type(Box::new(ty), None)
+        } else {
+            return Ok(self.scoped_path(is_global, segments, span, space));
+        };
+        Ok(Rc::new(Path { base, segments, span }))
+    }
+
+    /// The path to the value of one name.
+    pub(super) fn name_path(&mut self, name: &syn::Ident, span: Span) -> Rc<Path> {
+        match self.leading_type(name, span) {
+            Some(ty) => Rc::new(Path { base: Base::Type(Box::new(ty), None), segments: Vec::new(), span }),
+            None => self.scoped_path(false, vec![Segment::plain(&name_of(name), span)], span, Namespace::Value),
+        }
+    }
+
+    fn leading_type(&self, name: &syn::Ident, span: Span) -> Option<Type> {
+        if name == "Self" {
+            return Some(self.self_type(span));
+        }
+        self.generic(name).map(|index| TypeKind::Param(index).at(span))
+    }
+
+    fn scoped_path(&mut self, is_global: bool, mut segments: Vec<Segment>, span: Span, space: Namespace) -> Rc<Path> {
+        if is_global {
+            segments.insert(0, Segment::plain("", span));
+        }
+        let path = Rc::new(Path { base: self.scope.map_or(Base::Library, Base::Scope), segments, span });
+        if self.unit.is_some() {
+            self.findings.paths.push((path.clone(), space));
+        }
+        path
+    }
+
+    pub(super) fn segment(&mut self, segment: &syn::PathSegment) -> Result<Segment> {
+        match &segment.arguments {
+            syn::PathArguments::None => self.segment_with(&segment.ident, None),
+            syn::PathArguments::AngleBracketed(arguments) => self.segment_with(&segment.ident, Some(arguments)),
+            syn::PathArguments::Parenthesized(signature) => {
+                let mut parsed = self.segment_with(&segment.ident, None)?;
+                let inputs = signature.inputs.iter().map(|input| self.ty(&input.ty)).collect::<Result<_>>()?;
+                parsed.arguments.push(TypeKind::Tuple(inputs).at(parsed.span));
+                let output = self.return_type(&signature.output, TypeKind::Tuple(Vec::new()), segment.ident.span())?;
+                parsed.bindings.push(("Output".into(), output));
+                Ok(parsed)
+            }
+        }
+    }
+
+    pub(super) fn segment_with(
+        &mut self,
+        ident: &syn::Ident,
+        arguments: Option<&syn::AngleBracketedGenericArguments>,
+    ) -> Result<Segment> {
+        let span = self.span(ident.span());
+        let mut segment = Segment { name: name_of(ident), span, arguments: Vec::new(), bindings: Vec::new() };
+        for argument in arguments.iter().flat_map(|arguments| &arguments.args) {
+            match argument {
+                syn::GenericArgument::Lifetime(_) => {}
+                syn::GenericArgument::AssocType(it) => segment.bindings.push((name_of(&it.ident), self.ty(&it.ty)?)),
+                syn::GenericArgument::Constraint(it) => {
+                    let message = "a shader can't have a bound here; name the type, and bound it in a `where` clause";
+                    return self.refuse(it.ident.span(), message);
+                }
+                _ => segment.arguments.push(self.generic_argument(argument)?),
+            }
+        }
+        Ok(segment)
+    }
+
+    pub(super) fn generic_argument(&mut self, argument: &syn::GenericArgument) -> Result<Type> {
+        match argument {
+            syn::GenericArgument::Type(ty) => self.ty(ty),
+            syn::GenericArgument::Const(value) => self.constant(value, None),
+            _ => self.refuse(proc_macro2::Span::call_site(), "expected a type or a constant"),
+        }
+    }
+}

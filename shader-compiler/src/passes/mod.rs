@@ -1,0 +1,43 @@
+//! From stack code to the IR, and from IR to better IR.
+
+mod flatten;
+mod prune;
+pub mod specialize;
+pub mod uniformity;
+
+use crate::diagnostic::{Error, Result, Span};
+use crate::infer::Session;
+use crate::infer::ty::Args;
+use crate::ir::{Module, Op, Value, verify};
+use crate::lower::Lowering;
+use crate::parse::ast::ItemId;
+
+/// Whether a module keeps its panics and prints.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Reporting {
+    Silent,
+    Reports,
+}
+
+pub fn optimize(module: &Module, reporting: Reporting) -> Result<Module> {
+    let mut module = module.clone();
+    let is_dropped = |op: &Op| reporting == Reporting::Silent && matches!(op, Op::Check(_) | Op::Print(_));
+    prune::prune(&mut module, is_dropped);
+    flatten::flatten(&mut module);
+    prune::prune(&mut module, is_dropped);
+    if cfg!(feature = "verify") {
+        verify::verify(&module).map_err(|what| Error::bug(Span::LIBRARY, format!("{what} in\n{module}")))?;
+    }
+    Ok(module)
+}
+
+/// The value of an integer constant that has no generics.
+pub fn evaluate_integer(session: &mut Session, id: ItemId) -> Result<i128> {
+    let span = session.program.item(id).span;
+    let mut lowering = Lowering::new(session, false);
+    let function = lowering.item(id, Args::default());
+    match specialize::Specializer::new(&mut lowering, specialize::Bounds::Skip, span).scalar_constant(function)? {
+        Some(Value::Const(scalar, bits)) if !scalar.is_float() => Ok(scalar.value_of(bits)),
+        _ => Err(Error::rust(span, "expected an integer constant")),
+    }
+}

@@ -1,0 +1,281 @@
+//! Writes instructions, unless their results are known already.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::facts::Range;
+use super::graph::NodeId;
+use super::{Mode, Specializer, fold};
+use crate::ir::*;
+use crate::scalar::Scalar;
+
+pub(super) type Definition = Rc<(Op, Vec<Value>)>;
+
+#[derive(Default)]
+pub(super) struct Values {
+    /// One for each variable.
+    pub info: Vec<Info>,
+    written: FxHashMap<Definition, Vec<Var>>,
+    composites: FxHashMap<(Type, Rc<[Value]>), Var>,
+}
+
+pub(super) struct Info {
+    node: NodeId,
+    definition: Option<Definition>,
+    pub range: Range,
+}
+
+impl Specializer<'_, '_, '_> {
+    pub(super) fn new_var(&mut self, ty: Type, range: Option<Range>) -> Var {
+        let range = range.unwrap_or(Range::of(ty.lane()));
+        self.values.info.push(Info { node: self.node, definition: None, range });
+        self.module.add_var(ty)
+    }
+
+    pub(super) fn definition(&self, value: Value) -> Option<Definition> {
+        if let Value::Var(var) = value { self.values.info[var.0 as usize].definition.clone() } else { None }
+    }
+
+    pub(super) fn composite(&mut self, ty: &Type, parts: &[Value]) -> Value {
+        let key = (ty.clone(), Rc::from(parts));
+        if let Some(known) = self.values.composites.get(&key) {
+            return Value::Var(*known);
+        }
+        let var = self.new_var(ty.clone(), None);
+        self.module.vars[var.0 as usize].constant = Some(key.1.clone());
+        self.values.composites.insert(key, var);
+        Value::Var(var)
+    }
+
+    /// A scalar, or a vector with the same bits in every lane.
+    pub(super) fn uniform(&mut self, ty: &Type, bits: u64) -> Value {
+        let lane = Value::Const(ty.lane(), bits & ty.lane().mask());
+        if let Type::Vector(_, len) = ty { self.composite(ty, &vec![lane; *len as usize]) } else { lane }
+    }
+
+    pub(super) fn zero_value(&mut self, ty: &Type) -> Value {
+        match ty {
+            Type::Array(element, len) => {
+                let zero = self.zero_value(element);
+                self.composite(ty, &vec![zero; *len as usize])
+            }
+            Type::Struct(fields) => {
+                let parts: Vec<_> = fields.iter().map(|field| self.zero_value(field)).collect();
+                self.composite(ty, &parts)
+            }
+            _ => self.uniform(ty, 0),
+        }
+    }
+
+    /// Writes an instruction as it is.
+    pub(super) fn write(&mut self, op: Op, args: Vec<Value>, ty: Option<&Type>) -> Value {
+        if self.mode != Mode::Writing {
+            self.mode = Mode::Blocked;
+            return ty.map_or(Value::FALSE, |ty| self.zero_value(ty));
+        }
+        let range = ty.and_then(|ty| self.range_of_op(&op, &args, ty));
+        let result = ty.map(|ty| self.new_var(ty.clone(), range));
+        self.nodes[self.node.index()].insts.push(Inst { result, op, args, span: self.span });
+        result.map_or(Value::FALSE, Value::Var)
+    }
+
+    /// The result of an operation that depends on its arguments alone.
+    pub(super) fn op(&mut self, op: Op, args: &[Value], ty: &Type) -> Value {
+        if let Some(value) = self.constant_op(&op, args, ty).or_else(|| self.simplified(&op, args, ty)) {
+            return value;
+        }
+        let mut args = args.to_vec();
+        let commutes =
+            matches!(op, Op::Equal | Op::Arith(Arith::Add | Arith::Mul | Arith::And | Arith::Or | Arith::Xor));
+        if commutes && args[0] > args[1] {
+            args.swap(0, 1);
+        }
+        let definition = Rc::new((op, args));
+        let mut known = self.values.written.get(&definition).into_iter().flatten().rev();
+        if let Some(var) = known
+            .find(|var| self.module.vars[var.0 as usize].ty == *ty && self.sees(self.values.info[var.0 as usize].node))
+        {
+            return self.narrowed(Value::Var(*var));
+        }
+        let value = self.write(definition.0.clone(), definition.1.clone(), Some(ty));
+        if let (Value::Var(var), Mode::Writing) = (value, self.mode) {
+            self.values.info[var.0 as usize].definition = Some(definition.clone());
+            self.values.written.entry(definition).or_default().push(var);
+        }
+        value
+    }
+
+    /// A condition as a constant, if it is known here.
+    fn narrowed(&self, value: Value) -> Value {
+        let known = (self.module.type_of(value) == Type::BOOL).then(|| self.truth(value)).flatten();
+        known.map_or(value, |holds| Value::Const(Scalar::Bool, holds.into()))
+    }
+
+    pub(super) fn arith(&mut self, op: Arith, a: Value, b: Value) -> Value {
+        self.op(Op::Arith(op), &[a, b], &self.module.type_of(a))
+    }
+
+    pub(super) fn test(&mut self, op: Op, a: Value, b: Value) -> Value {
+        self.op(op, &[a, b], &self.module.type_of(a).with_lane(Scalar::Bool))
+    }
+
+    pub(super) fn not(&mut self, value: Value) -> Value {
+        self.op(Op::Not, &[value], &self.module.type_of(value))
+    }
+
+    pub(super) fn select(&mut self, condition: Value, yes: Value, no: Value) -> Value {
+        self.op(Op::Select, &[condition, yes, no], &self.module.type_of(yes))
+    }
+
+    pub(super) fn extract(&mut self, value: Value, index: u32) -> Value {
+        self.op(Op::Extract(index), &[value], &self.module.type_of(value).part(index))
+    }
+
+    pub(super) fn lanes(&mut self, value: Value) -> Vec<Value> {
+        (0..self.module.type_of(value).parts()).map(|index| self.extract(value, index)).collect()
+    }
+
+    fn constant_op(&mut self, op: &Op, args: &[Value], ty: &Type) -> Option<Value> {
+        if args.is_empty() && *op != Op::Construct || !args.iter().all(|arg| self.module.is_constant(*arg)) {
+            return None;
+        }
+        let parts = |index: usize| self.module.constant_parts(args[index]).cloned();
+        let lanes = match (op, ty) {
+            (Op::Construct, _) => args.to_vec(),
+            (Op::Extract(index), _) => return parts(0)?.get(*index as usize).copied(),
+            (Op::Shuffle(lanes), _) => {
+                lanes.iter().map(|lane| Some(parts(0)?[*lane as usize])).collect::<Option<_>>()?
+            }
+            (Op::Any, _) => return Some(Value::Const(Scalar::Bool, parts(0)?.contains(&Value::TRUE).into())),
+            (Op::All, _) => return Some(Value::Const(Scalar::Bool, (!parts(0)?.contains(&Value::FALSE)).into())),
+            (Op::AssumeUniform, _) => return Some(args[0]),
+            (_, Type::Scalar(scalar)) => return fold::scalar(op, args, *scalar),
+            (_, Type::Vector(scalar, len)) => {
+                let lane = |at: usize| {
+                    let args: Vec<_> =
+                        (0..args.len()).map(|arg| parts(arg).map_or(args[arg], |parts| parts[at])).collect();
+                    fold::scalar(op, &args, *scalar)
+                };
+                (0..*len as usize).map(lane).collect::<Option<_>>()?
+            }
+            _ => return None,
+        };
+        Some(self.composite(ty, &lanes))
+    }
+
+    /// The bits of a constant whose lanes are all alike.
+    pub(super) fn uniform_bits(&self, value: Value) -> Option<u64> {
+        match self.module.constant_parts(value) {
+            Some(parts) => parts.first()?.bits().filter(|_| parts.iter().all(|part| *part == parts[0])),
+            None => value.bits(),
+        }
+    }
+
+    fn simplified(&mut self, op: &Op, args: &[Value], ty: &Type) -> Option<Value> {
+        let first = args.first().and_then(|first| self.definition(*first));
+        match (op, args, first.as_deref()) {
+            (Op::Arith(op), [a, b], _) => self.simplified_arith(*op, *a, *b, ty),
+            (Op::Not, _, Some((Op::Not, inner))) => Some(inner[0]),
+            (Op::Not, [a], _) if *ty == Type::BOOL => {
+                self.truth(*a).map(|holds| Value::Const(Scalar::Bool, (!holds).into()))
+            }
+            (Op::Convert | Op::Bitcast, [a], _) if self.module.type_of(*a) == *ty => Some(*a),
+            (Op::Bitcast, _, Some((Op::Bitcast, inner))) => Some(self.op(Op::Bitcast, inner, ty)),
+            (Op::Convert, [a], Some((Op::Convert, inner)))
+                if self.module.type_of(inner[0]) == *ty
+                    && ty.lane().is_int()
+                    && self.is_int_of(*a, ty.lane().bits()) =>
+            {
+                Some(inner[0])
+            }
+            (Op::Select, [_, yes, no], _) if yes == no => Some(*yes),
+            (Op::Select, [condition, Value::TRUE, Value::FALSE], _) => Some(*condition),
+            (Op::Select, [_, yes, no], Some((Op::Not, inner))) => Some(self.select(inner[0], *no, *yes)),
+            (Op::Select, [condition, yes, no], _) => {
+                let holds = self.uniform_bits(*condition).map(|bits| bits != 0).or_else(|| self.truth(*condition))?;
+                Some(if holds { *yes } else { *no })
+            }
+            (Op::Extract(index), _, Some((Op::Construct, parts))) => parts.get(*index as usize).copied(),
+            (Op::Extract(index), _, Some((Op::Shuffle(lanes), inner))) => {
+                Some(self.extract(inner[0], lanes[*index as usize]))
+            }
+            (Op::Shuffle(lanes), _, Some((Op::Construct, parts))) => {
+                Some(self.op(Op::Construct, &lanes.iter().map(|lane| parts[*lane as usize]).collect::<Vec<_>>(), ty))
+            }
+            (Op::Shuffle(lanes), [a], _)
+                if self.module.type_of(*a) == *ty && lanes.iter().copied().eq(0..ty.parts()) =>
+            {
+                Some(*a)
+            }
+            (Op::Construct, _, Some((Op::Extract(_), source))) => self.rebuilt(source[0], args, ty),
+            _ => self.decided(op, args, ty),
+        }
+    }
+
+    fn is_int_of(&self, value: Value, least_bits: u32) -> bool {
+        let lane = self.module.type_of(value).lane();
+        lane.is_int() && lane.bits() >= least_bits
+    }
+
+    /// A composite whose parts all come from one other.
+    fn rebuilt(&mut self, source: Value, parts: &[Value], ty: &Type) -> Option<Value> {
+        let index = |part: &Value| match self.definition(*part).as_deref() {
+            Some((Op::Extract(index), from)) if from[0] == source => Some(*index),
+            _ => None,
+        };
+        let (indices, source_type) =
+            (parts.iter().map(index).collect::<Option<Rc<[u32]>>>()?, self.module.type_of(source));
+        if ty.is_leaf() && source_type.is_leaf() {
+            return Some(self.op(Op::Shuffle(indices), &[source], ty));
+        }
+        (source_type == *ty && indices.iter().copied().eq(0..ty.parts())).then_some(source)
+    }
+
+    fn simplified_arith(&mut self, op: Arith, a: Value, b: Value, ty: &Type) -> Option<Value> {
+        let lane = ty.lane();
+        if lane.is_float() {
+            let splat = |value| match self.definition(value).as_deref() {
+                Some((Op::Construct, parts)) if parts.iter().all(|part| *part == parts[0]) => Some(parts[0]),
+                _ => None,
+            };
+            let one = fold::float(lane, 1.0).and_then(Value::bits);
+            return match (op, splat(a), splat(b)) {
+                (Arith::Mul | Arith::Div, ..) if one.is_some() && self.uniform_bits(b) == one => Some(a),
+                (Arith::Mul, ..) if one.is_some() && self.uniform_bits(a) == one => Some(b),
+                (Arith::Mul, _, Some(factor)) => Some(self.op(Op::Scale, &[a, factor], ty)),
+                (Arith::Mul, Some(factor), _) => Some(self.op(Op::Scale, &[b, factor], ty)),
+                _ => None,
+            };
+        }
+        let (a, b) = if *ty == Type::BOOL { (self.narrowed(a), self.narrowed(b)) } else { (a, b) };
+        let commutes = matches!(op, Arith::Add | Arith::Mul | Arith::And | Arith::Or | Arith::Xor);
+        let (a, b) = if commutes && self.module.is_constant(a) { (b, a) } else { (a, b) };
+        let range = self.range(a);
+        match (op, self.uniform_bits(b)) {
+            (Arith::Add | Arith::Sub | Arith::Or | Arith::Xor | Arith::Shl | Arith::Shr, Some(0)) => Some(a),
+            (Arith::Mul | Arith::Div, Some(1)) => Some(a),
+            (Arith::Mul | Arith::And, Some(0)) => Some(b),
+            (Arith::Or, Some(bits)) if bits == lane.mask() => Some(b),
+            (Arith::And, Some(bits)) if bits == lane.mask() => Some(a),
+            (Arith::And, Some(bits)) if (bits + 1).is_power_of_two() && range.is_within(0, bits.into()) => Some(a),
+            (Arith::Rem, Some(bits)) if range.is_within(0, lane.value_of(bits) - 1) => Some(a),
+            (Arith::And | Arith::Or, _) if a == b => Some(a),
+            (Arith::Sub | Arith::Xor, _) if a == b => Some(self.uniform(ty, 0)),
+            (Arith::Add, Some(_))
+                if let Some((Op::Arith(Arith::Add), inner)) = self.definition(a).as_deref()
+                    && inner[1].bits().is_some() =>
+            {
+                let sum = self.arith(Arith::Add, inner[1], b);
+                Some(self.arith(Arith::Add, inner[0], sum))
+            }
+            (Arith::Sub, _)
+                if let Some((Op::Arith(Arith::Add), inner)) = self.definition(a).as_deref()
+                    && inner.contains(&b) =>
+            {
+                Some(if inner[0] == b { inner[1] } else { inner[0] })
+            }
+            _ => None,
+        }
+    }
+}

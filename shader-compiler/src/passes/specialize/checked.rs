@@ -1,0 +1,199 @@
+//! The operations that can panic. A check doesn't branch: the code after it runs on, with harmless values.
+
+use std::rc::Rc;
+
+use super::val::Val;
+use super::{Bounds, Mode, Specializer};
+use crate::MessageKind;
+use crate::diagnostic::{Error, Result};
+use crate::ir::printed::Printed;
+use crate::ir::*;
+use crate::parse::ast::{BinaryOp, Format, Usage};
+use crate::scalar::Scalar;
+
+impl Specializer<'_, '_, '_> {
+    fn add_message(&mut self, format: Rc<Format>, arguments: Rc<[Printed]>) -> Result<u32> {
+        if self.is_evaluating {
+            // rustc evaluates the same constant, and only its `usize` is wider.
+            let message = format!("this constant panics in a shader, where `usize` has 32 bits: {}", format.text);
+            return Err(Error::rust(self.span, message));
+        }
+        if self.mode == Mode::Writing {
+            self.module.messages.push(Message { format, arguments, span: self.span });
+        }
+        Ok(self.module.messages.len().saturating_sub(1) as u32)
+    }
+
+    /// Panics unless the condition holds, in every lane. The text may show `usize` values.
+    fn check(&mut self, holds: Value, text: &str, values: &[Value]) -> Result<()> {
+        let holds =
+            if self.module.type_of(holds) == Type::BOOL { holds } else { self.op(Op::All, &[holds], &Type::BOOL) };
+        if self.truth(holds) != Some(true) {
+            let slots = (0..values.len()).map(|index| (index, Usage::Display)).collect();
+            let format = Rc::new(Format { kind: MessageKind::Panic, text: text.into(), slots });
+            let message = self.add_message(format, vec![Printed::Scalar(Scalar::U32); values.len()].into())?;
+            self.write(Op::Check(message), [&[holds], values].concat(), None);
+        }
+        Ok(())
+    }
+
+    fn check_not(&mut self, fails: Value, text: &str) -> Result<()> {
+        let holds = self.not(fails);
+        self.check(holds, text, &[])
+    }
+
+    fn checks_overflow(&self, lane: Scalar) -> bool {
+        lane.is_int() && (self.cx.session.debug_assertions || self.is_evaluating && !self.span.is_library())
+    }
+
+    pub(super) fn index(&mut self, slice: &Val, index: &Val) -> Result<Val> {
+        let (start, len) = (self.part(slice, 0), self.part(slice, 1));
+        let (mut index, len) = (self.leaf(index, &Type::U32), self.leaf(&len, &Type::U32));
+        if self.bounds == Bounds::Unchecked {
+            return Ok(self.offset(start, index, Value::TRUE));
+        }
+        let mut guard = self.test(Op::Less, index, len);
+        self.check(guard, "index out of bounds: the len is {0} but the index is {1}", &[len, index])?;
+        if self.bounds == Bounds::Clamp && guard != Value::TRUE {
+            let last = self.arith(Arith::Sub, len, Value::u32(1));
+            (index, guard) =
+                (self.op(Op::Math(Math::Min), &[index, last], &Type::U32), self.test(Op::Less, Value::u32(0), len));
+        }
+        Ok(self.offset(start, index, guard))
+    }
+
+    pub(super) fn checked_neg(&mut self, value: Value) -> Result<Value> {
+        let ty = self.module.type_of(value);
+        if self.checks_overflow(ty.lane()) {
+            let least = self.uniform(&ty, ty.lane().range().0 as u64);
+            let overflows = self.test(Op::Equal, value, least);
+            self.check_not(overflows, "attempt to negate with overflow")?;
+        }
+        Ok(self.op(Op::Neg, &[value], &ty))
+    }
+
+    pub(super) fn checked_arith(&mut self, op: Arith, a: Value, b: Value) -> Result<Value> {
+        let ty = self.module.type_of(a);
+        let verb = match op {
+            _ if !ty.lane().is_int() => return Ok(self.arith(op, a, b)),
+            Arith::Div | Arith::Rem => return self.checked_division(op, a, b),
+            Arith::Shl | Arith::Shr => return self.checked_shift(op, a, b),
+            Arith::Add if self.checks_overflow(ty.lane()) => "add",
+            Arith::Sub if self.checks_overflow(ty.lane()) => "subtract",
+            Arith::Mul if self.checks_overflow(ty.lane()) => "multiply",
+            _ => return Ok(self.arith(op, a, b)),
+        };
+        let pairs = if ty.parts() == 0 { vec![(a, b)] } else { self.lanes(a).into_iter().zip(self.lanes(b)).collect() };
+        for (a, b) in pairs {
+            let overflows = self.test(Op::Overflows(op), a, b);
+            if overflows != Value::FALSE {
+                self.check_not(overflows, &format!("attempt to {verb} with overflow"))?;
+            }
+        }
+        Ok(self.arith(op, a, b))
+    }
+
+    fn checked_division(&mut self, op: Arith, a: Value, b: Value) -> Result<Value> {
+        let ty = self.module.type_of(a);
+        let [zero, one, minus_one, least] =
+            [0, 1, u64::MAX, ty.lane().range().0 as u64].map(|bits| self.uniform(&ty, bits));
+        let [by_zero, overflow] = match op {
+            Arith::Div => ["attempt to divide by zero", "attempt to divide with overflow"],
+            _ => [
+                "attempt to calculate the remainder with a divisor of zero",
+                "attempt to calculate the remainder with overflow",
+            ],
+        };
+        let is_zero = self.test(Op::Equal, b, zero);
+        self.check_not(is_zero, by_zero)?;
+        let mut is_bad = is_zero;
+        if ty.lane().is_signed() {
+            let is_minus_one = self.test(Op::Equal, b, minus_one);
+            if self.uniform_bits(is_minus_one) != Some(0) {
+                let is_least = self.test(Op::Equal, a, least);
+                let overflows = self.arith(Arith::And, is_least, is_minus_one);
+                self.check_not(overflows, overflow)?;
+                is_bad = self.arith(Arith::Or, is_zero, overflows);
+            }
+        }
+        let divisor = self.select(is_bad, one, b);
+        let result = self.arith(op, a, divisor);
+        Ok(if op == Arith::Div { self.select(is_zero, zero, result) } else { result })
+    }
+
+    fn checked_shift(&mut self, op: Arith, a: Value, by: Value) -> Result<Value> {
+        let (bits, by_type) = (self.module.type_of(a).lane().bits(), self.module.type_of(by));
+        let count_type = by_type.with_lane(Scalar::U32);
+        if self.checks_overflow(by_type.lane()) {
+            let unsigned = by_type.with_lane(by_type.lane().with_sign(false));
+            let (count, limit) = (self.op(Op::Convert, &[by], &unsigned), self.uniform(&unsigned, bits.into()));
+            let fits = self.test(Op::Less, count, limit);
+            self.check(
+                fits,
+                &format!("attempt to shift {} with overflow", if op == Arith::Shl { "left" } else { "right" }),
+                &[],
+            )?;
+        }
+        let (count, mask) = (self.op(Op::Convert, &[by], &count_type), self.uniform(&count_type, (bits - 1).into()));
+        let count = self.arith(Arith::And, count, mask);
+        Ok(self.arith(op, a, count))
+    }
+
+    pub(super) fn compare(&mut self, op: BinaryOp, a: Value, b: Value) -> Value {
+        let ty = self.module.type_of(a);
+        let is_ordering = !matches!(op, BinaryOp::Eq | BinaryOp::Ne);
+        let [a, b] = [a, b].map(|it| {
+            if is_ordering && ty.lane() == Scalar::Bool {
+                self.op(Op::Convert, &[it], &ty.with_lane(Scalar::U32))
+            } else {
+                it
+            }
+        });
+        let (test, a, b, is_negated) = match op {
+            BinaryOp::Lt => (Op::Less, a, b, false),
+            BinaryOp::Gt => (Op::Less, b, a, false),
+            BinaryOp::Le if ty.lane().is_float() => (Op::LessEqual, a, b, false),
+            BinaryOp::Ge if ty.lane().is_float() => (Op::LessEqual, b, a, false),
+            BinaryOp::Le => (Op::Less, b, a, true),
+            BinaryOp::Ge => (Op::Less, a, b, true),
+            _ => (Op::Equal, a, b, op == BinaryOp::Ne),
+        };
+        let result = self.test(test, a, b);
+        if is_negated { self.not(result) } else { result }
+    }
+
+    pub(super) fn report(
+        &mut self,
+        format: &Rc<Format>,
+        shapes: &Rc<[Printed]>,
+        values: &[Val],
+        stack: &mut [Val],
+    ) -> Result<Val> {
+        let is_panic = format.kind == MessageKind::Panic;
+        let mut args = if is_panic { vec![Value::FALSE] } else { Vec::new() };
+        for (value, shape) in values.iter().zip(shapes.iter()) {
+            self.scalars(value, shape, stack, &mut args)?;
+        }
+        let message = self.add_message(format.clone(), shapes.clone())?;
+        self.write(if is_panic { Op::Check(message) } else { Op::Print(message) }, args, None);
+        Ok(Val::parts(Vec::new()))
+    }
+
+    /// Appends the scalars that the host needs to print a value.
+    fn scalars(&mut self, val: &Val, shape: &Printed, stack: &mut [Val], scalars: &mut Vec<Value>) -> Result<()> {
+        match shape {
+            Printed::Scalar(scalar) => scalars.push(self.leaf(val, &Type::Scalar(scalar.machine()))),
+            Printed::Ref(ty, inner) => {
+                let pointee = self.load(stack, val, ty)?;
+                self.scalars(&pointee, inner, stack, scalars)?;
+            }
+            _ => {
+                for (index, part_shape) in (0..).zip(shape.parts()) {
+                    let part = self.part(val, index);
+                    self.scalars(&part, &part_shape, stack, scalars)?;
+                }
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,73 @@
+//! Starts an entry point.
+
+use super::facts::Range;
+use super::graph::{End, NodeId};
+use super::val::{Root, Val};
+use super::{Path, Specializer};
+use crate::diagnostic::{Result, Span};
+use crate::ir::{Function, MemoryId, Module, Op, Step, Type, Value};
+use crate::lower::code::{Code, FunctionId};
+
+/// What the entry point gets for one parameter.
+pub enum Argument {
+    /// The inputs from this number on, one for each scalar and vector. An integer is at most the given value.
+    Inputs(u32, Option<u32>),
+    Reference(MemoryId),
+    Slice(MemoryId),
+    /// A copy of the memory.
+    Value(MemoryId),
+    Sampler(MemoryId),
+}
+
+impl Specializer<'_, '_, '_> {
+    /// Also returns where the shader discards, if it does.
+    pub fn entry_point(mut self, id: FunctionId, arguments: &[Argument]) -> Result<(Module, Option<Span>)> {
+        let (function, root) = (self.cx.function(id)?, NodeId(0));
+        self.survey(id, 0)?;
+        let mut stack = Vec::new();
+        for (argument, param) in arguments.iter().zip(&function.params) {
+            let pointer = |memory: &MemoryId| Val::pointer(Root::Memory(*memory));
+            stack.push(match argument {
+                Argument::Inputs(first, most) => {
+                    let mut next = *first..;
+                    self.assemble(&param.ty, &mut |this, ty| {
+                        let input = this.op(Op::Input(next.next().unwrap_or(0)), &[], ty);
+                        if let (Value::Var(var), Some(most)) = (input, most) {
+                            this.values.info[var.0 as usize].range = Range { low: 0, high: (*most).into() };
+                        }
+                        input
+                    })
+                }
+                Argument::Reference(memory) => pointer(memory),
+                Argument::Slice(memory) => {
+                    let len = self.op(Op::Len(*memory), &[], &Type::U32);
+                    Val::parts(vec![pointer(memory).moved(|pointee| pointee.step(Step::Index)), Val::Leaf(len)])
+                }
+                Argument::Value(memory) => self.load(&mut [], &pointer(memory), &param.ty)?,
+                Argument::Sampler(memory) => Val::parts(vec![pointer(memory)]),
+            });
+        }
+        let mut paths = self.call(id, stack.len(), &Code::Pop, vec![Path { node: root, stack }])?;
+        if function.result.leaves() > 0 && !paths.is_empty() {
+            paths = vec![self.merge(paths)];
+            let mut outputs = Vec::new();
+            self.flatten(&paths[0].pop(), &function.result, &mut outputs);
+            for (index, output) in (0..).zip(outputs) {
+                self.write(Op::Output(index), vec![output], None);
+            }
+        }
+        let label = self.new_label();
+        for path in paths {
+            self.nodes[path.node.index()].end = End::Jump(label, Vec::new());
+        }
+        let body = self.take_block(root);
+        self.module.functions.push(Function {
+            name: function.name.clone(),
+            params: Vec::new(),
+            label,
+            results: Vec::new(),
+            body,
+        });
+        Ok((self.module, self.outlining.discard))
+    }
+}

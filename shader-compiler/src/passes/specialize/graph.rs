@@ -1,0 +1,120 @@
+//! The output while it is being written: a tree of nodes, whose open leaves are the paths.
+
+use super::Specializer;
+use crate::diagnostic::Span;
+use crate::ir::{Block, Exit, Inst, Label, Loop, Op, Stmt, Value, Var};
+
+/// A parent's is less than its children's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct NodeId(pub u32);
+
+pub(super) struct Node {
+    parent: Option<NodeId>,
+    pub insts: Vec<Inst>,
+    pub end: End,
+    /// The scopes around `end`, from the inside out.
+    pub scopes: Vec<Scope>,
+}
+
+pub(super) struct Scope {
+    pub label: Label,
+    pub results: Vec<Var>,
+    pub next: NodeId,
+}
+
+pub(super) enum End {
+    Open,
+    Then(NodeId),
+    If(Value, [NodeId; 2], Span),
+    Loop { label: Label, params: Vec<Var>, initial: Vec<Value>, body: NodeId },
+    Jump(Label, Vec<Value>),
+    Discard,
+}
+
+impl NodeId {
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+impl Node {
+    pub fn new(parent: Option<NodeId>) -> Self {
+        Self { parent, insts: Vec::new(), end: End::Open, scopes: Vec::new() }
+    }
+}
+
+impl Specializer<'_, '_, '_> {
+    pub(super) fn add_node(&mut self, parent: Option<NodeId>) -> NodeId {
+        self.nodes.push(Node::new(parent));
+        NodeId(self.nodes.len() as u32 - 1)
+    }
+
+    pub(super) fn new_label(&mut self) -> Label {
+        self.labels += 1;
+        Label(self.labels)
+    }
+
+    /// Whether what a node defines or knows is visible where instructions now go.
+    pub(super) fn sees(&self, ancestor: NodeId) -> bool {
+        let mut node = self.node;
+        while node.0 > ancestor.0 {
+            let Some(parent) = self.nodes[node.0 as usize].parent else { return false };
+            node = parent;
+        }
+        node.0 == ancestor.0
+    }
+
+    pub(super) fn common_ancestor(&self, mut a: NodeId, mut b: NodeId) -> NodeId {
+        while a != b {
+            let Some(parent) = self.nodes[a.max(b).index()].parent else { break };
+            (a, b) = (a.min(b), parent);
+        }
+        a
+    }
+
+    /// Takes the tree under `root` out as a block.
+    pub(super) fn take_block(&mut self, root: NodeId) -> Block {
+        let mut sizes: Vec<_> = self.nodes[root.index()..].iter().map(|node| node.insts.len() + 1).collect();
+        for index in (1..sizes.len()).rev() {
+            if let Some(parent) = self.nodes[root.index() + index].parent.filter(|parent| *parent >= root) {
+                sizes[parent.index() - root.index()] += sizes[index];
+            }
+        }
+        self.block(root, &|node| sizes[node.index() - root.index()])
+    }
+
+    fn block(&mut self, node: NodeId, size: &impl Fn(NodeId) -> usize) -> Block {
+        let mut stmts = Vec::new();
+        let exit = self.append(node, &mut stmts, size);
+        Block { stmts, exit }
+    }
+
+    fn append(&mut self, node: NodeId, stmts: &mut Vec<Stmt>, size: &impl Fn(NodeId) -> usize) -> Exit {
+        let data = &mut self.nodes[node.index()];
+        stmts.extend(data.insts.drain(..).map(Stmt::Inst));
+        if let Some(Scope { label, results, next }) = data.scopes.pop() {
+            stmts.push(Stmt::Scope { label, results, body: self.block(node, size) });
+            return self.append(next, stmts, size);
+        }
+        match std::mem::replace(&mut data.end, End::Open) {
+            End::Then(next) => self.append(next, stmts, size),
+            End::If(mut condition, [yes, no], span) => {
+                // The smaller side goes inside, which keeps the nesting shallow.
+                let mut when = size(yes) <= size(no);
+                let (inside, after) = if when { (yes, no) } else { (no, yes) };
+                if let Some((Op::Not, args)) = self.definition(condition).as_deref() {
+                    (condition, when) = (args[0], !when);
+                }
+                stmts.push(Stmt::If { condition, when, body: self.block(inside, size), span });
+                self.append(after, stmts, size)
+            }
+            End::Loop { label, params, initial, body } => {
+                Exit::Loop(Box::new(Loop { label, params, initial, body: self.block(body, size) }))
+            }
+            End::Jump(label, args) => Exit::Jump(label, args),
+            // Every path is closed before this; the verifier refuses label 0.
+            End::Open => Exit::Jump(Label(0), Vec::new()),
+            End::Discard => Exit::Discard,
+        }
+    }
+}

@@ -1,0 +1,383 @@
+//! Reads and writes through pointers. A variable stays a set of values until an array in it is indexed at run time.
+
+use std::rc::Rc;
+
+use super::val::{Pointee, Root, Val};
+use super::{Mode, Specializer};
+use crate::diagnostic::{Error, Result};
+use crate::ir::layout::{Kind, Layout};
+use crate::ir::*;
+
+/// An array of at most so many scalars and vectors is indexed by selections, and stays in registers.
+const MAX_SELECTED: u64 = 4;
+
+/// A field, or an element.
+#[derive(Clone, Copy)]
+enum Hop {
+    Field(u32),
+    Index(Value),
+}
+
+/// A place in memory, as it is walked into.
+#[derive(Clone)]
+struct Location {
+    memory: MemoryId,
+    guard: Value,
+    hops: Vec<Hop>,
+}
+
+impl Hop {
+    fn constant(self) -> Option<u32> {
+        match self {
+            Self::Field(index) => Some(index),
+            Self::Index(index) => index.bits().map(|bits| bits as u32),
+        }
+    }
+}
+
+fn hops(pointee: &Pointee) -> Vec<Hop> {
+    let mut indices = pointee.values[1..].iter();
+    let hop = |step: &Step| match step {
+        Step::Field(index) => Hop::Field(*index),
+        Step::Index => Hop::Index(indices.next().copied().unwrap_or(Value::u32(0))),
+    };
+    pointee.route.steps.iter().map(hop).collect()
+}
+
+impl Location {
+    fn access(&self) -> (Access, Vec<Value>) {
+        let steps =
+            self.hops.iter().map(|hop| if let Hop::Field(index) = hop { Step::Field(*index) } else { Step::Index });
+        let indices = self.hops.iter().filter_map(|hop| if let Hop::Index(index) = hop { Some(*index) } else { None });
+        (Access { memory: self.memory, steps: steps.collect() }, [self.guard].into_iter().chain(indices).collect())
+    }
+
+    fn part(&self, ty: &Type, index: u32) -> Self {
+        let hop = if matches!(ty, Type::Array(..)) { Hop::Index(Value::u32(index)) } else { Hop::Field(index) };
+        Self { hops: [&self.hops[..], &[hop]].concat(), ..*self }
+    }
+}
+
+impl Specializer<'_, '_, '_> {
+    pub(super) fn offset(&mut self, pointer: Val, by: Value, guard: Value) -> Val {
+        pointer.moved(|pointee| {
+            pointee.values[0] = self.arith(Arith::And, pointee.values[0], guard);
+            if let [_, .., index] = &mut pointee.values[..] {
+                *index = self.arith(Arith::Add, *index, by);
+            }
+        })
+    }
+
+    /// The pointers to the elements of a window.
+    fn window(&mut self, pointee: &Pointee, ty: &Type) -> Vec<Val> {
+        let first = Val::Pointer(Rc::new(vec![pointee.clone()])).moved(|pointee| pointee.step(Step::Index));
+        (0..ty.parts()).map(|index| self.offset(first.clone(), Value::u32(index), Value::TRUE)).collect()
+    }
+
+    /// The height and the type of the variable that a pointer refers to.
+    fn variable(
+        &self,
+        height: u32,
+        key: (crate::lower::code::FunctionId, u32),
+        stack: &[Val],
+    ) -> Result<(usize, Type)> {
+        match self.variables.get(height as usize) {
+            Some(Some(variable)) if variable.key == key && (height as usize) < stack.len() => {
+                Ok((height as usize, variable.ty.clone()))
+            }
+            _ => {
+                let message = "this reads a variable that a shader no longer has; make the closure `move`, or the value a `const`";
+                Err(Error::rust(self.span, message))
+            }
+        }
+    }
+
+    pub(super) fn load(&mut self, stack: &mut [Val], pointer: &Val, ty: &Type) -> Result<Val> {
+        let mut result = None;
+        for pointee in pointer.pointees() {
+            let guard = pointee.values[0];
+            let value = match pointee.route.root {
+                _ if pointee.route.is_window => {
+                    let elements = self.window(pointee, ty);
+                    Val::parts(
+                        elements.iter().map(|element| self.load(stack, element, &ty.part(0))).collect::<Result<_>>()?,
+                    )
+                }
+                Root::Memory(memory) => self.load_at(&Location { memory, guard, hops: hops(pointee) }, ty),
+                Root::Held(key) => {
+                    let (held, held_type) = self.held[&key].clone();
+                    self.read(&held, &held_type, &hops(pointee), guard, ty)
+                }
+                Root::Variable(height, key) => {
+                    let ((height, variable_type), hops) = (self.variable(height, key, stack)?, hops(pointee));
+                    self.spill_if_needed(&mut stack[height], height, &variable_type, &hops, false);
+                    let value = self.read(&stack[height], &variable_type, &hops, guard, ty);
+                    if self.is_spilled(height) { self.copied(&value) } else { value }
+                }
+            };
+            result = Some(match result {
+                None if guard == Value::TRUE || matches!(pointee.route.root, Root::Memory(_)) => value,
+                _ => {
+                    let otherwise = result.unwrap_or_else(|| self.zero(ty));
+                    self.choose(guard, &value, &otherwise, ty)
+                }
+            });
+        }
+        Ok(result.unwrap_or_else(|| self.zero(ty)))
+    }
+
+    pub(super) fn is_spilled(&self, height: usize) -> bool {
+        matches!(self.variables.get(height), Some(Some(variable)) if variable.is_spilled)
+    }
+
+    /// Follows hops into a value, to a part of the type `target`.
+    fn read(&mut self, val: &Val, ty: &Type, hops: &[Hop], guard: Value, target: &Type) -> Val {
+        let [hop, rest @ ..] = hops else { return val.clone() };
+        match (val, *hop, hop.constant()) {
+            (Val::Undefined, ..) => Val::Undefined,
+            (Val::Spilled(memory), ..) => {
+                self.load_at(&Location { memory: *memory, guard, hops: hops.to_vec() }, target)
+            }
+            (_, _, Some(index)) if index >= ty.parts() => self.zero(target),
+            _ if let Some(memory) = self.table(val, ty, hops) => {
+                self.load_at(&Location { memory, guard, hops: hops.to_vec() }, target)
+            }
+            (_, Hop::Index(index), None) => {
+                let mut result = Val::Undefined;
+                for at in (0..ty.parts()).rev() {
+                    let element = self.part(val, at);
+                    let element = self.read(&element, &ty.part(at), rest, guard, target);
+                    let is_it = self.test(Op::Equal, index, Value::u32(at));
+                    result = self.choose(is_it, &element, &result, target);
+                }
+                if result == Val::Undefined { self.zero(target) } else { result }
+            }
+            (_, _, index) => {
+                let part = self.part(val, index.unwrap_or(0));
+                self.read(&part, &ty.part(index.unwrap_or(0)), rest, guard, target)
+            }
+        }
+    }
+
+    fn belongs_in_memory(ty: &Type) -> bool {
+        matches!(ty, Type::Array(..)) && ty.leaves() > MAX_SELECTED && !ty.has_pointer()
+    }
+
+    fn is_constant(&self, val: &Val) -> bool {
+        match val {
+            Val::Leaf(value) => self.module.is_constant(*value),
+            Val::Parts(parts) => parts.iter().all(|part| self.is_constant(part)),
+            other => *other == Val::Undefined,
+        }
+    }
+
+    /// The memory of a constant array that is indexed at run time.
+    fn table(&mut self, val: &Val, ty: &Type, hops: &[Hop]) -> Option<MemoryId> {
+        if hops[0].constant().is_some() || !Self::belongs_in_memory(ty) || !self.is_constant(val) {
+            return None;
+        }
+        let contents = self.leaf(val, ty);
+        let memory = Memory { kind: MemoryKind::Table(contents), ty: ty.clone(), layout: None };
+        Some(*self.tables.entry(contents).or_insert_with(|| self.module.add_memory(memory)))
+    }
+
+    /// Moves the outermost array that the hops enter to memory, if one of them is not a constant.
+    fn spill_if_needed(&mut self, mut val: &mut Val, height: usize, ty: &Type, hops: &[Hop], is_write: bool) {
+        let Some(dynamic) = hops.iter().position(|hop| hop.constant().is_none()) else { return };
+        let (mut ty, mut fields) = (ty.clone(), Vec::new());
+        let indexed = hops[..dynamic].iter().fold(ty.clone(), |ty, hop| ty.part(hop.constant().unwrap_or(0)));
+        if !Self::belongs_in_memory(&indexed) && hops[dynamic + 1..].iter().all(|hop| hop.constant().is_some()) {
+            return;
+        }
+        for hop in hops {
+            let Hop::Field(index) = *hop else { break };
+            if matches!(val, Val::Leaf(_)) && self.mode != Mode::Writing {
+                return self.mode = Mode::Blocked;
+            }
+            self.split(val, &ty);
+            let Val::Parts(parts) = val else { return };
+            (val, ty) = (&mut Rc::make_mut(parts)[index as usize], ty.part(index));
+            fields.push(index);
+        }
+        if matches!(val, Val::Spilled(_)) || !Self::belongs_in_memory(&ty) || !is_write && self.is_constant(val) {
+            return;
+        }
+        if self.mode != Mode::Writing {
+            return self.mode = Mode::Blocked;
+        }
+        let (key, memory) = ((height as u32, fields, ty.clone()), Memory { kind: MemoryKind::Local, ty, layout: None });
+        let memory = *self.arrays.entry(key).or_insert_with(|| self.module.add_memory(memory));
+        self.spill(val, memory);
+        *val = Val::Spilled(memory);
+        self.mark_spilled(height);
+    }
+
+    pub(super) fn mark_spilled(&mut self, height: usize) {
+        if let Some(Some(variable)) = self.variables.get_mut(height) {
+            variable.is_spilled = true;
+        }
+    }
+
+    /// Makes a local array's memory hold `val`.
+    pub(super) fn spill(&mut self, val: &Val, memory: MemoryId) {
+        if !matches!(val, Val::Undefined) && *val != Val::Spilled(memory) {
+            let ty = self.module.memory(memory).ty.clone();
+            self.store_at(&Location { memory, guard: Value::TRUE, hops: Vec::new() }, val, &ty, None);
+        }
+    }
+
+    /// Turns an aggregate into its parts.
+    fn split(&mut self, val: &mut Val, ty: &Type) {
+        if matches!(val, Val::Leaf(_) | Val::Undefined) {
+            *val = Val::parts((0..ty.parts()).map(|index| self.part(val, index)).collect());
+        }
+    }
+
+    pub(super) fn load_whole(&mut self, memory: MemoryId) -> Value {
+        let (access, args) = Location { memory, guard: Value::TRUE, hops: Vec::new() }.access();
+        self.write(Op::Load(access), args, Some(&self.module.memory(memory).ty.clone()))
+    }
+
+    /// Memory is read a scalar or a vector at a time, so that only what is used gets loaded.
+    fn load_at(&mut self, location: &Location, ty: &Type) -> Val {
+        if !ty.is_leaf() {
+            return Val::parts(
+                (0..ty.parts()).map(|index| self.load_at(&location.part(ty, index), &ty.part(index))).collect(),
+            );
+        }
+        let (access, args) = location.access();
+        Val::Leaf(match self.module.memory(location.memory).kind {
+            MemoryKind::Table(_) | MemoryKind::Constant | MemoryKind::Slice { writable: false } => {
+                self.op(Op::Load(access), &args, ty)
+            }
+            _ => self.write(Op::Load(access), args, Some(ty)),
+        })
+    }
+
+    fn store_at(&mut self, location: &Location, val: &Val, ty: &Type, layout: Option<&Layout>) {
+        if *val == Val::Undefined || location.guard == Value::FALSE {
+            return;
+        }
+        if ty.is_leaf() || layout.is_none() && (location.hops.is_empty() || matches!(val, Val::Leaf(_))) {
+            let (access, mut args) = location.access();
+            args.push(self.leaf(val, ty));
+            self.write(Op::Store(access), args, None);
+            return;
+        }
+        // An enum's variants overlap, so only the fields of the right one are written.
+        let mut guards = vec![location.guard; ty.parts() as usize];
+        if let (Some(Kind::Enum(_, variants)), Val::Leaf(tag)) = (layout.map(|layout| &layout.kind), self.part(val, 0))
+        {
+            let mut guards = guards.iter_mut().skip(1);
+            for (discriminant, count) in variants {
+                let is_it = self.test(Op::Equal, tag, Value::u32(*discriminant));
+                guards.by_ref().take(*count as usize).for_each(|guard| *guard = self.arith(Arith::And, *guard, is_it));
+            }
+        }
+        for (index, guard) in (0..).zip(guards) {
+            let (part, layout) = (self.part(val, index), layout.map(|layout| layout.part(index).1));
+            self.store_at(&Location { guard, ..location.part(ty, index) }, &part, &ty.part(index), layout.as_deref());
+        }
+    }
+
+    /// Whether a store needs no instruction.
+    pub(super) fn is_plain_store(stack: &[Val], pointer: &Val) -> bool {
+        let [Pointee { route, values }] = pointer.pointees() else { return false };
+        let Root::Variable(height, _) = route.root else { return false };
+        let inside = hops(&pointer.pointees()[0]).into_iter().try_fold(stack.get(height as usize), |val, hop| {
+            match (val, hop.constant()) {
+                (Some(Val::Parts(parts)), Some(index)) => Some(parts.get(index as usize)),
+                _ => None,
+            }
+        });
+        values[0] == Value::TRUE && !route.is_window && inside.is_some()
+    }
+
+    pub(super) fn store(&mut self, stack: &mut [Val], pointer: &Val, value: &Val, ty: &Type) -> Result<()> {
+        for pointee in pointer.pointees() {
+            let (guard, hops) = (pointee.values[0], hops(pointee));
+            match pointee.route.root {
+                _ if pointee.route.is_window => {
+                    for (index, element) in (0..).zip(self.window(pointee, ty)) {
+                        let part = self.part(value, index);
+                        self.store(stack, &element, &part, &ty.part(0))?;
+                    }
+                }
+                Root::Memory(memory) => {
+                    let is_slice = matches!(self.module.memory(memory).kind, MemoryKind::Slice { .. });
+                    let inside = |layout: Rc<Layout>| {
+                        hops.iter().skip(is_slice.into()).fold(layout, |layout, hop| {
+                            layout.part(if let Hop::Field(index) = hop { *index } else { 0 }).1
+                        })
+                    };
+                    let layout = self.module.memory(memory).layout.clone().map(inside);
+                    self.store_at(&Location { memory, guard, hops }, value, ty, layout.as_deref());
+                }
+                // Only a constant of no size can be written to.
+                Root::Held(_) => {}
+                Root::Variable(height, key) => {
+                    let (height, variable_type) = self.variable(height, key, stack)?;
+                    self.spill_if_needed(&mut stack[height], height, &variable_type, &hops, true);
+                    self.update(&mut stack[height], &variable_type, &hops, guard, (value, ty));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn update(&mut self, val: &mut Val, ty: &Type, hops: &[Hop], guard: Value, new: (&Val, &Type)) {
+        match (&*val, hops) {
+            _ if guard == Value::FALSE => {}
+            (_, []) if guard == Value::TRUE => *val = new.0.clone(),
+            (Val::Spilled(memory), _) => {
+                self.store_at(&Location { memory: *memory, guard, hops: hops.to_vec() }, new.0, new.1, None)
+            }
+            (_, []) => *val = self.choose(guard, new.0, val, ty),
+            (_, [hop, rest @ ..]) => {
+                self.split(val, ty);
+                let Val::Parts(parts) = val else { return };
+                let parts = Rc::make_mut(parts);
+                match (*hop, hop.constant()) {
+                    (Hop::Index(index), None) => {
+                        for (at, part) in (0..).zip(parts) {
+                            let is_it = self.test(Op::Equal, index, Value::u32(at));
+                            let guard = self.arith(Arith::And, guard, is_it);
+                            self.update(part, &ty.part(at), rest, guard, new);
+                        }
+                    }
+                    (_, Some(at)) if let Some(part) = parts.get_mut(at as usize) => {
+                        self.update(part, &ty.part(at), rest, guard, new)
+                    }
+                    _ => {}
+                }
+                if ty.is_leaf() {
+                    *val = Val::Leaf(self.leaf(val, ty));
+                }
+            }
+        }
+    }
+
+    pub(super) fn atomic(
+        &mut self,
+        op: Atomic,
+        order: Order,
+        pointer: &Val,
+        operands: &[Value],
+        ty: &Type,
+    ) -> Result<Val> {
+        let mut result = self.zero(ty);
+        for (count, pointee) in pointer.pointees().iter().enumerate() {
+            let Root::Memory(memory) = pointee.route.root else {
+                let message = "an atomic must be in a buffer or in workgroup memory; use a plain variable here";
+                return Err(Error::shader(self.span, message));
+            };
+            let (access, mut args) = Location { memory, guard: pointee.values[0], hops: hops(pointee) }.access();
+            args.extend(operands);
+            let value = Val::Leaf(self.write(Op::Atomic(op, order, access), args, ty.is_leaf().then_some(ty)));
+            if ty.is_leaf() {
+                result = if count == 0 { value } else { self.choose(pointee.values[0], &value, &result, ty) };
+            }
+        }
+        Ok(result)
+    }
+}

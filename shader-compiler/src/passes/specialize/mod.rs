@@ -1,0 +1,327 @@
+//! Runs stack code as far as it can be run at compile time, and writes the rest as IR. That inlines calls, puts
+//! variables in SSA form, removes references, folds constants, and evaluates `const` items.
+//!
+//! It follows several *paths* at once: those that reach one point of the code by different branches. Each has its own
+//! stack, and they are merged only when an instruction must be written. So a test of what each path already knows,
+//! such as the `Option` that an inlined `next` returns, costs nothing.
+
+mod build;
+mod checked;
+mod entry;
+mod facts;
+mod fold;
+mod graph;
+mod loops;
+mod memory;
+mod merge;
+mod outline;
+mod step;
+mod val;
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+pub use self::entry::Argument;
+use self::graph::{End, Node, NodeId};
+use self::val::Val;
+use crate::diagnostic::{Error, Result, Span};
+use crate::ir::{MemoryId, Module, Type, Value};
+use crate::lower::Lowering;
+use crate::lower::code::{Code, FunctionId, Target};
+
+/// What an index out of range does, apart from being reported.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Bounds {
+    Skip,
+    Clamp,
+    Unchecked,
+}
+
+/// How many steps a shader, and its constants, may take to compile.
+const MAX_STEPS: u64 = 50_000_000;
+const MAX_VARS: usize = 1_000_000;
+const MAX_CALL_DEPTH: usize = 1000;
+
+pub struct Specializer<'l, 's, 'a> {
+    cx: &'l mut Lowering<'s, 'a>,
+    bounds: Bounds,
+    pub module: Module,
+    nodes: Vec<Node>,
+    /// Where instructions go.
+    node: NodeId,
+    labels: u32,
+    values: build::Values,
+    facts: facts::Facts,
+    mode: Mode,
+    /// The variable at each height of the stack.
+    variables: Vec<Option<Variable>>,
+    frame: Frame,
+    calls: Vec<FunctionId>,
+    /// The last place in the user's code that was reached.
+    span: Span,
+    steps: u64,
+    /// Whether a constant is being evaluated, so that every loop is run out.
+    is_evaluating: bool,
+    constants: FxHashMap<FunctionId, Val>,
+    held: FxHashMap<u32, (Val, Type)>,
+    arrays: FxHashMap<(u32, Vec<u32>, Type), MemoryId>,
+    tables: FxHashMap<Value, MemoryId>,
+    loops: loops::Memo,
+    outlining: outline::Outlining,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Mode {
+    Writing,
+    /// Finding out whether a step can be taken without an instruction.
+    Trying,
+    /// It can't.
+    Blocked,
+}
+
+#[derive(Clone)]
+struct Variable {
+    /// Tells it from others that have had this height.
+    key: (FunctionId, u32),
+    ty: Type,
+    /// Whether some path holds a part of it in memory.
+    is_spilled: bool,
+}
+
+/// One way to have come here.
+#[derive(Clone)]
+struct Path {
+    node: NodeId,
+    stack: Vec<Val>,
+}
+
+/// One inlined call.
+#[derive(Default)]
+struct Frame {
+    function: Option<FunctionId>,
+    /// The height of each slot.
+    heights: Vec<u32>,
+    landings: Vec<Landing>,
+    /// Stands for the chain of calls that led here.
+    context: u64,
+}
+
+/// Somewhere to jump to, and the paths that have.
+struct Landing {
+    target: Target,
+    height: usize,
+    paths: Vec<Path>,
+}
+
+impl Path {
+    fn pop(&mut self) -> Val {
+        self.stack.pop().unwrap_or(Val::Undefined)
+    }
+
+    /// Keeps the top value, at the given height.
+    fn collapse(&mut self, height: usize) {
+        let top = self.pop();
+        self.stack.truncate(height);
+        self.stack.push(top);
+    }
+}
+
+impl<'l, 's, 'a> Specializer<'l, 's, 'a> {
+    pub fn new(cx: &'l mut Lowering<'s, 'a>, bounds: Bounds, span: Span) -> Self {
+        let (module, values, facts, variables, frame, calls) = Default::default();
+        let (constants, held, arrays, tables, loops, outlining) = Default::default();
+        let (nodes, node, mode) = (vec![Node::new(None)], NodeId(0), Mode::Writing);
+        let (labels, steps, is_evaluating) = (0, 0, false);
+        Self {
+            cx,
+            bounds,
+            module,
+            nodes,
+            node,
+            labels,
+            values,
+            facts,
+            mode,
+            variables,
+            frame,
+            calls,
+            span,
+            steps,
+            is_evaluating,
+            constants,
+            held,
+            arrays,
+            tables,
+            loops,
+            outlining,
+        }
+    }
+
+    fn run(&mut self, code: &[Code], mut paths: Vec<Path>) -> Result<Vec<Path>> {
+        for step in code {
+            let Some(height) = paths.first().map(|path| path.stack.len()) else { break };
+            self.steps += paths.len() as u64;
+            match step {
+                Code::At(span) => self.span = *span,
+                Code::Scope(label, body) => {
+                    paths = match label {
+                        Some(label) => self.landing(Target::End(*label), body, paths)?,
+                        None => self.run(body, paths)?,
+                    };
+                    paths.iter_mut().for_each(|path| path.collapse(height));
+                    self.variables.truncate(height);
+                }
+                Code::If(then, otherwise) => {
+                    let [yes, no] = self.branch(paths);
+                    paths = self.run(then, yes)?;
+                    paths.extend(self.run(otherwise, no)?);
+                }
+                Code::Jump(target) => {
+                    let landing = self.frame.landings.iter_mut().rfind(|landing| landing.target == *target);
+                    let landing = landing.ok_or_else(|| Error::bug(self.span, "a jump has no target"))?;
+                    paths.iter_mut().for_each(|path| path.collapse(landing.height));
+                    landing.paths.append(&mut paths);
+                }
+                Code::Loop(label, unroll, body) => self.a_loop(*label, *unroll, body, std::mem::take(&mut paths))?,
+                Code::Call(function, count) => paths = self.call(*function, *count as usize, step, paths)?,
+                Code::Evaluate(constant) => {
+                    let value = self.constant(*constant)?;
+                    paths.iter_mut().for_each(|path| path.stack.push(value.clone()));
+                }
+                Code::Declare(slot, ty) => self.declare(slot.0, height - 1, ty),
+                Code::Discard => {
+                    let path = self.merge(std::mem::take(&mut paths));
+                    self.outlining.discard = Some(self.span);
+                    self.nodes[path.node.index()].end = End::Discard;
+                }
+                Code::Refuse(message) => return Err(Error::shader(self.span, message)),
+                _ => paths = self.step(step, paths)?,
+            }
+        }
+        Ok(paths)
+    }
+
+    /// Runs code, and returns the paths that reach its end or jump to `target`.
+    fn landing(&mut self, target: Target, code: &[Code], paths: Vec<Path>) -> Result<Vec<Path>> {
+        let height = paths.first().map_or(0, |path| path.stack.len());
+        self.frame.landings.push(Landing { target, height, paths: Vec::new() });
+        let ended = self.run(code, paths)?;
+        let mut paths = self.frame.landings.pop().map_or(Vec::new(), |landing| landing.paths);
+        paths.extend(ended);
+        Ok(paths)
+    }
+
+    fn declare(&mut self, slot: u32, height: usize, ty: &Type) {
+        self.frame.heights[slot as usize] = height as u32;
+        self.variables.resize(height, None);
+        let function = self.frame.function.unwrap_or(FunctionId(u32::MAX));
+        self.variables.push(Some(Variable { key: (function, slot), ty: ty.clone(), is_spilled: false }));
+    }
+
+    /// Sorts paths by the condition on top: those where it holds, and those where it doesn't.
+    fn branch(&mut self, paths: Vec<Path>) -> [Vec<Path>; 2] {
+        let (mut sides, mut undecided) = ([Vec::new(), Vec::new()], Vec::new());
+        for mut path in paths {
+            self.node = path.node;
+            match path.stack.last() {
+                Some(Val::Leaf(condition)) if self.truth(*condition).is_none() => undecided.push(path),
+                _ => {
+                    let holds = matches!(path.pop(), Val::Leaf(condition) if self.truth(condition) == Some(true));
+                    sides[usize::from(!holds)].push(path);
+                }
+            }
+        }
+        if !undecided.is_empty() {
+            let mut path = self.merge(undecided);
+            let condition = self.leaf(&path.pop(), &Type::BOOL);
+            let children = [true, false].map(|holds| {
+                self.node = self.add_node(Some(path.node));
+                self.assume(condition, holds);
+                self.node
+            });
+            self.nodes[path.node.index()].end = End::If(condition, children, self.span);
+            sides[0].push(Path { node: children[0], stack: path.stack.clone() });
+            sides[1].push(Path { node: children[1], stack: path.stack });
+        }
+        sides
+    }
+
+    fn call(&mut self, id: FunctionId, count: usize, site: &Code, paths: Vec<Path>) -> Result<Vec<Path>> {
+        let span = self.span;
+        let function = self.cx.function(id).map_err(|error| error.at_user(span))?;
+        self.check_limits()?;
+        let is_too_deep = self.calls.len() == MAX_CALL_DEPTH;
+        // A constant's recursion ends by itself, and so does the library's, by its constants.
+        if is_too_deep || !self.is_evaluating && !function.span.is_library() && self.calls.contains(&id) {
+            let what =
+                if is_too_deep { format!("is more than {MAX_CALL_DEPTH} calls deep") } else { "calls itself".into() };
+            return Err(Error::shader(
+                span,
+                format!("`{}` {what}; a shader can't recurse, so write a loop", function.name),
+            ));
+        }
+        let mut paths = match self.call_outlined(id, &function, paths)? {
+            Ok(path) => return Ok(vec![path]),
+            Err(paths) => paths,
+        };
+        let base = paths[0].stack.len().checked_sub(count).filter(|_| count == function.params.len());
+        let base = base.ok_or_else(|| Error::rust(span, "this call has the wrong number of arguments"))?;
+        let context =
+            (self.frame.context ^ std::ptr::from_ref(site) as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15).rotate_left(29);
+        let frame =
+            Frame { function: Some(id), heights: vec![0; function.slots as usize], landings: Vec::new(), context };
+        let outer = std::mem::replace(&mut self.frame, frame);
+        for (slot, param) in function.params.iter().enumerate() {
+            self.declare(slot as u32, base + slot, &param.ty);
+        }
+        self.calls.push(id);
+        paths = self.run(&function.code, paths)?;
+        self.calls.pop();
+        paths.iter_mut().for_each(|path| path.collapse(base));
+        self.variables.truncate(base);
+        (self.frame, self.span) = (outer, span);
+        Ok(paths)
+    }
+
+    fn check_limits(&self) -> Result<()> {
+        if self.steps > MAX_STEPS || self.module.vars.len() > MAX_VARS {
+            let message = format!(
+                "this shader takes more than {MAX_STEPS} steps or {MAX_VARS} instructions to compile; pass large tables \
+                 in a buffer, and turn repeated calls into loops"
+            );
+            return Err(Error::shader(self.span, message));
+        }
+        Ok(())
+    }
+
+    fn constant(&mut self, id: FunctionId) -> Result<Val> {
+        if let Some(known) = self.constants.get(&id) {
+            return Ok(known.clone());
+        }
+        if self.calls.contains(&id) {
+            return Err(Error::rust(self.span, "this constant depends on itself"));
+        }
+        let (root, span) = (self.add_node(None), self.span);
+        let outer = (std::mem::take(&mut self.variables), std::mem::replace(&mut self.is_evaluating, true), self.node);
+        let mut paths = self.call(id, 0, &Code::Pop, vec![Path { node: root, stack: Vec::new() }])?;
+        (self.variables, self.is_evaluating, self.node) = outer;
+        let value = match &mut paths[..] {
+            [only] if only.node == root && self.nodes[root.index()].insts.is_empty() => only.pop(),
+            _ => {
+                return Err(Error::shader(
+                    span,
+                    "a shader can't evaluate this constant; compute it with `let`, or pass it in",
+                ));
+            }
+        };
+        self.constants.insert(id, value.clone());
+        Ok(value)
+    }
+
+    pub fn scalar_constant(&mut self, id: FunctionId) -> Result<Option<Value>> {
+        Ok(if let Val::Leaf(value) = self.constant(id)? { Some(value) } else { None })
+    }
+}
+
+type Function = Rc<crate::lower::code::Function>;

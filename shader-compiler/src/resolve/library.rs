@@ -1,0 +1,256 @@
+//! The index of the shader library. `library/README.md` gives the layout that it relies on.
+
+use std::sync::OnceLock;
+
+use rustc_hash::FxHashMap;
+
+use super::{Owner, Program};
+use crate::diagnostic::{Error, Result, Span, UnitId};
+use crate::parse::Parser;
+use crate::parse::ast::ItemId;
+use crate::parse::tree::Namespace;
+
+macro_rules! files {
+    ($($path:literal)*) => { &[$(include_str!(concat!("../../library/", $path, ".rs"))),*] };
+}
+
+const FILES: &[&str] = files!(
+    "intrinsics"
+    "core/traits" "core/cmp" "core/ops" "core/option" "core/range" "core/array" "core/slice" "core/iterator"
+    "core/adapters"
+    "num/ascii" "num/convert" "num/exponential" "num/f16" "num/f64_exponential" "num/f64_trigonometry" "num/float"
+    "num/float_bits" "num/float_constants" "num/int" "num/int_bits" "num/int_powers" "num/int_signed"
+    "num/int_unsigned" "num/remainder" "num/series" "num/trigonometry" "num/wrapping"
+    "glam/affine2" "glam/affine3" "glam/columns" "glam/euler" "glam/float_ext" "glam/lanes" "glam/mask"
+    "glam/matrix2" "glam/matrix2_operators" "glam/matrix3" "glam/matrix3_operators" "glam/matrix4"
+    "glam/matrix4_operators" "glam/quaternion" "glam/quaternion_operators" "glam/vector" "glam/vector_angles"
+    "glam/vector_casts" "glam/vector_float" "glam/vector_geometry" "glam/vector_int" "glam/vector_traits"
+    "glam/vector_types" "glam/vector_with"
+    "gpu/atomic" "gpu/image"
+);
+
+/// An item. That of a trait or an `impl` is only its header.
+pub(super) struct Chunk {
+    text: &'static str,
+    /// The real module of an item that users can name.
+    pub module: Option<&'static str>,
+    kind: Kind,
+    members: Vec<(&'static str, &'static str)>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Kind {
+    Value,
+    Type,
+    /// Also a value, if it has no named fields.
+    Struct,
+    Trait,
+    InherentImpl,
+    TraitImpl,
+}
+
+#[derive(Default)]
+struct Index {
+    chunks: Vec<Chunk>,
+    items: FxHashMap<&'static str, Vec<usize>>,
+    /// By the trait's name.
+    impls: FxHashMap<&'static str, Vec<usize>>,
+    /// Traits and inherent `impl`s, by the names of their members.
+    owners: FxHashMap<&'static str, Vec<usize>>,
+}
+
+/// What has been parsed so far.
+#[derive(Default)]
+pub(super) struct Parsed {
+    items: FxHashMap<usize, ItemId>,
+    chunks: FxHashMap<ItemId, usize>,
+    members: FxHashMap<(usize, usize), ItemId>,
+}
+
+fn index() -> &'static Index {
+    static INDEX: OnceLock<Index> = OnceLock::new();
+    INDEX.get_or_init(|| {
+        let mut index = Index::default();
+        FILES.iter().for_each(|file| index.add_file(file));
+        index
+    })
+}
+
+/// The name after the keywords that start an item or a member.
+fn declared_name(text: &str) -> &str {
+    let rest = text.strip_prefix("const fn ").or_else(|| Some(text.split_once(' ')?.1)).unwrap_or(text);
+    leading_word(rest)
+}
+
+fn leading_word(text: &str) -> &str {
+    let (bytes, mut end) = (text.as_bytes(), 0);
+    while end < bytes.len() && matches!(bytes[end], b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_') {
+        end += 1;
+    }
+    &text[..end]
+}
+
+/// The trait that a header implements.
+fn implemented_trait(header: &str) -> Option<&str> {
+    let (before, _) = header.split_once(" for ")?;
+    let mut depth = 0;
+    let space = before.as_bytes().windows(2).position(|pair| {
+        depth += i32::from(pair[1] == b'<') - i32::from(pair[1] == b'>' && pair[0] != b'-');
+        depth == 0 && pair[1] == b' '
+    })?;
+    Some(leading_word(&before[space + 2..]))
+}
+
+impl Index {
+    fn add_file(&mut self, file: &'static str) {
+        let (mut module, mut offset) = ("", 0);
+        // The start of the item or the member that the current line continues.
+        let (mut start, mut derive) = (0, None);
+        let mut in_owner = false;
+        for line in file.split_inclusive('\n') {
+            let (line_start, end) = (offset, offset + line.len());
+            offset = end;
+            match line.as_bytes() {
+                [b'/', ..] => module = line.strip_prefix("// module: ").map_or(module, str::trim_end),
+                [b'#', ..] => derive = Some(line_start),
+                [b'}', ..] if in_owner => in_owner = false,
+                [b'a'..=b'z', ..] => {
+                    let bare = line.strip_prefix("pub ");
+                    start = derive.take().unwrap_or(end - bare.unwrap_or(line).len());
+                    in_owner = self.add_item(bare.unwrap_or(line), &file[start..end], bare.map(|_| module));
+                }
+                [b' ', b' ', b' ', b' ', b'f' | b'c' | b't', ..] if in_owner => {
+                    start = line_start + 4;
+                    self.add_member(&file[start..end]);
+                }
+                _ => match self.chunks.last_mut() {
+                    Some(chunk) if in_owner => {
+                        chunk.members.last_mut().into_iter().for_each(|it| it.1 = &file[start..end])
+                    }
+                    Some(chunk) if matches!(line.as_bytes(), [b' ' | b'}' | b')' | b']', ..]) => {
+                        chunk.text = &file[start..end]
+                    }
+                    _ => {}
+                },
+            }
+        }
+    }
+
+    /// Returns whether members follow.
+    fn add_item(&mut self, line: &'static str, text: &'static str, module: Option<&'static str>) -> bool {
+        let (kind, name) = match leading_word(line) {
+            "impl" => implemented_trait(line).map_or((Kind::InherentImpl, ""), |name| (Kind::TraitImpl, name)),
+            "trait" => (Kind::Trait, declared_name(line)),
+            "struct" => (Kind::Struct, declared_name(line)),
+            "enum" | "type" => (Kind::Type, declared_name(line)),
+            _ => (Kind::Value, declared_name(line)),
+        };
+        let names = if kind == Kind::TraitImpl { &mut self.impls } else { &mut self.items };
+        names.entry(name).or_default().push(self.chunks.len());
+        self.chunks.push(Chunk { text, module, kind, members: Vec::new() });
+        matches!(kind, Kind::Trait | Kind::InherentImpl | Kind::TraitImpl) && line.ends_with("{\n")
+    }
+
+    fn add_member(&mut self, text: &'static str) {
+        let (owner, name) = (self.chunks.len() - 1, declared_name(text));
+        self.chunks[owner].members.push((name, text));
+        if self.chunks[owner].kind != Kind::TraitImpl {
+            self.owners.entry(name).or_default().push(owner);
+        }
+    }
+}
+
+impl Chunk {
+    fn is_in(&self, space: Namespace) -> bool {
+        match self.kind {
+            Kind::Struct => true,
+            Kind::Value => space == Namespace::Value,
+            _ => space == Namespace::Type,
+        }
+    }
+}
+
+/// The first item of that name which `accept` takes.
+pub(super) fn find(name: &str, space: Namespace, accept: impl Fn(&Chunk) -> bool) -> Option<(usize, &'static Chunk)> {
+    let index = index();
+    let chunks = index.items.get(name)?.iter().map(|at| (*at, &index.chunks[*at]));
+    chunks.into_iter().find(|(_, chunk)| chunk.is_in(space) && accept(chunk))
+}
+
+impl Program<'_> {
+    fn library_parser(&mut self) -> Parser<'_> {
+        Parser::new(&mut self.tree, UnitId::LIBRARY, None)
+    }
+
+    fn parse_library(&mut self, text: &str, parse: impl FnOnce(&mut Parser) -> Result<ItemId>) -> Result<ItemId> {
+        let mut parser = self.library_parser();
+        let item = parse(&mut parser);
+        let checked = parser.findings.errors.pop().map_or(item, |error| Err(Box::new(error)));
+        checked.map_err(|error| Error::bug(Span::LIBRARY, format!("{} in `{}`", error.message, text.trim())))
+    }
+
+    pub(super) fn library_chunk(&mut self, at: usize) -> Result<ItemId> {
+        if let Some(id) = self.library.items.get(&at) {
+            return Ok(*id);
+        }
+        let chunk = &index().chunks[at];
+        let text = if chunk.text.ends_with("{\n") { format!("{}}}", chunk.text) } else { chunk.text.to_owned() };
+        let id = self.parse_library(&text, |parser| parser.library_item(&text))?;
+        self.library.items.insert(at, id);
+        self.library.chunks.insert(id, at);
+        Ok(id)
+    }
+
+    /// An item of the library that the compiler relies on.
+    pub fn library_item(&mut self, name: &str, space: Namespace) -> Result<ItemId> {
+        let missing = || Error::bug(Span::LIBRARY, format!("the library has no `{name}`"));
+        self.library_chunk(find(name, space, |_| true).ok_or_else(missing)?.0)
+    }
+
+    /// Parses an `impl` that the compiler wrote, in which `Subject` names the given item.
+    pub fn written_impl(&mut self, text: &str, subject: ItemId) -> Result<ItemId> {
+        self.parse_library(text, |parser| parser.library_item_about(text, subject))
+    }
+
+    pub(super) fn library_member(&mut self, parent: ItemId, name: &str) -> Result<Option<ItemId>> {
+        let Some(&at) = self.library.chunks.get(&parent) else { return Ok(None) };
+        let members = &index().chunks[at].members;
+        let Some(position) = members.iter().position(|(known, _)| *known == name) else { return Ok(None) };
+        if let Some(id) = self.library.members.get(&(at, position)) {
+            return Ok(Some(*id));
+        }
+        let text = members[position].1;
+        let id = self.parse_library(text, |parser| parser.library_member(text, Some(parent)))?;
+        self.library.members.insert((at, position), id);
+        Ok(Some(id))
+    }
+
+    pub(super) fn library_owners(&mut self, name: &str, owner: Owner) -> Result<Vec<ItemId>> {
+        let (index, kind) = (index(), if owner == Owner::Trait { Kind::Trait } else { Kind::InherentImpl });
+        let owners = index.owners.get(name).into_iter().flatten().filter(|at| index.chunks[**at].kind == kind);
+        owners.map(|at| self.library_chunk(*at)).collect()
+    }
+
+    /// The library's `impl`s of one of its traits.
+    pub fn library_impls(&mut self, trait_name: &str) -> Result<Vec<ItemId>> {
+        index().impls.get(trait_name).into_iter().flatten().map(|at| self.library_chunk(*at)).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_item_and_member_parses() -> Result<()> {
+        let mut program = Program::new(&[]);
+        for (at, chunk) in index().chunks.iter().enumerate() {
+            let id = program.library_chunk(at)?;
+            for (name, _) in &chunk.members {
+                let member = program.library_member(id, name)?;
+                assert_eq!(member.map(|member| program.item(member).name.clone()).as_deref(), Some(*name));
+            }
+        }
+        Ok(())
+    }
+}

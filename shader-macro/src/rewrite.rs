@@ -1,0 +1,242 @@
+//! The attribute's own expansion: the item as rustc must see it, all that needs no other item, and the start of the
+//! chain. Callers therefore still compile when the chain fails.
+
+use proc_macro::{Ident, Span, TokenStream, TokenTree};
+
+use crate::chain::State;
+use crate::item::{Item, Kind};
+use crate::text::context;
+use crate::tokens::*;
+use crate::{companion, device_copy};
+
+/// The attributes of parameters and fields that only a shader knows.
+const OWN_ATTRIBUTES: [&str; 9] =
+    ["builtin", "binding", "input", "spec", "workgroup", "flat", "linear", "centroid", "sample"];
+
+/// A carrier of one of these names would hide std's macro.
+const STD_MACROS: [&str; 27] = [
+    "assert",
+    "assert_eq",
+    "assert_ne",
+    "cfg",
+    "column",
+    "concat",
+    "dbg",
+    "debug_assert",
+    "env",
+    "eprint",
+    "eprintln",
+    "file",
+    "format",
+    "include",
+    "line",
+    "matches",
+    "module_path",
+    "panic",
+    "print",
+    "println",
+    "stringify",
+    "thread_local",
+    "todo",
+    "unreachable",
+    "vec",
+    "write",
+    "writeln",
+];
+
+/// An item that other units can use.
+pub struct Export {
+    pub item: Item,
+    pub name: Ident,
+    /// The unit's id and the path to the item, joined by `::`.
+    pub target: String,
+    /// The number of modules between it and the unit's own.
+    pub depth: usize,
+    /// Its `#[cfg]`s, and those of these modules.
+    pub conditions: TokenStream,
+}
+
+impl Export {
+    /// Whether it is a function that can be named without generic arguments.
+    pub fn is_plain_function(&self) -> bool {
+        fn has_impl(tokens: &[TokenTree]) -> bool {
+            tokens.iter().any(|it| {
+                if let TokenTree::Group(group) = it { has_impl(&opened(group.stream())) } else { is_word(it, "impl") }
+            })
+        }
+        self.item.kind().0 == Kind::Fn
+            && self.item.generics().params.is_empty()
+            && !self.item.members().iter().any(|it| has_impl(&it.rest))
+    }
+
+    /// The name under which the unit's own module has its carrier.
+    pub fn carrier(&self) -> TokenStream {
+        one(ident(&format!("__shader_{:x}", hash((&self.target, self.conditions.to_string()))), Span::call_site()))
+    }
+}
+
+/// A second name for an item, which a glob of its module brings along. See `define::unshadowed`.
+pub fn witness(target: &str, name: &str, span: Span) -> TokenStream {
+    one(ident(&format!("{name}_is_hidden_by_an_item_without_the_shader_attribute_{:x}", hash(target) as u32), span))
+}
+
+pub fn attribute(options: TokenStream, tokens: TokenStream) -> Option<TokenStream> {
+    let item = Item::new(&opened(tokens.clone()));
+    let site = Span::call_site();
+    let krate = ["CARGO_CRATE_NAME", "CARGO_PKG_VERSION"].map(|name| std::env::var(name).ok());
+    let id =
+        format!("u{:x}", hash((krate, site.file(), site.line(), site.column(), context(site), tokens.to_string())));
+    let is_entry = !options.is_empty() && item.kind().0 == Kind::Fn;
+    let state = State::new(id.clone(), options.clone(), tokens, is_entry);
+    let mut chain = state.start()?;
+    if is_entry {
+        let mut function = cleaned(&item);
+        function
+            .attributes
+            .push(Item::new(&opened(code("#[allow(clippy::too_many_arguments)]", &[]))).attributes.pop()?);
+        return Some(
+            [function.tokens(), companion::companion(&item, &opened(options), &id, chain)?].into_iter().collect(),
+        );
+    }
+    let mut names = TokenStream::new();
+    for export in exports(&item, &id).iter().filter(|export| export.item.kind().0 != Kind::Mod) {
+        if STD_MACROS.contains(&&*bare(&export.name)) {
+            let message = format!("a `#[shader]` item named `{0}` would hide the macro `{0}!`; rename it", export.name);
+            names.extend(error(&message, export.name.span()));
+        }
+    }
+    chain.extend(names);
+    Some(rewritten(&item, &id, None, chain))
+}
+
+/// The unit's item, or the items of its module that a shader can name.
+pub fn exports(item: &Item, id: &str) -> Vec<Export> {
+    fn collect(item: &Item, target: String, depth: Option<usize>, outer: &TokenStream, exports: &mut Vec<Export>) {
+        let conditions = [outer.clone(), item.conditions()].into_iter().collect();
+        match (item.kind().0, item.body()) {
+            (Kind::Mod, Some(body)) => {
+                for inner in Item::list(body).1 {
+                    let target = format!("{target}::{}", inner.name().map_or(String::new(), |name| bare(&name)));
+                    collect(&inner, target, Some(depth.map_or(0, |depth| depth + 1)), &conditions, exports);
+                }
+            }
+            _ => exports.extend(export(item, target, depth).map(|export| Export { conditions, ..export })),
+        }
+    }
+    let mut exports = Vec::new();
+    collect(item, id.to_owned(), None, &TokenStream::new(), &mut exports);
+    exports
+}
+
+/// `depth` is `None` for the unit's own item.
+fn export(item: &Item, target: String, depth: Option<usize>) -> Option<Export> {
+    let name = item.name().filter(|_| item.kind().0 != Kind::Mod)?;
+    let is_private_clash = depth.is_some() && item.visibility.is_empty() && STD_MACROS.contains(&&*bare(&name));
+    (!is_own_unit(item) && !is_private_clash).then(|| Export {
+        item: item.clone(),
+        name,
+        target,
+        depth: depth.unwrap_or(0),
+        conditions: item.conditions(),
+    })
+}
+
+/// Whether an item of a module is an entry point or a test.
+fn is_own_unit(item: &Item) -> bool {
+    item.attribute("test").is_some()
+        || item.attribute("shader").is_some_and(|attribute| !attribute.arguments.is_empty())
+}
+
+/// A function or a struct without the attributes that rustc doesn't know.
+fn cleaned(item: &Item) -> Item {
+    let (mut item, mut members) = (item.clone(), item.members());
+    let is_own = |attribute: &crate::item::Attribute| OWN_ATTRIBUTES.contains(&&*attribute.name);
+    if let Some(at) = item.list_position().filter(|_| members.iter().any(|member| member.attributes.iter().any(is_own)))
+        && let TokenTree::Group(list) = &item.rest[at]
+    {
+        members.iter_mut().for_each(|member| member.attributes.retain(|attribute| !is_own(attribute)));
+        item.rest[at] = regrouped(list, separated(members.iter().map(Item::tokens)));
+    }
+    item
+}
+
+/// An item and what goes with it. `chain` goes beside it, or inside it if it is a module.
+fn rewritten(source: &Item, target: &str, depth: Option<usize>, chain: TokenStream) -> TokenStream {
+    fn module(
+        item: &Item,
+        target: &str,
+        depth: Option<usize>,
+        outer: &TokenStream,
+        chain: TokenStream,
+    ) -> Option<TokenStream> {
+        let (body, mut item) = (item.body()?, item.clone());
+        let ((mut contents, items), conditions) =
+            (Item::list(body), [outer.clone(), item.conditions()].into_iter().collect::<TokenStream>());
+        let depth = depth.map_or(0, |depth| depth + 1);
+        for mut inner in items {
+            let target = format!("{target}::{}", inner.name().map_or(String::new(), |name| bare(&name)));
+            if is_own_unit(&inner) {
+                contents.extend(inner.tokens());
+                continue;
+            }
+            inner.attributes.retain(|attribute| attribute.name != "shader");
+            if inner.kind().0 == Kind::Mod {
+                contents.extend(
+                    module(&inner, &target, Some(depth), &conditions, TokenStream::new()).unwrap_or(inner.tokens()),
+                );
+                continue;
+            }
+            contents.extend(rewritten(&inner, &target, Some(depth), TokenStream::new()));
+            // The chain defines every carrier in the unit's own module.
+            if let Some(export) = export(&inner, target, Some(depth)).filter(|_| depth > 0) {
+                let (own, name) = (inner.conditions(), one(export.name.clone()));
+                let carrier =
+                    Export { conditions: [conditions.clone(), own.clone()].into_iter().collect(), ..export }.carrier();
+                let template =
+                    format!("#0 #[doc(hidden)] #[allow(unused_imports)] #1 use {} #2 as #3;", "super::".repeat(depth));
+                contents.extend(code(&template, &[&own, &stream(&inner.visibility), &carrier, &name]));
+            }
+        }
+        contents.extend(chain);
+        *item.rest.last_mut()? = regrouped(body, contents);
+        Some(item.tokens())
+    }
+    let mut item = source.clone();
+    let mut out = match item.kind().0 {
+        Kind::Mod if let Some(tokens) = module(&item, target, None, &TokenStream::new(), chain.clone()) => {
+            return tokens;
+        }
+        Kind::Struct => {
+            item = cleaned(&item);
+            let is_fixed = item
+                .attributes
+                .iter()
+                .filter(|it| it.name == "repr")
+                .flat_map(|it| &it.arguments)
+                .any(|it| is_word(it, "C") || is_word(it, "transparent"));
+            item.attributes
+                .extend(Item::new(&opened(code("#[repr(C)]", &[]))).attributes.into_iter().filter(|_| !is_fixed));
+            [item.tokens(), device_copy::of_struct(&item).unwrap_or_default()].into_iter().collect()
+        }
+        Kind::Enum => [item.tokens(), device_copy::of_enum(&item).unwrap_or_default()].into_iter().collect(),
+        Kind::Fn => cleaned(&item).tokens(),
+        _ => item.tokens(),
+    };
+    if let Some(export) = export(source, target.to_owned(), depth) {
+        let (name, conditions) = (one(export.name.clone()), source.conditions());
+        let witness = witness(target, &bare(&export.name), Span::call_site());
+        let template = "#0 #[doc(hidden)] #[allow(unused_imports, deprecated)] #1 use #2 as #3;";
+        out.extend(code(template, &[&conditions, &stream(&source.visibility), &name, &witness]));
+        if export.is_plain_function() {
+            let template = format!(
+                "#0 #[allow(deprecated, dead_code)] const _: () = {{ pub struct Here; impl p::Function<Here> for p::Id<{}> {{
+                    fn type_id() -> ::core::any::TypeId {{ p::type_id_of(&#1) }}
+                }} }};",
+                hash(target)
+            );
+            out.extend(code(&template, &[&conditions, &name]));
+        }
+    }
+    out.extend(chain);
+    out
+}
