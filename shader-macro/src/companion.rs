@@ -75,7 +75,8 @@ impl Companion<'_> {
             "/// The portable SPIR-V module, for any Vulkan or wgpu program. It has only the signature's bindings.
             pub const SPIRV: &'static [u32] = #0.spirv;
             /// What an engine must bind to run [`SPIRV`](Self::SPIRV).
-            pub const LAYOUT: rt::Layout = #0.twin.layout;",
+            pub const LAYOUT: rt::Layout = #0.twin.layout;
+            #[doc(hidden)] pub const __TWIN: &'static p::Twin = &#0.twin;",
             &[&self.compiled],
         );
         let mut out = TokenStream::new();
@@ -179,33 +180,30 @@ impl Companion<'_> {
             self.stage == Stage::Fragment && self.signature.params.iter().any(|param| param.role == Role::Input);
         let (call, make) = match self.stage {
             Stage::Compute => ("rt::ComputeCall<'a>", "compute_call"),
-            Stage::Vertex => ("rt::VertexCall<'a, #5>", "vertex_call"),
-            Stage::Fragment => ("rt::FragmentCall<'a, #6, #5>", "fragment_call"),
+            Stage::Vertex => ("rt::VertexCall<'a, #4>", "vertex_call"),
+            Stage::Fragment => ("rt::FragmentCall<'a, #5, #4>", "fragment_call"),
         };
         // The compiler vouches that the twin is valid, memory-safe and true to its description.
         let mut template = format!(
             "/// The shader with its arguments, for the device's other ways to run one.
-            pub #0 fn with<'a>(#1) -> {call} where #2 {{ unsafe {{ p::{make}(const {{ &#4.twin }}, &[#3]) }} }}"
+            pub #0 fn with<'a>(#1) -> {call} where #2 {{ unsafe {{ p::{make}(Self::__TWIN, &[#3]) }} }}"
         );
         template += match self.stage {
             Stage::Compute => "
                 /// Enqueues the shader for a grid of invocations, which is rounded up to whole workgroups.
                 pub #0 fn dispatch<'a>(gpu: &rt::Device, grid: impl rt::Grid, #1) -> ::core::result::Result<(), rt::Error> where #2 {
-                    unsafe { p::dispatch(gpu, const { &#4.twin }, grid, &[#3]) }
+                    unsafe { p::dispatch(gpu, Self::__TWIN, grid, &[#3]) }
                 }",
             Stage::Fragment if !has_input => "
                 /// Enqueues the shader for every pixel of the target.
                 pub #0 fn draw<'a>(gpu: &rt::Device, target: &mut rt::Image<impl rt::format::ColorFormat, impl rt::Renderable>, #1)
                     -> ::core::result::Result<(), rt::Error> where #2
                 {
-                    gpu.render(target).cover(unsafe { Self::with(#7) }).map(|_| ())
+                    gpu.render(target).cover(unsafe { Self::with(#6) }).map(|_| ())
                 }",
             _ => "",
         };
         let (params, arguments, names) = (separated(params), separated(arguments), separated(names));
-        code(
-            &template,
-            &[&self.safety[0], &params, &bounds, &arguments, &self.compiled, &self.signature.result, &input, &names],
-        )
+        code(&template, &[&self.safety[0], &params, &bounds, &arguments, &self.signature.result, &input, &names])
     }
 }

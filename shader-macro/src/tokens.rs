@@ -34,7 +34,8 @@ pub fn hash(value: impl Hash) -> u64 {
     hasher.finish()
 }
 
-/// Parses a template, in which `#0` stands for the first argument. Its variables can't clash with the user's.
+/// Parses a template, in which `#0` stands for the first argument, `rt` for the runtime and `p` for its private
+/// module. Its variables can't clash with the user's.
 pub fn code(template: &str, arguments: &[&TokenStream]) -> TokenStream {
     code_at(template, arguments, Span::mixed_site())
 }
@@ -63,8 +64,19 @@ pub fn code_at(template: &str, arguments: &[&TokenStream], span: Span) -> TokenS
         }
         out.into_iter().collect()
     }
-    let template = template.replace("p::", "rt::__private::").replace("rt::", "::shader_runtime::");
+    let template = with_path(&with_path(template, "p::", "rt::__private::"), "rt::", "::shader_runtime::");
     fill(template.parse().unwrap_or_default(), arguments, span)
+}
+
+/// Writes out an abbreviation wherever it starts a word.
+fn with_path(template: &str, short: &str, full: &str) -> String {
+    let join = |text: String, rest: &str| {
+        let is_inside_word = text.ends_with(|last: char| last.is_alphanumeric() || last == '_');
+        text + if is_inside_word { short } else { full } + rest
+    };
+    let mut parts = template.split(short);
+    let first = parts.next().unwrap_or_default().to_owned();
+    parts.fold(first, join)
 }
 
 pub fn error(message: &str, span: Span) -> TokenStream {

@@ -30,6 +30,7 @@ pub mod gpu;
 mod grid;
 mod layout;
 mod linking;
+mod math_items;
 mod message;
 pub mod prelude;
 mod twin;
@@ -50,6 +51,7 @@ pub use grid::{Grid, GridError, Workgroups};
 #[cfg(feature = "f16")]
 pub use half;
 pub use layout::*;
+pub use math_items::math;
 pub use shader_macro::shader;
 #[cfg(feature = "vulkan")]
 pub use vulkan::public::*;

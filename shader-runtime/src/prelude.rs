@@ -15,7 +15,6 @@ pub use glam::{
 #[cfg(feature = "f16")]
 pub use half::f16;
 
-pub use crate::{Workgroups, shader};
 pub use crate::format::{
     Bgra8Srgb, Bgra8Unorm, Depth16Unorm, Depth32Float, Format as _, R8Uint, R8Unorm, R16Uint, R16Unorm, R32Float,
     R32Sint, R32Uint, Rg8Unorm, Rg32Float, Rg32Sint, Rg32Uint, Rgba8Sint, Rgba8Snorm, Rgba8Srgb, Rgba8Uint, Rgba8Unorm,
@@ -34,3 +33,4 @@ pub use crate::gpu::{
 };
 #[cfg(feature = "vulkan")]
 pub use crate::{Buffer, Device, Image};
+pub use crate::{Workgroups, shader};

@@ -176,7 +176,6 @@
 
 pub use shader_macro::resume;
 
-pub use crate::{__cfg_fails as cfg_fails, __cfg_holds as cfg_holds};
 #[cfg(not(feature = "std"))]
 pub use crate::__drop_items as if_std;
 #[cfg(not(feature = "vulkan"))]
@@ -194,6 +193,7 @@ pub use crate::message::{Argument, Message, MessageKind, Shape, Variant};
 pub use crate::twin::*;
 #[cfg(feature = "vulkan")]
 pub use crate::vulkan::expansion::*;
+pub use crate::{__cfg_fails as cfg_fails, __cfg_holds as cfg_holds};
 
 /// What a fragment shader's `run_on_cpu` returns.
 pub type Pixels<O> = alloc::vec::Vec<Option<O>>;

@@ -175,12 +175,13 @@ pub trait Sum<A = Self> {
 pub trait Product<A = Self> {
     fn product<I: Iterator<Item = A>>(iter: I) -> Self;
 }
-// The empty sum of floats is -0.0, which is what negating an integer's zero leaves alone.
+// That of floats is -0.0.
+fn empty_sum<T>() -> T { gpu_mul(zeroed(), gpu_convert(-1i32)) }
 impl<T: Number> Sum<T> for T {
-    fn sum<I: Iterator<Item = T>>(iter: I) -> T { iter.fold(-zeroed::<T>(), |a, b| a + b) }
+    fn sum<I: Iterator<Item = T>>(iter: I) -> T { iter.fold(empty_sum::<T>(), |a, b| a + b) }
 }
 impl<T: Number> Sum<&T> for T {
-    fn sum<I: Iterator<Item = &T>>(iter: I) -> T { iter.fold(-zeroed::<T>(), |a, b| a + *b) }
+    fn sum<I: Iterator<Item = &T>>(iter: I) -> T { iter.fold(empty_sum::<T>(), |a, b| a + *b) }
 }
 impl<T: Number> Product<T> for T {
     fn product<I: Iterator<Item = T>>(iter: I) -> T { iter.fold(gpu_convert(1u32), |a: T, b| a * b) }

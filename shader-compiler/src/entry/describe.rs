@@ -25,8 +25,8 @@ fn list(items: impl IntoIterator<Item = String>) -> String {
 }
 
 fn option(value: Option<impl ToString>) -> String {
-    value.map_or("::core::option::Option::None".into(), |value| {
-        format!("::core::option::Option::Some({})", value.to_string())
+    value.map_or(" ::core::option::Option::None".into(), |value| {
+        format!(" ::core::option::Option::Some({})", value.to_string())
     })
 }
 
@@ -142,7 +142,8 @@ impl Facts<'_> {
                         }
                         _ => None,
                     }));
-                    buffers.push(format!("rt::VertexBuffer::__new({name:?},{size},{per_instance},{attributes})"));
+                    buffers
+                        .push(format!("rt::VertexBuffer::__new({name:?},{size},{per_instance},const{{{attributes}}})"));
                 }
                 ParamKind::Ports | ParamKind::Workgroup | ParamKind::Value => {}
             }
@@ -215,7 +216,7 @@ impl Facts<'_> {
             format!(",a[{index}]{}", if *usage == Usage::Count { ".count()" } else { "" })
         };
         let (kind, text, slots) = (format.kind, &format.text, format.slots.iter().map(slot).collect::<String>());
-        let write = format!("|f,a|{{let _=a;::core::write!(f,{text:?}{slots})}}");
+        let write = format!("|f,a|{{let _=a; ::core::write!(f,{text:?}{slots})}}");
         let shapes = list(arguments.iter().map(shape));
         format!(
             "p::Message{{kind:p::MessageKind::{kind:?},file:{file:?},line:{line},column:{column},arguments:{shapes},write:{write}}}"

@@ -186,7 +186,10 @@ impl Options {
                 self.instances = option.arguments.iter().map(|it| instance(session, root, it)).collect::<Result<_>>()?
             }
             name => {
-                return Err(Error::shader(option.span, format!("there is no option `{name}`; the options are {NAMES}")));
+                return Err(Error::shader(
+                    option.span,
+                    format!("there is no option `{name}`; the options are {NAMES}"),
+                ));
             }
         }
         Ok(())

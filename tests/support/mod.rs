@@ -1,0 +1,73 @@
+//! What the end-to-end tests share.
+#![allow(dead_code, reason = "each test program uses a part")]
+
+use std::io::Write;
+use std::process::{Command, Stdio};
+
+use shader_runtime::{Device, testing};
+
+/// A device under the validation layers. The test fails when it is dropped, if they have said anything.
+pub fn gpu() -> Device {
+    testing::device()
+}
+
+/// Pipes `input` through a program, which must succeed.
+#[track_caller]
+pub fn tool(program: &str, args: &[&str], input: &[u8]) -> Vec<u8> {
+    let mut command = Command::new(program);
+    command.args(args).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut child = command.spawn().unwrap_or_else(|error| panic!("{program} must be installed: {error}"));
+    child.stdin.take().unwrap().write_all(input).unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert!(output.status.success(), "{program}: {}", String::from_utf8_lossy(&output.stderr));
+    output.stdout
+}
+
+/// A module as a file's bytes.
+pub fn to_bytes(words: &[u32]) -> Vec<u8> {
+    words.iter().flat_map(|word| word.to_le_bytes()).collect()
+}
+
+/// The module is valid for Vulkan 1.2, with no relaxed layout.
+#[track_caller]
+pub fn validate(words: &[u32]) {
+    tool("spirv-val", &["--target-env", "vulkan1.2", "-"], &to_bytes(words));
+}
+
+/// The module as spirv-dis shows it.
+pub fn disassemble(words: &[u32]) -> String {
+    String::from_utf8(tool("spirv-dis", &["-"], &to_bytes(words))).unwrap()
+}
+
+/// Edge values, and then a spread of ordinary ones.
+pub fn inputs() -> Vec<u32> {
+    let edges = [0, 1, 2, 3, 7, 31, 32, 33, 255, 256, 65_535, 1 << 31, (1 << 31) - 1, !6, !0];
+    edges.into_iter().chain((1..200u32).map(|i| i.wrapping_mul(0x9E37_79B9) >> (i % 32))).collect()
+}
+
+/// Declares a test that runs a `#[shader] fn(u32) -> u32` on the CPU and on the GPU, and compares them.
+#[allow(unused_macros)]
+macro_rules! same_as_cpu {
+    ($test:ident, $function:path) => {
+        #[test]
+        fn $test() {
+            #[shader_runtime::shader(compute, workgroup_size(32))]
+            fn kernel(#[builtin(global_invocation_id)] id: shader_runtime::glam::UVec3, input: &[u32], output: &mut [u32]) {
+                if let Some(&n) = input.get(id.x as usize) {
+                    output[id.x as usize] = $function(n);
+                }
+            }
+            crate::support::validate(kernel::SPIRV);
+            crate::support::validate(kernel::__TWIN.words);
+            let (input, gpu) = (crate::support::inputs(), crate::support::gpu());
+            let mut want = vec![0; input.len()];
+            kernel::run_on_cpu(input.len(), &input, &mut want);
+            let mut output = gpu.zeros(input.len()).unwrap();
+            kernel::dispatch(&gpu, input.len(), &gpu.buffer(&input).unwrap(), &mut output).unwrap();
+            for ((got, want), input) in output.to_vec().unwrap().iter().zip(&want).zip(&input) {
+                assert_eq!(got, want, "for the input {input}");
+            }
+            assert!(want.iter().any(|value| *value != want[0]), "the function computes nothing");
+        }
+    };
+}
