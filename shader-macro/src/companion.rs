@@ -28,7 +28,7 @@ struct Companion<'c> {
 }
 
 /// `chain` is an expression for the descriptions of the instances.
-pub fn companion(item: &Item, options: &[TokenTree], id: &str, chain: TokenStream) -> Option<TokenStream> {
+pub fn companion(item: &Item, options: &[TokenTree], chain: TokenStream) -> Option<TokenStream> {
     let (name, generics) = (one(item.name()?), item.generics());
     if let Some(conditional) = item.members().iter().find_map(|param| param.attribute("cfg").cloned()) {
         let span = conditional.tokens.into_iter().next()?.span();
@@ -42,7 +42,7 @@ pub fn companion(item: &Item, options: &[TokenTree], id: &str, chain: TokenStrea
         separated(generics.params.iter().map(|(name, it)| if is_const(it) { stream(it) } else { one(name.clone()) }));
     let types = separated(generics.params.iter().filter(|(_, it)| !is_const(it)).map(|(name, _)| one(name.clone())));
     let marker = code(if types.is_empty() { "" } else { "types: ::core::marker::PhantomData<(#0)>" }, &[&types]);
-    let all = one(ident(&format!("__SHADER_{id}"), Span::call_site()));
+    let all = one(ident(&format!("__shader_{}", bare(&item.name()?)), Span::call_site()));
     let doc = string(&format!("The GPU side of the function `{name}`."));
     let template = format!(
         "#[doc = #0] {ALLOWED} #1 struct #2<#3> {{ #4 }} #[doc(hidden)] {ALLOWED} const #5: &[p::Compiled] = #6;"

@@ -72,6 +72,11 @@ fn among_globs(path: &OuterPath, inner: TokenStream, span: Span, text: &Text) ->
 /// An import is ambiguous if a glob and an outer scope give its name different items. That compares any two items.
 fn guard(guard: &Guard, span: Span, text: &Text) -> TokenStream {
     match guard {
+        // An import of this name would be ambiguous with the unstable built-in type.
+        Guard::Same { path, real } if real.ends_with("::f16") => {
+            let arguments = [&path_tokens(&path.segments, span, text), &real.parse().unwrap_or_default()];
+            among_globs(path, code_at("let _: fn(#0) -> #1 = |same| same;", &arguments, span), span, text)
+        }
         Guard::Same { path, real } => {
             let name = path.segments.last().map_or("", |last| last);
             let alias = one(ident(

@@ -26,7 +26,7 @@ pub enum Kind {
     Struct,
     Enum,
     Mod,
-    /// A constant, an alias or a trait.
+    /// A constant, a static, an alias or a trait.
     Named,
     Other,
 }
@@ -138,7 +138,8 @@ impl Item {
             "struct" => (Kind::Struct, at + 1),
             "enum" => (Kind::Enum, at + 1),
             "mod" => (Kind::Mod, at + 1),
-            "type" | "trait" => (Kind::Named, at + 1),
+            "static" if self.rest.get(at + 1).is_some_and(|next| is_word(next, "mut")) => (Kind::Named, at + 2),
+            "static" | "type" | "trait" => (Kind::Named, at + 1),
             name if at == 1 && is_word(&self.rest[0], "const") && name != "_" => (Kind::Named, at),
             _ => (Kind::Other, at),
         }

@@ -94,9 +94,7 @@ pub fn attribute(options: TokenStream, tokens: TokenStream) -> Option<TokenStrea
         function
             .attributes
             .push(Item::new(&opened(code("#[allow(clippy::too_many_arguments)]", &[]))).attributes.pop()?);
-        return Some(
-            [function.tokens(), companion::companion(&item, &opened(options), &id, chain)?].into_iter().collect(),
-        );
+        return Some([function.tokens(), companion::companion(&item, &opened(options), chain)?].into_iter().collect());
     }
     let mut names = TokenStream::new();
     for export in exports(&item, &id).iter().filter(|export| export.item.kind().0 != Kind::Mod) {

@@ -52,7 +52,11 @@ macro_rules! same_as_cpu {
         #[test]
         fn $test() {
             #[shader_runtime::shader(compute, workgroup_size(32))]
-            fn kernel(#[builtin(global_invocation_id)] id: shader_runtime::glam::UVec3, input: &[u32], output: &mut [u32]) {
+            fn kernel(
+                #[builtin(global_invocation_id)] id: shader_runtime::glam::UVec3,
+                input: &[u32],
+                output: &mut [u32],
+            ) {
                 if let Some(&n) = input.get(id.x as usize) {
                     output[id.x as usize] = $function(n);
                 }

@@ -176,7 +176,9 @@ impl<I> DoubleEndedIterator for Take<I> {
 pub struct Skip<I>(I, usize);
 impl<I> Iterator for Skip<I> {
     type Item = I::Item;
-    fn next(&mut self) -> Option<I::Item> { self.0.nth(mem::replace(&mut self.1, 0)) }
+    const ONLY_COUNTS: bool = I::ONLY_COUNTS;
+    fn count_off(&mut self, n: usize) { self.0.count_off(n) }
+    fn next(&mut self) -> Option<I::Item> { if I::ONLY_COUNTS { self.0.next() } else { self.0.nth(mem::replace(&mut self.1, 0)) } }
     fn size_hint(&self) -> (usize, Option<usize>) {
         let (low, high) = self.0.size_hint();
         (low.saturating_sub(self.1), high.map(|high| high.saturating_sub(self.1)))
@@ -194,7 +196,12 @@ impl<I> DoubleEndedIterator for Skip<I> {
 pub struct StepBy<I>(I, usize, usize);
 impl<I> Iterator for StepBy<I> {
     type Item = I::Item;
-    fn next(&mut self) -> Option<I::Item> { self.0.nth(mem::replace(&mut self.2, self.1)) }
+    fn next(&mut self) -> Option<I::Item> {
+        if !I::ONLY_COUNTS { return self.0.nth(mem::replace(&mut self.2, self.1)); }
+        let item = self.0.next()?;
+        self.0.count_off(self.1);
+        Some(item)
+    }
     fn size_hint(&self) -> (usize, Option<usize>) {
         let steps = |len: usize| len.saturating_sub(self.2).div_ceil(gpu_add(self.1, 1));
         let (low, high) = self.0.size_hint();

@@ -16,6 +16,9 @@ pub trait Iterator {
             n -= 1;
         }
     }
+    // An iterator that only counts can skip items early, and without a branch.
+    const ONLY_COUNTS: bool = false;
+    fn count_off(&mut self, n: usize) {}
     fn by_ref(&mut self) -> &mut Self { self }
     fn for_each<F: Fn(Self::Item)>(self, f: F) { self.fold((), |(), item| f(item)) }
     fn count(self) -> usize { self.fold(0, |count, _| gpu_add(count, 1)) }
@@ -105,7 +108,7 @@ pub trait Iterator {
     }
     fn rev(self) -> Rev<Self> { Rev(self) }
     fn take(self, n: usize) -> Take<Self> { Take(self, n) }
-    fn skip(self, n: usize) -> Skip<Self> { Skip(self, n) }
+    fn skip(mut self, n: usize) -> Skip<Self> { self.count_off(n); Skip(self, if Self::ONLY_COUNTS { 0 } else { n }) }
     fn step_by(self, step: usize) -> StepBy<Self> { assert!(step != 0); StepBy(self, step.wrapping_sub(1), 0) }
     fn take_while<P: Fn(&Self::Item) -> bool>(self, test: P) -> TakeWhile<Self, P> { TakeWhile(self, test, false) }
     fn skip_while<P: Fn(&Self::Item) -> bool>(self, test: P) -> SkipWhile<Self, P> { SkipWhile(self, test, false) }

@@ -27,6 +27,11 @@ impl<T> Iterator for Range<T> {
         let start = self.start;
         if start < self.end { self.start = step_up(start, 1); Some(start) } else { None }
     }
+    const ONLY_COUNTS: bool = true;
+    fn count_off(&mut self, n: usize) {
+        let stays_inside = (self.start < self.end) & has_steps(self.start, self.end, n);
+        self.start = gpu_select(stays_inside, step_up(self.start, n), self.end);
+    }
     fn nth(&mut self, n: usize) -> Option<T> {
         if self.start < self.end && has_steps(self.start, self.end, n) {
             let found = step_up(self.start, n);

@@ -212,6 +212,8 @@ impl<R> Iterator for Elements<R> {
         let at = self.1.start;
         if at < self.1.end { self.1.start = gpu_add(at, 1); Some(element_after(self.0, at)) } else { None }
     }
+    const ONLY_COUNTS: bool = true;
+    fn count_off(&mut self, n: usize) { self.1.count_off(n) }
     fn nth(&mut self, n: usize) -> Option<R> { Some(element_after(self.0, self.1.nth(n)?)) }
     fn size_hint(&self) -> (usize, Option<usize>) { self.1.size_hint() }
     fn count(self) -> usize { self.1.len() }

@@ -216,6 +216,18 @@ impl Emitter<'_> {
         self.op(opcode, to, &[value])
     }
 
+    fn round_even(&mut self, ty: &Type, value: Id) -> Id {
+        let (mask, half) = (ty.with_lane(Scalar::Bool), self.uniform(ty, 0.5f64.to_bits()));
+        let [down, up] = [Math::Floor, Math::Ceil].map(|op| self.math(op, Scalar::F64, ty, &[value]));
+        let (fraction, halved) = (self.arith(Arith::Sub, ty, value, down), self.arith(Arith::Mul, ty, down, half));
+        let whole_half = self.math(Math::Floor, Scalar::F64, ty, &[halved]);
+        let is_odd = self.op(S::FOrdLessThan, &mask, &[whole_half, halved]);
+        let [past, reaches] =
+            [S::FOrdGreaterThan, S::FOrdGreaterThanEqual].map(|op| self.op(op, &mask, &[fraction, half]));
+        let goes_up = self.op(S::Select, &mask, &[is_odd, reaches, past]);
+        self.op(S::Select, ty, &[goes_up, up, down])
+    }
+
     pub(super) fn math(&mut self, op: Math, lane: Scalar, ty: &Type, args: &[Id]) -> Id {
         use GlslOp as G;
         let is_fast = self.job.options.floats == Floats::Fast;
@@ -223,6 +235,14 @@ impl Emitter<'_> {
             Math::MulHigh => return self.high_half(lane, args[0], args[1]),
             Math::CountOnes => return self.op(S::BitCount, ty, args),
             Math::ReverseBits => return self.op(S::BitReverse, ty, args),
+            // Lavapipe 22 gets these two wrong, for ties, for large numbers and for the sign of a zero.
+            Math::Trunc if lane == Scalar::F64 => {
+                let (zero, up) = (self.zero(ty), self.math(Math::Ceil, lane, ty, args));
+                let down = self.math(Math::Floor, lane, ty, args);
+                let is_negative = self.op(S::FOrdLessThan, &ty.with_lane(Scalar::Bool), &[args[0], zero]);
+                return self.op(S::Select, ty, &[is_negative, up, down]);
+            }
+            Math::RoundEven if lane == Scalar::F64 => return self.round_even(ty, args[0]),
             Math::Dot => return self.op(S::Dot, ty, args),
             Math::Abs if lane.is_unsigned() => return args[0],
             Math::Abs => by_kind(lane, G::FAbs, G::SAbs, G::SAbs),

@@ -12,6 +12,8 @@ use crate::parse::ast::{self, ExprKind, Literal, Mutability, Name, Usage};
 use crate::parse::tree::Namespace;
 use crate::scalar::Scalar;
 
+type Fields = Vec<(Name, Ty)>;
+
 impl Infer<'_, '_> {
     pub(super) fn expr(&mut self, expr: &ast::Expr, hint: Option<&Ty>) -> Result<Expr> {
         let checked = self.unmarked_expr(expr, hint)?;
@@ -141,7 +143,7 @@ impl Infer<'_, '_> {
     }
 
     /// The type and the variant that a struct expression or a pattern names, with its fields.
-    pub(super) fn variant_named(&mut self, path: &ast::Path, space: Namespace) -> Result<(Ty, u32, Vec<(Name, Ty)>)> {
+    pub(super) fn variant_named(&mut self, path: &ast::Path, space: Namespace) -> Result<(Ty, u32, Fields)> {
         let Named::Variant(ty, variant) = self.named(path, space)? else {
             return Err(Error::rust(path.span, "expected a struct or a variant"));
         };

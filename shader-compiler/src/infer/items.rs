@@ -7,14 +7,16 @@ use rustc_hash::FxHashMap;
 use super::ty::*;
 use super::{Infer, Role, Session};
 use crate::diagnostic::{Error, Result, Span};
-use crate::parse::ast::{Function, ItemId, ItemKind, Type};
+use crate::parse::ast::{Function, ItemId, ItemKind, Name, Type};
+
+type Impls = Rc<[(ItemId, Args)]>;
 
 #[derive(Default)]
 pub(super) struct Cache {
     declared: FxHashMap<(ItemId, Part), Args>,
     bounds: FxHashMap<ItemId, Rc<[Predicate]>>,
     headers: FxHashMap<ItemId, (Option<ItemId>, Args)>,
-    impls: FxHashMap<ItemId, Rc<[(ItemId, Args)]>>,
+    impls: FxHashMap<(ItemId, Name), Impls>,
     numbers: FxHashMap<ItemId, i128>,
     discriminants: FxHashMap<ItemId, Rc<[i128]>>,
     pub roles: FxHashMap<ItemId, Role>,
@@ -91,9 +93,19 @@ impl Session<'_> {
         Ok(self.items.headers.entry(id).or_insert(header).clone())
     }
 
-    /// Every `impl` of a trait, with its arguments. The user's come first.
-    pub(super) fn impls_of(&mut self, trait_: ItemId) -> Result<Rc<[(ItemId, Args)]>> {
-        if let Some(known) = self.items.impls.get(&trait_) {
+    /// The name that an `impl` for this type must write, if it doesn't have a parameter there.
+    pub(super) fn name_of(&self, ty: &Ty) -> Name {
+        match ty.head() {
+            Some(Head::Adt(id)) => self.program.item(id).name.clone(),
+            Some(Head::Vector) => "Vector".into(),
+            _ => "".into(),
+        }
+    }
+
+    /// The `impl`s of a trait that may be for a type, with their arguments. The user's come first.
+    pub(super) fn impls_of(&mut self, trait_: ItemId, ty: &Ty) -> Result<Impls> {
+        let key = (trait_, self.name_of(ty));
+        if let Some(known) = self.items.impls.get(&key) {
             return Ok(known.clone());
         }
         let (item, mut ids) = (self.program.item(trait_), Vec::new());
@@ -105,10 +117,10 @@ impl Session<'_> {
             }
         }
         if item.span.is_library() {
-            ids.extend(self.program.library_impls(&item.name)?);
+            ids.extend(self.program.library_impls(&item.name, &key.1)?);
         }
         let impls = ids.into_iter().map(|id| Ok((id, self.header(id)?.1))).collect::<Result<Rc<[_]>>>()?;
-        Ok(self.items.impls.entry(trait_).or_insert(impls).clone())
+        Ok(self.items.impls.entry(key).or_insert(impls).clone())
     }
 
     /// The value of an integer constant that has no generics.

@@ -141,7 +141,12 @@ impl Infer<'_, '_> {
         if matches!(ty, Ty::Var(_) | Ty::Param(_) | Ty::App(Head::Ref(_), _)) {
             return Ok(impls);
         }
-        for id in self.session.program.owners_of(name, Owner::InherentImpl)? {
+        let type_name = self.session.name_of(ty);
+        for id in self.session.program.owners_of(name, Owner::InherentImpl(&type_name))? {
+            // The library means a trait's method, whatever else a user's type has of that name.
+            if span.is_library() && !self.session.program.item(id).span.is_library() {
+                continue;
+            }
             let (_, header) = self.session.header(id)?;
             if self.may_match(&header[0], ty)
                 && self.probe(|this| this.impl_may_apply(id, &header, std::slice::from_ref(ty), span))

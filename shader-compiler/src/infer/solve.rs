@@ -100,9 +100,10 @@ impl Infer<'_, '_> {
         Ok(self.table.shallow(ty).clone())
     }
 
-    /// As `settled`, where rustc too insists on knowing the type.
+    /// As much of a type as can be settled, where rustc too insists on knowing its outermost level.
     pub(super) fn known(&mut self, ty: &Ty, span: Span) -> Result<Ty> {
-        let ty = self.settled(ty)?;
+        self.solve()?;
+        let ty = self.table.shallow(ty).clone();
         if self.table.unknown(&ty) == Some(Unknown::Any) {
             return Err(Error::rust(span, "a shader must know the type by here; write it out"));
         }

@@ -93,7 +93,10 @@ impl Builder<'_, '_, '_> {
     /// Calls an item on the `count` values on top.
     fn call_item(&mut self, id: ItemId, args: &Args, count: usize) -> Result<()> {
         match self.cx.callee(id, args, self.span)? {
-            Callee::Function(function) => Ok(self.call_function(function, count)),
+            Callee::Function(function) => {
+                self.call_function(function, count);
+                Ok(())
+            }
             Callee::Operator(Role::Unary(op)) => self.builtin_unary(op, &args[0]),
             Callee::Operator(Role::Binary(op)) => self.builtin_binary(op, &args[0], &args[1]),
             Callee::Operator(Role::Assign(op)) => {

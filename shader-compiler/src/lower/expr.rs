@@ -76,7 +76,10 @@ impl Builder<'_, '_, '_> {
     fn control(&mut self, expr: &Expr) -> Result<()> {
         let or_unit = |this: &mut Self, value: &Option<Box<Expr>>| match value {
             Some(value) => this.value(value),
-            None => Ok(this.push(Code::UNIT)),
+            None => {
+                this.push(Code::UNIT);
+                Ok(())
+            }
         };
         match &expr.kind {
             Kind::And(left, right) | Kind::Or(left, right) => {

@@ -54,7 +54,10 @@ impl Builder<'_, '_, '_> {
         }
         self.at(span);
         match is_builtin {
-            true if op.is_comparison() => Ok(self.push(Code::Compare(op))),
+            true if op.is_comparison() => {
+                self.push(Code::Compare(op));
+                Ok(())
+            }
             true => self.builtin_binary(op, &types[0], &types[1]),
             false => self.call_trait(op.method(), &types, 2),
         }
@@ -109,7 +112,8 @@ impl Builder<'_, '_, '_> {
                 self.address(place, Mutability::Mutable)?;
                 self.push(Code::Store(ty));
             }
-            return Ok(self.push(Code::UNIT));
+            self.push(Code::UNIT);
+            return Ok(());
         };
         // Rust evaluates the right side first only where it sees two of its own scalars.
         let is_primitive = |ty: &Ty| self.body.table.shallow(ty).scalar().is_some_and(|scalar| scalar != Scalar::F16);

@@ -18,7 +18,8 @@ enum Nesting {
 impl Parser<'_> {
     pub(super) fn root_item(&mut self, item: &syn::Item) -> Result<ItemId> {
         let first = Span { unit: self.id, at: Position { line: 1, column: 0 } };
-        let message = "`#[shader]` goes on a `fn`, `struct`, `enum`, `const`, `type`, `trait` or an inline `mod`";
+        let message =
+            "`#[shader]` goes on a `fn`, `struct`, `enum`, `const`, `static`, `type`, `trait` or an inline `mod`";
         self.item(item, true)?.ok_or_else(|| Error::shader(first, message))
     }
 
@@ -56,9 +57,12 @@ impl Parser<'_> {
                 self.import(&it.tree, &mut prefix, is_private(&it.vis));
                 return Ok(None);
             }
+            // Nothing that a shader can make has interior mutability, so such a `static` is a constant.
+            I::Static(it) if self.enabled(&it.attrs) && matches!(it.mutability, syn::StaticMutability::None) => {
+                (self.const_item(&it.ident, &it.ty, Some(&it.expr), Nesting::Free)?, &it.vis)
+            }
             I::Static(it) if self.enabled(&it.attrs) => {
-                return self
-                    .refuse(it.static_token.span, "a shader can't have a `static`; write `const`, or pass a buffer");
+                return self.refuse(it.static_token.span, "a shader can't have a `static mut`; pass a buffer");
             }
             I::Union(it) if self.enabled(&it.attrs) => {
                 return self.refuse(it.union_token.span, "a shader can't have a `union`; use an enum, or `to_bits`");

@@ -35,6 +35,8 @@ pub(super) struct Chunk {
     /// The real module of an item that users can name.
     pub module: Option<&'static str>,
     kind: Kind,
+    /// For an `impl`, the first word of its type.
+    subject: &'static str,
     members: Vec<(&'static str, &'static str)>,
 }
 
@@ -90,15 +92,14 @@ fn leading_word(text: &str) -> &str {
     &text[..end]
 }
 
-/// The trait that a header implements.
-fn implemented_trait(header: &str) -> Option<&str> {
-    let (before, _) = header.split_once(" for ")?;
-    let mut depth = 0;
-    let space = before.as_bytes().windows(2).position(|pair| {
-        depth += i32::from(pair[1] == b'<') - i32::from(pair[1] == b'>' && pair[0] != b'-');
-        depth == 0 && pair[1] == b' '
-    })?;
-    Some(leading_word(&before[space + 2..]))
+/// The first word of a header after its generics, which is the trait or the type.
+fn after_generics(header: &str) -> &str {
+    let (bytes, mut depth, mut at) = (header.as_bytes(), 0, 1);
+    while at < bytes.len() && (depth > 0 || bytes[at] != b' ') {
+        depth += i32::from(bytes[at] == b'<') - i32::from(bytes[at] == b'>' && bytes[at - 1] != b'-');
+        at += 1;
+    }
+    leading_word(header.get(at + 1..).unwrap_or_default())
 }
 
 impl Index {
@@ -138,8 +139,16 @@ impl Index {
 
     /// Returns whether members follow.
     fn add_item(&mut self, line: &'static str, text: &'static str, module: Option<&'static str>) -> bool {
+        let mut subject = "";
         let (kind, name) = match leading_word(line) {
-            "impl" => implemented_trait(line).map_or((Kind::InherentImpl, ""), |name| (Kind::TraitImpl, name)),
+            "impl" if let Some((_, ty)) = line.split_once(" for ") => {
+                subject = leading_word(ty);
+                (Kind::TraitImpl, after_generics(line))
+            }
+            "impl" => {
+                subject = after_generics(line);
+                (Kind::InherentImpl, "")
+            }
             "trait" => (Kind::Trait, declared_name(line)),
             "struct" => (Kind::Struct, declared_name(line)),
             "enum" | "type" => (Kind::Type, declared_name(line)),
@@ -147,7 +156,7 @@ impl Index {
         };
         let names = if kind == Kind::TraitImpl { &mut self.impls } else { &mut self.items };
         names.entry(name).or_default().push(self.chunks.len());
-        self.chunks.push(Chunk { text, module, kind, members: Vec::new() });
+        self.chunks.push(Chunk { text, module, kind, subject, members: Vec::new() });
         matches!(kind, Kind::Trait | Kind::InherentImpl | Kind::TraitImpl) && line.ends_with("{\n")
     }
 
@@ -161,6 +170,13 @@ impl Index {
 }
 
 impl Chunk {
+    /// Whether it can be for a type of the given name. This spares parsing the `impl`s of other structs.
+    fn may_be_for(&self, type_name: &str) -> bool {
+        let is_struct =
+            || self.subject == "Vector" || find(self.subject, Namespace::Type, |it| it.kind == Kind::Struct).is_some();
+        self.subject == type_name || !is_struct()
+    }
+
     fn is_in(&self, space: Namespace) -> bool {
         match self.kind {
             Kind::Struct => true,
@@ -227,13 +243,16 @@ impl Program<'_> {
 
     pub(super) fn library_owners(&mut self, name: &str, owner: Owner) -> Result<Vec<ItemId>> {
         let (index, kind) = (index(), if owner == Owner::Trait { Kind::Trait } else { Kind::InherentImpl });
-        let owners = index.owners.get(name).into_iter().flatten().filter(|at| index.chunks[**at].kind == kind);
+        let fits =
+            |chunk: &Chunk| chunk.kind == kind && !matches!(owner, Owner::InherentImpl(ty) if !chunk.may_be_for(ty));
+        let owners = index.owners.get(name).into_iter().flatten().filter(|at| fits(&index.chunks[**at]));
         owners.map(|at| self.library_chunk(*at)).collect()
     }
 
-    /// The library's `impl`s of one of its traits.
-    pub fn library_impls(&mut self, trait_name: &str) -> Result<Vec<ItemId>> {
-        index().impls.get(trait_name).into_iter().flatten().map(|at| self.library_chunk(*at)).collect()
+    /// The library's `impl`s of one of its traits that can be for a type of the given name.
+    pub fn library_impls(&mut self, trait_name: &str, type_name: &str) -> Result<Vec<ItemId>> {
+        let impls = index().impls.get(trait_name).into_iter().flatten();
+        impls.filter(|at| index().chunks[**at].may_be_for(type_name)).map(|at| self.library_chunk(*at)).collect()
     }
 }
 

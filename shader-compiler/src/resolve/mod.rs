@@ -132,7 +132,8 @@ impl<'a> Program<'a> {
 
 /// Something that has members.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Owner {
-    InherentImpl,
+pub enum Owner<'n> {
+    /// Of a type of this name, which is empty unless it is a struct, an enum or a vector.
+    InherentImpl(&'n str),
     Trait,
 }

@@ -434,7 +434,10 @@ impl Program<'_> {
     /// The traits that a scope can call methods of without naming them: those that it or its parents have names for.
     pub fn trait_is_in_scope(&mut self, trait_: ItemId, scope: ScopeId, span: Span) -> bool {
         let query = Query { space: Namespace::Type, is_glob: false, span: Span { unit: UnitId::LIBRARY, ..span } };
-        let mut names = vec![self.item(trait_).name.clone()];
+        // Whether the library's other traits are imported outside the unit can't be known.
+        let item = self.item(trait_);
+        let mut names =
+            Vec::from_iter((!item.span.is_library() || ambient::is_std_prelude(&item.name)).then(|| item.name.clone()));
         let mut next = Some(scope);
         while let Some(scope) = next.map(|scope| self.tree.scope(scope)) {
             let imports = scope.entries.iter().filter(|entry| matches!(entry.target, Target::Import(_)));

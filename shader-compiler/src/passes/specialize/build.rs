@@ -209,8 +209,30 @@ impl Specializer<'_, '_, '_> {
                 Some(*a)
             }
             (Op::Construct, _, Some((Op::Extract(_), source))) => self.rebuilt(source[0], args, ty),
+            (Op::Equal, [a, b], _) if a == b && !self.module.type_of(*a).lane().is_float() => Some(self.uniform(ty, 1)),
+            (Op::Less | Op::Equal, [a, b], _) if let Some([a, b]) = self.narrower(*a, *b) => {
+                Some(self.test(op.clone(), a, b))
+            }
             _ => self.decided(op, args, ty),
         }
+    }
+
+    /// Two 64-bit integers in the narrower type that both come from, or fit in.
+    fn narrower(&self, a: Value, b: Value) -> Option<[Value; 2]> {
+        let Type::Scalar(wide @ (Scalar::I64 | Scalar::U64)) = self.module.type_of(a) else { return None };
+        let source = |value| match self.definition(value).as_deref() {
+            Some((Op::Convert, from)) => Some((from[0], self.module.type_of(from[0]).lane())),
+            _ => None,
+        };
+        let (_, narrow) = source(a).or(source(b))?;
+        let narrowed = |value: Value| match value.bits() {
+            Some(bits) => Some(wide.value_of(bits))
+                .filter(|it| (narrow.range().0..=narrow.range().1).contains(it))
+                .map(|it| Value::int(narrow, it)),
+            None => source(value).filter(|(_, lane)| *lane == narrow).map(|(from, _)| from),
+        };
+        let keeps_value = narrow.is_int() && narrow.bits() < 64 && (wide.is_signed() || narrow.is_unsigned());
+        keeps_value.then_some([narrowed(a)?, narrowed(b)?])
     }
 
     fn is_int_of(&self, value: Value, least_bits: u32) -> bool {
