@@ -138,13 +138,17 @@ impl State {
         }
     }
 
+    fn name(&self) -> String {
+        Item::new(&opened(self.item.clone())).name().map_or(self.id.clone(), |name| bare(&name))
+    }
+
     pub fn text(&self) -> Text {
         Text::new(code_at("#[shader(#0)] #1", &[&self.options, &self.item], Span::call_site()), &self.settled)
     }
 
     /// A round that calls the given aliases, after the items that define them.
     fn round(&self, items: TokenStream, aliases: Vec<TokenStream>) -> TokenStream {
-        let resume = one(ident(&format!("__resume_{}_{}", self.id, self.asked.len()), Span::call_site()));
+        let resume = one(ident(&format!("__shader_{}_{}", self.name(), self.asked.len()), Span::call_site()));
         let mut aliases = aliases.into_iter().chain([resume.clone()]);
         let first = aliases.next().unwrap_or_default();
         let call = code_at(
@@ -204,7 +208,7 @@ impl State {
 
     fn ask(&mut self, needs: Vec<(OuterPath, Span)>, text: &Text) -> Option<TokenStream> {
         let (mut items, mut aliases) = (TokenStream::new(), Vec::new());
-        let user = Item::new(&opened(self.item.clone())).name().map_or(String::new(), |name| bare(&name));
+        let user = self.name();
         for (path, span) in needs {
             let (number, mut import) = (self.asked.len() + 1, path_tokens(&path.segments, span, text));
             if !path.globs.is_empty() {

@@ -125,7 +125,7 @@ impl Companion<'_> {
     fn cpu_bounds(&self) -> TokenStream {
         let values = self.signature.params.iter().filter(|param| param.role == Role::Value);
         let copies = values.map(|param| code("for<'__x> #0: rt::DeviceCopy,", &[&param.ty])).collect();
-        code("for<'__x> p::Kernel<{ #0.runs_on_cpu }>: p::RunsOnCpu, #1", &[&self.compiled, &copies])
+        code("for<'__x> p::Shader<{ #0.runs_on_cpu }>: p::RunsOnCpu, #1", &[&self.compiled, &copies])
     }
 
     fn run_compute(&self) -> TokenStream {
@@ -161,9 +161,7 @@ impl Companion<'_> {
                 Role::Builtin(_) | Role::Workgroup => continue,
                 Role::Value => ("#1", "value(&#0)"),
                 Role::Uniform => ("&#1", "value(#0)"),
-                Role::Slice | Role::Input => {
-                    ("impl ::core::convert::Into<rt::BufferSlice<'a, #1>>", "slice(#0.into())")
-                }
+                Role::Slice | Role::Input => ("impl rt::SliceArgument<'a, #1>", "slice(#0.into())"),
                 Role::SliceMut => ("&'a mut rt::Buffer<#1>", "slice_mut(#0)"),
                 Role::Sampler => ("#1", "sampler(#0)"),
                 Role::Image => ("&'a impl rt::Binds<#1>", "image::<#1>(#0)"),

@@ -120,12 +120,15 @@ fn guard(guard: &Guard, span: Span, text: &Text) -> TokenStream {
 
 /// A plain item can hide a `#[shader]` one that a glob brings in, and leave its carrier in sight.
 fn unshadowed(path: &OuterPath, answer: &Answer, span: Span, text: &Text) -> TokenStream {
-    let parent = match &path.segments[..] {
-        [_] => code("self", &[]),
-        [parent @ .., _] => path_tokens(parent, span, text),
-        [] => return TokenStream::new(),
-    };
     let (own, witness) = (path_tokens(&path.segments, span, text), witness(&answer.target, &answer.name, span));
+    let parent = match &path.segments[..] {
+        // A name that a macro defines is as ambiguous as a glob's, and a glob of a large module is slow.
+        [_] if path.globs.is_empty() => {
+            return code_at("{ p::items! { use #0 as #1; } use #1 as _; }", &[&own, &witness], span);
+        }
+        [] | [_] => code("self", &[]),
+        [parent @ .., _] => path_tokens(parent, span, text),
+    };
     let globs = among_globs(path, code_at("use #0::*; use #1 as _;", &[&parent, &witness], span), span, text);
     among_globs(path, code_at("use #0 as #1; #2", &[&own, &witness, &globs], span), span, text)
 }
@@ -186,6 +189,7 @@ fn carriers(
             macro_rules! #2 { ([$next:ident $($later:tt)*] $($state:tt)*) => { $next! { [$($later)*] $($state)* { #3 #4 } } }; }
             #0 #[doc(hidden)] #[allow(unused_imports)] #5 use #2 as #6;";
         out.extend(code(template, &[&export.conditions, &exported, &macro_name, &answer, &units, &visibility, &name]));
+        out.extend((export.depth == 0).then(|| export.witness()));
     }
     Some(out)
 }

@@ -69,6 +69,13 @@ impl Export {
             && !self.item.members().iter().any(|it| has_impl(&it.rest))
     }
 
+    /// Gives the item its second name.
+    pub fn witness(&self) -> TokenStream {
+        let witness = witness(&self.target, &bare(&self.name), Span::call_site());
+        let template = "#0 #[doc(hidden)] #[allow(unused_imports, deprecated)] #1 use #2 as #3;";
+        code(template, &[&self.conditions, &stream(&self.item.visibility), &one(self.name.clone()), &witness])
+    }
+
     /// The name under which the unit's own module has its carrier.
     pub fn carrier(&self) -> TokenStream {
         one(ident(&format!("__shader_{:x}", hash((&self.target, self.conditions.to_string()))), Span::call_site()))
@@ -83,6 +90,10 @@ pub fn witness(target: &str, name: &str, span: Span) -> TokenStream {
 pub fn attribute(options: TokenStream, tokens: TokenStream) -> Option<TokenStream> {
     let item = Item::new(&opened(tokens.clone()));
     let site = Span::call_site();
+    if item.kind().0 == Kind::Fn && is_method(&item) {
+        let message = "a shader can't find a method by itself; put the type and its `impl`s in one `#[shader] mod`";
+        return Some([cleaned(&item).tokens(), error(message, site)].into_iter().collect());
+    }
     let krate = ["CARGO_CRATE_NAME", "CARGO_PKG_VERSION"].map(|name| std::env::var(name).ok());
     let id =
         format!("u{:x}", hash((krate, site.file(), site.line(), site.column(), context(site), tokens.to_string())));
@@ -137,6 +148,14 @@ fn export(item: &Item, target: String, depth: Option<usize>) -> Option<Export> {
         depth: depth.unwrap_or(0),
         conditions: item.conditions(),
     })
+}
+
+fn is_method(function: &Item) -> bool {
+    let takes_self = |first: &Item| {
+        let (pattern, ty) = first.name_and_type();
+        if pattern.is_empty() { ty } else { pattern }.last().is_some_and(|last| is_word(last, "self"))
+    };
+    function.members().first().is_some_and(takes_self) || function.rest.iter().any(|token| is_word(token, "Self"))
 }
 
 /// Whether an item of a module is an entry point or a test.
@@ -217,14 +236,24 @@ fn rewritten(source: &Item, target: &str, depth: Option<usize>, chain: TokenStre
             [item.tokens(), device_copy::of_struct(&item).unwrap_or_default()].into_iter().collect()
         }
         Kind::Enum => [item.tokens(), device_copy::of_enum(&item).unwrap_or_default()].into_iter().collect(),
-        Kind::Fn => cleaned(&item).tokens(),
+        Kind::Fn => {
+            let own = item
+                .members()
+                .into_iter()
+                .flat_map(|param| param.attributes)
+                .find(|it| OWN_ATTRIBUTES.contains(&&*it.name));
+            let misplaced = own.and_then(|own| {
+                let message = format!("only an entry point's parameter can be `#[{}]`; remove it, or name a stage, as in `#[shader(fragment)]`", own.name);
+                Some(error(&message, own.tokens.into_iter().last()?.span()))
+            });
+            [cleaned(&item).tokens()].into_iter().chain(misplaced).collect()
+        }
         _ => item.tokens(),
     };
     if let Some(export) = export(source, target.to_owned(), depth) {
         let (name, conditions) = (one(export.name.clone()), source.conditions());
-        let witness = witness(target, &bare(&export.name), Span::call_site());
-        let template = "#0 #[doc(hidden)] #[allow(unused_imports, deprecated)] #1 use #2 as #3;";
-        out.extend(code(template, &[&conditions, &stream(&source.visibility), &name, &witness]));
+        // The chain adds those of the unit's own module, when no import has to wait for them.
+        out.extend((export.depth > 0).then(|| export.witness()));
         if export.is_plain_function() {
             let template = format!(
                 "#0 #[allow(deprecated, dead_code)] const _: () = {{ pub struct Here; impl p::Function<Here> for p::Id<{}> {{

@@ -43,7 +43,7 @@ pub const fn instance(all: &'static [Compiled], index: usize) -> &'static Compil
 }
 
 /// A shader that can, or can't, run on the CPU.
-pub struct Kernel<const RUNS_ON_CPU: bool>;
+pub struct Shader<const RUNS_ON_CPU: bool>;
 
 /// The bound of `run_on_cpu`.
 #[diagnostic::on_unimplemented(
@@ -54,7 +54,7 @@ pub struct Kernel<const RUNS_ON_CPU: bool>;
 pub trait RunsOnCpu {}
 
 #[diagnostic::do_not_recommend]
-impl RunsOnCpu for Kernel<true> {}
+impl RunsOnCpu for Shader<true> {}
 
 /// A built-in as the type of its parameter. The compiler refuses any type but its own, with a better message than a
 /// mismatch here would give.

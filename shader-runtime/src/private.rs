@@ -22,7 +22,7 @@
 //! |---|---|---|
 //! | `x: T`, `#[spec] x: T` | `x: T` | `Arg::value(&x)` |
 //! | `x: &T` | `x: &T` | `Arg::value(x)` |
-//! | `x: &[T]` | `x: impl Into<rt::BufferSlice<'a, T>>` | `Arg::slice(x.into())` |
+//! | `x: &[T]` | `x: impl rt::SliceArgument<'a, T>` | `Arg::slice(x.into())` |
 //! | `#[input] x: T`, in a vertex shader | the same | the same |
 //! | `x: &mut [T]` | `x: &'a mut rt::Buffer<T>` | `Arg::slice_mut(x)` |
 //! | `x: &[AtomicU32]` | `x: &'a mut rt::Buffer<u32>` | `Arg::slice_mut(x)` |
@@ -58,7 +58,7 @@
 //!             gpu: &rt::Device,
 //!             grid: impl rt::Grid,
 //!             a: f32,
-//!             x: impl Into<rt::BufferSlice<'a, f32>>,
+//!             x: impl rt::SliceArgument<'a, f32>,
 //!             y: &'a mut rt::Buffer<f32>,
 //!         ) -> Result<(), rt::Error> {
 //!             let args = [p::Arg::value(&a), p::Arg::slice(x.into()), p::Arg::slice_mut(y)];
@@ -67,7 +67,7 @@
 //!
 //!         pub fn with<'a>(
 //!             a: f32,
-//!             x: impl Into<rt::BufferSlice<'a, f32>>,
+//!             x: impl rt::SliceArgument<'a, f32>,
 //!             y: &'a mut rt::Buffer<f32>,
 //!         ) -> rt::ComputeCall<'a> {
 //!             let args = [p::Arg::value(&a), p::Arg::slice(x.into()), p::Arg::slice_mut(y)];
@@ -86,7 +86,7 @@
 //! `SPIRV`, `LAYOUT` and `__TWIN` as above, and in `if_vulkan!`, with the function's return type:
 //!
 //! ```ignore
-//! pub fn with<'a>(vertex: impl Into<rt::BufferSlice<'a, Vertex>>, view: Mat4) -> rt::VertexCall<'a, Varyings> {
+//! pub fn with<'a>(vertex: impl rt::SliceArgument<'a, Vertex>, view: Mat4) -> rt::VertexCall<'a, Varyings> {
 //!     let args = [p::Arg::slice(vertex.into()), p::Arg::value(&view)];
 //!     unsafe { p::vertex_call(Self::__TWIN, &args) }
 //! }
@@ -193,7 +193,7 @@ pub use crate::message::{Argument, Message, MessageKind, Shape, Variant};
 pub use crate::twin::*;
 #[cfg(feature = "vulkan")]
 pub use crate::vulkan::expansion::*;
-pub use crate::{__cfg_fails as cfg_fails, __cfg_holds as cfg_holds};
+pub use crate::{__cfg_fails as cfg_fails, __cfg_holds as cfg_holds, __keep_items as items};
 
 /// What a fragment shader's `run_on_cpu` returns.
 pub type Pixels<O> = alloc::vec::Vec<Option<O>>;

@@ -21,6 +21,18 @@ impl Emitter<'_> {
         self.out.add_capability(capability);
     }
 
+    /// Declares each type at the first instruction that gives it, so that a missing capability is blamed on that one.
+    pub(super) fn blame_types(&mut self) {
+        if let (Some(entry), Some(_)) = (self.job.module.functions.last(), &self.job.options.capabilities) {
+            entry.body.visit(&mut |inst| {
+                if let Some(result) = inst.result {
+                    self.span = inst.span;
+                    self.ty(&self.job.module.type_of(crate::ir::Value::Var(result)));
+                }
+            });
+        }
+    }
+
     pub(super) fn need_version(&mut self, least: Version, what: &str) {
         if self.version < least {
             self.fail(Error::shader(self.span, format!("{what} needs SPIR-V {least}; write `spirv = \"{least}\"`")));

@@ -109,6 +109,7 @@ impl Emitter<'_> {
         let (options, functions) = (self.job.options, &self.job.module.functions);
         self.out.add_capability(spv::SpirVCapability::Shader);
         self.declare_globals();
+        self.blame_types();
         self.declare_report();
         // A function that is no longer called is left out.
         let mut is_called = vec![false; functions.len()];

@@ -59,7 +59,7 @@ fn one_of<T: Copy>(option: &Attribute, choices: &[(&str, T)]) -> Result<T> {
             }
             _ => "",
         };
-        Error::shader(option.span, format!("`{}` takes {}{unchecked}", option.name, forms.join(" or ")))
+        Error::shader(option.span, format!("`{}` takes a string: {}{unchecked}", option.name, forms.join(", ")))
     })
 }
 

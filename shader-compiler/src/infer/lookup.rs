@@ -206,15 +206,18 @@ impl Infer<'_, '_> {
         while let Some(pointee) = ty.pointee() {
             ty = self.table.shallow(pointee);
         }
-        let help = match ty.head() {
-            Some(Head::Adt(id)) if !self.session.program.item(id).span.is_library() => {
-                "put the type and its `impl`s in one `#[shader] mod`"
+        let lacks = format!("a shader has no `{}` for `{}`", segment.name, self.show(ty));
+        let span = if let Some(Head::Adt(id)) = ty.head() { self.session.program.item(id).span } else { Span::LIBRARY };
+        let help = "put the type and its `impl`s in one `#[shader] mod`, with `#[shader]` above any `#[derive]`";
+        match self.session.program.unit(span.unit) {
+            // A type that is marked by itself can't have the method, whatever rustc finds.
+            Some(unit) if !unit.text.contains("impl") => Error::shader(segment.span, format!("{lacks}; {help}")),
+            Some(_) => Error::rust(segment.span, format!("{lacks}; {help}")),
+            None => {
+                let help = "if it is a `#[shader]` trait's, `use` the trait inside this function; or else write a `#[shader] fn`";
+                Error::rust(segment.span, format!("{lacks}; {help}"))
             }
-            _ => {
-                "if it is a `#[shader]` trait's, `use` the trait inside this function; otherwise write it as a `#[shader] fn`"
-            }
-        };
-        Error::rust(segment.span, format!("a shader has no `{}` for `{}`; {help}", segment.name, self.show(ty)))
+        }
     }
 
     /// The type of a method's `self`, in terms of its parent's arguments.

@@ -237,9 +237,11 @@ impl Builder<'_, '_, '_> {
                 shape = Printed::Hidden(self.cx.session.show(&ty));
             }
             if let Some(name) = shape.hidden().filter(|_| format.kind != MessageKind::Panic) {
-                let message = format!(
-                    "a shader can't print `{name}`; print its parts, or use `{{:?}}` on a type with `#[derive(Debug)]` below `#[shader]`"
-                );
+                let help = match name.starts_with(['&', '[']) {
+                    true => "print its elements in a loop",
+                    false => "print its parts, or use `{:?}` on a type with `#[derive(Debug)]` below `#[shader]`",
+                };
+                let message = format!("a shader can't print `{name}`; {help}");
                 return Err(Error::shader(arg.span, message));
             }
             match shape {

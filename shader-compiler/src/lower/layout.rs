@@ -6,7 +6,7 @@ use super::Lowering;
 use crate::diagnostic::{Error, Result, Span};
 use crate::infer::ty::{Head, Ty};
 use crate::ir::layout::{Field, Kind, Layout};
-use crate::parse::ast::{ItemId, Repr};
+use crate::parse::ast::{self, ItemId, Repr};
 use crate::scalar::Scalar;
 
 impl Lowering<'_, '_> {
@@ -51,13 +51,24 @@ impl Lowering<'_, '_> {
             (Ty::App(Head::Tuple, _), _) => {
                 refuse("a tuple has no fixed layout; use a `#[shader]` struct, or an array")
             }
-            (Ty::App(Head::Ref(_), _), _) => refuse("a reference can only be a parameter itself; hold the value"),
+            (Ty::App(Head::Ref(_), _), _) => {
+                refuse("a reference can only be a parameter itself; hold the value, or pass one flat slice")
+            }
             _ => refuse("use numbers, vectors, arrays and `#[shader]` structs"),
         }
     }
 
     fn field_layouts(&mut self, ty: &Ty, variant: u32, span: Span) -> Result<Vec<Rc<Layout>>> {
-        self.fields(ty, variant, span)?.iter().map(|field| self.layout_of(field, span)).collect()
+        let Some(Head::Adt(id)) = ty.head() else { return Ok(Vec::new()) };
+        let (item, types) = (self.session.program.item(id), self.fields(ty, variant, span)?);
+        let layout = |(field, ty): (&ast::Field, Ty)| {
+            let mut layout = self.layout_of(&ty, span);
+            if let Err(error) = &mut layout {
+                error.message += &format!(" (in `{}::{}`)", item.name, field.name);
+            }
+            layout
+        };
+        item.variants()[variant as usize].fields.iter().zip(types).map(layout).collect()
     }
 
     fn enum_layout(&mut self, ty: &Ty, id: ItemId, tag: Scalar, span: Span) -> Result<Rc<Layout>> {

@@ -152,6 +152,7 @@ impl Builder<'_, '_, '_> {
     pub(super) fn cast(&mut self, value: &Expr, target: &Ty) -> Result<()> {
         let (source, target) = (self.ty(&value.ty)?, self.ty(target)?);
         self.value(value)?;
+        self.at(value.span);
         match (source.scalar(), target.scalar(), self.cx.as_enum(&source)) {
             _ if source == target => return Ok(()),
             (Some(from), Some(to), _) if from.is_float() && to.is_int() => {

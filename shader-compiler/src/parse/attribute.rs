@@ -97,6 +97,11 @@ impl Parser<'_> {
                     .map(|arguments| Attribute { arguments, ..option }));
             }
             "instances" => self.generic_argument(&input.parse()?),
+            // Whoever reads the attribute knows better what to say about this.
+            _ if !input.peek(syn::Ident::peek_any) && !input.peek(Token![::]) => {
+                option.name = input.parse::<proc_macro2::TokenTree>()?.to_string().into();
+                return Ok(Ok(option));
+            }
             _ => {
                 input.parse::<Option<Token![::]>>()?;
                 option.name = name_of(&input.call(syn::Ident::parse_any)?);

@@ -80,6 +80,12 @@ pub fn real_path(name: &str, space: Namespace, is_last: bool) -> Option<String> 
     match name {
         "Some" | "None" => return Some(format!("core::option::Option::{name}")),
         "Ok" | "Err" => return Some(format!("core::result::Result::{name}")),
+        "Relaxed" | "Acquire" | "Release" | "AcqRel" | "SeqCst" if space == Namespace::Value => {
+            return Some(format!("core::sync::atomic::Ordering::{name}"));
+        }
+        "Less" | "Equal" | "Greater" if space == Namespace::Value => {
+            return Some(format!("core::cmp::Ordering::{name}"));
+        }
         "f16" if space == Namespace::Type => return Some("half::f16".into()),
         _ if !is_last && MODULES.contains(&name) => return Some(format!("core::{name}")),
         _ => {}
@@ -101,7 +107,7 @@ pub fn advice(name: &str) -> Option<String> {
         "HashMap" | "HashSet" | "BTreeMap" | "BTreeSet" => ("no heap", "use an array, or pass a buffer as a slice"),
         "String" | "ToString" => ("no heap", "use an enum or a number; `println!` can print values"),
         "u128" | "i128" | "f128" => ("no 128-bit types", "use 64 bits, or two halves"),
-        "Cell" | "RefCell" | "Mutex" | "RwLock" => ("no interior mutability", "pass `&mut`, or use an atomic"),
+        "RefCell" | "Mutex" | "RwLock" => ("no interior mutability", "pass `&mut`, or use an atomic"),
         "AtomicBool" | "AtomicUsize" | "AtomicIsize" | "AtomicU8" | "AtomicI8" | "AtomicU16" | "AtomicI16" => {
             ("only atomics of 32 and 64 bits", "use `AtomicU32`")
         }

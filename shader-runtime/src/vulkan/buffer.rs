@@ -306,6 +306,17 @@ macro_rules! slices_from {
 
 slices_from!(&'a Buffer<T>, &'a mut Buffer<T>, &'a &Buffer<T>, &'a &mut Buffer<T>);
 
+/// What the host passes for a shader's `&[T]`: a `&Buffer<T>`, or a [`BufferSlice`].
+#[diagnostic::on_unimplemented(
+    message = "the shader takes a buffer of `{T}`, and this is `{Self}`",
+    label = "expected `&Buffer<{T}>`",
+    note = "`gpu.buffer(&values)?` makes a buffer, and `buffer.slice(a..b)` passes a part of one"
+)]
+pub trait SliceArgument<'a, T>: Into<BufferSlice<'a, T>> {}
+
+#[diagnostic::do_not_recommend]
+impl<'a, T, A: Into<BufferSlice<'a, T>>> SliceArgument<'a, T> for A {}
+
 impl<T> Clone for BufferSlice<'_, T> {
     fn clone(&self) -> Self {
         *self

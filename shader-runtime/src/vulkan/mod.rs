@@ -24,7 +24,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// What the crate's root exports.
 pub mod public {
-    pub use super::buffer::{Buffer, BufferSlice};
+    pub use super::buffer::{Buffer, BufferSlice, SliceArgument};
     pub use super::device::Device;
     pub use super::driver::{DeviceInfo, DeviceKind};
     pub use super::error::{Error, Panic};
