@@ -155,7 +155,7 @@ mod tests {
     fn the_orange_cube_hides_the_floor_that_is_drawn_after_it() -> Result {
         [place::SPIRV, paint::SPIRV, tile::SPIRV].into_iter().for_each(validate);
         let gpu = gpu();
-        for size in [uvec2(1, 1), uvec2(5, 33), uvec2(129, 73)] {
+        for size in [uvec2(1, 9), uvec2(33, 17), uvec2(129, 73)] {
             let pixels = render(&gpu, size, &CUBES)?.to_vec()?;
             let [red, green, blue, _] = pixels[pixels.len() / 2];
             assert!(red > green && green > blue, "the middle is {red}, {green}, {blue} at size {size}");
