@@ -35,8 +35,7 @@ pub fn define(definition: Definition) -> Option<TokenStream> {
     let guards = compiled.iter().flat_map(|compiled| &compiled.guards).map(|(it, at)| guard(it, text.span(*at), text));
     let links =
         definition.asked.iter().zip(&state.answers).map(|((path, span), answer)| unshadowed(path, answer, *span, text));
-    let template =
-        "#[allow(unused, deprecated, clippy::all, clippy::pedantic, clippy::restriction)] const _: () = { #0 #1 };";
+    let template = "#[allow(unused, unreachable_pub, deprecated, clippy::all, clippy::pedantic, clippy::restriction)] const _: () = { #0 #1 };";
     out.extend(code(template, &[&guards.chain(links).collect(), &name_check(&definition)]));
     let compiled = compiled.as_ref().filter(|compiled| compiled.diagnostics.is_empty());
     if state.is_entry {

@@ -7,6 +7,9 @@ use crate::message::Message;
 /// The `SpecId` of a `bool` that turns on the test for loops that the driver cut short.
 pub const DETECT_CUT_LOOPS_SPEC_ID: u32 = 1000;
 
+/// The `SpecId` of a `bool` that turns on the twin's ways around the other faults of the lavapipe that cuts loops.
+pub const OLD_LAVAPIPE_SPEC_ID: u32 = 1001;
+
 /// The message number in a panic slot which says that the driver cut a loop short.
 pub const CUT_LOOP_MESSAGE: u32 = u32::MAX;
 

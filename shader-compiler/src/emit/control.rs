@@ -305,12 +305,29 @@ impl Emitter<'_> {
         }
     }
 
+    fn zeros(&mut self, label: Label) -> Vec<Id> {
+        let types = self.flow.landing(label).map_or(Vec::new(), |landing| landing.types.clone());
+        types.iter().map(|ty| self.zero(ty)).collect()
+    }
+
     /// A loop that an invocation leaves once it has panicked, for the nearest place that the loop can go to.
     fn watched_loop(&mut self, a_loop: &Loop) -> Option<Pending> {
         let initial = self.values(&a_loop.initial);
         let body = |this: &mut Self, params| {
             this.bind(&a_loop.params, params);
-            this.block_of(&a_loop.body)
+            let Some(never) = this.decoy_exit(a_loop) else { return this.block_of(&a_loop.body) };
+            let leave = |this: &mut Self| {
+                let jumps: Vec<_> = a_loop
+                    .body
+                    .targets()
+                    .into_iter()
+                    .filter(|it| *it != a_loop.label)
+                    .map(|it| (it, this.zeros(it)))
+                    .collect();
+                let selector = jumps.first().map(|(label, _)| this.word(label.0));
+                this.jump(Pending { jumps, selector })
+            };
+            this.fork((never, true), leave, |this| this.block_of(&a_loop.body))
         };
         let Some(watch) = self.watch(a_loop) else {
             return self.a_loop((a_loop.label, &a_loop.params), &initial, body);
@@ -318,8 +335,8 @@ impl Emitter<'_> {
         let targets = if watch.returns { Vec::new() } else { a_loop.body.targets() };
         let nearest =
             self.flow.labels.iter().rfind(|landing| targets.contains(&landing.label)).unwrap_or(&self.flow.labels[0]);
-        let (label, types) = (nearest.label, nearest.types.clone());
-        let zeros = types.iter().map(|ty| self.zero(ty)).collect();
+        let label = nearest.label;
+        let zeros = self.zeros(label);
         let leave = |this: &mut Self| this.jump(Pending::to(label, zeros));
         if !watch.changes_inside {
             let goes_on = self.goes_on(&watch);

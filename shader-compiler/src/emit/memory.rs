@@ -33,7 +33,7 @@ impl Emitter<'_> {
         let ty = self.ty(&memory.ty);
         let home = match memory.kind {
             MemoryKind::Table(contents) => {
-                let contents = self.value(contents);
+                let contents = self.defined(contents);
                 Home::Variable(self.variable(StorageClass::Private, ty, Some(contents)), StorageClass::Private)
             }
             _ => Home::Variable(self.function.variable(&mut self.out, ty, None), StorageClass::Function),

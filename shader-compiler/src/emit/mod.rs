@@ -7,6 +7,7 @@ mod capability;
 mod control;
 mod globals;
 mod image;
+mod lavapipe;
 mod memory;
 mod parallel;
 mod ports;
@@ -41,7 +42,8 @@ pub struct Job<'j> {
     /// `None` for the portable module.
     pub twin: Option<&'j Twin>,
     pub reports: bool,
-    /// Present if the module has barriers.
+    pub has_barriers: bool,
+    /// Present for the twin.
     pub uniformity: Option<&'j Uniformity>,
 }
 
@@ -67,6 +69,7 @@ struct Emitter<'j> {
     globals: globals::Globals,
     ports: ports::Ports,
     state: Option<report::State>,
+    old_lavapipe: Option<Id>,
     /// The id and the nesting of each function that has been written.
     callees: Vec<Option<(u32, u32)>>,
     function: FunctionBuilder,
@@ -95,6 +98,7 @@ pub fn emit(job: &Job) -> Result<Emitted> {
         globals,
         ports,
         state: None,
+        old_lavapipe: None,
         callees,
         function,
         block: None,

@@ -6,6 +6,7 @@ use shader_spirv::{
 
 use super::arith::by_kind;
 use super::buffer::View;
+use super::lavapipe::Fence;
 use super::memory::{Hop, Target};
 use super::{Emitter, Id};
 use crate::diagnostic::Error;
@@ -42,9 +43,9 @@ impl Emitter<'_> {
         } else {
             Scope::Device
         };
-        let semantics = |this: &mut Self, ordering: Semantics| {
+        let semantics = |this: &mut Self, ordering: Semantics, fence: Fence| {
             let all = ordering | Semantics::UNIFORM_MEMORY | Semantics::WORKGROUP_MEMORY | Semantics::IMAGE_MEMORY;
-            this.word(if order == Order::Relaxed { 0 } else { all.bits() })
+            this.word(if fence == Fence::Dropped { 0 } else { all.bits() })
         };
         let (opcode, ordering) = match op {
             Atomic::Load => (S::AtomicLoad, Semantics::ACQUIRE),
@@ -59,12 +60,11 @@ impl Emitter<'_> {
             Atomic::Or => (S::AtomicOr, Semantics::ACQUIRE_RELEASE),
             Atomic::Xor => (S::AtomicXor, Semantics::ACQUIRE_RELEASE),
         };
-        let guard = self.may_write(args[0]);
-        self.only_if(guard, |this| {
+        let write = |this: &mut Self, fence| {
             let hops = this.hops(access, args, None);
             let (pointer, held) = this.atomic_pointer(access.memory, &hops, &ty);
-            let mut all = vec![pointer, this.word(scope as u32), semantics(this, ordering)];
-            all.extend((op == Atomic::CompareSwap).then(|| semantics(this, Semantics::ACQUIRE)));
+            let mut all = vec![pointer, this.word(scope as u32), semantics(this, ordering, fence)];
+            all.extend((op == Atomic::CompareSwap).then(|| semantics(this, Semantics::ACQUIRE, fence)));
             for operand in this.values(operands) {
                 all.push(this.convert(operand, &ty, &held));
             }
@@ -74,7 +74,12 @@ impl Emitter<'_> {
             }
             let before = this.op(opcode, &held, &all);
             Some((this.convert(before, &held, &ty), ty.clone()))
-        })
+        };
+        let guard = self.may_write(args[0]);
+        self.only_if(
+            guard,
+            |this| if order == Order::Relaxed { write(this, Fence::Dropped) } else { this.fenced(write) },
+        )
     }
 
     /// Also returns the type that it points to.
@@ -106,8 +111,9 @@ impl Emitter<'_> {
         if barrier == Barrier::Subgroup {
             self.need_subgroups(Capability::GroupNonUniform);
             let is_compute = self.job.options.stage == crate::Stage::Compute;
-            return self
-                .wait(Scope::Subgroup, if is_compute { storage | Semantics::WORKGROUP_MEMORY } else { storage });
+            let memory = if is_compute { storage | Semantics::WORKGROUP_MEMORY } else { storage };
+            self.fenced(|this, fence| (fence == Fence::Kept).then(|| this.wait(Scope::Subgroup, memory)).and(None));
+            return;
         }
         let memory = if barrier == Barrier::Storage { storage } else { Semantics::WORKGROUP_MEMORY };
         self.sharing_panics(|this, shares| {
@@ -184,6 +190,20 @@ impl Emitter<'_> {
         }
     }
 
+    /// A struct is written field by field, since wgpu can't store one whole if it holds an atomic.
+    fn zero_fields(&mut self, memory: MemoryId, hops: &mut Vec<Hop>, ty: &Type) {
+        if let Type::Struct(fields) = ty {
+            for (index, field) in (0..).zip(fields.iter()) {
+                hops.push(Hop::Fixed(index));
+                self.zero_fields(memory, hops, field);
+                hops.pop();
+            }
+        } else if let Target::Pointer(pointer) = self.target(memory, hops, ty) {
+            let zero = self.zero(ty);
+            self.with(|block, _| block.store(pointer, zero));
+        }
+    }
+
     fn zero_shared(&mut self, memory: MemoryId, mut element: &Type, invocations: u32) {
         let mut lens = Vec::new();
         while let Type::Array(inner, len) = element {
@@ -199,10 +219,7 @@ impl Emitter<'_> {
             }
             hops.extend(lens.first().map(|_| Hop::Moving(index)));
             hops.reverse();
-            if let Target::Pointer(pointer) = this.target(memory, &hops, element) {
-                let zero = this.zero(element);
-                this.with(|block, _| block.store(pointer, zero));
-            }
+            this.zero_fields(memory, &mut hops, element);
         };
         let (lane, end) = (self.builtin(Builtin::LocalInvocationIndex), self.word(total));
         if total > invocations {

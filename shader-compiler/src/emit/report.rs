@@ -9,7 +9,7 @@ use super::{Emitter, Id};
 use crate::Stage;
 use crate::entry::interface::{Binding, Builtin};
 use crate::entry::twin::*;
-use crate::ir::{Arith, Loop, Message, Op, Type, Value};
+use crate::ir::{Arith, Exit, Loop, Message, Op, Type, Value};
 use crate::scalar::Scalar;
 
 pub(super) struct State {
@@ -27,14 +27,14 @@ struct Note {
     alive: Id,
     /// The message's number, and then its values.
     words: Vec<Id>,
+    /// Present with barriers, and the same throughout the workgroup: whether no panic is known to all.
+    goes_on: Option<Id>,
     shared: Option<Shared>,
 }
 
-/// How a workgroup with barriers in a loop agrees to stop.
+/// How invocations tell each other of a panic at their barriers.
 #[derive(Clone, Copy)]
 struct Shared {
-    /// Private, and the same throughout the workgroup: whether no panic is known to all.
-    goes_on: Id,
     /// Private: counts the barriers passed, downwards.
     turn: Id,
     /// In workgroup memory: the earliest turn before which some invocation had panicked.
@@ -74,13 +74,12 @@ impl Emitter<'_> {
         let note = plan.panics.then(|| Note {
             alive: self.private(Value::TRUE),
             words: (0..=plan.value_words).map(|_| self.private(Value::u32(0))).collect(),
-            shared: (self.job.uniformity.is_some() && plan.loops && self.job.options.stage == Stage::Compute).then(
-                || {
-                    let word = self.ty(&Type::U32);
-                    let first_turn = self.variable(StorageClass::Workgroup, word, None);
-                    Shared { goes_on: self.private(Value::TRUE), turn: self.private(Value::u32(u32::MAX)), first_turn }
-                },
-            ),
+            goes_on: (self.job.has_barriers && plan.loops).then(|| self.private(Value::TRUE)),
+            shared: (self.job.has_barriers && plan.loops && self.may_need_a_panic_to_stop()).then(|| {
+                let word = self.ty(&Type::U32);
+                let first_turn = self.variable(StorageClass::Workgroup, word, None);
+                Shared { turn: self.private(Value::u32(u32::MAX)), first_turn }
+            }),
         });
         self.state = Some(State { buffer, messages: Vec::new(), numbers: FxHashMap::default(), note, flush: 0 });
         let flush = self.write_function(None, |this| {
@@ -89,6 +88,18 @@ impl Emitter<'_> {
             this.function.return_void(block);
         });
         self.state.iter_mut().for_each(|state| state.flush = flush);
+    }
+
+    /// A uniform loop's exits depend on nothing that one invocation's panic changes, unless the user vouched for them.
+    fn may_need_a_panic_to_stop(&self) -> bool {
+        let mut may = false;
+        self.job.module.visit(&mut |inst| may |= inst.op == Op::AssumeUniform);
+        for function in &self.job.module.functions {
+            function.body.visit_blocks(&mut |block| {
+                may |= matches!(&block.exit, Exit::Loop(it) if it.body.targets() == [it.label])
+            });
+        }
+        may
     }
 
     fn note(&self) -> Option<Note> {
@@ -152,7 +163,7 @@ impl Emitter<'_> {
         }
         let (holds, is_uniform) =
             (self.value(args[0]), self.job.uniformity.is_some_and(|found| found.is_uniform_check(message)));
-        for flag in [note.alive].into_iter().chain(note.shared.filter(|_| is_uniform).map(|shared| shared.goes_on)) {
+        for flag in [note.alive].into_iter().chain(note.goes_on.filter(|_| is_uniform)) {
             let before = if flag == note.alive { alive } else { self.load_from(flag, &Type::BOOL) };
             let after = self.logic(S::LogicalAnd, &[before, holds]);
             self.set(flag, after);
@@ -191,14 +202,10 @@ impl Emitter<'_> {
     pub(super) fn watch(&self, a_loop: &Loop) -> Option<Watch> {
         let note = self.note()?;
         let shared =
-            note.shared.filter(|_| self.job.uniformity.is_some_and(|found| found.is_uniform_loop(a_loop.label)));
+            note.goes_on.filter(|_| self.job.uniformity.is_some_and(|found| found.is_uniform_loop(a_loop.label)));
         let mut changes_inside = false;
         a_loop.body.visit(&mut |inst| changes_inside |= matches!(inst.op, Op::Check(_) | Op::Call(_) | Op::Barrier(_)));
-        Some(Watch {
-            flag: shared.map_or(note.alive, |shared| shared.goes_on),
-            returns: shared.is_some(),
-            changes_inside,
-        })
+        Some(Watch { flag: shared.unwrap_or(note.alive), returns: shared.is_some(), changes_inside })
     }
 
     pub(super) fn goes_on(&mut self, watch: &Watch) -> Id {
@@ -215,7 +222,9 @@ impl Emitter<'_> {
 
     /// Writes a barrier, at which every invocation learns whether any had panicked before it.
     pub(super) fn sharing_panics(&mut self, barrier: impl FnOnce(&mut Self, bool)) {
-        let Some((shared, alive)) = self.note().and_then(|note| note.shared).zip(self.alive()) else {
+        let Some(((shared, goes_on), alive)) =
+            self.note().and_then(|note| note.shared.zip(note.goes_on)).zip(self.alive())
+        else {
             return barrier(self, false);
         };
         let (turn, is_dead) = (self.load_from(shared.turn, &Type::U32), self.logic(S::LogicalNot, &[alive]));
@@ -225,10 +234,9 @@ impl Emitter<'_> {
         barrier(self, true);
         // An invocation that is already on its way to the next barrier can only add a later turn, which is less.
         let first = self.relaxed_in(Scope::Workgroup, S::AtomicLoad, shared.first_turn, &[]);
-        let (before, none_died) =
-            (self.load_from(shared.goes_on, &Type::BOOL), self.logic(S::ULessThan, &[first, turn]));
+        let (before, none_died) = (self.load_from(goes_on, &Type::BOOL), self.logic(S::ULessThan, &[first, turn]));
         let (after, next) = (self.logic(S::LogicalAnd, &[before, none_died]), self.word_op(Arith::Sub, turn, 1));
-        self.set(shared.goes_on, after);
+        self.set(goes_on, after);
         self.set(shared.turn, next);
     }
 

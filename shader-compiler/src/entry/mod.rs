@@ -70,9 +70,13 @@ fn check_stage(module: &Module, stage: Stage, discard: Option<Span>) -> Result<(
 }
 
 fn modules(cx: &Lowering, module: &Module, interface: &Interface, options: &Options) -> Result<Entry> {
-    let uniformity = |module| cx.has_barrier.then(|| Uniformity::of(module, &interface.uniform_inputs()));
+    let uniformity = |module| Uniformity::of(module, &interface.uniform_inputs());
     let silent = passes::optimize(module, Reporting::Silent)?;
-    uniformity(&silent).map_or(Ok(()), |found| found.check_barriers())?;
+    let mut has_barriers = false;
+    silent.visit(&mut |inst| has_barriers |= matches!(inst.op, Op::Barrier(Barrier::Workgroup | Barrier::Storage)));
+    if has_barriers {
+        uniformity(&silent).check_barriers()?;
+    }
     let job = Job {
         program: &cx.session.program,
         module: &silent,
@@ -80,6 +84,7 @@ fn modules(cx: &Lowering, module: &Module, interface: &Interface, options: &Opti
         options,
         twin: None,
         reports: false,
+        has_barriers,
         uniformity: None,
     };
     let portable = emit::emit(&job)?;
@@ -89,7 +94,7 @@ fn modules(cx: &Lowering, module: &Module, interface: &Interface, options: &Opti
     let (plan, found) = (Twin::plan(interface, options.stage, twin_module, options.report), uniformity(twin_module));
     let job = Job { twin: Some(&plan), ..job };
     let twin =
-        emit::emit(&Job { module: twin_module, reports: plan.report.is_some(), uniformity: found.as_ref(), ..job })?;
+        emit::emit(&Job { module: twin_module, reports: plan.report.is_some(), uniformity: Some(&found), ..job })?;
     let silent_twin =
         (plan.report.is_some() && options.stage != Stage::Compute).then(|| emit::emit(&job)).transpose()?;
 

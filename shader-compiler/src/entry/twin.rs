@@ -9,6 +9,7 @@ use crate::ir::{Exit, Module, Op};
 use crate::scalar::Scalar;
 
 pub const DETECT_CUT_LOOPS_SPEC_ID: u32 = 1000;
+pub const OLD_LAVAPIPE_SPEC_ID: u32 = 1001;
 pub const CUT_LOOP_MESSAGE: u32 = u32::MAX;
 pub const PANIC_HEADER_WORDS: u32 = 5;
 

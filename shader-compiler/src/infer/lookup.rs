@@ -257,7 +257,8 @@ impl Infer<'_, '_> {
                     self.table.undo(mark);
                 }
                 let mut applicable = Vec::new();
-                for trait_ in &traits {
+                // Nothing can take a slice by value.
+                for trait_ in traits.iter().filter(|_| receiver.head() != Some(Head::Slice)) {
                     let (args, member) = (self.fresh_args(*trait_), self.session.program.member(*trait_, name)?);
                     if let Some(member) = member
                         && let Some(declared) = self.receiver_type(member, &args)?

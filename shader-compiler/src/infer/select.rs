@@ -207,7 +207,10 @@ impl Infer<'_, '_> {
                 candidates.push((*id, header));
             }
         }
-        if candidates.len() > 1 {
+        // A blanket `impl` for scalars is no reason to blame a missing derive on its own bound.
+        if candidates.len() > 1
+            || matches!((role, &candidates[..]), (Role::Derivable, [(_, header)]) if matches!(header[0], Ty::Param(_)))
+        {
             candidates.retain(|(id, header)| self.probe(|this| this.impl_may_apply(*id, header, args, span)));
         }
         let is_known = |ty: &Ty| !self.table.resolve(ty).any(&|part| matches!(part, Ty::Var(_)));

@@ -59,6 +59,7 @@ struct Builder<'l, 's, 'a> {
     temporaries: Vec<(Slot, Type)>,
     /// Whether this is a constant, whose borrows last for ever.
     is_const: bool,
+    tracks_caller: bool,
     span: Span,
     size: u64,
     callees: Vec<FunctionId>,
@@ -121,6 +122,7 @@ impl<'s, 'a> Lowering<'s, 'a> {
             labels,
             temporaries,
             is_const,
+            tracks_caller: closure.is_none() && item.function().is_some_and(|function| function.tracks_caller),
             span,
             size,
             callees,
@@ -166,7 +168,7 @@ impl Builder<'_, '_, '_> {
 
     fn at(&mut self, span: Span) {
         self.span = span;
-        if !span.is_library() {
+        if !span.is_library() && !self.tracks_caller {
             self.push(Code::At(span));
         }
     }

@@ -69,6 +69,7 @@ pub struct Function {
     pub params: Vec<Param>,
     pub has_self: bool,
     pub is_const: bool,
+    pub tracks_caller: bool,
     pub result: Type,
     /// The bounds of each `impl Trait` in the result.
     pub opaques: Vec<Vec<Rc<Path>>>,

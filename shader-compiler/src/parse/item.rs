@@ -39,7 +39,7 @@ impl Parser<'_> {
                 if attributes.iter().any(|(name, has_options)| name == "test" || name == "shader" && *has_options) {
                     return Ok(None);
                 }
-                (self.function(&it.sig, Some(&it.block), Nesting::Free)?, &it.vis)
+                (self.function((&it.attrs, &it.sig), Some(&it.block), Nesting::Free)?, &it.vis)
             }
             I::Const(it) if self.enabled(&it.attrs) && it.ident != "_" => {
                 (self.const_item(&it.ident, &it.ty, Some(&it.expr), Nesting::Free)?, &it.vis)
@@ -125,7 +125,12 @@ impl Parser<'_> {
         self.declare(name_of(ident), self.span(ident.span()), nesting, parse)
     }
 
-    fn function(&mut self, sig: &syn::Signature, block: Option<&syn::Block>, nesting: Nesting) -> Result<ItemId> {
+    fn function(
+        &mut self,
+        (attributes, sig): (&[syn::Attribute], &syn::Signature),
+        block: Option<&syn::Block>,
+        nesting: Nesting,
+    ) -> Result<ItemId> {
         if let Some(token) = &sig.asyncness {
             return self.refuse(token.span, "a shader can't be `async`; remove it");
         }
@@ -147,6 +152,7 @@ impl Parser<'_> {
             let result = this.return_type(&sig.output, TypeKind::Tuple(Vec::new()), sig.ident.span())?;
             this.owner.impl_trait = ImplTrait::Refused;
             let mut function = this.with_body(result, |this| block.map(|block| this.block(block)).transpose())?;
+            function.tracks_caller = attributes.iter().any(|attribute| attribute.path().is_ident("track_caller"));
             function.has_self = matches!(sig.inputs.first(), Some(syn::FnArg::Receiver(_)));
             Ok(ItemKind::Fn(Function { params, is_const: sig.constness.is_some(), ..function }))
         })
@@ -159,6 +165,7 @@ impl Parser<'_> {
             params: Vec::new(),
             has_self: false,
             is_const: true,
+            tracks_caller: false,
             result,
             opaques,
             body: body?,
@@ -302,7 +309,7 @@ impl Parser<'_> {
         use syn::TraitItem as I;
         let nesting = Nesting::Member;
         match member {
-            I::Fn(it) if self.enabled(&it.attrs) => self.function(&it.sig, it.default.as_ref(), nesting),
+            I::Fn(it) if self.enabled(&it.attrs) => self.function((&it.attrs, &it.sig), it.default.as_ref(), nesting),
             I::Const(it) if self.enabled(&it.attrs) => {
                 self.const_item(&it.ident, &it.ty, it.default.as_ref().map(|(_, value)| value), nesting)
             }
@@ -353,7 +360,7 @@ impl Parser<'_> {
         use syn::ImplItem as I;
         let nesting = Nesting::Member;
         match member {
-            I::Fn(it) if self.enabled(&it.attrs) => self.function(&it.sig, Some(&it.block), nesting),
+            I::Fn(it) if self.enabled(&it.attrs) => self.function((&it.attrs, &it.sig), Some(&it.block), nesting),
             I::Const(it) if self.enabled(&it.attrs) => self.const_item(&it.ident, &it.ty, Some(&it.expr), nesting),
             I::Type(it) if self.enabled(&it.attrs) => {
                 self.alias(&it.ident, &it.generics, Some(&it.ty), &Default::default(), nesting)

@@ -14,6 +14,9 @@ pub struct Uniformity {
     varying_arrays: FxHashSet<MemoryId>,
     /// The loops that invocations may enter or leave apart.
     divergent_loops: FxHashMap<Label, Span>,
+    /// The entry point's loops, and those of them that invocations which enter together may leave apart.
+    loops: FxHashSet<Label>,
+    split_loops: FxHashSet<Label>,
     /// The checks that some invocations may fail while others don't, by their messages.
     varying_checks: FxHashSet<u32>,
     skipped_barrier: Option<(Span, Span)>,
@@ -27,7 +30,7 @@ struct Analysis<'m> {
 }
 
 impl Uniformity {
-    /// A module with barriers has only its entry point.
+    /// Looks only at the entry point, which is all that a module with barriers has.
     pub fn of(module: &Module, uniform_inputs: &[bool]) -> Self {
         let mut analysis = Analysis { module, uniform_inputs, found: Self::default(), labels: FxHashMap::default() };
         let size = |it: &Self| it.varying.len() + it.varying_arrays.len() + it.divergent_loops.len();
@@ -42,6 +45,10 @@ impl Uniformity {
 
     pub fn is_uniform_loop(&self, label: Label) -> bool {
         !self.divergent_loops.contains_key(&label)
+    }
+
+    pub fn is_left_together(&self, label: Label) -> bool {
+        self.loops.contains(&label) && !self.split_loops.contains(&label)
     }
 
     pub fn is_uniform_check(&self, message: u32) -> bool {
@@ -109,6 +116,10 @@ impl<'m> Analysis<'m> {
                 self.pass(inner.label, &inner.initial);
                 let known = self.found.divergent_loops.get(&inner.label).copied();
                 let jumps = self.block(&inner.body, outer.or(own).or(known));
+                self.found.loops.insert(inner.label);
+                self.found
+                    .split_loops
+                    .extend(jumps.iter().any(|(target, _)| *target != inner.label).then_some(inner.label));
                 if jumps.iter().any(|(target, _)| *target == inner.label) {
                     self.found.varying.extend(&inner.params);
                 }

@@ -11,6 +11,12 @@ use crate::ir::*;
 /// An array of at most so many scalars and vectors is indexed by selections, and stays in registers.
 const MAX_SELECTED: u64 = 4;
 
+/// A parameter of at most so many bytes may be in push constants, which only a constant can index.
+const MAX_PUSHED: u32 = 128;
+
+/// The arrays that were read from memory which never changes, by the address of their parts.
+pub(super) type Origins = rustc_hash::FxHashMap<*const Vec<Val>, (Rc<Vec<Val>>, Location)>;
+
 /// A field, or an element.
 #[derive(Clone, Copy)]
 enum Hop {
@@ -20,7 +26,7 @@ enum Hop {
 
 /// A place in memory, as it is walked into.
 #[derive(Clone)]
-struct Location {
+pub(super) struct Location {
     memory: MemoryId,
     guard: Value,
     hops: Vec<Hop>,
@@ -139,6 +145,10 @@ impl Specializer<'_, '_, '_> {
                 self.load_at(&Location { memory: *memory, guard, hops: hops.to_vec() }, target)
             }
             (_, _, Some(index)) if index >= ty.parts() => self.zero(target),
+            (_, _, None) if let Some(origin) = self.origin(val).cloned() => {
+                let guard = self.arith(Arith::And, origin.guard, guard);
+                self.load_at(&Location { guard, hops: [&origin.hops[..], hops].concat(), ..origin }, target)
+            }
             _ if let Some(memory) = self.table(val, ty, hops) => {
                 self.load_at(&Location { memory, guard, hops: hops.to_vec() }, target)
             }
@@ -157,6 +167,12 @@ impl Specializer<'_, '_, '_> {
                 self.read(&part, &ty.part(index.unwrap_or(0)), rest, guard, target)
             }
         }
+    }
+
+    /// Where an array was read from, if it can still be read there.
+    fn origin(&self, val: &Val) -> Option<&Location> {
+        let Val::Parts(parts) = val else { return None };
+        self.origins.get(&Rc::as_ptr(parts)).map(|(_, location)| location)
     }
 
     fn belongs_in_memory(ty: &Type) -> bool {
@@ -199,7 +215,10 @@ impl Specializer<'_, '_, '_> {
             (val, ty) = (&mut Rc::make_mut(parts)[index as usize], ty.part(index));
             fields.push(index);
         }
-        if matches!(val, Val::Spilled(_)) || !Self::belongs_in_memory(&ty) || !is_write && self.is_constant(val) {
+        if matches!(val, Val::Spilled(_))
+            || !Self::belongs_in_memory(&ty)
+            || !is_write && (self.origin(val).is_some() || self.is_constant(val))
+        {
             return;
         }
         if self.mode != Mode::Writing {
@@ -241,9 +260,19 @@ impl Specializer<'_, '_, '_> {
     /// Memory is read a scalar or a vector at a time, so that only what is used gets loaded.
     fn load_at(&mut self, location: &Location, ty: &Type) -> Val {
         if !ty.is_leaf() {
-            return Val::parts(
+            let parts: Rc<Vec<_>> = Rc::new(
                 (0..ty.parts()).map(|index| self.load_at(&location.part(ty, index), &ty.part(index))).collect(),
             );
+            let memory = self.module.memory(location.memory);
+            let stays = match memory.kind {
+                MemoryKind::Constant => memory.layout.as_ref().is_some_and(|layout| layout.size > MAX_PUSHED),
+                kind => matches!(kind, MemoryKind::Table(_) | MemoryKind::Slice { writable: false }),
+            };
+            if stays && Self::belongs_in_memory(ty) {
+                // Holding on to the parts keeps their address their own.
+                self.origins.insert(Rc::as_ptr(&parts), (parts.clone(), location.clone()));
+            }
+            return Val::Parts(parts);
         }
         let (access, args) = location.access();
         Val::Leaf(match self.module.memory(location.memory).kind {

@@ -67,6 +67,7 @@ pub struct Specializer<'l, 's, 'a> {
     held: FxHashMap<u32, (Val, Type)>,
     arrays: FxHashMap<(u32, Vec<u32>, Type), MemoryId>,
     tables: FxHashMap<Value, MemoryId>,
+    origins: memory::Origins,
     loops: loops::Memo,
     outlining: outline::Outlining,
 }
@@ -130,7 +131,7 @@ impl Path {
 impl<'l, 's, 'a> Specializer<'l, 's, 'a> {
     pub fn new(cx: &'l mut Lowering<'s, 'a>, bounds: Bounds, span: Span) -> Self {
         let (module, values, facts, variables, frame, calls) = Default::default();
-        let (constants, held, arrays, tables, loops, outlining) = Default::default();
+        let (constants, held, arrays, tables, origins, loops, outlining) = Default::default();
         let (nodes, node, mode) = (vec![Node::new(None)], NodeId(0), Mode::Writing);
         let (labels, steps, is_evaluating) = (0, 0, false);
         Self {
@@ -153,6 +154,7 @@ impl<'l, 's, 'a> Specializer<'l, 's, 'a> {
             held,
             arrays,
             tables,
+            origins,
             loops,
             outlining,
         }

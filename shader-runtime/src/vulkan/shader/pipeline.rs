@@ -9,7 +9,7 @@ use std::sync::{Arc, MutexGuard};
 use ash::vk::{self, DescriptorType as Type};
 
 use super::{ArgKind, Call, capabilities, limits, module};
-use crate::twin::{BlockPlace, DETECT_CUT_LOOPS_SPEC_ID, ParamKind, SliceUsage};
+use crate::twin::{BlockPlace, DETECT_CUT_LOOPS_SPEC_ID, OLD_LAVAPIPE_SPEC_ID, ParamKind, SliceUsage};
 use crate::vulkan::device::State;
 use crate::vulkan::driver::{Context, Owned};
 use crate::{Device, Error, Stage};
@@ -192,7 +192,8 @@ impl<'a> Checked<'a> {
 
         let (mut constants, mut constant_bytes) = (Vec::new(), Vec::new());
         let detect = (reports && context.adapter.cuts_loops()).then_some((DETECT_CUT_LOOPS_SPEC_ID, 1, 4));
-        for (constant_id, bits, size) in specialization(call).chain(detect) {
+        let old_lavapipe = context.adapter.cuts_loops().then_some((OLD_LAVAPIPE_SPEC_ID, 1, 4));
+        for (constant_id, bits, size) in specialization(call).chain(detect).chain(old_lavapipe) {
             constants.push(vk::SpecializationMapEntry { constant_id, offset: constant_bytes.len() as u32, size });
             constant_bytes.extend(bits.to_le_bytes());
         }

@@ -1,0 +1,63 @@
+//! What the twin does about the faults of lavapipe 22. A specialization constant turns it on, so that every other driver
+//! folds it away.
+
+use shader_spirv::Op as S;
+
+use super::{Emitter, Id};
+use crate::entry::twin::OLD_LAVAPIPE_SPEC_ID;
+use crate::ir::{Exit, Loop, Type, Value};
+
+impl Emitter<'_> {
+    /// `None` in the portable module.
+    fn is_old_lavapipe(&mut self) -> Option<Id> {
+        self.job.twin?;
+        if self.old_lavapipe.is_none() {
+            let ty = self.ty(&Type::BOOL);
+            let constant = self.out.spec_constant(ty, OLD_LAVAPIPE_SPEC_ID, 0);
+            self.old_lavapipe = Some(self.or_nothing(constant));
+        }
+        self.old_lavapipe
+    }
+
+    /// Writes something that orders memory, with and without its fence. That driver takes any fence for a workgroup
+    /// barrier, and drops the invocations that are waiting at one when others finish. Its memory is coherent anyway.
+    pub(super) fn fenced(
+        &mut self,
+        mut write: impl FnMut(&mut Self, Fence) -> Option<(Id, Type)>,
+    ) -> Option<(Id, Type)> {
+        let Some(is_old) = self.is_old_lavapipe() else { return write(self, Fence::Kept) };
+        let (is_other, mut result_type) = (self.logic(S::LogicalNot, &[is_old]), None);
+        let [old, other] = [(is_old, Fence::Dropped), (is_other, Fence::Kept)].map(|(condition, fence)| {
+            self.only_if(Some(condition), |this| write(this, fence).inspect(|(_, ty)| result_type = Some(ty.clone())))
+        });
+        let ty = result_type?;
+        Some((self.op(S::Select, &ty, &[is_old, old?, other?]), ty))
+    }
+
+    /// The condition of a way out of a loop that is never taken, if the loop needs one.
+    ///
+    /// That driver goes on computing a loop's values for the invocations that have left it, from variables that may
+    /// already be a step ahead. A value that has to be merged with another is kept as it was.
+    pub(super) fn decoy_exit(&mut self, a_loop: &Loop) -> Option<Id> {
+        let twin =
+            self.job.twin.filter(|_| !self.job.uniformity.is_some_and(|found| found.is_left_together(a_loop.label)))?;
+        let (targets, mut gives_computed_value) = (a_loop.body.targets(), false);
+        let is_computed = |value: &Value| matches!(value, Value::Var(var) if !a_loop.params.contains(var) && !self.job.module.is_constant(*value));
+        a_loop.body.visit_blocks(&mut |block| {
+            if let Exit::Jump(label, args) = &block.exit {
+                gives_computed_value |=
+                    *label != a_loop.label && targets.contains(label) && args.iter().any(is_computed);
+            }
+        });
+        let is_old = gives_computed_value.then(|| self.is_old_lavapipe()).flatten()?;
+        let (hidden, zero) = (self.block_word(twin.zero), self.word(0));
+        let never = self.logic(S::INotEqual, &[hidden, zero]);
+        Some(self.logic(S::LogicalAnd, &[is_old, never]))
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Fence {
+    Kept,
+    Dropped,
+}
