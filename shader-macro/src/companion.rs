@@ -83,8 +83,10 @@ impl Companion<'_> {
         match self.stage {
             Stage::Compute => portable.extend([self.workgroup_size(), self.run_compute()]),
             Stage::Fragment => out.extend(code("p::if_std! { #0 }", &[&self.implementation(self.run_fragment())])),
-            Stage::Vertex => portable.extend(code("#[doc(hidden)] pub fn __use() { let _ = #0; }", &[&self.function])),
+            Stage::Vertex => {}
         }
+        // Nothing else need call the function, and it is still in use.
+        portable.extend(code("#[doc(hidden)] pub fn __use() { let _ = #0; }", &[&self.function]));
         out.extend([
             self.implementation(portable),
             code("p::if_vulkan! { #0 }", &[&self.implementation(self.on_device())]),

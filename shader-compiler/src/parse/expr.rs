@@ -136,9 +136,7 @@ impl Parser<'_> {
             return Ok(ExprKind::Borrow(Mutability::Shared, Box::new(array)).at(span));
         }
         let value = ExprKind::Literal(self.literal(literal)?).at(span);
-        // In a pattern, the sign is part of the literal.
-        let negative = matches!(literal, syn::Lit::Int(it) if it.base10_digits().starts_with('-'));
-        Ok(if negative { ExprKind::Unary(UnaryOp::Neg, Box::new(value)).at(span) } else { value })
+        Ok(if is_negative(literal) { ExprKind::Unary(UnaryOp::Neg, Box::new(value)).at(span) } else { value })
     }
 
     fn binary(&mut self, expr: &syn::ExprBinary) -> Result<Expr> {
@@ -231,6 +229,11 @@ impl Parser<'_> {
         let span = path.span;
         Ok(ExprKind::Struct(path, fields, self.optional(&expr.rest)?).at(span))
     }
+}
+
+/// In a pattern or among generic arguments, an integer's sign is part of its literal.
+pub(super) fn is_negative(literal: &syn::Lit) -> bool {
+    matches!(literal, syn::Lit::Int(it) if it.base10_digits().starts_with('-'))
 }
 
 pub(super) fn member_name(member: &syn::Member) -> Name {

@@ -136,6 +136,9 @@ impl Parser<'_> {
         let span = self.span(expr::first_span(value));
         let kind = match value {
             syn::Expr::Lit(literal) => match self.literal(&literal.lit)? {
+                Literal::Int(number, _) if expr::is_negative(&literal.lit) => {
+                    TypeKind::Number((number as i128).wrapping_neg())
+                }
                 Literal::Int(number, _) => TypeKind::Number(number as i128),
                 Literal::Bool(value) => TypeKind::Number(value.into()),
                 Literal::Char(value) => TypeKind::Number(u32::from(value).into()),

@@ -109,6 +109,7 @@ fn on_floats(op: &Op, args: &[f64], result: Scalar) -> Option<Value> {
             Math::Fma => a.mul_add(b, args[2]),
             Math::Min => a.min(b),
             Math::Max => a.max(b),
+            Math::Clamp => a.max(b).min(args[2]),
             Math::Abs => a.abs(),
             Math::Floor => a.floor(),
             Math::Ceil => a.ceil(),
