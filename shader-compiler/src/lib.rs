@@ -64,7 +64,7 @@ pub fn compile(unit: &Unit, used: &[String], debug_assertions: bool) -> Outcome 
 fn stages(session: &mut infer::Session, unit: &Unit, errors: &mut Vec<Error>) -> Result<Outcome> {
     let (root, options, mut findings) = session.program.load_own(unit.clone())?;
     let needs = if findings.errors.is_empty() {
-        resolve::gather::needs(&mut session.program, &mut findings)
+        resolve::gather::needs(&mut session.program, root, &mut findings)
     } else {
         Vec::new()
     };
@@ -84,6 +84,7 @@ fn stages(session: &mut infer::Session, unit: &Unit, errors: &mut Vec<Error>) ->
     Ok(Outcome::Done(Compiled {
         diagnostics: Vec::new(),
         guards,
+        is_spliced: session.program.is_spliced(root),
         links: std::mem::take(&mut session.program.found_links),
         entries,
     }))

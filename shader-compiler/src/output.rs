@@ -20,6 +20,8 @@ pub struct Compiled {
     pub guards: Vec<(Guard, Position)>,
     /// More links for the unit to carry.
     pub links: Vec<Link>,
+    /// Whether the unit is a constant that rustc evaluates, and whose bytes the expansion must publish.
+    pub is_spliced: bool,
     /// For an entry point without errors, one for each instance.
     pub entries: Vec<Entry>,
 }

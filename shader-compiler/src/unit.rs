@@ -5,7 +5,7 @@ use std::fmt::Write;
 /// One `#[shader]` item, which may be a whole module.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Unit {
-    /// Tells it from every other unit.
+    /// Tells it from every other unit: a letter, and then a 64-bit number in hexadecimal.
     pub id: String,
     /// The source file, for messages.
     pub file: String,

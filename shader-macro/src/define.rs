@@ -44,6 +44,15 @@ pub fn define(definition: Definition) -> Option<TokenStream> {
             &[&out, &compiled.map_or(Some(code("&[]", &[])), |it| entries(state, &item, it))?],
         ));
     }
+    if compiled.is_some_and(|compiled| compiled.is_spliced) {
+        let template = format!(
+            "#[allow(unreachable_pub, clippy::all, clippy::pedantic)] const _: () = {{ pub struct Here; impl p::Constant<Here> for p::Id<0x{}> {{
+                const START: *const u8 = ::core::ptr::from_ref(const {{ &#0 }}).cast();
+            }} }};",
+            &state.id[1..]
+        );
+        out.extend(code(&template, &[&one(item.name()?)]));
+    }
     out.extend(carriers(&definition, &item, compiled)?);
     Some(out)
 }

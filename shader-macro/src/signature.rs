@@ -87,6 +87,12 @@ fn type_name(ty: &[TokenTree]) -> String {
     }
 }
 
+/// The three general image types always have arguments, and a user's own `Texture` seldom does.
+fn is_image(name: &str, ty: &[TokenTree]) -> bool {
+    let is_general = matches!(name, "Texture" | "DepthTexture" | "StorageImage");
+    IMAGES.contains(&name) && (!is_general || stream(ty).to_string().contains('<'))
+}
+
 impl Param {
     fn new(index: usize, param: &Item, arguments: &[(String, &[TokenTree])]) -> Self {
         let (pattern, ty) = param.name_and_type();
@@ -110,7 +116,7 @@ impl Param {
             _ if param.attribute("workgroup").is_some() => Role::Workgroup,
             _ if !is_reference && matches!(&*named, "Sampler" | "ComparisonSampler") => Role::Sampler,
             _ if !is_reference => Role::Value,
-            _ if element.is_none() && IMAGES.contains(&&*named) => {
+            _ if element.is_none() && is_image(&named, pointee) => {
                 if is_mutable {
                     Role::ImageMut
                 } else {

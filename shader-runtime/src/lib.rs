@@ -33,6 +33,7 @@ mod linking;
 mod math_items;
 mod message;
 pub mod prelude;
+mod splice;
 mod twin;
 #[cfg(feature = "vulkan")]
 mod vulkan;

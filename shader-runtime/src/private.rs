@@ -190,6 +190,7 @@ pub use crate::gpu::quad::{Fragment, shade};
 pub use crate::grid::{Invocation, Invocations, invocations};
 pub use crate::linking::*;
 pub use crate::message::{Argument, Message, MessageKind, Shape, Variant};
+pub use crate::splice::*;
 pub use crate::twin::*;
 #[cfg(feature = "vulkan")]
 pub use crate::vulkan::expansion::*;

@@ -4,6 +4,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::diagnostic::{Error, Result, Span, UnitId};
+use crate::entry::interface::BUILTINS;
 use crate::infer::Session;
 use crate::infer::ty::Args;
 use crate::lower::Lowering;
@@ -29,7 +30,9 @@ pub fn unit(session: &mut Session, errors: &mut Vec<Error>) {
 fn item(session: &mut Session, id: ItemId, calls: &mut Calls) -> Result<()> {
     let item = session.program.item(id);
     match &item.kind {
-        ItemKind::Fn(function) | ItemKind::Const(function) if function.body.is_some() => {
+        ItemKind::Fn(function) | ItemKind::Const(function)
+            if function.body.is_some() && !session.program.is_spliced(id) =>
+        {
             let body = session.body(id, &Args::default())?;
             if !function.is_const {
                 calls.insert(id, body.mentions.clone());
@@ -42,6 +45,17 @@ fn item(session: &mut Session, id: ItemId, calls: &mut Calls) -> Result<()> {
         }
         ItemKind::Adt(adt) => {
             (0..adt.variants.len() as u32).try_for_each(|variant| session.fields(id, variant).map(drop))?;
+            for attribute in adt.variants.iter().flat_map(|variant| &variant.fields).flat_map(|field| &field.attributes)
+            {
+                let message = match (&*attribute.name, &attribute.arguments[..]) {
+                    ("flat" | "linear" | "centroid" | "sample", []) => continue,
+                    ("builtin", [name]) if BUILTINS.iter().any(|(known, _)| **known == *name.name) => continue,
+                    ("builtin", _) => "a field's built-in is `position`, `frag_depth`, `sample_mask`, or an input of a fragment shader".into(),
+                    (name @ ("flat" | "linear" | "centroid" | "sample"), _) => format!("`#[{name}]` takes no arguments"),
+                    (name, _) => format!("`#[{name}]` goes on a parameter, not on a field"),
+                };
+                return Err(Error::shader(attribute.span, message));
+            }
             if adt.is_enum {
                 session.discriminants(id)?;
             }

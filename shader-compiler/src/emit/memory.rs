@@ -36,6 +36,10 @@ impl Emitter<'_> {
                 let contents = self.defined(contents);
                 Home::Variable(self.variable(StorageClass::Private, ty, Some(contents)), StorageClass::Private)
             }
+            MemoryKind::Spliced(unit) => {
+                let contents = self.blank_constant(unit, &memory.ty);
+                Home::Variable(self.variable(StorageClass::Private, ty, Some(contents)), StorageClass::Private)
+            }
             _ => Home::Variable(self.function.variable(&mut self.out, ty, None), StorageClass::Function),
         };
         self.globals.homes.insert(id, home.clone());

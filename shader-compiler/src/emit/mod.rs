@@ -12,6 +12,7 @@ mod memory;
 mod parallel;
 mod ports;
 mod report;
+mod splice;
 mod types;
 
 use rustc_hash::FxHashMap;
@@ -53,6 +54,7 @@ pub struct Emitted {
     pub nesting: u32,
     /// What the module reports, by number.
     pub messages: Vec<Message>,
+    pub splices: Vec<splice::Splice>,
 }
 
 struct Emitter<'j> {
@@ -70,6 +72,7 @@ struct Emitter<'j> {
     ports: ports::Ports,
     state: Option<report::State>,
     old_lavapipe: Option<Id>,
+    splices: Vec<splice::Splice>,
     /// The id and the nesting of each function that has been written.
     callees: Vec<Option<(u32, u32)>>,
     function: FunctionBuilder,
@@ -99,6 +102,7 @@ pub fn emit(job: &Job) -> Result<Emitted> {
         ports,
         state: None,
         old_lavapipe: None,
+        splices: Vec::new(),
         callees,
         function,
         block: None,
@@ -144,7 +148,8 @@ impl Emitter<'_> {
         let interface = self.out.interface_of(main);
         self.out.add_entry_point(model, main, functions.last().map_or("", |entry| &entry.name), interface);
         let messages = self.state.take().map_or(Vec::new(), |state| state.messages);
-        self.error.map_or_else(|| Ok(Emitted { words: self.out.to_words(), nesting, messages }), Err)
+        let words = self.error.map_or_else(|| Ok(self.out.to_words()), Err)?;
+        Ok(Emitted { splices: splice::locate(self.splices, &words), words, nesting, messages })
     }
 
     fn preserve_floats(&mut self, main: u32) {

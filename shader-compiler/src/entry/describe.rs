@@ -30,14 +30,6 @@ fn option(value: Option<impl ToString>) -> String {
     })
 }
 
-fn words(words: &[u32]) -> String {
-    let mut text = String::with_capacity(words.len() * 6 + 3) + "&[";
-    for word in words {
-        let _ = write!(text, "{word},");
-    }
-    text + "]"
-}
-
 fn components(lane: Scalar, ty: &Type) -> String {
     let kind = if lane.is_float() {
         "Float"
@@ -91,8 +83,8 @@ impl Facts<'_> {
              nesting:{},params:{},report:{},block:p::Block{{size:{},place:p::BlockPlace::{place},base_workgroup:{base},\
              total_workgroups:{total}}}",
             self.layout(),
-            words(&twin.words),
-            option(silent.map(|silent| words(&silent.words))),
+            self.words(twin),
+            option(silent.map(|silent| self.words(silent))),
             self.job.options.workgroup_size,
             varyings.count(),
             twin.nesting,
@@ -105,10 +97,31 @@ impl Facts<'_> {
             (seed, &fields).hash(&mut hasher);
             id << 64 | u128::from(hasher.finish())
         });
-        let (spirv, runs_on_cpu) = (words(&portable.words), self.runs_on_cpu);
+        let (spirv, runs_on_cpu) = (self.words(portable), self.runs_on_cpu);
         format!(
             "p::Compiled{{spirv:{spirv},runs_on_cpu:{runs_on_cpu},twin:p::Twin{{id:{id},name_checks:NAME_CHECKS,{fields}}}}}"
         )
+    }
+
+    fn words(&self, module: &Emitted) -> String {
+        let mut words = String::with_capacity(module.words.len() * 6);
+        for word in &module.words {
+            let _ = write!(words, "{word},");
+        }
+        if module.splices.is_empty() {
+            return format!("&[{words}]");
+        }
+        let splices = list(module.splices.iter().map(|it| {
+            let (id, bytes, signed) = (
+                self.job.program.unit(it.unit).map_or("", |unit| &unit.id[1..]),
+                it.scalar.bytes(),
+                it.scalar.is_signed(),
+            );
+            let from = format!("<p::Id<0x{id}> as p::Constant<_>>::START");
+            format!("p::Splice{{from:{from},to:{},count:{},bytes:{bytes},signed:{signed}}}", it.first, it.count)
+        }));
+        // Each constant's written type is its count of numbers of that width.
+        format!("const{{&unsafe{{p::spliced([{words}],{splices})}}}}")
     }
 
     fn layout(&self) -> String {

@@ -210,9 +210,7 @@ fn interpolated(mut interpolation: Interpolation, attributes: &[Attribute]) -> R
             "linear" => interpolation.linear = true,
             "centroid" => interpolation.centroid = true,
             "sample" => interpolation.sample = true,
-            name => {
-                return Err(Error::shader(attribute.span, format!("`#[{name}]` goes on a parameter, not on a field")));
-            }
+            _ => {}
         }
         let Interpolation { flat, linear, centroid, sample } = interpolation;
         if flat && (linear || centroid || sample) || centroid && sample {

@@ -7,8 +7,10 @@ use crate::diagnostic::{Error, Result, Span};
 use crate::infer::ty::{Args, Head, Ty};
 use crate::ir::{Memory, MemoryKind, Type};
 use crate::lower::Lowering;
-use crate::parse::ast::{self, Attribute, Function, ItemId, Literal, Mutability, PatKind};
+use crate::parse::ast::{self, Attribute, Function, ItemId, Literal, Mutability, PatKind, TypeKind};
+use crate::parse::tree::Namespace;
 use crate::passes::specialize::Argument;
+use crate::resolve::Res;
 use crate::scalar::Scalar;
 
 pub struct Signature<'r, 's, 'a> {
@@ -73,6 +75,20 @@ impl Signature<'_, '_, '_> {
             }
             (None, _) => argument = self.resource(ty, &mut param)?,
         }
+        if let Some(role) =
+            roles.first().filter(|role| matches!(&*role.name, "spec" | "workgroup") && !role.arguments.is_empty())
+        {
+            return Err(Error::shader(
+                role.span,
+                format!("`#[{}]` takes no arguments; `LAYOUT` says where each parameter goes", role.name),
+            ));
+        }
+        if !self.is_written_out(&source.ty, ty, param.kind) {
+            return Err(Error::shader(
+                span,
+                "the host's arguments come from this type as it is written; write it out, without an alias",
+            ));
+        }
         if let Some(written) = bindings.first() {
             if !has_binding(param.kind) || bindings.len() > 1 {
                 return Err(Error::shader(
@@ -85,6 +101,33 @@ impl Signature<'_, '_, '_> {
         self.interface.params.push(param);
         self.arguments.push(argument);
         Ok(())
+    }
+
+    /// Whether the macro can tell a parameter's kind from its tokens.
+    fn is_written_out(&mut self, mut written: &ast::Type, ty: &Ty, kind: ParamKind) -> bool {
+        let mut layers = 0;
+        while let TypeKind::Ref(_, inner) | TypeKind::Slice(inner) | TypeKind::Array(inner, _) = &written.kind {
+            (written, layers) = (inner, layers + 1);
+        }
+        let names_library = |this: &mut Self| match &written.kind {
+            TypeKind::Path(path) => {
+                this.cx.session.program.resolve(path, Namespace::Type).is_ok_and(|found| match found.res {
+                    Res::Item(id) => this.cx.session.program.item(id).span.is_library(),
+                    _ => false,
+                })
+            }
+            _ => false,
+        };
+        let element =
+            ty.pointee().and_then(|slice| slice.args().first()).and_then(|element| self.library_name(element));
+        match kind {
+            ParamKind::Slice { .. } => {
+                layers >= 2 && (!element.is_some_and(|name| name.starts_with("Atomic")) || names_library(self))
+            }
+            ParamKind::Uniform => layers >= 1,
+            ParamKind::Image(_) | ParamKind::Sampler => names_library(self),
+            _ => true,
+        }
     }
 
     pub(super) fn memory(&mut self, param: &mut Param, kind: MemoryKind, ty: &Ty) -> Result<crate::ir::MemoryId> {

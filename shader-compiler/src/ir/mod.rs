@@ -13,7 +13,7 @@ pub mod verify;
 use std::rc::Rc;
 
 pub use self::op::*;
-use crate::diagnostic::Span;
+use crate::diagnostic::{Span, UnitId};
 use crate::parse::ast::Format;
 use crate::scalar::Scalar;
 
@@ -74,6 +74,8 @@ pub enum MemoryKind {
     /// An array of one invocation that is indexed at run time.
     Local,
     Table(Value),
+    /// A unit's constant that rustc evaluates.
+    Spliced(UnitId),
     Workgroup,
     Slice {
         writable: bool,

@@ -4,7 +4,7 @@
 
 use std::rc::Rc;
 
-use crate::diagnostic::Span;
+use crate::diagnostic::{Span, UnitId};
 use crate::ir::printed::Printed;
 use crate::ir::{Arith, Atomic, Image, Op, Type, Value};
 use crate::parse::ast::{BinaryOp, Format, Name, Unroll};
@@ -105,6 +105,8 @@ pub enum Code {
     Call(FunctionId, u32),
     /// The value of a constant.
     Evaluate(FunctionId),
+    /// A pointer to a unit's constant that rustc evaluates.
+    Spliced(UnitId, Type),
     /// Keeps only the value on top when the code ends, or when something jumps to `Target::End`.
     Scope(Option<u32>, Vec<Code>),
     Loop(u32, Unroll, Vec<Code>),

@@ -26,6 +26,7 @@ impl Builder<'_, '_, '_> {
             Kind::Literal(literal) => self.literal(literal, &expr.ty, false)?,
             Kind::Local(_) | Kind::Field(..) | Kind::Deref(_) | Kind::Index(..) | Kind::Unsize(_) => self.read(expr)?,
             Kind::Borrow(mutability, place) => self.address(place, *mutability)?,
+            Kind::Const(id, _) if self.cx.session.program.is_spliced(*id) => self.read(expr)?,
             Kind::Const(id, args) => {
                 let args = args.iter().map(|arg| self.ty(arg)).collect::<Result<Vec<_>>>()?;
                 let (id, args) = self.cx.session.concrete(*id).implementation(*id, &args.into(), expr.span)?;

@@ -110,6 +110,10 @@ impl Builder<'_, '_, '_> {
                 self.address(base, mutability)?;
                 self.push(Code::Field(*index));
             }
+            Kind::Const(id, _) if self.cx.session.program.is_spliced(*id) && mutability == Mutability::Shared => {
+                let (unit, ty) = (self.cx.session.program.item(*id).span.unit, self.type_of(&expr.ty)?);
+                self.push(Code::Spliced(unit, ty));
+            }
             Kind::Unsize(array) => {
                 self.address(array, mutability)?;
                 let len = self.ty(&array.ty)?.length().unwrap_or(0);

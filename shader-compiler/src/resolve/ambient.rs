@@ -94,7 +94,7 @@ pub fn real_path(name: &str, space: Namespace, is_last: bool) -> Option<String> 
     let common = module == "core::ops" && !matches!(name, "Bound" | "ControlFlow") || module == "core::sync::atomic";
     let is_ambient = match module.split("::").next() {
         Some("core") => common && name != "fence" || is_std_prelude(name) || IMPORTED.contains(&name),
-        _ => module != "shader_runtime::dimension",
+        _ => module != "shader_runtime::dimension" && !matches!(name, "Texture" | "DepthTexture" | "StorageImage"),
     };
     is_ambient.then(|| format!("{module}::{name}"))
 }

@@ -5,10 +5,11 @@ use super::{Program, Res};
 use crate::diagnostic::{Error, Result, Span, UnitId};
 use crate::parse::ast::*;
 use crate::parse::tree::{Findings, Namespace, ScopeKind, Target};
+use crate::scalar::Scalar;
 use crate::{Guard, Link, OuterPath};
 
 /// Resolves every path of the unit. Returns those that need a carrier; what can't be resolved goes to `findings`.
-pub fn needs(program: &mut Program, findings: &mut Findings) -> Vec<(OuterPath, Span)> {
+pub fn needs(program: &mut Program, root: ItemId, findings: &mut Findings) -> Vec<(OuterPath, Span)> {
     let (mut needs, mut maybe_variants) = (Vec::new(), Vec::new());
     let mut refused: Vec<Error> = Vec::new();
     let paths = findings.paths.iter().map(|(path, space)| (path, *space, true));
@@ -28,6 +29,14 @@ pub fn needs(program: &mut Program, findings: &mut Findings) -> Vec<(OuterPath, 
         }
     }
     findings.errors.extend(refused);
+    if let Some(value) = spliceable(&program.item(root))
+        && needs.iter().any(|(path, _)| path.segments.last().is_some_and(|last| !is_capitalized(last)))
+    {
+        let is_in_type = |(_, span): &(_, Span)| (span.at.line, span.at.column) < (value.at.line, value.at.column);
+        needs.retain(is_in_type);
+        maybe_variants.retain(is_in_type);
+        program.found_links.push(Link { key: SPLICED.into(), target: String::new() });
+    }
     // A variant that was imported outside the unit has no carrier. Its enum may come with the other items.
     maybe_variants.retain(|(outer, _)| !needs.iter().any(|(known, _)| known == outer));
     if needs.is_empty() {
@@ -41,6 +50,23 @@ pub fn needs(program: &mut Program, findings: &mut Findings) -> Vec<(OuterPath, 
     }
     guard_assumptions(program, findings);
     needs
+}
+
+/// The key of the link that marks a unit as a constant which rustc evaluates.
+const SPLICED: &str = "<rustc>";
+
+/// Where a constant's value starts, if it is a table of numbers, or a number that can't be a length. If such a value
+/// calls a function of another unit, rustc evaluates it, and so the function need not be marked.
+fn spliceable(item: &Item) -> Option<Span> {
+    let ItemKind::Const(constant) = &item.kind else { return None };
+    let mut ty = &constant.result.kind;
+    while let TypeKind::Array(element, _) = ty {
+        ty = &element.kind;
+    }
+    let TypeKind::Path(path) = ty else { return None };
+    let scalar = Scalar::named(&path.segments.last()?.name).filter(|it| it.machine() == *it && *it != Scalar::Bool)?;
+    let is_table = matches!(constant.result.kind, TypeKind::Array(..));
+    Some(constant.body.as_ref()?.start()).filter(|_| is_table || scalar.is_float() || scalar.bits() == 64)
 }
 
 fn may_be_variant(outer: &OuterPath, path: &Path) -> bool {
@@ -117,6 +143,15 @@ fn guard_assumptions(program: &mut Program, findings: &mut Findings) {
 }
 
 impl Program<'_> {
+    /// Whether an item is a constant that rustc evaluates.
+    pub fn is_spliced(&self, id: ItemId) -> bool {
+        let unit = self.item(id).span.unit;
+        let found = self.found_links.iter().filter(|_| unit == UnitId::OWN);
+        self.units
+            .get(&unit)
+            .is_some_and(|it| it.root == id && it.unit.links.iter().chain(found).any(|link| link.key == SPLICED))
+    }
+
     /// The trait that a bound or an `impl` names.
     pub fn resolve_trait(&mut self, path: &Path) -> Result<ItemId> {
         match self.resolve(path, Namespace::Type)?.res {

@@ -266,7 +266,10 @@ impl Specializer<'_, '_, '_> {
             let memory = self.module.memory(location.memory);
             let stays = match memory.kind {
                 MemoryKind::Constant => memory.layout.as_ref().is_some_and(|layout| layout.size > MAX_PUSHED),
-                kind => matches!(kind, MemoryKind::Table(_) | MemoryKind::Slice { writable: false }),
+                kind => matches!(
+                    kind,
+                    MemoryKind::Table(_) | MemoryKind::Spliced(_) | MemoryKind::Slice { writable: false }
+                ),
             };
             if stays && Self::belongs_in_memory(ty) {
                 // Holding on to the parts keeps their address their own.
@@ -276,9 +279,10 @@ impl Specializer<'_, '_, '_> {
         }
         let (access, args) = location.access();
         Val::Leaf(match self.module.memory(location.memory).kind {
-            MemoryKind::Table(_) | MemoryKind::Constant | MemoryKind::Slice { writable: false } => {
-                self.op(Op::Load(access), &args, ty)
-            }
+            MemoryKind::Table(_)
+            | MemoryKind::Spliced(_)
+            | MemoryKind::Constant
+            | MemoryKind::Slice { writable: false } => self.op(Op::Load(access), &args, ty),
             _ => self.write(Op::Load(access), args, Some(ty)),
         })
     }

@@ -80,6 +80,13 @@ impl Specializer<'_, '_, '_> {
                 self.held.insert(*key, (path.pop(), ty.clone()));
                 Val::pointer(Root::Held(*key))
             }
+            Code::Spliced(unit, ty) => {
+                let memory = Memory { kind: MemoryKind::Spliced(*unit), ty: ty.clone(), layout: None };
+                let known = self.module.memories.iter().position(|known| known.kind == memory.kind);
+                Val::pointer(Root::Memory(
+                    known.map_or_else(|| self.module.add_memory(memory), |at| MemoryId(at as u32)),
+                ))
+            }
             Code::Pack(count) => Val::parts(path.stack.split_off(path.stack.len() - *count as usize)),
             Code::Repeat(len) => Val::parts(vec![path.pop(); *len as usize]),
             _ => return false,

@@ -1,0 +1,59 @@
+//! Constants that rustc evaluates. Each of their numbers gets an `OpConstant` of its own, which the expansion fills in.
+
+use shader_spirv::{Op as S, Operand, SpirVInstruction};
+
+use super::{Emitter, Id};
+use crate::diagnostic::{Error, UnitId};
+use crate::ir::Type;
+use crate::scalar::Scalar;
+
+/// Where one constant's numbers go, one instruction after another.
+pub struct Splice {
+    pub unit: UnitId,
+    pub scalar: Scalar,
+    pub count: u32,
+    /// The id of the first instruction, and then the index of the word that holds its value.
+    pub first: u32,
+}
+
+impl Emitter<'_> {
+    pub(super) fn blank_constant(&mut self, unit: UnitId, ty: &Type) -> Id {
+        let mut lane = ty;
+        while let Type::Array(element, _) = lane {
+            lane = element;
+        }
+        let (scalar, count, lane) = (lane.lane(), ty.leaves() as u32, self.ty(lane));
+        if !(1..=65_000).contains(&count) {
+            self.fail(Error::shader(self.span, "a constant table must have 1 to 65,000 numbers; pass it in a buffer"));
+            return self.zero(ty);
+        }
+        // Requests for zero get the first constant that has it, which must not be a blank.
+        self.zero(&Type::Scalar(scalar));
+        let blank = if scalar.bits() == 64 { Operand::LiteralBit64(0) } else { Operand::LiteralBit32(0) };
+        let ids: Vec<_> = (0..count).map(|_| self.out.fresh_id()).collect();
+        for id in &ids {
+            self.out.add_constant(SpirVInstruction::new(S::Constant, Some(lane), Some(*id), vec![blank.clone()]));
+        }
+        self.splices.push(Splice { unit, scalar, count, first: ids[0] });
+        self.assembled(ty, &mut ids.into_iter())
+    }
+
+    fn assembled(&mut self, ty: &Type, numbers: &mut impl Iterator<Item = u32>) -> Id {
+        let Type::Array(element, len) = ty else { return Id::from_id(numbers.next().unwrap_or(0)) };
+        let (parts, ty): (Vec<_>, _) = ((0..*len).map(|_| self.assembled(element, numbers)).collect(), self.ty(ty));
+        let array = self.out.constant_composite(ty, &parts);
+        self.or_nothing(array)
+    }
+}
+
+/// Turns each splice's id into its place among the words.
+pub(super) fn locate(mut splices: Vec<Splice>, words: &[u32]) -> Vec<Splice> {
+    let is_of_constants = |at: &usize| words.get(*at).is_some_and(|word| word & 0xFFFF != S::Function as u32);
+    let starts =
+        || std::iter::successors(Some(5), |at| Some(at + (words.get(*at)? >> 16) as usize)).take_while(is_of_constants);
+    for splice in &mut splices {
+        let at = starts().find(|at| words[*at] & 0xFFFF == S::Constant as u32 && words[at + 2] == splice.first);
+        splice.first = at.map_or(0, |at| at as u32 + 3);
+    }
+    splices
+}
