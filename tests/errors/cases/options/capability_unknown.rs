@@ -1,0 +1,8 @@
+use shader_runtime::prelude::*;
+
+#[shader(compute, workgroup_size(64), capabilities(Double))]
+fn kernel(out: &mut [u32]) {
+    out[0] = 1;
+}
+
+fn main() {}

@@ -1,0 +1,8 @@
+use shader_runtime::prelude::*;
+
+#[shader(compute, workgroup_size(64))]
+fn kernel<T: Copy>(out: &mut [T]) {
+    out[0] = out[1];
+}
+
+fn main() {}

@@ -1,0 +1,8 @@
+use shader_runtime::prelude::*;
+
+#[shader(compute, workgroup_size(64), spirv = "1.0")]
+fn kernel(out: &mut [u32]) {
+    out[0] = subgroup_add(out[1]);
+}
+
+fn main() {}

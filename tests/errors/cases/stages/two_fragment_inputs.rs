@@ -1,0 +1,8 @@
+use shader_runtime::prelude::*;
+
+#[shader(fragment)]
+fn paint(#[input] uv: Vec2, #[input] shade: f32) -> Vec4 {
+    uv.xyxy() * shade
+}
+
+fn main() {}
