@@ -139,3 +139,24 @@ fn workgroup_memory_can_be_atomic() -> Outcome {
     assert_eq!(bins.to_vec()?, counts.chain([0xFF_FFFF_FF00, 2 * values.len() as u64]).collect::<Vec<_>>());
     Ok(())
 }
+
+#[shader(compute, workgroup_size(32))]
+fn retry(cells: &[AtomicU32], total: &[AtomicF32]) {
+    let mut old = cells[0].load(Acquire);
+    while let Err(found) = cells[0].compare_exchange_weak(old, old + 2, AcqRel, Acquire) {
+        old = found;
+    }
+    cells[1].update(SeqCst, SeqCst, |old| old + 3);
+    total[0].fetch_add(0.5, SeqCst);
+}
+
+/// Lavapipe 22 takes the fence of an ordered atomic for a workgroup barrier, which these loops reach unevenly.
+#[test]
+fn ordered_retry_loops_lose_no_update() -> Outcome {
+    validate!(retry);
+    let gpu = support::gpu();
+    let (mut cells, mut total) = (gpu.zeros(2)?, gpu.zeros(1)?);
+    retry::dispatch(&gpu, 640, &mut cells, &mut total)?;
+    assert_eq!((cells.to_vec()?, total.to_vec()?), (vec![1280, 1920], vec![320.0]));
+    Ok(())
+}

@@ -234,22 +234,22 @@ fn values_are_pushed_as_a_c_struct() -> Outcome {
     Ok(())
 }
 
-#[shader(compute, workgroup_size(1), instances(32, 33, 100))]
+#[shader(compute, workgroup_size(1), instances(32, 33, 1000))]
 fn last_of<const N: usize>(table: [u32; N], out: &mut [u32]) {
     out[0] = table[N - 1 - out[0] as usize];
 }
 
 #[test]
 fn values_past_128_bytes_go_in_a_uniform_buffer() -> Outcome {
-    validate!(last_of<32>, last_of<33>, last_of<100>);
+    validate!(last_of<32>, last_of<33>, last_of<1000>);
     assert_eq!(last_of::<32>::LAYOUT.bindings.len(), 1);
     assert!(matches!(last_of::<33>::LAYOUT.bindings[1].kind, BindingKind::Parameters { size: 144, .. }));
     let gpu = support::gpu();
     let mut out = gpu.buffer(&[0, 0, 2])?;
     last_of::<32>::dispatch(&gpu, 1, std::array::from_fn(|i| i as u32), out.slice_mut(0..1))?;
     last_of::<33>::dispatch(&gpu, 1, std::array::from_fn(|i| i as u32), out.slice_mut(1..2))?;
-    last_of::<100>::dispatch(&gpu, 1, std::array::from_fn(|i| i as u32), out.slice_mut(2..3))?;
-    assert_eq!(out.to_vec()?, [31, 32, 97]);
+    last_of::<1000>::dispatch(&gpu, 1, std::array::from_fn(|i| i as u32), out.slice_mut(2..3))?;
+    assert_eq!(out.to_vec()?, [31, 32, 997]);
     Ok(())
 }
 

@@ -49,6 +49,13 @@ fn outer(data: &[u32], at: u32) -> u32 {
     inner(data, 0) + inner(data, at)
 }
 
+#[shader]
+#[track_caller]
+fn tracked(at: u32) -> u32 {
+    assert!(at < 3, "the caller's fault");
+    at
+}
+
 /// Each statement runs with `n` as 5, `zero` as 0 and `data` as `[1, 2, 3]`, none of which the compiler knows.
 macro_rules! panics {
     ([$n:ident, $zero:ident, $data:ident] $($(#[$only:meta])? $test:ident: $body:expr;)*) => {$(
@@ -120,6 +127,7 @@ panics! {
     todo_with_text: todo!("case {}", n);
     bare_unimplemented: unimplemented!();
     in_a_helper: data[0] = outer(data, n);
+    in_a_helper_that_blames_its_caller: data[0] = tracked(n);
     the_first_of_two: data[n as usize] = n / zero as u32;
     #[debug_assertions] a_debug_assertion: debug_assert_eq!(n, 4);
     #[debug_assertions] adding_too_much: data[0] = n + (u32::MAX - 4);
