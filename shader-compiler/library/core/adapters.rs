@@ -178,7 +178,9 @@ impl<I> Iterator for Skip<I> {
     type Item = I::Item;
     const ONLY_COUNTS: bool = I::ONLY_COUNTS;
     fn count_off(&mut self, n: usize) { self.0.count_off(n) }
-    fn next(&mut self) -> Option<I::Item> { if I::ONLY_COUNTS { self.0.next() } else { self.0.nth(mem::replace(&mut self.1, 0)) } }
+    fn next(&mut self) -> Option<I::Item> {
+        if I::ONLY_COUNTS { self.0.next() } else { self.0.nth(mem::replace(&mut self.1, 0)) }
+    }
     fn size_hint(&self) -> (usize, Option<usize>) {
         let (low, high) = self.0.size_hint();
         (low.saturating_sub(self.1), high.map(|high| high.saturating_sub(self.1)))

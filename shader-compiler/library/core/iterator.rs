@@ -33,7 +33,9 @@ pub trait Iterator {
         while let Some(item) = self.next() { all = f(all, item)?; }
         R::from_value(all)
     }
-    fn try_for_each<F: Fn(Self::Item) -> R, R: Try<Value = ()>>(&mut self, f: F) -> R { self.try_fold((), |(), item| f(item)) }
+    fn try_for_each<F: Fn(Self::Item) -> R, R: Try<Value = ()>>(&mut self, f: F) -> R {
+        self.try_fold((), |(), item| f(item))
+    }
     fn find_map<B, F: Fn(Self::Item) -> Option<B>>(&mut self, f: F) -> Option<B> {
         loop { if let Some(found) = f(self.next()?) { return Some(found); } }
     }
@@ -113,14 +115,20 @@ pub trait Iterator {
     fn take_while<P: Fn(&Self::Item) -> bool>(self, test: P) -> TakeWhile<Self, P> { TakeWhile(self, test, false) }
     fn skip_while<P: Fn(&Self::Item) -> bool>(self, test: P) -> SkipWhile<Self, P> { SkipWhile(self, test, false) }
     fn map_while<B, F: Fn(Self::Item) -> Option<B>>(self, f: F) -> MapWhile<Self, F> { MapWhile(self, f) }
-    fn scan<S, B, F: Fn(&mut S, Self::Item) -> Option<B>>(self, state: S, f: F) -> Scan<Self, S, F> { Scan(self, state, f) }
+    fn scan<S, B, F: Fn(&mut S, Self::Item) -> Option<B>>(self, state: S, f: F) -> Scan<Self, S, F> {
+        Scan(self, state, f)
+    }
     fn copied(self) -> Copied<Self> { Copied(self) }
     fn cloned(self) -> Cloned<Self> { Cloned(self) }
     fn fuse(self) -> Fuse<Self> { Fuse(self, false) }
     fn cycle(self) -> Cycle<Self> { Cycle(self, self) }
     fn peekable(self) -> Peekable<Self> { Peekable(self, None) }
-    fn collect<B>(self) -> B { compile_error!("a shader has no heap to `collect` into; use `core::array::from_fn`, or `fold`") }
-    fn partition<B, F>(self, f: F) -> B { compile_error!("a shader has no heap to `partition` into; use `filter` twice") }
+    fn collect<B>(self) -> B {
+        compile_error!("a shader has no heap to `collect` into; use `core::array::from_fn`, or `fold`")
+    }
+    fn partition<B, F>(self, f: F) -> B {
+        compile_error!("a shader has no heap to `partition` into; use `filter` twice")
+    }
     fn unzip<B>(self) -> B { compile_error!("a shader has no heap to `unzip` into; use `fold`") }
 }
 fn compare_items<A, B, F: Fn(A::Item, B::Item) -> Option<Ordering>>(mut a: A, mut b: B, f: F) -> Option<Ordering> {

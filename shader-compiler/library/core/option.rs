@@ -18,7 +18,9 @@ impl<T> Option<T> {
     fn unwrap_unchecked(self) -> T { if let Some(x) = self { x } else { zeroed() } }
     fn map<U, F: Fn(T) -> U>(self, f: F) -> Option<U> { if let Some(x) = self { Some(f(x)) } else { None } }
     fn map_or<U, F: Fn(T) -> U>(self, default: U, f: F) -> U { if let Some(x) = self { f(x) } else { default } }
-    fn map_or_else<U, D: Fn() -> U, F: Fn(T) -> U>(self, d: D, f: F) -> U { if let Some(x) = self { f(x) } else { d() } }
+    fn map_or_else<U, D: Fn() -> U, F: Fn(T) -> U>(self, d: D, f: F) -> U {
+        if let Some(x) = self { f(x) } else { d() }
+    }
     fn inspect<F: Fn(&T)>(self, f: F) -> Self { if let Some(x) = &self { f(x); } self }
     fn ok_or<E>(self, error: E) -> Result<T, E> { if let Some(x) = self { Ok(x) } else { Err(error) } }
     fn ok_or_else<E, F: Fn() -> E>(self, f: F) -> Result<T, E> { if let Some(x) = self { Ok(x) } else { Err(f()) } }
@@ -30,7 +32,9 @@ impl<T> Option<T> {
     fn xor(self, other: Self) -> Self { if self.is_none() { other } else if other.is_none() { self } else { None } }
     fn zip<U>(self, other: Option<U>) -> Option<(T, U)> { Some((self?, other?)) }
     fn take(&mut self) -> Self { mem::replace(self, None) }
-    fn take_if<F: Fn(&mut T) -> bool>(&mut self, f: F) -> Self { if self.as_mut().is_some_and(f) { self.take() } else { None } }
+    fn take_if<F: Fn(&mut T) -> bool>(&mut self, f: F) -> Self {
+        if self.as_mut().is_some_and(f) { self.take() } else { None }
+    }
     fn replace(&mut self, value: T) -> Self { mem::replace(self, Some(value)) }
     fn insert(&mut self, value: T) -> &mut T { *self = Some(value); self.as_mut().unwrap_unchecked() }
     fn get_or_insert(&mut self, value: T) -> &mut T { self.get_or_insert_with(|| value) }
@@ -103,15 +107,25 @@ impl<T, E> Result<T, E> {
     fn map<U, F: Fn(T) -> U>(self, f: F) -> Result<U, E> { match self { Ok(x) => Ok(f(x)), Err(e) => Err(e) } }
     fn map_err<G, F: Fn(E) -> G>(self, f: F) -> Result<T, G> { match self { Ok(x) => Ok(x), Err(e) => Err(f(e)) } }
     fn map_or<U, F: Fn(T) -> U>(self, default: U, f: F) -> U { self.ok().map_or(default, f) }
-    fn map_or_else<U, D: Fn(E) -> U, F: Fn(T) -> U>(self, d: D, f: F) -> U { match self { Ok(x) => f(x), Err(e) => d(e) } }
+    fn map_or_else<U, D: Fn(E) -> U, F: Fn(T) -> U>(self, d: D, f: F) -> U {
+        match self { Ok(x) => f(x), Err(e) => d(e) }
+    }
     fn inspect<F: Fn(&T)>(self, f: F) -> Self { if let Ok(x) = &self { f(x); } self }
     fn inspect_err<F: Fn(&E)>(self, f: F) -> Self { if let Err(e) = &self { f(e); } self }
     fn and<U>(self, other: Result<U, E>) -> Result<U, E> { match self { Ok(_) => other, Err(e) => Err(e) } }
-    fn and_then<U, F: Fn(T) -> Result<U, E>>(self, f: F) -> Result<U, E> { match self { Ok(x) => f(x), Err(e) => Err(e) } }
+    fn and_then<U, F: Fn(T) -> Result<U, E>>(self, f: F) -> Result<U, E> {
+        match self { Ok(x) => f(x), Err(e) => Err(e) }
+    }
     fn or<G>(self, other: Result<T, G>) -> Result<T, G> { if let Ok(x) = self { Ok(x) } else { other } }
-    fn or_else<G, F: Fn(E) -> Result<T, G>>(self, f: F) -> Result<T, G> { match self { Ok(x) => Ok(x), Err(e) => f(e) } }
-    fn unwrap(self) -> T { match self { Ok(x) => x, Err(e) => panic!("called `Result::unwrap()` on an `Err` value: {e:?}") } }
-    fn unwrap_err(self) -> E { match self { Ok(x) => panic!("called `Result::unwrap_err()` on an `Ok` value: {x:?}"), Err(e) => e } }
+    fn or_else<G, F: Fn(E) -> Result<T, G>>(self, f: F) -> Result<T, G> {
+        match self { Ok(x) => Ok(x), Err(e) => f(e) }
+    }
+    fn unwrap(self) -> T {
+        match self { Ok(x) => x, Err(e) => panic!("called `Result::unwrap()` on an `Err` value: {e:?}") }
+    }
+    fn unwrap_err(self) -> E {
+        match self { Ok(x) => panic!("called `Result::unwrap_err()` on an `Ok` value: {x:?}"), Err(e) => e }
+    }
     fn expect(self, message: &str) -> T { match self { Ok(x) => x, Err(e) => panic!("{message}: {e:?}") } }
     fn expect_err(self, message: &str) -> E { match self { Ok(x) => panic!("{message}: {x:?}"), Err(e) => e } }
     fn unwrap_or(self, default: T) -> T { if let Ok(x) = self { x } else { default } }

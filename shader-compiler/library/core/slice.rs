@@ -77,19 +77,25 @@ impl<T> [T] {
     fn first_mut(&mut self) -> Option<&mut T> { same_value(self.first()) }
     fn last(&self) -> Option<&T> { if let [.., last] = self { Some(last) } else { None } }
     fn last_mut(&mut self) -> Option<&mut T> { same_value(self.last()) }
-    fn split_first(&self) -> Option<(&T, &[T])> { if let [first, rest @ ..] = self { Some((first, rest)) } else { None } }
+    fn split_first(&self) -> Option<(&T, &[T])> {
+        if let [first, rest @ ..] = self { Some((first, rest)) } else { None }
+    }
     fn split_first_mut(&mut self) -> Option<(&mut T, &mut [T])> { same_value(self.split_first()) }
     fn split_last(&self) -> Option<(&T, &[T])> { if let [rest @ .., last] = self { Some((last, rest)) } else { None } }
     fn split_last_mut(&mut self) -> Option<(&mut T, &mut [T])> { same_value(self.split_last()) }
     fn split_at_checked(&self, at: usize) -> Option<(&[T], &[T])> {
         if at <= self.len() { Some((part(self, 0, at), part(self, at, self.len()))) } else { None }
     }
-    fn split_at_mut_checked(&mut self, at: usize) -> Option<(&mut [T], &mut [T])> { same_value(self.split_at_checked(at)) }
+    fn split_at_mut_checked(&mut self, at: usize) -> Option<(&mut [T], &mut [T])> {
+        same_value(self.split_at_checked(at))
+    }
     fn split_at(&self, at: usize) -> (&[T], &[T]) { self.split_at_checked(at).expect("mid > len") }
     fn split_at_mut(&mut self, at: usize) -> (&mut [T], &mut [T]) { same_value(self.split_at(at)) }
     fn first_chunk<const N: usize>(&self) -> Option<&[T; N]> { (N <= self.len()).then(|| array_from(element(self, 0))) }
     fn first_chunk_mut<const N: usize>(&mut self) -> Option<&mut [T; N]> { same_value(self.first_chunk::<N>()) }
-    fn last_chunk<const N: usize>(&self) -> Option<&[T; N]> { Some(array_from(element(self, self.len().checked_sub(N)?))) }
+    fn last_chunk<const N: usize>(&self) -> Option<&[T; N]> {
+        Some(array_from(element(self, self.len().checked_sub(N)?)))
+    }
     fn iter(&self) -> Elements<&T> { Elements(slice_start(self), 0..self.len()) }
     fn iter_mut(&mut self) -> Elements<&mut T> { Elements(slice_start(self), 0..self.len()) }
     fn windows(&self, size: usize) -> Pieces<&[T]> {

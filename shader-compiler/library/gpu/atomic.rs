@@ -2,7 +2,9 @@
 
 struct Atomic<T> { value: T }
 impl<T> Atomic<T> {
-    fn new(value: T) -> Self { compile_error!("a shader's atomics are in buffers and workgroup memory; use a plain variable") }
+    fn new(value: T) -> Self {
+        compile_error!("a shader's atomics are in buffers and workgroup memory; use a plain variable")
+    }
     fn load(&self, order: Ordering) -> T { atomic_load(&self.value, order) }
     fn store(&self, value: T, order: Ordering) { atomic_store(&self.value, order, value) }
     fn swap(&self, value: T, order: Ordering) -> T { atomic_swap(&self.value, order, value) }
@@ -47,7 +49,9 @@ pub type AtomicI64 = Atomic<i64>;
 // Float atomics are an extension that many devices lack, so these exchange the bits.
 pub struct AtomicF32 { bits: Atomic<u32> }
 impl AtomicF32 {
-    fn new(value: f32) -> Self { compile_error!("a shader's atomics are in buffers and workgroup memory; use a plain variable") }
+    fn new(value: f32) -> Self {
+        compile_error!("a shader's atomics are in buffers and workgroup memory; use a plain variable")
+    }
     fn load(&self, order: Ordering) -> f32 { gpu_bitcast(self.bits.load(order)) }
     fn store(&self, value: f32, order: Ordering) { self.bits.store(gpu_bitcast(value), order) }
     fn swap(&self, value: f32, order: Ordering) -> f32 { gpu_bitcast(self.bits.swap(gpu_bitcast(value), order)) }

@@ -89,21 +89,37 @@ impl<T> Texture<D2Multisampled, T> {
 }
 impl<T> Texture<D2Array, T> {
     fn layers(&self) -> u32 { image_size::<Self, UVec3>(self, 0).z }
-    fn load(&self, at: UVec2, layer: u32, level: u32) -> Vector<T, 4, false> { texel_of::<D2Array, _, _>(self, at.extend(layer), level) }
+    fn load(&self, at: UVec2, layer: u32, level: u32) -> Vector<T, 4, false> {
+        texel_of::<D2Array, _, _>(self, at.extend(layer), level)
+    }
     fn sample(&self, sampler: Sampler, at: Vec2, layer: u32) -> Vec4 { image_sample(self, sampler, layered(at, layer)) }
-    fn sample_bias(&self, sampler: Sampler, at: Vec2, layer: u32, bias: f32) -> Vec4 { image_sample_bias(self, sampler, layered(at, layer), bias) }
-    fn sample_level(&self, sampler: Sampler, at: Vec2, layer: u32, level: f32) -> Vec4 { image_sample_level(self, sampler, layered(at, layer), level) }
-    fn sample_grad(&self, sampler: Sampler, at: Vec2, layer: u32, dpdx: Vec2, dpdy: Vec2) -> Vec4 { image_sample_grad(self, sampler, layered(at, layer), dpdx, dpdy) }
-    fn gather(&self, sampler: Sampler, at: Vec2, layer: u32, channel: u32) -> Vec4 { gather_of(self, sampler, layered(at, layer), channel) }
+    fn sample_bias(&self, sampler: Sampler, at: Vec2, layer: u32, bias: f32) -> Vec4 {
+        image_sample_bias(self, sampler, layered(at, layer), bias)
+    }
+    fn sample_level(&self, sampler: Sampler, at: Vec2, layer: u32, level: f32) -> Vec4 {
+        image_sample_level(self, sampler, layered(at, layer), level)
+    }
+    fn sample_grad(&self, sampler: Sampler, at: Vec2, layer: u32, dpdx: Vec2, dpdy: Vec2) -> Vec4 {
+        image_sample_grad(self, sampler, layered(at, layer), dpdx, dpdy)
+    }
+    fn gather(&self, sampler: Sampler, at: Vec2, layer: u32, channel: u32) -> Vec4 {
+        gather_of(self, sampler, layered(at, layer), channel)
+    }
 }
 impl<D, T> Texture<D, T> {
     fn size(&self) -> D::Size { D::size_from(image_size(self, 0)) }
     fn levels(&self) -> u32 { image_levels(self) }
     fn load(&self, at: D::Texel, level: u32) -> Vector<T, 4, false> { texel_of::<D, _, _>(self, at, level) }
     fn sample(&self, sampler: Sampler, at: D::Point) -> Vec4 { image_sample(self, sampler, at) }
-    fn sample_bias(&self, sampler: Sampler, at: D::Point, bias: f32) -> Vec4 { image_sample_bias(self, sampler, at, bias) }
-    fn sample_level(&self, sampler: Sampler, at: D::Point, level: f32) -> Vec4 { image_sample_level(self, sampler, at, level) }
-    fn sample_grad(&self, sampler: Sampler, at: D::Point, dpdx: D::Point, dpdy: D::Point) -> Vec4 { image_sample_grad(self, sampler, at, dpdx, dpdy) }
+    fn sample_bias(&self, sampler: Sampler, at: D::Point, bias: f32) -> Vec4 {
+        image_sample_bias(self, sampler, at, bias)
+    }
+    fn sample_level(&self, sampler: Sampler, at: D::Point, level: f32) -> Vec4 {
+        image_sample_level(self, sampler, at, level)
+    }
+    fn sample_grad(&self, sampler: Sampler, at: D::Point, dpdx: D::Point, dpdy: D::Point) -> Vec4 {
+        image_sample_grad(self, sampler, at, dpdx, dpdy)
+    }
     fn gather(&self, sampler: Sampler, at: D::Point, channel: u32) -> Vec4 { gather_of(self, sampler, at, channel) }
 }
 
@@ -113,20 +129,34 @@ pub type DepthTexture2dArray = DepthTexture<D2Array>;
 pub type DepthTextureCube = DepthTexture<Cube>;
 impl DepthTexture<D2Array> {
     fn layers(&self) -> u32 { image_size::<Self, UVec3>(self, 0).z }
-    fn load(&self, at: UVec2, layer: u32, level: u32) -> f32 { texel_of::<D2Array, _, Vec4>(self, at.extend(layer), level).x }
-    fn sample(&self, sampler: Sampler, at: Vec2, layer: u32) -> f32 { image_sample(self, sampler, layered(at, layer)).x }
-    fn sample_level(&self, sampler: Sampler, at: Vec2, layer: u32, level: f32) -> f32 { image_sample_level(self, sampler, layered(at, layer), level).x }
-    fn gather(&self, sampler: Sampler, at: Vec2, layer: u32) -> Vec4 { image_gather(self, sampler, layered(at, layer), 0) }
-    fn sample_compare(&self, sampler: ComparisonSampler, at: Vec2, layer: u32, depth: f32) -> f32 { image_sample_compare(self, sampler, layered(at, layer), depth) }
+    fn load(&self, at: UVec2, layer: u32, level: u32) -> f32 {
+        texel_of::<D2Array, _, Vec4>(self, at.extend(layer), level).x
+    }
+    fn sample(&self, sampler: Sampler, at: Vec2, layer: u32) -> f32 {
+        image_sample(self, sampler, layered(at, layer)).x
+    }
+    fn sample_level(&self, sampler: Sampler, at: Vec2, layer: u32, level: f32) -> f32 {
+        image_sample_level(self, sampler, layered(at, layer), level).x
+    }
+    fn gather(&self, sampler: Sampler, at: Vec2, layer: u32) -> Vec4 {
+        image_gather(self, sampler, layered(at, layer), 0)
+    }
+    fn sample_compare(&self, sampler: ComparisonSampler, at: Vec2, layer: u32, depth: f32) -> f32 {
+        image_sample_compare(self, sampler, layered(at, layer), depth)
+    }
 }
 impl<D> DepthTexture<D> {
     fn size(&self) -> D::Size { D::size_from(image_size(self, 0)) }
     fn levels(&self) -> u32 { image_levels(self) }
     fn load(&self, at: UVec2, level: u32) -> f32 { texel_of::<D2, _, Vec4>(self, at, level).x }
     fn sample(&self, sampler: Sampler, at: D::Point) -> f32 { image_sample(self, sampler, at).x }
-    fn sample_level(&self, sampler: Sampler, at: D::Point, level: f32) -> f32 { image_sample_level(self, sampler, at, level).x }
+    fn sample_level(&self, sampler: Sampler, at: D::Point, level: f32) -> f32 {
+        image_sample_level(self, sampler, at, level).x
+    }
     fn gather(&self, sampler: Sampler, at: D::Point) -> Vec4 { image_gather(self, sampler, at, 0) }
-    fn sample_compare(&self, sampler: ComparisonSampler, at: D::Point, depth: f32) -> f32 { image_sample_compare(self, sampler, at, depth) }
+    fn sample_compare(&self, sampler: ComparisonSampler, at: D::Point, depth: f32) -> f32 {
+        image_sample_compare(self, sampler, at, depth)
+    }
 }
 
 pub struct StorageImage<D, F>;
@@ -136,7 +166,9 @@ pub type StorageImage3d<F> = StorageImage<D3, F>;
 pub type StorageImage2dArray<F> = StorageImage<D2Array, F>;
 impl<T, const F: u32> StorageImage<D2Array, TexelFormat<T, F>> {
     fn layers(&self) -> u32 { image_size::<Self, UVec3>(self, 0).z }
-    fn load(&self, at: UVec2, layer: u32) -> Vector<T, 4, false> { texel_of::<D2Array, _, _>(self, at.extend(layer), 0) }
+    fn load(&self, at: UVec2, layer: u32) -> Vector<T, 4, false> {
+        texel_of::<D2Array, _, _>(self, at.extend(layer), 0)
+    }
     fn store(&mut self, at: UVec2, layer: u32, color: Vector<T, 4, false>) {
         if has_texel::<D2Array, Self>(self, at.extend(layer), 0) { image_store(&*self, at.extend(layer), color) }
     }
@@ -144,7 +176,9 @@ impl<T, const F: u32> StorageImage<D2Array, TexelFormat<T, F>> {
 impl<D, T, const F: u32> StorageImage<D, TexelFormat<T, F>> {
     fn size(&self) -> D::Size { D::size_from(image_size(self, 0)) }
     fn load(&self, at: D::Texel) -> Vector<T, 4, false> { texel_of::<D, _, _>(self, at, 0) }
-    fn store(&mut self, at: D::Texel, color: Vector<T, 4, false>) { if has_texel::<D, Self>(self, at, 0) { image_store(&*self, at, color) } }
+    fn store(&mut self, at: D::Texel, color: Vector<T, 4, false>) {
+        if has_texel::<D, Self>(self, at, 0) { image_store(&*self, at, color) }
+    }
 }
 
 // module: shader_runtime::format
