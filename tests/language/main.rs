@@ -16,6 +16,7 @@ macro_rules! cases {
 mod closures;
 mod constants;
 mod control;
+mod driver_faults;
 mod enums;
 mod generics;
 mod inference;

@@ -21,8 +21,10 @@ pub(super) fn by_kind<T>(lane: Scalar, float: T, signed: T, unsigned: T) -> T {
 impl Emitter<'_> {
     pub(super) fn pure(&mut self, op: &Op, values: &[Value], ty: &Type) -> Id {
         let from = values.first().map_or(Type::unit(), |first| self.job.module.type_of(*first));
-        let (mut args, lane) = (self.values(values), from.lane());
-        if lane.is_float() && matches!(op, Op::Arith(_) | Op::Scale) {
+        let keeps_signs = matches!(op, Op::Arith(Arith::Add | Arith::Sub) | Op::Select);
+        let (mut args, lane) =
+            (if keeps_signs { self.signed_values(values) } else { self.values(values) }, from.lane());
+        if matches!(op, Op::Arith(Arith::Mul | Arith::Div) | Op::Scale) {
             args.iter_mut().zip(values).for_each(|(id, value)| *id = self.hide_zero(*id, *value));
         }
         let opcode = match op {
@@ -60,9 +62,12 @@ impl Emitter<'_> {
         self.op(opcode, ty, &args)
     }
 
-    /// Drivers fold `x * 0.0`, `0.0 / x` and `0.0 - x` even when told to keep NaNs and signs, so the twin hides its zeros.
-    fn hide_zero(&mut self, id: Id, value: Value) -> Id {
+    /// Drivers fold `x * 0.0` and `0.0 / x` to zero even when told to keep NaNs, so the twin hides its zeros.
+    pub(super) fn hide_zero(&mut self, id: Id, value: Value) -> Id {
         let (module, ty) = (self.job.module, self.job.module.type_of(value));
+        if !ty.lane().is_float() {
+            return id;
+        }
         let is_zero = |value: &Value| value.bits().is_some_and(|bits| bits << (65 - ty.lane().bits()) == 0);
         let has_zero = module.constant_parts(value).map_or(is_zero(&value), |parts| parts.iter().any(is_zero));
         let Some(twin) = self.job.twin.filter(|_| has_zero && self.job.options.floats != Floats::Fast) else {

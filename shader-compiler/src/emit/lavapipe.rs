@@ -34,6 +34,19 @@ impl Emitter<'_> {
         Some((self.op(S::Select, &ty, &[is_old, old?, other?]), ty))
     }
 
+    /// Operands whose float zeros that driver can't see. It loses their signs in sums, selections and merges.
+    pub(super) fn signed_values(&mut self, values: &[Value]) -> Vec<Id> {
+        let signed = |value: &Value| {
+            let id = self.value(*value);
+            let hidden = self.hide_zero(id, *value);
+            match (hidden != id).then(|| self.is_old_lavapipe()).flatten() {
+                Some(is_old) => self.select((is_old, 0), &self.job.module.type_of(*value), hidden, id),
+                None => id,
+            }
+        };
+        values.iter().map(signed).collect()
+    }
+
     /// The condition of a way out of a loop that is never taken, if the loop needs one.
     ///
     /// That driver goes on computing a loop's values for the invocations that have left it, from variables that may
@@ -50,8 +63,9 @@ impl Emitter<'_> {
             }
         });
         let is_old = gives_computed_value.then(|| self.is_old_lavapipe()).flatten()?;
-        let (hidden, zero) = (self.block_word(twin.zero), self.word(0));
-        let never = self.logic(S::INotEqual, &[hidden, zero]);
+        // Each loop has its own test, or the outer one's would settle the inner one's.
+        let (hidden, number) = (self.block_word(twin.zero), self.word(a_loop.label.0));
+        let never = self.logic(S::IEqual, &[hidden, number]);
         Some(self.logic(S::LogicalAnd, &[is_old, never]))
     }
 }
