@@ -1,4 +1,17 @@
-//! Puts the constants that rustc evaluates into a module, at compile time.
+//! Makes a module's words at compile time, and puts the constants that rustc evaluates into them.
+
+/// The words of a module that is written as little-endian bytes.
+pub const fn words<const N: usize>(bytes: &[u8]) -> [u32; N] {
+    assert!(bytes.len() == size_of::<[u32; N]>());
+    // SAFETY: the bytes fill the array exactly, any bits are a `u32`, and the read needs no alignment.
+    let mut words = unsafe { bytes.as_ptr().cast::<[u32; N]>().read_unaligned() };
+    let mut index = 0;
+    while cfg!(target_endian = "big") && index < N {
+        words[index] = words[index].swap_bytes();
+        index += 1;
+    }
+    words
+}
 
 /// Publishes a `#[shader] const`, to code that can't name it.
 pub trait Constant<Here> {

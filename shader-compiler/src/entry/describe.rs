@@ -1,6 +1,5 @@
 //! Writes the constant that tells the runtime about an entry point. In it, `rt` is the runtime and `p` its private module.
 
-use std::fmt::Write;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::interface::*;
@@ -104,12 +103,25 @@ impl Facts<'_> {
     }
 
     fn words(&self, module: &Emitted) -> String {
-        let mut words = String::with_capacity(module.words.len() * 6);
+        // One literal costs rustc far less than one for each word.
+        const DIGITS: &[u8; 16] = b"0123456789abcdef";
+        let mut escaped = Vec::with_capacity(module.words.len() * 10);
         for word in &module.words {
-            let _ = write!(words, "{word},");
+            for byte in word.to_le_bytes() {
+                match byte {
+                    0 => escaped.extend_from_slice(b"\\0"),
+                    _ => escaped.extend_from_slice(&[
+                        b'\\',
+                        b'x',
+                        DIGITS[usize::from(byte >> 4)],
+                        DIGITS[usize::from(byte & 15)],
+                    ]),
+                }
+            }
         }
+        let words = format!("p::words::<{}>(b\"{}\")", module.words.len(), String::from_utf8_lossy(&escaped));
         if module.splices.is_empty() {
-            return format!("&[{words}]");
+            return format!("const{{&{words}}}");
         }
         let splices = list(module.splices.iter().map(|it| {
             let (id, bytes, signed) = (
@@ -121,7 +133,7 @@ impl Facts<'_> {
             format!("p::Splice{{from:{from},to:{},count:{},bytes:{bytes},signed:{signed}}}", it.first, it.count)
         }));
         // Each constant's written type is its count of numbers of that width.
-        format!("const{{&unsafe{{p::spliced([{words}],{splices})}}}}")
+        format!("const{{&unsafe{{p::spliced({words},{splices})}}}}")
     }
 
     fn layout(&self) -> String {
