@@ -130,6 +130,8 @@ fn debug_info_has_names_and_lines() {
         assert!(text.contains(&format!("OpString \"{}\"", file!())) && text.contains("\"samples\""), "{text}");
         let is_at_line = |line: &str| line.contains("OpLine") && line.contains(&format!(" {ANNOTATED_LINE} "));
         assert!(text.lines().any(is_at_line), "{text}");
+        let source = text.split_once("OpSource").unwrap().1;
+        assert_eq!(source.lines().nth(ANNOTATED_LINE as usize - 1), Some("    samples[0] = samples[1].sqrt();"));
     }
     for opcode in ["OpString", "OpLine", "OpName"] {
         assert_eq!(count(bare::SPIRV, opcode), 0, "{opcode}");

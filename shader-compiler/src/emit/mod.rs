@@ -12,6 +12,7 @@ mod memory;
 mod parallel;
 mod ports;
 mod report;
+mod source;
 mod splice;
 mod types;
 
@@ -116,6 +117,9 @@ impl Emitter<'_> {
     fn module(mut self) -> Result<Emitted> {
         let (options, functions) = (self.job.options, &self.job.module.functions);
         self.out.add_capability(spv::SpirVCapability::Shader);
+        if options.debug_info {
+            self.embed_sources();
+        }
         self.declare_globals();
         self.blame_types();
         self.declare_report();
@@ -223,15 +227,6 @@ impl Emitter<'_> {
     fn extract(&mut self, ty: &Type, composite: Id, index: u32) -> Id {
         let ty = self.ty(ty);
         self.with(|block, out| block.extract(out, ty, composite, &[index]))
-    }
-
-    fn announce_line(&mut self) {
-        let Some((file, line, column)) = self.job.program.locate(self.span) else { return };
-        let here = Some((self.with(|block, _| block.label()), self.span.unit, line));
-        if std::mem::replace(&mut self.line, here) != here {
-            let file = self.out.source_file(file);
-            self.with(|block, _| block.line(file, line, column));
-        }
     }
 
     fn inst(&mut self, inst: &Inst) {

@@ -66,6 +66,11 @@ impl<'a> Program<'a> {
         self.units.get(&id).map(|loaded| &*loaded.unit)
     }
 
+    /// The units that have been parsed, in a fixed order.
+    pub fn loaded_units(&self) -> impl Iterator<Item = &Unit> {
+        (0..=self.encoded.len() as u32).filter_map(|id| self.unit(UnitId(id)))
+    }
+
     /// Parses the unit being compiled. Returns its item, its options, and what the parser found.
     pub fn load_own(&mut self, unit: Unit) -> Result<(ItemId, Vec<Attribute>, Findings)> {
         let loaded = self.parse(UnitId::OWN, unit)?;
