@@ -22,7 +22,8 @@ impl<T: Float> T {
     fn exp_m1(self) -> T { gpu_select(gpu_abs(self) < 0.5, exp_m1_series(self), self.exp() - 1.0).copysign(self) }
     fn ln_1p(self) -> T {
         let ratio = self / (self + 2.0);
-        let near_zero = inverse_tangent_series(ratio, ratio * ratio) * 2.0;
+        // Half of a tiny number may be flushed to zero.
+        let near_zero = gpu_select(gpu_abs(self) < 1e-20, self, inverse_tangent_series(ratio, ratio * ratio) * 2.0);
         gpu_select(gpu_abs(ratio) < 0.18, near_zero, (self + 1.0).ln())
     }
 

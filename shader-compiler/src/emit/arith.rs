@@ -207,7 +207,8 @@ impl Emitter<'_> {
                 let zero = self.zero(from);
                 return self.op(if source.is_float() { S::FUnordNotEqual } else { S::INotEqual }, to, &[value, zero]);
             }
-            (true, true) => S::FConvert,
+            // Undecorated, a rounding and the widening after it may be folded to nothing.
+            (true, true) => return self.float_op(S::FConvert, to, &[value]),
             (true, false) => by_kind(target, S::Nop, S::ConvertFToS, S::ConvertFToU),
             (false, true) => by_kind(source, S::Nop, S::ConvertSToF, S::ConvertUToF),
             _ if source.bits() == target.bits() => S::Bitcast,
