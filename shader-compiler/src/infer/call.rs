@@ -159,7 +159,8 @@ impl Infer<'_, '_> {
 
         let index = self.body.closures.len() as u32;
         let routine = Routine { params, result: result.clone(), label: closure.label, value };
-        self.body.closures.push(thir::Closure { routine, moves: closure.moves, captures: closure.captures.clone() });
+        let (moves, first_local) = (closure.moves, closure.first_local);
+        self.body.closures.push(thir::Closure { routine, moves, first_local, captures: Vec::new() });
         let body = self.body.id.ok_or_else(|| Error::bug(span, "a closure is outside any body"))?;
         let args: Args = [inputs, result].into_iter().chain(self.args.iter().cloned()).collect();
         Ok(Kind::Closure(index).of(Ty::App(Head::Closure(body, index), args), span))

@@ -3,6 +3,7 @@
 //! concrete arguments.
 
 mod call;
+mod capture;
 mod coerce;
 mod control;
 mod derive;
@@ -181,8 +182,9 @@ impl Infer<'_, '_> {
         self.solve()?;
         self.table.default_to(Unknown::Any, &Ty::unit());
         self.solve()?;
-        let BodyState { locals, closures, mentions, .. } = self.body;
         let main = Routine { params, result, label: function.label, value };
+        self.find_captures(&main)?;
+        let BodyState { locals, closures, mentions, .. } = self.body;
         Ok(Body { item: self.owner, main, closures, locals, opaques, mentions, table: self.table })
     }
 }

@@ -33,7 +33,18 @@ pub struct Routine {
 pub struct Closure {
     pub routine: Routine,
     pub moves: bool,
-    pub captures: Vec<LocalId>,
+    /// The variables before this one are outside it.
+    pub first_local: LocalId,
+    pub captures: Vec<Capture>,
+}
+
+/// A variable, or a field within one. None of a closure's lies within another.
+pub struct Capture {
+    pub local: LocalId,
+    pub fields: Vec<u32>,
+    pub ty: Ty,
+    /// Whether the closure holds its value and not its address.
+    pub by_value: bool,
 }
 
 pub struct Expr {

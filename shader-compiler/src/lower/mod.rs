@@ -130,7 +130,7 @@ impl<'s, 'a> Lowering<'s, 'a> {
         let mut params = Vec::new();
         if let Some(index) = closure {
             params.push(Param { ty: Type::Pointer, pointee: None });
-            builder.enter_closure(&body.closures[index as usize])?;
+            builder.enter_closure(&body.closures[index as usize]);
         }
         builder.routine(routine, &mut params)?;
         let result = builder.type_of(&routine.result)?;

@@ -228,7 +228,7 @@ impl Builder<'_, '_, '_> {
                 }
                 let (first, types) = (self.cx.first_field(ty, *variant), self.cx.fields(ty, *variant, span)?);
                 for (index, field) in fields {
-                    self.pat(field, &place.then([Code::Field(first + index)]), &types[*index as usize], fail)?;
+                    self.pat(field, &place.field(first + index), &types[*index as usize], fail)?;
                 }
             }
             Pat::Compare(tests) => {

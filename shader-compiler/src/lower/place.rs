@@ -14,6 +14,8 @@ pub enum Place {
     Slot(Slot),
     /// Pushes the address.
     At(Vec<Code>),
+    /// A variable of which a closure has only these fields, and which it never uses as a whole.
+    Split(Vec<(u32, Place)>),
 }
 
 impl Place {
@@ -21,6 +23,7 @@ impl Place {
         match self {
             Self::Slot(slot) => vec![Code::Address(*slot)],
             Self::At(code) => code.clone(),
+            Self::Split(_) => vec![Code::Undefined],
         }
     }
 
@@ -28,13 +31,29 @@ impl Place {
     pub fn read(&self, ty: Type) -> Vec<Code> {
         match self {
             Self::Slot(slot) => vec![Code::Get(*slot)],
-            Self::At(code) => code.iter().cloned().chain([Code::Load(ty)]).collect(),
+            _ => self.address().into_iter().chain([Code::Load(ty)]).collect(),
         }
     }
 
     /// The place that more code makes of this one's address.
     pub fn then(&self, code: impl IntoIterator<Item = Code>) -> Self {
         Self::At(self.address().into_iter().chain(code).collect())
+    }
+
+    pub fn field(&self, index: u32) -> Self {
+        let Self::Split(fields) = self else { return self.then([Code::Field(index)]) };
+        fields.iter().find(|(it, _)| *it == index).map_or(Self::Split(Vec::new()), |(_, field)| field.clone())
+    }
+
+    /// Says where a part of a split place is. Parts come in the order of their paths.
+    fn insert(&mut self, path: &[u32], part: Self) {
+        let ([index, rest @ ..], Self::Split(fields)) = (path, &mut *self) else { return *self = part };
+        if fields.last().is_none_or(|(last, _)| last != index) {
+            fields.push((*index, Self::Split(Vec::new())));
+        }
+        if let Some((_, field)) = fields.last_mut() {
+            field.insert(rest, part);
+        }
     }
 }
 
@@ -72,26 +91,33 @@ impl Builder<'_, '_, '_> {
         self.places.get(&local).cloned().unwrap_or(Place::Slot(Slot(self.first_local + local.0)))
     }
 
-    /// Finds the captured variables through the closure's address, which is the first parameter.
-    pub(super) fn enter_closure(&mut self, closure: &Closure) -> Result<()> {
-        for (index, local) in (0..).zip(&closure.captures) {
-            let (_, by_value) = self.cx.capture(&self.body, closure, *local, &self.args)?;
-            let load = (!by_value).then_some(Code::Load(Type::Pointer));
-            self.places
-                .insert(*local, Place::At([Code::Get(Slot(0)), Code::Field(index)].into_iter().chain(load).collect()));
+    /// The place of a variable or of a field within one, which takes no code to find.
+    fn named(&self, expr: &Expr) -> Option<Place> {
+        match &expr.kind {
+            Kind::Local(local) => Some(self.local(*local)),
+            Kind::Field(base, index) => Some(self.named(base)?.field(*index)),
+            _ => None,
         }
-        Ok(())
+    }
+
+    /// Finds what it captured through the closure's address, which is the first parameter.
+    pub(super) fn enter_closure(&mut self, closure: &Closure) {
+        for (index, capture) in (0..).zip(&closure.captures) {
+            let load = (!capture.by_value).then_some(Code::Load(Type::Pointer));
+            let place = Place::At([Code::Get(Slot(0)), Code::Field(index)].into_iter().chain(load).collect());
+            self.places.entry(capture.local).or_insert(Place::Split(Vec::new())).insert(&capture.fields, place);
+        }
     }
 
     pub(super) fn closure(&mut self, index: u32) -> Result<()> {
         let body = self.body.clone();
-        let closure = &body.closures[index as usize];
-        for local in &closure.captures {
-            let (ty, by_value) = self.cx.capture(&body, closure, *local, &self.args)?;
-            let place = self.local(*local);
-            self.code.extend(if by_value { place.read(self.cx.type_of(&ty, self.span)?) } else { place.address() });
+        let captures = &body.closures[index as usize].captures;
+        for capture in captures {
+            let place = capture.fields.iter().fold(self.local(capture.local), |place, index| place.field(*index));
+            let code = if capture.by_value { place.read(self.type_of(&capture.ty)?) } else { place.address() };
+            self.code.extend(code);
         }
-        self.push(Code::Pack(closure.captures.len() as u32));
+        self.push(Code::Pack(captures.len() as u32));
         Ok(())
     }
 
@@ -105,7 +131,7 @@ impl Builder<'_, '_, '_> {
     pub(super) fn address(&mut self, expr: &Expr, mutability: Mutability) -> Result<()> {
         let pick = |shared, mutable| if mutability == Mutability::Shared { shared } else { mutable };
         match &expr.kind {
-            Kind::Local(local) => self.code.extend(self.local(*local).address()),
+            _ if let Some(place) = self.named(expr) => self.code.extend(place.address()),
             Kind::Field(base, index) => {
                 self.address(base, mutability)?;
                 self.push(Code::Field(*index));
@@ -175,8 +201,8 @@ impl Builder<'_, '_, '_> {
 
     /// Evaluates an expression as far as its place, which may add variables to the current scope.
     pub(super) fn place(&mut self, expr: &Expr, mutability: Mutability) -> Result<Place> {
-        if let Kind::Local(local) = expr.kind {
-            return Ok(self.local(local));
+        if let Some(place) = self.named(expr) {
+            return Ok(place);
         }
         self.address(expr, mutability)?;
         let reference = self.type_of(&expr.ty.clone().reference(mutability))?;
@@ -187,7 +213,7 @@ impl Builder<'_, '_, '_> {
     pub(super) fn write(&mut self, place: &Place, ty: Type) {
         match place {
             Place::Slot(slot) => self.push(Code::Set(*slot)),
-            Place::At(code) => self.code.extend(code.iter().cloned().chain([Code::Store(ty)])),
+            _ => self.code.extend(place.address().into_iter().chain([Code::Store(ty)])),
         }
     }
 }

@@ -4,11 +4,10 @@ use std::rc::Rc;
 
 use super::Lowering;
 use crate::diagnostic::{Error, Result, Span};
-use crate::infer::thir::{Body, Closure};
 use crate::infer::ty::{Args, Head, Ty};
 use crate::ir::Type;
 use crate::ir::printed::{Printed, Variant};
-use crate::parse::ast::{ItemId, LocalId, Mutability, Style};
+use crate::parse::ast::{ItemId, Style};
 
 /// The most scalars and vectors in one value. A GPU has a few hundred registers for each invocation.
 const MAX_LEAVES: u64 = 1 << 16;
@@ -62,23 +61,6 @@ impl Lowering<'_, '_> {
         self.as_enum(ty).map_or(0, |id| 1 + earlier(id))
     }
 
-    /// The type of a captured variable, and whether the closure holds its value and not its address.
-    pub(super) fn capture(
-        &mut self,
-        body: &Body,
-        closure: &Closure,
-        local: LocalId,
-        args: &[Ty],
-    ) -> Result<(Ty, bool)> {
-        let item = self.session.program.item(body.item);
-        let ty =
-            self.simplified(body.table.resolve(&body.locals[local.0 as usize]).subst(args), body.item, item.span)?;
-        // Rust captures what such a reference refers to, so the closure can outlive the variable.
-        let is_fixed = item.function().is_some_and(|it| it.locals[local.0 as usize].mutability == Mutability::Shared);
-        let by_value = closure.moves || is_fixed && ty.pointee().is_some();
-        Ok((ty, by_value))
-    }
-
     pub fn type_of(&mut self, ty: &Ty, span: Span) -> Result<Type> {
         let lowered = self.type_in_memory(ty, span)?;
         if !lowered.is_leaf() && lowered.leaves() > MAX_LEAVES {
@@ -129,10 +111,9 @@ impl Lowering<'_, '_> {
             }
             (Head::Closure(body, index), _) => {
                 let body = self.session.body_by_id(body, span)?;
-                let closure = &body.closures[index as usize];
-                for local in &closure.captures {
-                    let (ty, by_value) = self.capture(&body, closure, *local, &args[2..])?;
-                    parts.push(if by_value { self.type_in_memory(&ty, span)? } else { Type::Pointer });
+                for capture in &body.closures[index as usize].captures {
+                    let ty = self.simplified(body.table.resolve(&capture.ty).subst(&args[2..]), body.item, span)?;
+                    parts.push(if capture.by_value { self.type_in_memory(&ty, span)? } else { Type::Pointer });
                 }
             }
             _ => return Err(Error::rust(span, format!("a shader can't hold a `{}`", self.session.show(ty)))),

@@ -291,7 +291,8 @@ pub struct Closure {
     pub body: Expr,
     pub label: LabelId,
     pub moves: bool,
-    pub captures: Vec<LocalId>,
+    /// The variables before this one are outside it.
+    pub first_local: LocalId,
 }
 
 /// A panic or a print.

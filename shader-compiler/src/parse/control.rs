@@ -197,7 +197,7 @@ impl Parser<'_> {
             return self.refuse(token.span, "a shader can't be `async`; remove it");
         }
         let span = self.span(source.inputs_begin.span);
-        self.body.closures.push((LocalId(self.body.locals.len() as u32), Vec::new()));
+        let first_local = LocalId(self.body.locals.len() as u32);
         let parse = |this: &mut Self, label| -> Result<Closure> {
             let param = |input: &syn::Pat| match input {
                 syn::Pat::Type(typed) => Ok((this.irrefutable(&typed.pat)?, this.ty(&typed.ty)?)),
@@ -206,10 +206,8 @@ impl Parser<'_> {
             let params = source.inputs.iter().map(param).collect::<Result<_>>()?;
             let result = this.return_type(&source.output, TypeKind::Infer, source.inputs_begin.span)?;
             let body = this.expr(&source.body)?;
-            Ok(Closure { params, result, body, label, moves: source.capture.is_some(), captures: Vec::new() })
+            Ok(Closure { params, result, body, label, moves: source.capture.is_some(), first_local })
         };
-        let closure = self.scoped(|this| this.labelled(None, LabelKind::Body, parse));
-        let captures = self.body.closures.pop().map_or(Vec::new(), |(_, captures)| captures);
-        Ok(ExprKind::Closure(Box::new(Closure { captures, ..closure? })))
+        Ok(ExprKind::Closure(Box::new(self.scoped(|this| this.labelled(None, LabelKind::Body, parse))?)))
     }
 }

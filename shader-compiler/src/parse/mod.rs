@@ -63,8 +63,6 @@ struct Body {
     visible: Vec<(Name, u32, LocalId)>,
     labels: Vec<Label>,
     label_count: u32,
-    /// For each closure being parsed, its first variable and what it captures.
-    closures: Vec<(LocalId, Vec<LocalId>)>,
 }
 
 struct Label {
@@ -157,17 +155,11 @@ impl<'a> Parser<'a> {
         LocalId(self.body.locals.len() as u32 - 1)
     }
 
-    /// The variable that a name means, which the closures around it then capture.
-    fn local(&mut self, name: &str, span: Span) -> Option<LocalId> {
+    /// The variable that a name means.
+    fn local(&self, name: &str, span: Span) -> Option<LocalId> {
         let context = self.context(span);
         let mut named = self.body.visible.iter().rev().filter(|(known, ..)| **known == *name);
-        let id = named.find(|(_, known, _)| *known == context)?.2;
-        for (first, captures) in &mut self.body.closures {
-            if id < *first && !captures.contains(&id) {
-                captures.push(id);
-            }
-        }
-        Some(id)
+        Some(named.find(|(_, known, _)| *known == context)?.2)
     }
 
     /// Runs `parse`, after which the variables that it declared are out of scope.
