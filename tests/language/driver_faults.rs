@@ -1,4 +1,4 @@
-//! Programs that lavapipe 22 gets wrong unless the twin works around it.
+//! Programs that some lavapipe gets wrong unless the compiler works around it.
 
 use shader_runtime::prelude::*;
 
@@ -14,5 +14,26 @@ fn signs_of_zero(n: u32) -> u32 {
     floats.iter().fold(0, |signs, float| signs << 1 | float.to_bits() >> 31)
 }
 
+/// The driver can work these zeros out, and our compiler can't.
+#[shader]
+fn zeros_in_disguise(n: u32) -> u32 {
+    const TABLE: [f32; 6] = [0.0, 1.0, 2.0, 3.0, 4.0, 5.0];
+    let (none, negative, huge) = (n & !n, -((n % 3) as f32), f32::from_bits(0x7F80_0000 | n & 1));
+    let zeros = [none as f32, f32::from_bits(none), TABLE[none as usize], (if none == 0 { 1.5 } else { 2.5 }) - 1.5];
+    zeros.iter().fold(0, |bits, zero| {
+        let signs = (zero * negative).to_bits() >> 31 << 1 | (zero + negative).to_bits() >> 31;
+        bits << 3 | signs << 1 | (zero * huge).is_nan() as u32
+    })
+}
+
+#[shader]
+fn through_an_integer(n: u32) -> u32 {
+    let small = (n % 4) as f32 * -0.4;
+    let (narrow, wide) = ([small as i32 as f32, small as u32 as f32, small as i8 as f32], small as f64 as i64 as f64);
+    narrow.iter().fold(wide.is_sign_negative() as u32, |signs, float| signs << 1 | float.to_bits() >> 31)
+}
+
+same_as_cpu!(an_integer_has_no_negative_zero, through_an_integer);
+same_as_cpu!(computed_zeros_keep_their_signs_and_nans, zeros_in_disguise);
 same_as_cpu!(values_leave_nested_loops_intact, nested_divergent_loops);
 same_as_cpu!(literal_zeros_keep_their_signs, signs_of_zero);

@@ -21,17 +21,27 @@ pub(super) fn by_kind<T>(lane: Scalar, float: T, signed: T, unsigned: T) -> T {
 impl Emitter<'_> {
     pub(super) fn pure(&mut self, op: &Op, values: &[Value], ty: &Type) -> Id {
         let from = values.first().map_or(Type::unit(), |first| self.job.module.type_of(*first));
-        let keeps_signs = matches!(op, Op::Arith(Arith::Add | Arith::Sub) | Op::Select);
-        let (mut args, lane) =
-            (if keeps_signs { self.signed_values(values) } else { self.values(values) }, from.lane());
-        if matches!(op, Op::Arith(Arith::Mul | Arith::Div) | Op::Scale) {
-            args.iter_mut().zip(values).for_each(|(id, value)| *id = self.hide_zero(*id, *value));
-        }
+        let operand = |value: &Value| match op {
+            Op::Select | Op::Construct => self.opaque_value(*value),
+            _ if !self.has_float_zero(*value) => self.value(*value),
+            Op::Arith(Arith::Add | Arith::Sub) => self.opaque_value(*value),
+            // Drivers fold `x * 0.0` and `0.0 / x` to zero even when told to keep NaNs.
+            Op::Arith(Arith::Mul | Arith::Div) | Op::Scale | Op::Math(Math::Fma) => {
+                let id = self.value(*value);
+                self.hidden(id, &self.job.module.type_of(*value))
+            }
+            _ => self.value(*value),
+        };
+        let (args, lane): (Vec<_>, _) = (values.iter().map(operand).collect(), from.lane());
         let opcode = match op {
             Op::Arith(op) => return self.arith(*op, ty, args[0], args[1]),
             Op::Overflows(op) => return self.overflows(*op, lane, args[0], args[1]),
             Op::Math(op) => return self.math(*op, lane, ty, &args),
-            Op::Convert => return self.convert(args[0], &from, ty),
+            Op::Convert | Op::Bitcast => {
+                let id =
+                    if *op == Op::Convert { self.convert(args[0], &from, ty) } else { self.op(S::Bitcast, ty, &args) };
+                return if lane.is_float() { id } else { self.opaque(id, ty) };
+            }
             Op::Select => return self.select((args[0], from.parts()), ty, args[1], args[2]),
             Op::Extract(index) => return self.extract(ty, args[0], *index),
             Op::AssumeUniform => return args[0],
@@ -51,7 +61,6 @@ impl Emitter<'_> {
             Op::Less if lane.is_float() => return self.float_test(S::FOrdLessThan, ty, &args),
             Op::Less => by_kind(lane, S::Nop, S::SLessThan, S::ULessThan),
             Op::LessEqual => return self.float_test(S::FOrdLessThanEqual, ty, &args),
-            Op::Bitcast => S::Bitcast,
             Op::Any => S::Any,
             Op::All => S::All,
             Op::Derivative(Derivative::X) => S::DPdx,
@@ -62,21 +71,21 @@ impl Emitter<'_> {
         self.op(opcode, ty, &args)
     }
 
-    /// Drivers fold `x * 0.0` and `0.0 / x` to zero even when told to keep NaNs, so the twin hides its zeros.
-    pub(super) fn hide_zero(&mut self, id: Id, value: Value) -> Id {
-        let (module, ty) = (self.job.module, self.job.module.type_of(value));
-        if !ty.lane().is_float() {
-            return id;
+    fn has_float_zero(&self, value: Value) -> bool {
+        match value {
+            Value::Const(scalar, bits) => scalar.is_float() && bits << (65 - scalar.bits()) == 0,
+            _ => self.job.module.constant_parts(value).is_some_and(|it| it.iter().any(|it| self.has_float_zero(*it))),
         }
-        let is_zero = |value: &Value| value.bits().is_some_and(|bits| bits << (65 - ty.lane().bits()) == 0);
-        let has_zero = module.constant_parts(value).map_or(is_zero(&value), |parts| parts.iter().any(is_zero));
-        let Some(twin) = self.job.twin.filter(|_| has_zero && self.job.options.floats != Floats::Fast) else {
-            return id;
-        };
-        let (hidden, zero) = (self.block_word(twin.zero), self.word(0));
+    }
+
+    /// The same float, in a form that no driver can fold. Only the twin has the means.
+    pub(super) fn hidden(&mut self, id: Id, ty: &Type) -> Id {
+        let Some(twin) = self.job.twin.filter(|_| self.job.options.floats != Floats::Fast) else { return id };
+        // Each value has its own test, or a choice between two could be moved inside it.
+        let (hidden, number) = (self.block_word(twin.zero), self.word(id.id()));
         let (always, never) =
-            (self.op(S::IEqual, &Type::BOOL, &[hidden, zero]), self.uniform(&ty, u64::MAX >> (66 - ty.lane().bits())));
-        self.select((always, 0), &ty, id, never)
+            (self.logic(S::INotEqual, &[hidden, number]), self.uniform(ty, u64::MAX >> (66 - ty.lane().bits())));
+        self.select((always, 0), ty, id, never)
     }
 
     fn float_op(&mut self, op: S, ty: &Type, args: &[Id]) -> Id {
@@ -210,7 +219,10 @@ impl Emitter<'_> {
             // Undecorated, a rounding and the widening after it may be folded to nothing.
             (true, true) => return self.float_op(S::FConvert, to, &[value]),
             (true, false) => by_kind(target, S::Nop, S::ConvertFToS, S::ConvertFToU),
-            (false, true) => by_kind(source, S::Nop, S::ConvertSToF, S::ConvertUToF),
+            // And a trip through an integer may become a truncation, which keeps the sign of a zero.
+            (false, true) => {
+                return self.float_op(by_kind(source, S::Nop, S::ConvertSToF, S::ConvertUToF), to, &[value]);
+            }
             _ if source.bits() == target.bits() => S::Bitcast,
             _ if source.is_signed() => S::SConvert,
             _ if target.is_signed() => {

@@ -292,7 +292,7 @@ impl Emitter<'_> {
         }
         match exit {
             Exit::Jump(label, args) => {
-                let args = self.signed_values(args);
+                let args = self.opaque_values(args);
                 self.jump(Pending::to(*label, args))
             }
             Exit::Loop(a_loop) => self.watched_loop(a_loop),
@@ -312,7 +312,7 @@ impl Emitter<'_> {
 
     /// A loop that an invocation leaves once it has panicked, for the nearest place that the loop can go to.
     fn watched_loop(&mut self, a_loop: &Loop) -> Option<Pending> {
-        let initial = self.signed_values(&a_loop.initial);
+        let initial = self.opaque_values(&a_loop.initial);
         let body = |this: &mut Self, params| {
             this.bind(&a_loop.params, params);
             let Some(never) = this.decoy_exit(a_loop) else { return this.block_of(&a_loop.body) };

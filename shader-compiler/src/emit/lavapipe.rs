@@ -4,6 +4,7 @@
 use shader_spirv::Op as S;
 
 use super::{Emitter, Id};
+use crate::entry::options::Floats;
 use crate::entry::twin::OLD_LAVAPIPE_SPEC_ID;
 use crate::ir::{Exit, Loop, Type, Value};
 
@@ -34,17 +35,23 @@ impl Emitter<'_> {
         Some((self.op(S::Select, &ty, &[is_old, old?, other?]), ty))
     }
 
-    /// Operands whose float zeros that driver can't see. It loses their signs in sums, selections and merges.
-    pub(super) fn signed_values(&mut self, values: &[Value]) -> Vec<Id> {
-        let signed = |value: &Value| {
-            let id = self.value(*value);
-            let hidden = self.hide_zero(id, *value);
-            match (hidden != id).then(|| self.is_old_lavapipe()).flatten() {
-                Some(is_old) => self.select((is_old, 0), &self.job.module.type_of(*value), hidden, id),
-                None => id,
-            }
-        };
-        values.iter().map(signed).collect()
+    /// A float that this driver can't work out while it compiles. It drops the sign of every zero that it can, and takes
+    /// a product with one for zero, so each float is hidden where it starts: as a constant, in a table, or as an integer.
+    pub(super) fn opaque(&mut self, id: Id, ty: &Type) -> Id {
+        let is_at_risk = ty.is_leaf() && ty.lane().is_float() && self.job.options.floats != Floats::Fast;
+        let Some(is_old) = is_at_risk.then(|| self.is_old_lavapipe()).flatten() else { return id };
+        let hidden = self.hidden(id, ty);
+        self.select((is_old, 0), ty, hidden, id)
+    }
+
+    /// Operands that are passed on as they are, so that constants among them must be hidden.
+    pub(super) fn opaque_values(&mut self, values: &[Value]) -> Vec<Id> {
+        values.iter().map(|value| self.opaque_value(*value)).collect()
+    }
+
+    pub(super) fn opaque_value(&mut self, value: Value) -> Id {
+        let (id, module) = (self.value(value), self.job.module);
+        if module.is_constant(value) { self.opaque(id, &module.type_of(value)) } else { id }
     }
 
     /// The condition of a way out of a loop that is never taken, if the loop needs one.

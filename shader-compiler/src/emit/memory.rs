@@ -180,7 +180,12 @@ impl Emitter<'_> {
     pub(super) fn load(&mut self, access: &Access, args: &[Value], ty: &Type) -> Id {
         let guard = self.guard(args[0]);
         let hops = self.hops(access, args, guard);
-        let value = self.read(access.memory, &hops, ty);
+        let mut value = self.read(access.memory, &hops, ty);
+        if let MemoryKind::Local | MemoryKind::Table(_) | MemoryKind::Spliced(_) =
+            self.job.module.memory(access.memory).kind
+        {
+            value = self.opaque(value, ty);
+        }
         match guard {
             // Where a failed guard is a panic, nothing depends on the value.
             Some(guard) if !self.job.reports => {

@@ -249,7 +249,7 @@ impl Emitter<'_> {
             Op::Image(op, image, sampler) => self.image(*op, (*image, *sampler), &inst.args, &ty),
             Op::Call(index) => {
                 let ((callee, nesting), ty, args) =
-                    (self.callees[*index as usize].unwrap_or_default(), self.ty(&ty), self.values(&inst.args));
+                    (self.callees[*index as usize].unwrap_or_default(), self.ty(&ty), self.opaque_values(&inst.args));
                 self.flow.reach(nesting);
                 Some(self.with(|block, out| block.call(out, ty, callee, &args)))
             }

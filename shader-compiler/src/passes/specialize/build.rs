@@ -91,6 +91,9 @@ impl Specializer<'_, '_, '_> {
         if commutes && args[0] > args[1] {
             args.swap(0, 1);
         }
+        if let Some(range) = self.range_of_op(&op, &args, ty).filter(|range| range.low == range.high) {
+            return self.uniform(ty, range.low as u64);
+        }
         let definition = Rc::new((op, args));
         let mut known = self.values.written.get(&definition).into_iter().flatten().rev();
         if let Some(var) = known
