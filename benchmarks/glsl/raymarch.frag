@@ -1,8 +1,5 @@
 #version 450
-layout(local_size_x = 8, local_size_y = 8) in;
-layout(push_constant) uniform Parameters { uint n; };
-layout(binding = 0) readonly buffer Source { float source[]; };
-layout(binding = 1) buffer Target { float target[]; };
+layout(location = 0) out float shade;
 
 float scene(vec3 p) {
     float ball = length(p - vec3(0.0, 0.0, 3.0)) - 1.0;
@@ -11,8 +8,7 @@ float scene(vec3 p) {
 }
 
 void main() {
-    uvec2 id = gl_GlobalInvocationID.xy;
-    vec3 ray = normalize(vec3(vec2(id) / float(n) - 0.5, 0.6));
+    vec3 ray = normalize(vec3(gl_FragCoord.xy / 384.0 - 0.5, 0.6));
     float depth = 0.0;
     for (int i = 0; i < 64; i++) {
         float gap = scene(ray * depth);
@@ -20,5 +16,5 @@ void main() {
         depth += gap;
     }
     vec3 hit = ray * depth;
-    target[id.y * n + id.x] = clamp((scene(hit + vec3(0.0, 0.1, 0.0)) - scene(hit)) * 10.0, 0.0, 1.0);
+    shade = clamp((scene(hit + vec3(0.0, 0.1, 0.0)) - scene(hit)) * 10.0, 0.0, 1.0);
 }

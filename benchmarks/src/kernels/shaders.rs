@@ -1,4 +1,4 @@
-//! The workloads in Rust. Each has a twin in `glsl/`, with the same algorithm and the same bindings.
+//! The workloads in Rust. Each has a peer in `glsl/` and in `wgsl/`, with the same algorithm and the same bindings.
 
 use core::sync::atomic::{AtomicU32, Ordering};
 
@@ -39,13 +39,6 @@ const START: [u32; 8] =
 
 #[shader]
 const WEIGHTS: [f32; 5] = [0.0625, 0.25, 0.375, 0.25, 0.0625];
-
-#[shader]
-fn scene(p: Vec3) -> f32 {
-    let ball = (p - vec3(0.0, 0.0, 3.0)).length() - 1.0;
-    let cube = ((p - vec3(1.5, -0.5, 3.5)).abs() - 0.5).max(Vec3::ZERO).length();
-    ball.min(cube).min(p.y + 1.0 + 0.1 * (p.x * 3.0).sin())
-}
 
 both_ways! {
     workgroup_size(64)
@@ -196,19 +189,5 @@ both_ways! {
             }
         }
         target[(id.y * n + id.x) as usize] = sum;
-    }
-
-    workgroup_size(8, 8)
-    pub fn raymarch(#[builtin(global_invocation_id)] id: UVec3, n: u32, _source: &[f32], target: &mut [f32]) {
-        let (ray, mut depth) = ((id.xy().as_vec2() / n as f32 - 0.5).extend(0.6).normalize(), 0.0);
-        for _ in 0..64 {
-            let gap = scene(ray * depth);
-            if gap < 0.001 || depth > 20.0 {
-                break;
-            }
-            depth += gap;
-        }
-        let hit = ray * depth;
-        target[(id.y * n + id.x) as usize] = ((scene(hit + Vec3::Y * 0.1) - scene(hit)) * 10.0).clamp(0.0, 1.0);
     }
 }

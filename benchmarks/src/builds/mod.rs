@@ -1,0 +1,97 @@
+//! What a user's build pays: for the macro on each compile, and for the crates on the first.
+
+mod shader;
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+use shader_runtime::prelude::*;
+
+use crate::kernels::Workload;
+use crate::timing::{Table, best_of, seconds};
+use crate::{Result, peers};
+
+/// A folder for builds, beside this program.
+fn folder(name: &str) -> Result<PathBuf> {
+    Ok(env::current_exe()?.with_file_name(name))
+}
+
+/// Cargo on one of the programs in `builds/`, in the default dev profile.
+fn cargo(verb: &str, package: &str, target: &Path) -> Command {
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.args([verb, "--locked", "--quiet", "-p", package, "--target-dir"]).arg(target);
+    cargo.current_dir(peers::file("")).env("RUSTC_WRAPPER", "");
+    cargo
+}
+
+/// The time that rustc takes to check the shader, less that for the same source without its attributes.
+pub fn macro_time(gpu: &Device) -> Result {
+    let modules = [(&peers::glslc("trace.comp")?[..], "main"), (shader::trace::SPIRV, "trace")];
+    let workload = Workload { name: "trace", n: 256, grid: [256; 2], lens: [0, 256 * 256] };
+    let [their_kernel, our_kernel] = workload.measure::<Vec4, 2>(gpu, &modules, &[])?;
+
+    let target = folder("dev-profile")?;
+    peers::output(&mut cargo("build", "saxpy-ours", &target))?;
+    let tracer = format!("mod tracer {{\n{}}}", include_str!("../../../examples/path_tracer/tracer.rs"));
+    let marked: Vec<_> = include_str!("shader.rs").lines().filter(|line| !line.starts_with("#[path")).collect();
+    let marked = marked.join("\n").replace("mod tracer;", &tracer);
+    let plain: Vec<_> = marked.lines().filter(|line| !line.starts_with("#[shader")).collect();
+    let plain = plain.join("\n").replace("#[builtin(global_invocation_id)]", "");
+    let sources = [target.join("marked.rs"), target.join("plain.rs")];
+    sources.iter().zip([&marked, &plain]).try_for_each(|(path, text)| fs::write(path, text))?;
+
+    let libraries = target.join("debug/deps");
+    let is_runtime = |name: &str| name.starts_with("libshader_runtime-") && name.ends_with(".rlib");
+    let runtimes = fs::read_dir(&libraries)?.flatten().filter(|it| is_runtime(&it.file_name().to_string_lossy()));
+    let runtime =
+        runtimes.max_by_key(|it| it.metadata().and_then(|it| it.modified()).ok()).ok_or("no runtime was built")?;
+    let check = |source: &Path| {
+        let mut rustc = Command::new(Path::new(env!("CARGO")).with_file_name("rustc"));
+        rustc.args(["--edition=2024", "--crate-type=lib", "--emit=metadata", "--out-dir"]).arg(&target).arg(source);
+        rustc.arg("-L").arg(&libraries).arg(format!("--extern=shader_runtime={}", runtime.path().display()));
+        peers::output(&mut rustc).map(drop)
+    };
+    let [with, without, glslc] = best_of(15, |version| match sources.get(version) {
+        Some(source) => seconds(|| check(source)),
+        None => seconds(|| peers::glslc("trace.comp").map(drop)),
+    })?;
+    let mut table = Table::new(&format!("A path tracer of {} lines", marked.lines().count()), ["Ours / GLSL"]);
+    table.row("time to compile", [(with - without) / glslc]);
+    table.row("time to run, with the default options", [our_kernel / their_kernel]);
+    table.row("size", [modules[1].0.len() as f64 / modules[0].0.len() as f64]);
+    println!("\nThe macro adds {:.0} ms, and glslc takes {:.0} ms.", (with - without) * 1e3, glslc * 1e3);
+    Ok(())
+}
+
+/// The CPU seconds of all the child processes that have ended.
+fn seconds_of_children() -> f64 {
+    // SAFETY: zeros are a valid `rusage`, and the call only writes one.
+    let usage = unsafe {
+        let mut usage = std::mem::zeroed();
+        libc::getrusage(libc::RUSAGE_CHILDREN, &mut usage);
+        usage
+    };
+    [usage.ru_utime, usage.ru_stime].iter().map(|time| time.tv_sec as f64 + time.tv_usec as f64 / 1e6).sum()
+}
+
+/// Builds each saxpy from nothing, and runs it: both assert the same result.
+pub fn cold(_: &Device) -> Result {
+    peers::output(Command::new(env!("CARGO")).args(["fetch", "--locked"]).current_dir(peers::file("")))?;
+    let build = |package| -> Result<f64> {
+        let target = folder("cold")?;
+        if target.exists() {
+            fs::remove_dir_all(&target)?;
+        }
+        let before = seconds_of_children();
+        peers::output(&mut cargo("build", package, &target))?;
+        let taken = seconds_of_children() - before;
+        peers::output(&mut cargo("run", package, &target))?;
+        fs::remove_dir_all(&target)?;
+        Ok(taken)
+    };
+    let (ours, wgpu) = (build("saxpy-ours")?, build("saxpy-wgpu")?);
+    Table::new("Cold build of saxpy", ["Ours / wgpu"]).row("CPU time", [ours / wgpu]);
+    println!("\nOurs takes {ours:.0} s, and wgpu's {wgpu:.0} s.");
+    Ok(())
+}
