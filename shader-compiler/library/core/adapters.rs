@@ -84,6 +84,9 @@ impl<I, F> DoubleEndedIterator for Inspect<I, F> {
 pub struct Enumerate<I>(I, usize);
 impl<I> Iterator for Enumerate<I> {
     type Item = (usize, I::Item);
+    const ONLY_COUNTS: bool = I::ONLY_COUNTS;
+    fn count_off(&mut self, n: usize) { self.0.count_off(n); self.1 = gpu_add(self.1, n); }
+    fn stop_after(&mut self, n: usize) { self.0.stop_after(n) }
     fn next(&mut self) -> Option<Self::Item> {
         let (Some(item), at) = (self.0.next(), self.1) else { return None };
         self.1 = gpu_add(at, 1);
@@ -108,6 +111,9 @@ pub fn zip<A: IntoIterator, B: IntoIterator>(a: A, b: B) -> Zip<A::IntoIter, B::
 pub struct Zip<A, B>(A, B);
 impl<A, B> Iterator for Zip<A, B> {
     type Item = (A::Item, B::Item);
+    const ONLY_COUNTS: bool = A::ONLY_COUNTS && B::ONLY_COUNTS;
+    fn count_off(&mut self, n: usize) { self.0.count_off(n); self.1.count_off(n); }
+    fn stop_after(&mut self, n: usize) { self.0.stop_after(n); self.1.stop_after(n); }
     fn next(&mut self) -> Option<Self::Item> {
         if let Some(a) = self.0.next() && let Some(b) = self.1.next() { Some((a, b)) } else { None }
     }
@@ -157,7 +163,12 @@ impl<I> DoubleEndedIterator for Rev<I> {
 pub struct Take<I>(I, usize);
 impl<I> Iterator for Take<I> {
     type Item = I::Item;
-    fn next(&mut self) -> Option<I::Item> { if self.1 == 0 { None } else { self.1 -= 1; self.0.next() } }
+    const ONLY_COUNTS: bool = I::ONLY_COUNTS;
+    fn count_off(&mut self, n: usize) { self.0.count_off(n) }
+    fn stop_after(&mut self, n: usize) { self.0.stop_after(n) }
+    fn next(&mut self) -> Option<I::Item> {
+        if I::ONLY_COUNTS { self.0.next() } else if self.1 == 0 { None } else { self.1 -= 1; self.0.next() }
+    }
     fn size_hint(&self) -> (usize, Option<usize>) {
         let (low, high) = self.0.size_hint();
         (gpu_min(low, self.1), Some(gpu_min(high.unwrap_or(self.1), self.1)))
@@ -165,6 +176,7 @@ impl<I> Iterator for Take<I> {
 }
 impl<I> DoubleEndedIterator for Take<I> {
     fn next_back(&mut self) -> Option<I::Item> {
+        if I::ONLY_COUNTS { return self.0.next_back(); }
         if self.1 == 0 { return None; }
         let beyond = self.0.len().saturating_sub(self.1);
         self.1 -= 1;
@@ -178,8 +190,13 @@ impl<I> Iterator for Skip<I> {
     type Item = I::Item;
     const ONLY_COUNTS: bool = I::ONLY_COUNTS;
     fn count_off(&mut self, n: usize) { self.0.count_off(n) }
+    fn stop_after(&mut self, n: usize) { self.0.stop_after(n) }
     fn next(&mut self) -> Option<I::Item> {
         if I::ONLY_COUNTS { self.0.next() } else { self.0.nth(mem::replace(&mut self.1, 0)) }
+    }
+    fn nth(&mut self, n: usize) -> Option<I::Item> {
+        if self.1 > 0 { self.0.nth(mem::replace(&mut self.1, 0) - 1)?; }
+        self.0.nth(n)
     }
     fn size_hint(&self) -> (usize, Option<usize>) {
         let (low, high) = self.0.size_hint();
@@ -255,6 +272,9 @@ impl<B, I, S, F: Fn(&mut S, I::Item) -> Option<B>> Iterator for Scan<I, S, F> {
 pub struct Copied<I>(I);
 impl<T, I: Iterator<Item = &T>> Iterator for Copied<I> {
     type Item = T;
+    const ONLY_COUNTS: bool = I::ONLY_COUNTS;
+    fn count_off(&mut self, n: usize) { self.0.count_off(n) }
+    fn stop_after(&mut self, n: usize) { self.0.stop_after(n) }
     fn next(&mut self) -> Option<T> { if let Some(item) = self.0.next() { Some(*item) } else { None } }
     fn nth(&mut self, n: usize) -> Option<T> { self.0.nth(n).copied() }
     fn size_hint(&self) -> (usize, Option<usize>) { self.0.size_hint() }

@@ -16,9 +16,10 @@ pub trait Iterator {
             n -= 1;
         }
     }
-    // An iterator that only counts can skip items early, and without a branch.
+    // An iterator that only counts can drop items early, at either end, and without a branch.
     const ONLY_COUNTS: bool = false;
     fn count_off(&mut self, n: usize) {}
+    fn stop_after(&mut self, n: usize) {}
     fn by_ref(&mut self) -> &mut Self { self }
     fn for_each<F: Fn(Self::Item)>(self, f: F) { self.fold((), |(), item| f(item)) }
     fn count(self) -> usize { self.fold(0, |count, _| gpu_add(count, 1)) }
@@ -109,8 +110,10 @@ pub trait Iterator {
         Chain(Fuse(self, false), other.into_iter())
     }
     fn rev(self) -> Rev<Self> { Rev(self) }
-    fn take(self, n: usize) -> Take<Self> { Take(self, n) }
-    fn skip(mut self, n: usize) -> Skip<Self> { self.count_off(n); Skip(self, if Self::ONLY_COUNTS { 0 } else { n }) }
+    fn take(mut self, n: usize) -> Take<Self> { if Self::ONLY_COUNTS { self.stop_after(n); } Take(self, n) }
+    fn skip(mut self, n: usize) -> Skip<Self> {
+        if Self::ONLY_COUNTS { self.count_off(n); Skip(self, 0) } else { Skip(self, n) }
+    }
     fn step_by(self, step: usize) -> StepBy<Self> { assert!(step != 0); StepBy(self, step.wrapping_sub(1), 0) }
     fn take_while<P: Fn(&Self::Item) -> bool>(self, test: P) -> TakeWhile<Self, P> { TakeWhile(self, test, false) }
     fn skip_while<P: Fn(&Self::Item) -> bool>(self, test: P) -> SkipWhile<Self, P> { SkipWhile(self, test, false) }

@@ -13,6 +13,8 @@ fn has_steps<T>(start: T, end: T, count: usize) -> bool {
     let steps: Unsigned<T> = gpu_convert(gpu_sub(end, start));
     if bits_of::<T>() > 32 { gpu_convert::<usize, Unsigned<T>>(count) < steps } else { count < gpu_convert::<Unsigned<T>, usize>(steps) }
 }
+// A step that goes no further than the type's limit.
+fn step_or_stop<T>(value: T, by: usize) -> T { gpu_select(has_steps(value, T::MAX, by), step_up(value, by), T::MAX) }
 
 // module: core::ops
 #[derive(Clone, PartialEq, Default)]
@@ -28,10 +30,8 @@ impl<T> Iterator for Range<T> {
         if start < self.end { self.start = step_up(start, 1); Some(start) } else { None }
     }
     const ONLY_COUNTS: bool = true;
-    fn count_off(&mut self, n: usize) {
-        let stays_inside = (self.start < self.end) & has_steps(self.start, self.end, n);
-        self.start = gpu_select(stays_inside, step_up(self.start, n), self.end);
-    }
+    fn count_off(&mut self, n: usize) { self.start = step_or_stop(self.start, n); }
+    fn stop_after(&mut self, n: usize) { self.end = gpu_min(self.end, step_or_stop(self.start, n)); }
     fn nth(&mut self, n: usize) -> Option<T> {
         if self.start < self.end && has_steps(self.start, self.end, n) {
             let found = step_up(self.start, n);

@@ -220,6 +220,7 @@ impl<R> Iterator for Elements<R> {
     }
     const ONLY_COUNTS: bool = true;
     fn count_off(&mut self, n: usize) { self.1.count_off(n) }
+    fn stop_after(&mut self, n: usize) { self.1.stop_after(n) }
     fn nth(&mut self, n: usize) -> Option<R> { Some(element_after(self.0, self.1.nth(n)?)) }
     fn size_hint(&self) -> (usize, Option<usize>) { self.1.size_hint() }
     fn count(self) -> usize { self.1.len() }
@@ -247,6 +248,9 @@ impl<S> Pieces<S> {
 }
 impl<S> Iterator for Pieces<S> {
     type Item = S;
+    const ONLY_COUNTS: bool = true;
+    fn count_off(&mut self, n: usize) { self.left.count_off(n) }
+    fn stop_after(&mut self, n: usize) { self.left.stop_after(n) }
     fn next(&mut self) -> Option<S> { let number = self.left.next()?; Some(self.piece(number)) }
     fn nth(&mut self, n: usize) -> Option<S> { let number = self.left.nth(n)?; Some(self.piece(number)) }
     fn size_hint(&self) -> (usize, Option<usize>) { self.left.size_hint() }

@@ -200,7 +200,7 @@ impl Emitter<'_> {
     }
 
     pub(super) fn watch(&self, a_loop: &Loop) -> Option<Watch> {
-        let note = self.note()?;
+        let note = self.note().filter(|_| a_loop.trips.is_none_or(|trips| trips >= FEW_ITERATIONS))?;
         let shared =
             note.goes_on.filter(|_| self.job.uniformity.is_some_and(|found| found.is_uniform_loop(a_loop.label)));
         let mut changes_inside = false;
@@ -299,7 +299,9 @@ impl Emitter<'_> {
                     (None, _) => words.push(cut),
                     _ => {}
                 }
-                words.splice(1..1, this.invocation());
+                if plan.panics {
+                    words.splice(1..1, this.invocation());
+                }
                 this.report_words(slot, 1, &words);
                 None
             });

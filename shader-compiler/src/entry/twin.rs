@@ -5,13 +5,16 @@ use std::rc::Rc;
 use super::interface::*;
 use crate::Stage;
 use crate::ir::layout::{Field, Layout};
-use crate::ir::{Exit, Module, Op};
+use crate::ir::{Block, Exit, Inst, Module, Op, Stmt};
 use crate::scalar::Scalar;
 
 pub const DETECT_CUT_LOOPS_SPEC_ID: u32 = 1000;
 pub const OLD_LAVAPIPE_SPEC_ID: u32 = 1001;
 pub const CUT_LOOP_MESSAGE: u32 = u32::MAX;
 pub const PANIC_HEADER_WORDS: u32 = 5;
+
+/// So many iterations are soon over, even after a panic, and are far from what any driver cuts short.
+pub const FEW_ITERATIONS: u32 = 4096;
 
 /// The numbers in the block are indices into `fields`.
 pub struct Twin {
@@ -34,6 +37,7 @@ pub struct Report {
     pub slot: u32,
     pub log: Option<u32>,
     pub panics: bool,
+    /// Whether its loops may run for long.
     pub loops: bool,
     /// The most words that a panic's values take.
     pub value_words: u32,
@@ -61,7 +65,7 @@ impl Twin {
         };
         let params = interface.params.iter().enumerate().map(param).collect();
 
-        let (mut panics, mut prints, mut loops, mut value_words) = (false, false, false, 0);
+        let (mut panics, mut prints, mut value_words) = (false, false, 0);
         module.visit(&mut |inst| match inst.op {
             Op::Check(_) => {
                 let words = inst.args[1..].iter().map(|arg| module.type_of(*arg).lane().bits().div_ceil(32)).sum();
@@ -70,9 +74,9 @@ impl Twin {
             Op::Print(_) => prints = true,
             _ => {}
         });
-        for function in &module.functions {
-            function.body.visit_blocks(&mut |block| loops |= matches!(block.exit, Exit::Loop(_)));
-        }
+        let mut by_function = Vec::new();
+        module.functions.iter().for_each(|function| by_function.push(iterations(&function.body, &by_function)));
+        let loops = by_function.last().is_some_and(|all| *all > FEW_ITERATIONS);
         let report = (reports && (panics || prints || loops)).then(|| Report {
             binding: binding(),
             slot: words(1),
@@ -92,4 +96,21 @@ impl Twin {
     pub fn offset(&self, field: u32) -> u32 {
         self.fields[field as usize].offset
     }
+}
+
+/// The most iterations of all the loops in a block, given those of the functions that it calls.
+fn iterations(block: &Block, by_function: &[u32]) -> u32 {
+    let of_stmt = |stmt: &Stmt| match stmt {
+        Stmt::Inst(Inst { op: Op::Call(callee), .. }) => by_function[*callee as usize],
+        Stmt::Inst(_) => 0,
+        Stmt::If { body, .. } | Stmt::Scope { body, .. } => iterations(body, by_function),
+    };
+    let own = match &block.exit {
+        Exit::Loop(it) => {
+            let passes = it.trips.unwrap_or(u32::MAX).saturating_add(1);
+            passes.saturating_mul(iterations(&it.body, by_function).saturating_add(1))
+        }
+        _ => 0,
+    };
+    block.stmts.iter().map(of_stmt).fold(own, u32::saturating_add)
 }

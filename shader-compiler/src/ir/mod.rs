@@ -140,6 +140,8 @@ pub struct Loop {
     pub label: Label,
     pub params: Vec<Var>,
     pub initial: Vec<Value>,
+    /// The most jumps back, if a counter limits them. That holds after a panic too.
+    pub trips: Option<u32>,
     pub body: Block,
 }
 

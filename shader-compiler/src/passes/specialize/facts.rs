@@ -38,7 +38,7 @@ impl Range {
         low <= self.low && self.high <= high
     }
 
-    fn fits(self, scalar: Scalar) -> bool {
+    pub fn fits(self, scalar: Scalar) -> bool {
         self.is_within(scalar.range().0, scalar.range().1)
     }
 
@@ -47,7 +47,7 @@ impl Range {
     }
 
     /// Of the exact result, before any wrapping.
-    fn arith(self, op: Arith, other: Self) -> Option<Self> {
+    pub fn arith(self, op: Arith, other: Self) -> Option<Self> {
         let corners = |apply: fn(i128, i128) -> Option<i128>| {
             let all = [
                 apply(self.low, other.low)?,

@@ -26,7 +26,7 @@ pub(super) enum End {
     Open,
     Then(NodeId),
     If(Value, [NodeId; 2], Span),
-    Loop { label: Label, params: Vec<Var>, initial: Vec<Value>, body: NodeId },
+    Loop { label: Label, params: Vec<Var>, initial: Vec<Value>, trips: Option<u32>, body: NodeId },
     Jump(Label, Vec<Value>),
     Discard,
 }
@@ -108,8 +108,8 @@ impl Specializer<'_, '_, '_> {
                 stmts.push(Stmt::If { condition, when, body: self.block(inside, size), span });
                 self.append(after, stmts, size)
             }
-            End::Loop { label, params, initial, body } => {
-                Exit::Loop(Box::new(Loop { label, params, initial, body: self.block(body, size) }))
+            End::Loop { label, params, initial, trips, body } => {
+                Exit::Loop(Box::new(Loop { label, params, initial, trips, body: self.block(body, size) }))
             }
             End::Jump(label, args) => Exit::Jump(label, args),
             // Every path is closed before this; the verifier refuses label 0.

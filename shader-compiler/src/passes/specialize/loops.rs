@@ -14,6 +14,10 @@ use crate::ir::{MemoryId, Step, Type, Value, Var};
 use crate::lower::code::{Code, Target};
 use crate::parse::ast::Unroll;
 
+/// A loop is written out if it goes round at most so often, and that takes at most so many instructions.
+const MAX_UNROLLED_TRIPS: u32 = 4;
+const MAX_UNROLLED_SIZE: usize = 64;
+
 /// What each loop was found to change, so that an outer loop's next try doesn't start the inner one afresh.
 #[derive(Default)]
 pub(super) struct Memo(FxHashMap<(u64, usize), Vec<Change>>);
@@ -47,50 +51,75 @@ struct Try {
 }
 
 impl Specializer<'_, '_, '_> {
+    /// Runs the body once, and returns the paths that go round again.
+    fn iterate(&mut self, label: u32, body: &[Code], paths: Vec<Path>) -> Result<Vec<Path>> {
+        let height = paths[0].stack.len();
+        self.check_limits()?;
+        let mut again = self.landing(Target::Again(label), body, paths)?;
+        again.iter_mut().for_each(|path| path.stack.truncate(height));
+        self.variables.truncate(height);
+        Ok(again)
+    }
+
     /// Every path leaves by a jump.
     pub(super) fn a_loop(&mut self, label: u32, unroll: Unroll, body: &[Code], mut paths: Vec<Path>) -> Result<()> {
-        let height = paths[0].stack.len();
-        let iterate = |this: &mut Self, paths| -> Result<Vec<Path>> {
-            this.check_limits()?;
-            let mut again = this.landing(Target::Again(label), body, paths)?;
-            again.iter_mut().for_each(|path| path.stack.truncate(height));
-            this.variables.truncate(height);
-            Ok(again)
-        };
         if self.is_evaluating || unroll == Unroll::Fully {
             while !paths.is_empty() {
-                paths = iterate(self, paths)?;
+                paths = self.iterate(label, body, paths)?;
             }
             return Ok(());
         }
+        let Some((entry, trips)) = self.rolled(label, body, paths, MAX_UNROLLED_TRIPS)? else { return Ok(()) };
+        paths = vec![entry];
+        // The last pass only finds that the loop is over. If it can't tell, the rest stays a loop.
+        for _ in 0..=trips {
+            paths = self.iterate(label, body, paths)?;
+            if paths.is_empty() {
+                return Ok(());
+            }
+        }
+        self.rolled(label, body, paths, 0).map(drop)
+    }
+
+    /// Writes a loop, unless it is small and has at most so many trips: then it gives back its start and their number.
+    fn rolled(&mut self, id: u32, body: &[Code], paths: Vec<Path>, few_trips: u32) -> Result<Option<(Path, u32)>> {
+        let height = paths[0].stack.len();
         let (entry, key) = (self.merge(paths), (self.frame.context, body.as_ptr() as usize));
         let mut changes =
             self.loops.0.remove(&key).filter(|known| known.len() == height).unwrap_or(vec![Change::None; height]);
         let landed: Vec<_> = self.frame.landings.iter().map(|landing| landing.paths.len()).collect();
         loop {
-            self.frame.landings.iter_mut().zip(&landed).for_each(|(landing, count)| landing.paths.truncate(*count));
+            self.forget_paths_since(&landed);
             let (outside, mut attempt) = (self.add_node(Some(entry.node)), Try::default());
             self.node = outside;
             let header: Vec<_> =
                 (0..height).map(|at| self.open(&entry.stack[at], &changes[at], at, &mut attempt)).collect();
             let first_hidden = attempt.params.iter().copied().min().unwrap_or(Var(self.module.vars.len() as u32));
             let (start, label, initial) = (self.add_node(Some(outside)), self.new_label(), attempt.args.clone());
-            let again = iterate(self, vec![Path { node: start, stack: header.clone() }])?;
+            let again = self.iterate(id, body, vec![Path { node: start, stack: header.clone() }])?;
+            let mut edges = Vec::new();
             for path in &again {
                 (self.node, attempt.args) = (path.node, attempt.params.iter().copied().map(Value::Var).collect());
                 (0..height).for_each(|at| self.close(&header[at], &path.stack[at], &mut changes[at], &mut attempt));
                 self.nodes[path.node.index()].end = End::Jump(label, attempt.args.clone());
+                edges.push((path.node, attempt.args.clone()));
             }
             if attempt.failed {
                 continue;
             }
             self.loops.0.insert(key, changes);
+            let trips = self.most_trips((&attempt.params, &initial), outside, &edges);
+            let size: usize = self.nodes[start.index()..].iter().map(|node| node.insts.len()).sum();
+            if let Some(trips) = trips.filter(|it| *it <= few_trips && *it as usize * size <= MAX_UNROLLED_SIZE) {
+                self.forget_paths_since(&landed);
+                return Ok(Some((entry, trips)));
+            }
             self.nodes[entry.node.index()].end = End::Then(outside);
             if again.is_empty() && attempt.params.is_empty() {
                 self.nodes[outside.index()].end = End::Then(start);
-                return Ok(());
+                return Ok(None);
             }
-            self.nodes[outside.index()].end = End::Loop { label, params: attempt.params, initial, body: start };
+            self.nodes[outside.index()].end = End::Loop { label, params: attempt.params, initial, trips, body: start };
             // What follows a loop must not end up inside it, so the paths that leave are merged here, innermost first.
             for (index, count) in landed.into_iter().enumerate().rev() {
                 let leaving = self.frame.landings[index].paths.split_off(count);
@@ -99,8 +128,13 @@ impl Specializer<'_, '_, '_> {
                     self.frame.landings[index].paths.push(merged);
                 }
             }
-            return Ok(());
+            return Ok(None);
         }
+    }
+
+    /// Drops the paths that have landed since each landing had so many.
+    fn forget_paths_since(&mut self, landed: &[usize]) {
+        self.frame.landings.iter_mut().zip(landed).for_each(|(landing, count)| landing.paths.truncate(*count));
     }
 
     /// What a value is at the top of the body.

@@ -16,6 +16,7 @@ mod memory;
 mod merge;
 mod outline;
 mod step;
+mod trips;
 mod val;
 
 use std::rc::Rc;
