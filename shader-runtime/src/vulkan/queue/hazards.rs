@@ -65,6 +65,7 @@ impl Domains {
     }
 
     /// Their stages, how they read, and how they write.
+    #[inline]
     pub fn scope(self) -> (Stages, Access, Access) {
         let none = (Stages::NONE, Access::NONE, Access::NONE);
         self.iter().map(Domain::scope).fold(none, |all, one| (all.0 | one.0, all.1 | one.1, all.2 | one.2))
@@ -164,6 +165,7 @@ impl Hazards {
         self[id].generation == id.generation
     }
 
+    #[inline]
     pub fn barrier_for(&self, uses: &[Use]) -> Barrier {
         let mut barrier = Barrier::default();
         for used in uses {
@@ -193,6 +195,7 @@ impl Hazards {
     }
 
     /// Notes a command that follows `barrier`. `transition` gets each image that changes its layout, and the new one.
+    #[inline]
     pub fn record(
         &mut self,
         barrier: Barrier,

@@ -16,6 +16,7 @@ const MAX_FAILURES: usize = 64;
 pub struct ThreadId(u64);
 
 impl ThreadId {
+    #[inline]
     pub fn current() -> Self {
         static THREADS: AtomicU64 = AtomicU64::new(0);
         thread_local!(static ID: ThreadId = ThreadId(THREADS.fetch_add(1, Ordering::Relaxed)));

@@ -20,6 +20,7 @@ pub struct Recorder<'q> {
 
 impl Recorder<'_> {
     /// Readies the command buffer for a command outside a render pass that makes these uses.
+    #[inline]
     pub fn prepare(&mut self, uses: &[Use]) -> vk::CommandBuffer {
         self.end_pass();
         let barrier = self.hazards.barrier_for(uses);
@@ -46,6 +47,7 @@ impl Recorder<'_> {
         continues
     }
 
+    #[inline]
     pub fn end_pass(&mut self) {
         if self.batch.state.pass.take().is_some() {
             // SAFETY: a render pass has begun.
@@ -54,6 +56,7 @@ impl Recorder<'_> {
     }
 
     /// Records a barrier, outside a render pass.
+    #[inline]
     pub fn barrier(
         &mut self,
         (from, written): (vk::PipelineStageFlags, vk::AccessFlags),
@@ -69,6 +72,7 @@ impl Recorder<'_> {
         unsafe { device.cmd_pipeline_barrier(commands, from, to, Default::default(), &memory, &[], images) };
     }
 
+    #[inline]
     pub fn bind(&mut self, point: vk::PipelineBindPoint, pipeline: vk::Pipeline) {
         if std::mem::replace(&mut self.batch.state.pipeline, pipeline) != pipeline {
             // SAFETY: pipelines live as long as the queue.

@@ -90,6 +90,7 @@ impl Reports {
     }
 
     /// Finds room for a call. Its slot is read only if it is `watched`, under the given name.
+    #[inline]
     pub fn place(
         &mut self,
         context: &Arc<Context>,
@@ -132,6 +133,7 @@ impl Reports {
     }
 
     /// Says what the calls from number `first` on write.
+    #[inline]
     pub fn blame(&mut self, first: usize, written: impl Iterator<Item = ResourceId>) {
         if first < self.watches.len() {
             let start = self.written.len();
