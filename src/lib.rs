@@ -1,5 +1,14 @@
 //! This package holds the examples and the end-to-end tests, and tests the manual's snippets.
 
+/// Where [`per_cell`] panics.
+pub const PER_CELL: (&str, u32) = (file!(), line!() + 5);
+
+/// A function of another crate, for the tests to call.
+#[shader_runtime::shader]
+pub fn per_cell(total: u32, side: u32) -> u32 {
+    total / (side * side)
+}
+
 macro_rules! manual {
     ($($name:ident: $page:literal,)*) => {$(
         #[cfg(doctest)]

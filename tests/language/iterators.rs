@@ -6,7 +6,21 @@ use shader_runtime::shader;
 
 use crate::{digest, digits, note};
 
-cases!(ranges, adapters, stateful, reversed, nested, sources, searches, extremes, partly_consumed, laziness, own);
+cases!(
+    ranges,
+    adapters,
+    stateful,
+    reversed,
+    nested,
+    sources,
+    searches,
+    extremes,
+    partly_consumed,
+    laziness,
+    own,
+    narrowed,
+    narrowed_at_limits
+);
 
 #[shader]
 fn ranges(n: u32) -> u32 {
@@ -148,6 +162,38 @@ fn laziness(n: u32) -> u32 {
     let c = digest(all.into_iter().inspect(|&x| note(&mut seen, x)).step_by(k + 1).take(2));
     let d = all.into_iter().inspect(|&x| note(&mut seen, x)).take(k).next_back().unwrap_or(0);
     digest([a, b, c, d, seen])
+}
+
+/// Iterators that only count are cut down at once by `skip`, `take` and `step_by`.
+#[shader]
+fn narrowed(n: u32) -> u32 {
+    let (all, j, k) = (digits(n), n as usize % 10, n as usize / 10 % 4);
+    let indexed = |(i, x): (usize, u32)| i as u32 * 16 + x;
+    let mut both = all.iter().copied().enumerate().take(j).skip(k);
+    let ends = [both.next_back(), both.nth(1)].map(|item| item.map_or(99, indexed));
+    digest([
+        digest(all.into_iter().enumerate().skip(j).step_by(k + 1).map(indexed)),
+        digest(all.into_iter().skip(k).take(j).enumerate().step_by(2).rev().map(indexed)),
+        digest((k..).zip(all).skip(1).take(j).map(indexed)),
+        digest((k..j).zip(all).take(5).skip(k).rev().map(indexed)),
+        digest(all.windows(2).skip(k).take(j).step_by(2).map(|pair| pair[0] ^ pair[1])),
+        digest(all.into_iter().rev().skip(k).step_by(j + 1).take(2)),
+        digest(ends),
+        both.len() as u32,
+    ])
+}
+
+#[shader]
+fn narrowed_at_limits(n: u32) -> u32 {
+    let (far, start) = (n as usize, n as i8);
+    digest([
+        digest((start..i8::MAX).skip(far).take(3).map(|i| i as u32)),
+        digest((start..100).take(far).rev().take(2).map(|i| i as u32)),
+        digest((250..255u8).step_by(far.max(1)).map(u32::from)),
+        digest((n..u32::MAX).skip(far).step_by(far / 2 + 1).take(3)),
+        digest((u64::MAX - 5..u64::MAX).take(far).skip(2).map(|i| i as u32)),
+        (n..7).skip(far).len() as u32,
+    ])
 }
 
 #[shader]

@@ -21,6 +21,7 @@ mod enums;
 mod generics;
 mod inference;
 mod iterators;
+mod methods;
 mod modules;
 mod order;
 mod patterns;

@@ -23,6 +23,7 @@ macro_rules! integers {
                 cells[5].fetch_or(1 << (id.x % 9), Relaxed);
                 cells[6].fetch_xor(value, Relaxed);
                 _ = cells[7].fetch_update(Relaxed, Relaxed, |old| Some(old.wrapping_mul(3)));
+                _ = cells[7].try_update(Relaxed, Relaxed, |old| Some(old.wrapping_mul(5)));
                 let mut old = cells[8].load(Relaxed);
                 while let Err(found) = cells[8].compare_exchange_weak(old, old + 2, Relaxed, Relaxed) {
                     old = found;

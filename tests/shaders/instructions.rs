@@ -119,6 +119,36 @@ fn the_only_loops_are_those_of_the_source() {
     assert_eq!([straight::__TWIN, two_loops::__TWIN, one_chain::__TWIN].map(|twin| loops(twin.words)), [0, 3, 2]);
 }
 
+#[shader(compute, workgroup_size(1))]
+fn strided(input: &[u32], out: &mut [u32]) {
+    out[0] = input.iter().enumerate().skip(1).step_by(2).take(9).fold(0, |hash, (i, x)| hash ^ x >> (i & 7));
+}
+
+#[shader(compute, workgroup_size(1))]
+fn tiny(input: &[f32], out: &mut [f32]) {
+    out[0] = [input[0], input[1]].into_iter().find(|root| *root > 0.0).unwrap_or(0.0);
+}
+
+#[shader(compute, workgroup_size(1))]
+fn bounded(input: &[u32], out: &mut [u32]) {
+    let mut gap = 1;
+    while gap < 128 {
+        for i in (0..20).rev() {
+            out[i] ^= input[i + gap];
+        }
+        gap *= 2;
+    }
+}
+
+#[test]
+fn loops_cost_what_their_counters_allow() {
+    validate!(strided, tiny, bounded);
+    let loops = |words| count(words, "OpLoopMerge");
+    assert_eq!([strided::SPIRV, tiny::SPIRV, bounded::SPIRV].map(loops), [1, 0, 2]);
+    // So few iterations are never cut short.
+    assert_eq!(loops(bounded::__TWIN.words), 2);
+}
+
 #[shader]
 #[derive(Clone, Copy, PartialEq)]
 enum Side {

@@ -174,14 +174,14 @@ fn lines_and_columns_are_those_of_rustc() -> Outcome {
 
 #[shader(compute, workgroup_size(1))]
 fn borrowed_trouble(side: u32, data: &mut [u32]) {
-    data[0] = crate::unwinding::per_cell(data[1], side);
+    data[0] = shader_examples::per_cell(data[1], side);
 }
 
 #[test]
-fn a_helper_in_another_file_has_its_own_place() -> Outcome {
+fn a_helper_in_another_crate_has_its_own_place() -> Outcome {
     let gpu = support::gpu();
     borrowed_trouble::dispatch(&gpu, 1, 0, &mut gpu.zeros(2)?)?;
-    let (file, line) = crate::unwinding::PER_CELL;
+    let (file, line) = shader_examples::PER_CELL;
     let want =
         format!("shader borrowed_trouble panicked at {file}:{line}:5, invocation (0, 0, 0): attempt to divide by zero");
     assert_eq!(panic_of(gpu.finish()).to_string(), want);

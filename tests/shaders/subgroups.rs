@@ -90,3 +90,27 @@ operations! {
     only_active_invocations_count: i32 = |x, lane| if x > 0 { subgroup_add(x) } else { 0 },
         |all| if all[lane] > 0 { all.iter().filter(|x| **x > 0).sum() } else { 0 };
 }
+
+#[shader(compute, workgroup_size(32))]
+fn neighbours(
+    #[builtin(local_invocation_index)] index: u32,
+    #[workgroup] posts: &mut [u32; 32],
+    pairs: &mut [[u32; 2]],
+) {
+    posts[index as usize] = index * 3 + 1;
+    subgroup_barrier();
+    let other = subgroup_shuffle_xor(index, 1);
+    pairs[index as usize] = [other, posts[other as usize]];
+}
+
+#[test]
+fn a_subgroup_barrier_orders_the_subgroups_memory() -> Outcome {
+    validate!(neighbours);
+    let gpu = support::gpu();
+    let mut pairs = gpu.zeros(32)?;
+    neighbours::dispatch(&gpu, 32, &mut pairs)?;
+    for (index, [other, post]) in (0..).zip(pairs.to_vec()?) {
+        assert!(other != index && post == other * 3 + 1, "invocation {index} read {post} from {other}");
+    }
+    Ok(())
+}

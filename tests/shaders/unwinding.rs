@@ -7,12 +7,6 @@ use shader_runtime::{Error, Stage, testing};
 
 use crate::{Outcome, panic_of, support};
 
-pub const PER_CELL: (&str, u32) = (file!(), line!() + 3);
-#[shader]
-pub fn per_cell(total: u32, side: u32) -> u32 {
-    total / (side * side)
-}
-
 #[shader(compute, workgroup_size(4))]
 fn stumble(
     #[builtin(local_invocation_index)] lane: u32,
@@ -65,6 +59,28 @@ fn loops_that_only_a_panic_ends_are_left() -> Outcome {
     search::dispatch(&gpu, 1, 7, &haystack, &mut found)?;
     assert_eq!(panic_of(gpu.finish()).message, "index out of bounds: the len is 6 but the index is 6");
     assert_eq!(found.to_vec()?, [5]);
+    Ok(())
+}
+
+#[shader(compute, workgroup_size(1))]
+fn counted(data: &mut [u32]) {
+    for i in 0..100 {
+        let mut at = i;
+        while data[at] == 0 {
+            at = at.wrapping_add(1);
+        }
+        data[i] += 1;
+    }
+}
+
+#[test]
+fn a_short_loop_runs_out_after_a_panic_and_writes_nothing() -> Outcome {
+    validate!(counted);
+    let gpu = support::gpu();
+    let mut data = gpu.buffer(&[0, 5, 0])?;
+    counted::dispatch(&gpu, 1, &mut data)?;
+    assert_eq!(panic_of(gpu.finish()).message, "index out of bounds: the len is 3 but the index is 3");
+    assert_eq!(data.to_vec()?, [1, 6, 0]);
     Ok(())
 }
 
@@ -193,6 +209,23 @@ fn patient(rounds: u32, steps: u32, out: &mut [u32]) {
 #[shader(fragment)]
 fn patient_pixel(rounds: u32, steps: u32) -> u32 {
     churn(rounds, steps)
+}
+
+#[shader(compute, workgroup_size(1))]
+fn patient_by_constants(out: &mut [u32]) {
+    out[0] = churn(300, 300);
+}
+
+#[test]
+fn short_loops_that_nest_are_right_or_an_error() -> Outcome {
+    let gpu = support::gpu();
+    let mut out = gpu.zeros(1)?;
+    patient_by_constants::dispatch(&gpu, 1, &mut out)?;
+    match out.to_vec() {
+        Err(Error::LoopCutShort { .. }) => assert!(testing::cuts_loops(&gpu)),
+        other => assert_eq!(other?, [churn(300, 300)]),
+    }
+    Ok(())
 }
 
 #[test]

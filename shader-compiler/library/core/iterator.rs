@@ -87,6 +87,7 @@ pub trait Iterator {
         let Some(mut last) = self.next() else { return true };
         self.all(|item| { let before = mem::replace(&mut last, item); f(&before, &last) })
     }
+    fn is_sorted_by_key<K, F: Fn(Self::Item) -> K>(self, f: F) -> bool { self.map(f).is_sorted() }
     fn eq<I: IntoIterator>(mut self, other: I) -> bool {
         let mut other = other.into_iter();
         self.all(|a| other.next().is_some_and(|b| a == b)) && other.next().is_none()
@@ -98,6 +99,10 @@ pub trait Iterator {
     fn partial_cmp<I: IntoIterator>(self, other: I) -> Option<Ordering> {
         compare_items(self, other.into_iter(), |a, b| PartialOrd::partial_cmp(&a, &b))
     }
+    fn lt<I: IntoIterator>(self, other: I) -> bool { Iterator::partial_cmp(self, other).is_some_and(Ordering::is_lt) }
+    fn le<I: IntoIterator>(self, other: I) -> bool { Iterator::partial_cmp(self, other).is_some_and(Ordering::is_le) }
+    fn gt<I: IntoIterator>(self, other: I) -> bool { Iterator::partial_cmp(self, other).is_some_and(Ordering::is_gt) }
+    fn ge<I: IntoIterator>(self, other: I) -> bool { Iterator::partial_cmp(self, other).is_some_and(Ordering::is_ge) }
     fn map<B, F: Fn(Self::Item) -> B>(self, f: F) -> Map<Self, F> { Map(self, f) }
     fn filter<P: Fn(&Self::Item) -> bool>(self, test: P) -> Filter<Self, P> { Filter(self, test) }
     fn filter_map<B, F: Fn(Self::Item) -> Option<B>>(self, f: F) -> FilterMap<Self, F> { FilterMap(self, f) }

@@ -96,6 +96,32 @@ impl<T> [T] {
     fn last_chunk<const N: usize>(&self) -> Option<&[T; N]> {
         Some(array_from(element(self, self.len().checked_sub(N)?)))
     }
+    fn last_chunk_mut<const N: usize>(&mut self) -> Option<&mut [T; N]> { same_value(self.last_chunk::<N>()) }
+    fn split_first_chunk<const N: usize>(&self) -> Option<(&[T; N], &[T])> {
+        Some((self.first_chunk::<N>()?, part(self, N, self.len())))
+    }
+    fn split_first_chunk_mut<const N: usize>(&mut self) -> Option<(&mut [T; N], &mut [T])> {
+        same_value(self.split_first_chunk::<N>())
+    }
+    fn split_last_chunk<const N: usize>(&self) -> Option<(&[T], &[T; N])> {
+        let at = self.len().checked_sub(N)?;
+        Some((part(self, 0, at), array_from(element(self, at))))
+    }
+    fn split_last_chunk_mut<const N: usize>(&mut self) -> Option<(&mut [T], &mut [T; N])> {
+        same_value(self.split_last_chunk::<N>())
+    }
+    fn as_array<const N: usize>(&self) -> Option<&[T; N]> { <&[T; N]>::try_from(self).ok() }
+    fn as_mut_array<const N: usize>(&mut self) -> Option<&mut [T; N]> { same_value(self.as_array::<N>()) }
+    fn as_chunks<const N: usize>(&self) -> Self {
+        compile_error!("a shader can't see a slice as arrays; use `chunks_exact`")
+    }
+    fn as_chunks_mut<const N: usize>(&mut self) -> Self {
+        compile_error!("a shader can't see a slice as arrays; use `chunks_exact_mut`")
+    }
+    fn as_flattened(&self) -> Self { compile_error!("a shader can't see arrays as one slice; use `iter().flatten()`") }
+    fn as_flattened_mut(&mut self) -> Self {
+        compile_error!("a shader can't see arrays as one slice; use `iter_mut().flatten()`")
+    }
     fn iter(&self) -> Elements<&T> { Elements(slice_start(self), 0..self.len()) }
     fn iter_mut(&mut self) -> Elements<&mut T> { Elements(slice_start(self), 0..self.len()) }
     fn windows(&self, size: usize) -> Pieces<&[T]> {
@@ -112,6 +138,8 @@ impl<T> [T] {
     }
     fn chunks_mut(&mut self, size: usize) -> Pieces<&mut [T]> { same_value(self.chunks(size)) }
     fn chunks_exact_mut(&mut self, size: usize) -> Pieces<&mut [T]> { same_value(self.chunks_exact(size)) }
+    fn array_windows<const N: usize>(&self) -> ArrayWindows<T, N> { ArrayWindows(self.windows(N)) }
+    fn split<P: Fn(&T) -> bool>(&self, test: P) -> Separated<T, P> { Separated(Some(self), test) }
     fn swap(&mut self, a: usize, b: usize) { mem::swap(&mut self[a], &mut self[b]) }
     fn fill(&mut self, value: T) { for slot in self { *slot = value; } }
     fn fill_with<F: Fn() -> T>(&mut self, f: F) { for slot in self { *slot = f(); } }
@@ -154,7 +182,17 @@ impl<T> [T] {
     fn contains(&self, value: &T) -> bool { self.iter().any(|item| *item == *value) }
     fn starts_with(&self, start: &[T]) -> bool { self.get(..start.len()).is_some_and(|front| *front == *start) }
     fn ends_with(&self, end: &[T]) -> bool { end.len() <= self.len() && self[self.len() - end.len()..] == *end }
+    fn strip_prefix<P: AsRef<[T]>>(&self, start: &P) -> Option<&[T]> {
+        let start: &[T] = P::as_ref(start);
+        self.starts_with(start).then(|| part(self, start.len(), self.len()))
+    }
+    fn strip_suffix<P: AsRef<[T]>>(&self, end: &P) -> Option<&[T]> {
+        let end: &[T] = P::as_ref(end);
+        self.ends_with(end).then(|| part(self, 0, gpu_sub(self.len(), end.len())))
+    }
     fn is_sorted(&self) -> bool { self.iter().is_sorted() }
+    fn is_sorted_by<F: Fn(&T, &T) -> bool>(&self, f: F) -> bool { self.iter().is_sorted_by(|a, b| f(*a, *b)) }
+    fn is_sorted_by_key<K, F: Fn(&T) -> K>(&self, f: F) -> bool { self.iter().is_sorted_by_key(f) }
     fn partition_point<P: Fn(&T) -> bool>(&self, test: P) -> usize {
         self.binary_search_by(|item| ordering_of(test(item), true)).unwrap_or_else(|at| at)
     }
@@ -257,4 +295,36 @@ impl<S> Iterator for Pieces<S> {
 }
 impl<S> DoubleEndedIterator for Pieces<S> {
     fn next_back(&mut self) -> Option<S> { let number = self.left.next_back()?; Some(self.piece(number)) }
+}
+
+#[derive(Clone)]
+struct ArrayWindows<T, const N: usize>(Pieces<&[T]>);
+impl<T, const N: usize> Iterator for ArrayWindows<T, N> {
+    type Item = &[T; N];
+    fn next(&mut self) -> Option<&[T; N]> { Some(array_from(element(self.0.next()?, 0))) }
+    fn size_hint(&self) -> (usize, Option<usize>) { self.0.size_hint() }
+}
+impl<T, const N: usize> DoubleEndedIterator for ArrayWindows<T, N> {
+    fn next_back(&mut self) -> Option<&[T; N]> { Some(array_from(element(self.0.next_back()?, 0))) }
+}
+
+// What is left of a slice that `split` cuts, until its last part has been given.
+#[derive(Clone)]
+struct Separated<T, P>(Option<&[T]>, P);
+impl<T, P> Iterator for Separated<T, P> {
+    type Item = &[T];
+    fn next(&mut self) -> Option<&[T]> {
+        let rest = self.0.take()?;
+        let Some(at) = rest.iter().position(&mut self.1) else { return Some(rest) };
+        self.0 = Some(part(rest, gpu_add(at, 1), rest.len()));
+        Some(part(rest, 0, at))
+    }
+}
+impl<T, P> DoubleEndedIterator for Separated<T, P> {
+    fn next_back(&mut self) -> Option<&[T]> {
+        let rest = self.0.take()?;
+        let Some(at) = rest.iter().rposition(&mut self.1) else { return Some(rest) };
+        self.0 = Some(part(rest, 0, at));
+        Some(part(rest, gpu_add(at, 1), rest.len()))
+    }
 }

@@ -94,13 +94,18 @@ impl<T, U: TryFrom<T>> TryInto<U> for T {
 
 // module: core::mem
 pub fn drop<T>(value: T) {}
+pub fn forget<T>(value: T) {}
 pub fn swap<T>(a: &mut T, b: &mut T) { let kept = *a; *a = *b; *b = kept; }
 pub fn replace<T>(place: &mut T, value: T) -> T { let old = *place; *place = value; old }
 pub fn take<T>(place: &mut T) -> T { mem::replace(place, T::default()) }
 pub fn size_of<T>() -> usize { bytes_of::<T>() }
+pub fn transmute<A, B>(value: A) -> B {
+    compile_error!("a shader can't `transmute`; use `to_bits`, `from_bits`, `to_le_bytes` or a `match`")
+}
 
 // module: core::hint
 pub fn black_box<T>(value: T) -> T { value }
+pub fn select_unpredictable<T>(condition: bool, yes: T, no: T) -> T { if condition { yes } else { no } }
 
 // module: shader_runtime
 pub trait DeviceCopy {}
