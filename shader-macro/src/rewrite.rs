@@ -72,8 +72,11 @@ impl Export {
     /// Gives the item its second name.
     pub fn witness(&self) -> TokenStream {
         let witness = witness(&self.target, &bare(&self.name), Span::call_site());
+        // Alone, these two names would also import an unstable built-in type.
+        let path = if matches!(&*bare(&self.name), "f16" | "f128") { "self::#0" } else { "#0" };
+        let path = code_at(path, &[&one(self.name.clone())], self.name.span());
         let template = "#0 #[doc(hidden)] #[allow(unused_imports, deprecated)] #1 use #2 as #3;";
-        code(template, &[&self.conditions, &stream(&self.item.visibility), &one(self.name.clone()), &witness])
+        code(template, &[&self.conditions, &stream(&self.item.visibility), &path, &witness])
     }
 
     /// The name under which the unit's own module has its carrier.
@@ -108,7 +111,7 @@ pub fn attribute(options: TokenStream, tokens: TokenStream) -> Option<TokenStrea
         return Some([function.tokens(), companion::companion(&item, &opened(options), chain)?].into_iter().collect());
     }
     let mut names = TokenStream::new();
-    for export in exports(&item, &id).iter().filter(|export| export.item.kind().0 != Kind::Mod) {
+    for export in exports(&item, &id) {
         if STD_MACROS.contains(&&*bare(&export.name)) {
             let message = format!("a `#[shader]` item named `{0}` would hide the macro `{0}!`; rename it", export.name);
             names.extend(error(&message, export.name.span()));

@@ -33,6 +33,23 @@ fn through_an_integer(n: u32) -> u32 {
     narrow.iter().fold(wide.is_sign_negative() as u32, |signs, float| signs << 1 | float.to_bits() >> 31)
 }
 
+#[shader]
+fn narrow_countdowns(n: u32) -> u32 {
+    let mut hash = 1;
+    for floor in n as u16 & 3..=5 {
+        (floor..=9).rev().for_each(|i| crate::note(&mut hash, i.into()));
+    }
+    for floor in (n as u8 & 3) + 1..7 {
+        let mut i = 9;
+        while i >= floor {
+            crate::note(&mut hash, i.into());
+            i -= 1;
+        }
+    }
+    hash
+}
+
+same_as_cpu!(narrow_countdowns_run, narrow_countdowns);
 same_as_cpu!(an_integer_has_no_negative_zero, through_an_integer);
 same_as_cpu!(computed_zeros_keep_their_signs_and_nans, zeros_in_disguise);
 same_as_cpu!(values_leave_nested_loops_intact, nested_divergent_loops);

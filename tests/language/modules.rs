@@ -6,7 +6,7 @@ use self::bits::deep::fold as squash;
 use self::bits::*;
 use self::plain::reexported;
 
-cases!(paths, imports_in_a_body, aliases, conditional, nested_items, shadowed_names);
+cases!(paths, imports_in_a_body, aliases, conditional, nested_items, shadowed_names, named_like_unstable_types);
 
 #[shader]
 mod bits {
@@ -198,4 +198,21 @@ fn items_inside_a_test() {
     let mut output = gpu.zeros(1).unwrap();
     kernel::dispatch(&gpu, 1, 20, &mut output).unwrap();
     assert_eq!(output.to_vec().unwrap(), [make(20).value]);
+}
+
+#[shader]
+mod widths {
+    pub fn f16(n: u32) -> u32 {
+        n >> 16
+    }
+}
+
+#[shader]
+fn f128(n: u32) -> u32 {
+    n % 128
+}
+
+#[shader]
+fn named_like_unstable_types(n: u32) -> u32 {
+    widths::f16(n) ^ self::f128(n)
 }

@@ -17,11 +17,16 @@ fn folder(name: &str) -> Result<PathBuf> {
     Ok(env::current_exe()?.with_file_name(name))
 }
 
+/// The compiler that built this program.
+fn rustc() -> PathBuf {
+    Path::new(env!("CARGO")).with_file_name("rustc")
+}
+
 /// Cargo on one of the programs in `builds/`, in the default dev profile.
 fn cargo(verb: &str, package: &str, target: &Path) -> Command {
     let mut cargo = Command::new(env!("CARGO"));
     cargo.args([verb, "--locked", "--quiet", "-p", package, "--target-dir"]).arg(target);
-    cargo.current_dir(peers::file("")).env("RUSTC_WRAPPER", "");
+    cargo.current_dir(peers::file("")).env("RUSTC", rustc()).env("RUSTC_WRAPPER", "");
     cargo
 }
 
@@ -47,7 +52,7 @@ pub fn macro_time(gpu: &Device) -> Result {
     let runtime =
         runtimes.max_by_key(|it| it.metadata().and_then(|it| it.modified()).ok()).ok_or("no runtime was built")?;
     let check = |source: &Path| {
-        let mut rustc = Command::new(Path::new(env!("CARGO")).with_file_name("rustc"));
+        let mut rustc = Command::new(rustc());
         rustc.args(["--edition=2024", "--crate-type=lib", "--emit=metadata", "--out-dir"]).arg(&target).arg(source);
         rustc.arg("-L").arg(&libraries).arg(format!("--extern=shader_runtime={}", runtime.path().display()));
         peers::output(&mut rustc).map(drop)

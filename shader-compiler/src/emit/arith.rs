@@ -59,6 +59,11 @@ impl Emitter<'_> {
             Op::Equal if lane.is_float() => return self.float_test(S::FOrdEqual, ty, &args),
             Op::Equal => S::IEqual,
             Op::Less if lane.is_float() => return self.float_test(S::FOrdLessThan, ty, &args),
+            // Mesa 26 can delete a loop that counts a narrow number down to an outer loop's counter.
+            Op::Less if matches!(from, Type::Scalar(Scalar::U8 | Scalar::U16)) && self.flow.is_in_loop() => {
+                let wide = [args[0], args[1]].map(|arg| self.convert(arg, &from, &Type::U32));
+                return self.op(S::SLessThan, ty, &wide);
+            }
             Op::Less => by_kind(lane, S::Nop, S::SLessThan, S::ULessThan),
             Op::LessEqual => return self.float_test(S::FOrdLessThanEqual, ty, &args),
             Op::Any => S::Any,

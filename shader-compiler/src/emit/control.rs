@@ -51,6 +51,10 @@ impl Flow {
         self.deepest = self.deepest.max(self.depth + more);
     }
 
+    pub fn is_in_loop(&self) -> bool {
+        !self.loops.is_empty()
+    }
+
     fn landing(&self, label: Label) -> Option<&Landing> {
         self.labels.iter().rfind(|landing| landing.label == label)
     }

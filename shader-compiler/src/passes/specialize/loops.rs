@@ -6,7 +6,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::facts::Range;
-use super::graph::End;
+use super::graph::{End, Node};
 use super::val::{Pointee, Route, Val};
 use super::{Path, Specializer};
 use crate::diagnostic::Result;
@@ -14,7 +14,7 @@ use crate::ir::{MemoryId, Step, Type, Value, Var};
 use crate::lower::code::{Code, Target};
 use crate::parse::ast::Unroll;
 
-/// A loop is written out if it goes round at most so often, and that takes at most so many instructions.
+/// A loop is written out if it goes round at most so often, has no loop inside, and takes at most so many instructions.
 const MAX_UNROLLED_TRIPS: u32 = 4;
 const MAX_UNROLLED_SIZE: usize = 64;
 
@@ -109,7 +109,9 @@ impl Specializer<'_, '_, '_> {
             }
             self.loops.0.insert(key, changes);
             let trips = self.most_trips((&attempt.params, &initial), outside, &edges);
-            let size: usize = self.nodes[start.index()..].iter().map(|node| node.insts.len()).sum();
+            let size_of =
+                |node: &Node| if let End::Loop { .. } = node.end { MAX_UNROLLED_SIZE + 1 } else { node.insts.len() };
+            let size: usize = self.nodes[start.index()..].iter().map(size_of).sum();
             if let Some(trips) = trips.filter(|it| *it <= few_trips && *it as usize * size <= MAX_UNROLLED_SIZE) {
                 self.forget_paths_since(&landed);
                 return Ok(Some((entry, trips)));
