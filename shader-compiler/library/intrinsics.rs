@@ -6,6 +6,7 @@ fn fast_floats() -> bool;
 fn bits_of<T>() -> u32;
 fn is_signed<T>() -> bool;
 fn bytes_of<T>() -> usize;
+fn alignment_of<T>() -> usize;
 fn zeroed<T>() -> T;
 
 // Integers. A divisor must be neither 0 nor overflow, and a shift must be less than the width.

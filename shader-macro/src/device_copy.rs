@@ -81,6 +81,7 @@ pub fn of_enum(item: &Item) -> Option<TokenStream> {
         ));
         value = code("(#0).wrapping_add(1)", &[&value]);
     }
-    let content = code("p::Content::of_enum(::core::mem::size_of::<#0>(), &[#1])", &[&tag, &separated(cases)]);
+    let content =
+        code("p::Content::of_enum(::core::mem::size_of::<#0>(), const { &[#1] })", &[&tag, &separated(cases)]);
     implementation(item, &all, &content)
 }

@@ -14,17 +14,21 @@ macro_rules! cases {
 }
 
 mod closures;
+mod collecting;
 mod constants;
 mod control;
 mod driver_faults;
 mod enums;
 mod generics;
+mod helper_types;
 mod inference;
 mod iterators;
+mod laziness;
 mod methods;
 mod modules;
 mod order;
 mod patterns;
+mod pieces;
 mod programs;
 mod references;
 mod slices;

@@ -13,9 +13,9 @@ use crate::program;
 const PER_KERNEL: usize = 6;
 
 /// These lints refuse programs that are sure to panic. `unused_must_use` stays, because the macro reports through it.
-const ALLOWED: &str = "arithmetic_overflow, unconditional_panic, dead_code, unreachable_code, unreachable_patterns, \
-    irrefutable_let_patterns, overlapping_range_endpoints, unused_assignments, unused_braces, unused_comparisons, \
-    unused_imports, unused_labels, unused_mut, unused_parens, unused_variables";
+const ALLOWED: &str = "arithmetic_overflow, overflowing_literals, unconditional_panic, dead_code, unreachable_code, \
+    unreachable_patterns, irrefutable_let_patterns, overlapping_range_endpoints, unused_assignments, unused_braces, \
+    unused_comparisons, unused_imports, unused_labels, unused_mut, unused_parens, unused_variables";
 
 pub struct Builder {
     folder: PathBuf,

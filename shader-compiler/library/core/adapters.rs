@@ -1,10 +1,12 @@
-//! Iterator adapters and sources. Those that skip items override `fold`, which then needs no inner loop.
+//! Iterator adapters. Those that skip items override `fold`, which then needs no inner loop.
 
 // module: core::iter
 #[derive(Clone)]
 pub struct Map<I, F>(I, F);
 impl<B, I, F: Fn(I::Item) -> B> Iterator for Map<I, F> {
     type Item = B;
+    const __EXACT: bool = I::__EXACT;
+    const __INDEXED: bool = I::__INDEXED;
     fn next(&mut self) -> Option<B> { if let Some(item) = self.0.next() { Some((self.1)(item)) } else { None } }
     fn size_hint(&self) -> (usize, Option<usize>) { self.0.size_hint() }
     fn fold<A, G: Fn(A, B) -> A>(self, all: A, g: G) -> A { self.0.fold(all, |all, item| g(all, (self.1)(item))) }
@@ -43,7 +45,7 @@ impl<B, I, F: Fn(I::Item) -> Option<B>> DoubleEndedIterator for FilterMap<I, F> 
 
 // The outer iterator, and the inner ones that are open at the front and at the back.
 #[derive(Clone)]
-pub struct Flatten<I>(I, Option<<I::Item as IntoIterator>::IntoIter>, Option<<I::Item as IntoIterator>::IntoIter>);
+pub struct Flatten<I>(Fuse<I>, Option<<I::Item as IntoIterator>::IntoIter>, Option<<I::Item as IntoIterator>::IntoIter>);
 impl<I> Iterator for Flatten<I> {
     type Item = <I::Item as IntoIterator>::Item;
     fn next(&mut self) -> Option<Self::Item> {
@@ -74,6 +76,9 @@ pub struct Inspect<I, F>(I, F);
 impl<I, F> Iterator for Inspect<I, F> {
     type Item = I::Item;
     fn next(&mut self) -> Option<I::Item> { self.0.next().inspect(&mut self.1) }
+    fn fold<A, G: Fn(A, I::Item) -> A>(self, all: A, g: G) -> A {
+        self.0.fold(all, |all, item| { (self.1)(&item); g(all, item) })
+    }
     fn size_hint(&self) -> (usize, Option<usize>) { self.0.size_hint() }
 }
 impl<I, F> DoubleEndedIterator for Inspect<I, F> {
@@ -84,9 +89,11 @@ impl<I, F> DoubleEndedIterator for Inspect<I, F> {
 pub struct Enumerate<I>(I, usize);
 impl<I> Iterator for Enumerate<I> {
     type Item = (usize, I::Item);
-    const ONLY_COUNTS: bool = I::ONLY_COUNTS;
-    fn count_off(&mut self, n: usize) { self.0.count_off(n); self.1 = gpu_add(self.1, n); }
-    fn stop_after(&mut self, n: usize) { self.0.stop_after(n) }
+    const __EXACT: bool = I::__EXACT;
+    const __INDEXED: bool = I::__INDEXED;
+    const __ONLY_COUNTS: bool = I::__ONLY_COUNTS;
+    fn __count_off(&mut self, n: usize) { self.0.__count_off(n); self.1 = gpu_add(self.1, n); }
+    fn __stop_after(&mut self, n: usize) { self.0.__stop_after(n) }
     fn next(&mut self) -> Option<Self::Item> {
         let (Some(item), at) = (self.0.next(), self.1) else { return None };
         self.1 = gpu_add(at, 1);
@@ -98,6 +105,9 @@ impl<I> Iterator for Enumerate<I> {
         Some((at, item))
     }
     fn size_hint(&self) -> (usize, Option<usize>) { self.0.size_hint() }
+    fn fold<A, G: Fn(A, Self::Item) -> A>(mut self, all: A, g: G) -> A {
+        self.0.fold(all, |all, item| { let at = self.1; self.1 = gpu_add(at, 1); g(all, (at, item)) })
+    }
 }
 impl<I> DoubleEndedIterator for Enumerate<I> {
     fn next_back(&mut self) -> Option<Self::Item> {
@@ -106,16 +116,26 @@ impl<I> DoubleEndedIterator for Enumerate<I> {
     }
 }
 
+fn is_spent<I>(iter: &I) -> bool { matches!(I::size_hint(iter).1, Some(0)) }
 pub fn zip<A: IntoIterator, B: IntoIterator>(a: A, b: B) -> Zip<A::IntoIter, B::IntoIter> { a.into_iter().zip(b) }
 #[derive(Clone)]
 pub struct Zip<A, B>(A, B);
 impl<A, B> Iterator for Zip<A, B> {
     type Item = (A::Item, B::Item);
-    const ONLY_COUNTS: bool = A::ONLY_COUNTS && B::ONLY_COUNTS;
-    fn count_off(&mut self, n: usize) { self.0.count_off(n); self.1.count_off(n); }
-    fn stop_after(&mut self, n: usize) { self.0.stop_after(n); self.1.stop_after(n); }
+    const __EXACT: bool = A::__EXACT && B::__EXACT;
+    const __INDEXED: bool = A::__INDEXED && B::__INDEXED;
+    const __ONLY_COUNTS: bool = A::__ONLY_COUNTS && B::__ONLY_COUNTS;
+    fn __count_off(&mut self, n: usize) { self.0.__count_off(n); self.1.__count_off(n); }
+    fn __stop_after(&mut self, n: usize) { self.0.__stop_after(n); self.1.__stop_after(n); }
     fn next(&mut self) -> Option<Self::Item> {
+        if Self::__INDEXED && !Self::__ONLY_COUNTS && is_spent(self) { return None; }
         if let Some(a) = self.0.next() && let Some(b) = self.1.next() { Some((a, b)) } else { None }
+    }
+    fn fold<C, G: Fn(C, Self::Item) -> C>(mut self, mut all: C, g: G) -> C {
+        while (!Self::__EXACT || Self::__INDEXED || Self::__ONLY_COUNTS || !is_spent(&self)) && let Some(item) = self.next() {
+            all = g(all, item);
+        }
+        all
     }
     fn size_hint(&self) -> (usize, Option<usize>) {
         let (a, b) = (self.0.size_hint(), self.1.size_hint());
@@ -131,10 +151,14 @@ impl<A, B> DoubleEndedIterator for Zip<A, B> {
     }
 }
 
+pub fn chain<A: IntoIterator, B: IntoIterator<Item = A::Item>>(a: A, b: B) -> Chain<A::IntoIter, B::IntoIter> {
+    a.into_iter().chain(b)
+}
 #[derive(Clone)]
 pub struct Chain<A, B>(Fuse<A>, B);
 impl<A, B> Iterator for Chain<A, B> {
     type Item = A::Item;
+    const __EXACT: bool = A::__EXACT && B::__EXACT;
     fn next(&mut self) -> Option<A::Item> { if let Some(item) = self.0.next() { Some(item) } else { self.1.next() } }
     fn size_hint(&self) -> (usize, Option<usize>) {
         let (a, b) = (self.0.size_hint(), self.1.size_hint());
@@ -150,6 +174,7 @@ impl<A, B> DoubleEndedIterator for Chain<A, B> {
 pub struct Rev<I>(I);
 impl<I> Iterator for Rev<I> {
     type Item = I::Item;
+    const __EXACT: bool = I::__EXACT;
     fn next(&mut self) -> Option<I::Item> { self.0.next_back() }
     fn nth(&mut self, n: usize) -> Option<I::Item> { self.0.nth_back(n) }
     fn size_hint(&self) -> (usize, Option<usize>) { self.0.size_hint() }
@@ -163,11 +188,17 @@ impl<I> DoubleEndedIterator for Rev<I> {
 pub struct Take<I>(I, usize);
 impl<I> Iterator for Take<I> {
     type Item = I::Item;
-    const ONLY_COUNTS: bool = I::ONLY_COUNTS;
-    fn count_off(&mut self, n: usize) { self.0.count_off(n) }
-    fn stop_after(&mut self, n: usize) { self.0.stop_after(n) }
+    const __EXACT: bool = I::__EXACT;
+    const __ONLY_COUNTS: bool = I::__ONLY_COUNTS;
+    fn __count_off(&mut self, n: usize) { self.0.__count_off(n) }
+    fn __stop_after(&mut self, n: usize) { self.0.__stop_after(n) }
     fn next(&mut self) -> Option<I::Item> {
-        if I::ONLY_COUNTS { self.0.next() } else if self.1 == 0 { None } else { self.1 -= 1; self.0.next() }
+        if I::__ONLY_COUNTS { self.0.next() } else if self.1 == 0 { None } else { self.1 -= 1; self.0.next() }
+    }
+    fn fold<A, G: Fn(A, I::Item) -> A>(mut self, mut all: A, g: G) -> A {
+        if I::__INDEXED && !I::__ONLY_COUNTS && is_spent(&self.0) { return all; }
+        while let Some(item) = self.next() { all = g(all, item); }
+        all
     }
     fn size_hint(&self) -> (usize, Option<usize>) {
         let (low, high) = self.0.size_hint();
@@ -176,7 +207,7 @@ impl<I> Iterator for Take<I> {
 }
 impl<I> DoubleEndedIterator for Take<I> {
     fn next_back(&mut self) -> Option<I::Item> {
-        if I::ONLY_COUNTS { return self.0.next_back(); }
+        if I::__ONLY_COUNTS { return self.0.next_back(); }
         if self.1 == 0 { return None; }
         let beyond = self.0.len().saturating_sub(self.1);
         self.1 -= 1;
@@ -188,11 +219,12 @@ impl<I> DoubleEndedIterator for Take<I> {
 pub struct Skip<I>(I, usize);
 impl<I> Iterator for Skip<I> {
     type Item = I::Item;
-    const ONLY_COUNTS: bool = I::ONLY_COUNTS;
-    fn count_off(&mut self, n: usize) { self.0.count_off(n) }
-    fn stop_after(&mut self, n: usize) { self.0.stop_after(n) }
+    const __INDEXED: bool = I::__INDEXED;
+    const __ONLY_COUNTS: bool = I::__ONLY_COUNTS;
+    fn __count_off(&mut self, n: usize) { self.0.__count_off(n) }
+    fn __stop_after(&mut self, n: usize) { self.0.__stop_after(n) }
     fn next(&mut self) -> Option<I::Item> {
-        if I::ONLY_COUNTS { self.0.next() } else { self.0.nth(mem::replace(&mut self.1, 0)) }
+        if I::__ONLY_COUNTS { self.0.next() } else { self.0.nth(mem::replace(&mut self.1, 0)) }
     }
     fn nth(&mut self, n: usize) -> Option<I::Item> {
         if self.1 > 0 { self.0.nth(mem::replace(&mut self.1, 0) - 1)?; }
@@ -215,10 +247,11 @@ impl<I> DoubleEndedIterator for Skip<I> {
 pub struct StepBy<I>(I, usize, usize);
 impl<I> Iterator for StepBy<I> {
     type Item = I::Item;
+    const __EXACT: bool = I::__INDEXED;
     fn next(&mut self) -> Option<I::Item> {
-        if !I::ONLY_COUNTS { return self.0.nth(mem::replace(&mut self.2, self.1)); }
+        if !I::__ONLY_COUNTS { return self.0.nth(mem::replace(&mut self.2, self.1)); }
         let item = self.0.next()?;
-        self.0.count_off(self.1);
+        self.0.__count_off(self.1);
         Some(item)
     }
     fn size_hint(&self) -> (usize, Option<usize>) {
@@ -243,6 +276,7 @@ impl<I, P> Iterator for TakeWhile<I, P> {
         let item = self.0.next()?;
         if (self.1)(&item) { Some(item) } else { self.2 = true; None }
     }
+    fn size_hint(&self) -> (usize, Option<usize>) { (0, if self.2 { Some(0) } else { self.0.size_hint().1 }) }
 }
 #[derive(Clone)]
 pub struct SkipWhile<I, P>(I, P, bool);
@@ -254,27 +288,32 @@ impl<I, P> Iterator for SkipWhile<I, P> {
             if self.2 || !(self.1)(&item) { self.2 = true; return Some(item); }
         }
     }
+    fn size_hint(&self) -> (usize, Option<usize>) { (0, self.0.size_hint().1) }
 }
 #[derive(Clone)]
 pub struct MapWhile<I, F>(I, F);
 impl<B, I, F: Fn(I::Item) -> Option<B>> Iterator for MapWhile<I, F> {
     type Item = B;
     fn next(&mut self) -> Option<B> { (self.1)(self.0.next()?) }
+    fn size_hint(&self) -> (usize, Option<usize>) { (0, self.0.size_hint().1) }
 }
 #[derive(Clone)]
 pub struct Scan<I, S, F>(I, S, F);
 impl<B, I, S, F: Fn(&mut S, I::Item) -> Option<B>> Iterator for Scan<I, S, F> {
     type Item = B;
     fn next(&mut self) -> Option<B> { let item = self.0.next()?; (self.2)(&mut self.1, item) }
+    fn size_hint(&self) -> (usize, Option<usize>) { (0, self.0.size_hint().1) }
 }
 
 #[derive(Clone)]
 pub struct Copied<I>(I);
 impl<T, I: Iterator<Item = &T>> Iterator for Copied<I> {
     type Item = T;
-    const ONLY_COUNTS: bool = I::ONLY_COUNTS;
-    fn count_off(&mut self, n: usize) { self.0.count_off(n) }
-    fn stop_after(&mut self, n: usize) { self.0.stop_after(n) }
+    const __EXACT: bool = I::__EXACT;
+    const __INDEXED: bool = I::__INDEXED;
+    const __ONLY_COUNTS: bool = I::__ONLY_COUNTS;
+    fn __count_off(&mut self, n: usize) { self.0.__count_off(n) }
+    fn __stop_after(&mut self, n: usize) { self.0.__stop_after(n) }
     fn next(&mut self) -> Option<T> { if let Some(item) = self.0.next() { Some(*item) } else { None } }
     fn nth(&mut self, n: usize) -> Option<T> { self.0.nth(n).copied() }
     fn size_hint(&self) -> (usize, Option<usize>) { self.0.size_hint() }
@@ -287,6 +326,8 @@ impl<T, I: Iterator<Item = &T>> DoubleEndedIterator for Copied<I> {
 pub struct Cloned<I>(I);
 impl<T, I: Iterator<Item = &T>> Iterator for Cloned<I> {
     type Item = T;
+    const __EXACT: bool = I::__EXACT;
+    const __INDEXED: bool = I::__INDEXED;
     fn next(&mut self) -> Option<T> { self.0.next().cloned() }
     fn size_hint(&self) -> (usize, Option<usize>) { self.0.size_hint() }
 }
@@ -298,6 +339,8 @@ impl<T, I: Iterator<Item = &T>> DoubleEndedIterator for Cloned<I> {
 pub struct Fuse<I>(I, bool);
 impl<I> Iterator for Fuse<I> {
     type Item = I::Item;
+    const __EXACT: bool = I::__EXACT;
+    const __INDEXED: bool = I::__INDEXED;
     fn next(&mut self) -> Option<I::Item> {
         if !self.1 && let Some(item) = self.0.next() { return Some(item); }
         self.1 = true;
@@ -307,14 +350,21 @@ impl<I> Iterator for Fuse<I> {
     fn fold<A, G: Fn(A, I::Item) -> A>(self, all: A, g: G) -> A { if self.1 { all } else { self.0.fold(all, g) } }
 }
 impl<I> DoubleEndedIterator for Fuse<I> {
-    fn next_back(&mut self) -> Option<I::Item> { if self.1 { None } else { self.0.next_back() } }
+    fn next_back(&mut self) -> Option<I::Item> {
+        if !self.1 && let Some(item) = self.0.next_back() { return Some(item); }
+        self.1 = true;
+        None
+    }
 }
 #[derive(Clone)]
 pub struct Cycle<I>(I, I);
 impl<I> Iterator for Cycle<I> {
     type Item = I::Item;
     fn next(&mut self) -> Option<I::Item> {
-        if let Some(item) = self.1.next() { Some(item) } else { self.1 = self.0; self.1.next() }
+        if let Some(item) = self.1.next() { Some(item) } else { self.1 = I::clone(&self.0); self.1.next() }
+    }
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (if self.0.size_hint().0 == 0 { 0 } else { usize::MAX }, is_spent(&self.0).then_some(0))
     }
 }
 #[derive(Clone)]
@@ -329,6 +379,7 @@ impl<I> Peekable<I> {
 }
 impl<I> Iterator for Peekable<I> {
     type Item = I::Item;
+    const __EXACT: bool = I::__EXACT;
     fn next(&mut self) -> Option<I::Item> { if let Some(peeked) = self.1.take() { peeked } else { self.0.next() } }
     fn size_hint(&self) -> (usize, Option<usize>) {
         let (low, high) = self.0.size_hint();
@@ -339,50 +390,12 @@ impl<I> Iterator for Peekable<I> {
         }
     }
 }
-
-pub fn once<T>(value: T) -> Once<T> { Once(Some(value)) }
-pub fn empty<T>() -> Once<T> { Once(None) }
-#[derive(Clone)]
-pub struct Once<T>(Option<T>);
-impl<T> Iterator for Once<T> {
-    type Item = T;
-    fn next(&mut self) -> Option<T> { self.0.take() }
-    fn size_hint(&self) -> (usize, Option<usize>) { (self.0.is_some() as usize, Some(self.0.is_some() as usize)) }
-}
-impl<T> DoubleEndedIterator for Once<T> {
-    fn next_back(&mut self) -> Option<T> { self.0.take() }
-}
-pub fn repeat<T>(value: T) -> Repeat<T> { Repeat(value) }
-pub fn repeat_n<T>(value: T, count: usize) -> Take<Repeat<T>> { Repeat(value).take(count) }
-#[derive(Clone)]
-pub struct Repeat<T>(T);
-impl<T> Iterator for Repeat<T> {
-    type Item = T;
-    fn next(&mut self) -> Option<T> { Some(T::clone(&self.0)) }
-    fn size_hint(&self) -> (usize, Option<usize>) { (usize::MAX, None) }
-}
-impl<T> DoubleEndedIterator for Repeat<T> {
-    fn next_back(&mut self) -> Option<T> { self.next() }
-}
-pub fn repeat_with<T, F: Fn() -> T>(f: F) -> RepeatWith<F> { RepeatWith(f) }
-#[derive(Clone)]
-pub struct RepeatWith<F>(F);
-impl<T, F: Fn() -> T> Iterator for RepeatWith<F> {
-    type Item = T;
-    fn next(&mut self) -> Option<T> { Some((self.0)()) }
-    fn size_hint(&self) -> (usize, Option<usize>) { (usize::MAX, None) }
-}
-pub fn from_fn<T, F: Fn() -> Option<T>>(f: F) -> FromFn<F> { FromFn(f) }
-#[derive(Clone)]
-pub struct FromFn<F>(F);
-impl<T, F: Fn() -> Option<T>> Iterator for FromFn<F> {
-    type Item = T;
-    fn next(&mut self) -> Option<T> { (self.0)() }
-}
-pub fn successors<T, F: Fn(&T) -> Option<T>>(first: Option<T>, f: F) -> Successors<T, F> { Successors(first, f) }
-#[derive(Clone)]
-pub struct Successors<T, F>(Option<T>, F);
-impl<T, F> Iterator for Successors<T, F> {
-    type Item = T;
-    fn next(&mut self) -> Option<T> { let item = self.0?; self.0 = (self.1)(&item); Some(item) }
+impl<I> DoubleEndedIterator for Peekable<I> {
+    fn next_back(&mut self) -> Option<I::Item> {
+        match &mut self.1 {
+            None => self.0.next_back(),
+            Some(None) => None,
+            Some(peeked) => self.0.next_back().or_else(|| peeked.take()),
+        }
+    }
 }

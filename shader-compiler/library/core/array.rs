@@ -22,9 +22,10 @@ impl<T, const N: usize> [T; N] {
 pub struct IntoIter<T, const N: usize>([T; N], Range<usize>);
 impl<T, const N: usize> Iterator for IntoIter<T, N> {
     type Item = T;
-    const ONLY_COUNTS: bool = true;
-    fn count_off(&mut self, n: usize) { self.1.count_off(n) }
-    fn stop_after(&mut self, n: usize) { self.1.stop_after(n) }
+    const __EXACT: bool = true;
+    const __ONLY_COUNTS: bool = true;
+    fn __count_off(&mut self, n: usize) { self.1.__count_off(n) }
+    fn __stop_after(&mut self, n: usize) { self.1.__stop_after(n) }
     fn next(&mut self) -> Option<T> { if let Some(at) = self.1.next() { Some(*element(&self.0, at)) } else { None } }
     fn nth(&mut self, n: usize) -> Option<T> { Some(*element(&self.0, self.1.nth(n)?)) }
     fn size_hint(&self) -> (usize, Option<usize>) { self.1.size_hint() }

@@ -21,6 +21,10 @@ fn ordering_of(less: bool, greater: bool) -> Ordering {
 
 pub fn min<T>(a: T, b: T) -> T { Ord::min(a, b) }
 pub fn max<T>(a: T, b: T) -> T { Ord::max(a, b) }
+pub fn min_by<T, F: Fn(&T, &T) -> Ordering>(a: T, b: T, f: F) -> T { if f(&a, &b).is_gt() { b } else { a } }
+pub fn max_by<T, F: Fn(&T, &T) -> Ordering>(a: T, b: T, f: F) -> T { if f(&a, &b).is_gt() { a } else { b } }
+pub fn min_by_key<T, F: Fn(&T) -> K, K>(a: T, b: T, f: F) -> T { if f(&b) < f(&a) { b } else { a } }
+pub fn max_by_key<T, F: Fn(&T) -> K, K>(a: T, b: T, f: F) -> T { if f(&b) < f(&a) { a } else { b } }
 
 #[derive(Clone, Copy, PartialEq, Default, Debug)]
 pub struct Reverse<T>(T);

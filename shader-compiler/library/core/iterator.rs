@@ -17,9 +17,13 @@ pub trait Iterator {
         }
     }
     // An iterator that only counts can drop items early, at either end, and without a branch.
-    const ONLY_COUNTS: bool = false;
-    fn count_off(&mut self, n: usize) {}
-    fn stop_after(&mut self, n: usize) {}
+    const __ONLY_COUNTS: bool = false;
+    fn __count_off(&mut self, n: usize) {}
+    fn __stop_after(&mut self, n: usize) {}
+    // `core` trusts the `size_hint` of an iterator that is `__EXACT`, and reaches by position into one that is `__INDEXED`.
+    // It then asks for no item that it won't use, which a closure with an effect or a panic can tell.
+    const __EXACT: bool = Self::__INDEXED;
+    const __INDEXED: bool = false;
     fn by_ref(&mut self) -> &mut Self { self }
     fn for_each<F: Fn(Self::Item)>(self, f: F) { self.fold((), |(), item| f(item)) }
     fn count(self) -> usize { self.fold(0, |count, _| gpu_add(count, 1)) }
@@ -107,7 +111,7 @@ pub trait Iterator {
     fn filter<P: Fn(&Self::Item) -> bool>(self, test: P) -> Filter<Self, P> { Filter(self, test) }
     fn filter_map<B, F: Fn(Self::Item) -> Option<B>>(self, f: F) -> FilterMap<Self, F> { FilterMap(self, f) }
     fn flat_map<U: IntoIterator, F: Fn(Self::Item) -> U>(self, f: F) -> Flatten<Map<Self, F>> { self.map(f).flatten() }
-    fn flatten(self) -> Flatten<Self> { Flatten(self, None, None) }
+    fn flatten(self) -> Flatten<Self> { Flatten(Fuse(self, false), None, None) }
     fn inspect<F: Fn(&Self::Item)>(self, f: F) -> Inspect<Self, F> { Inspect(self, f) }
     fn enumerate(self) -> Enumerate<Self> { Enumerate(self, 0) }
     fn zip<U: IntoIterator>(self, other: U) -> Zip<Self, U::IntoIter> { Zip(self, other.into_iter()) }
@@ -115,9 +119,9 @@ pub trait Iterator {
         Chain(Fuse(self, false), other.into_iter())
     }
     fn rev(self) -> Rev<Self> { Rev(self) }
-    fn take(mut self, n: usize) -> Take<Self> { if Self::ONLY_COUNTS { self.stop_after(n); } Take(self, n) }
+    fn take(mut self, n: usize) -> Take<Self> { if Self::__ONLY_COUNTS { self.__stop_after(n); } Take(self, n) }
     fn skip(mut self, n: usize) -> Skip<Self> {
-        if Self::ONLY_COUNTS { self.count_off(n); Skip(self, 0) } else { Skip(self, n) }
+        if Self::__ONLY_COUNTS { self.__count_off(n); Skip(self, 0) } else { Skip(self, n) }
     }
     fn step_by(self, step: usize) -> StepBy<Self> { assert!(step != 0); StepBy(self, step.wrapping_sub(1), 0) }
     fn take_while<P: Fn(&Self::Item) -> bool>(self, test: P) -> TakeWhile<Self, P> { TakeWhile(self, test, false) }
@@ -129,15 +133,19 @@ pub trait Iterator {
     fn copied(self) -> Copied<Self> { Copied(self) }
     fn cloned(self) -> Cloned<Self> { Cloned(self) }
     fn fuse(self) -> Fuse<Self> { Fuse(self, false) }
-    fn cycle(self) -> Cycle<Self> { Cycle(self, self) }
+    fn cycle(self) -> Cycle<Self> { Cycle(Self::clone(&self), self) }
     fn peekable(self) -> Peekable<Self> { Peekable(self, None) }
-    fn collect<B>(self) -> B {
-        compile_error!("a shader has no heap to `collect` into; use `core::array::from_fn`, or `fold`")
+    fn collect<B: FromIterator<Self::Item>>(self) -> B { B::from_iter(self) }
+    fn partition<B: Extend<Self::Item>, F: Fn(&Self::Item) -> bool>(self, f: F) -> (B, B) {
+        let (mut yes, mut no) = (B::default(), B::default());
+        self.for_each(|item| if f(&item) { B::extend(&mut yes, Some(item)) } else { B::extend(&mut no, Some(item)) });
+        (yes, no)
     }
-    fn partition<B, F>(self, f: F) -> B {
-        compile_error!("a shader has no heap to `partition` into; use `filter` twice")
+    fn unzip<A, B, X: Extend<A>, Y: Extend<B>>(self) -> (X, Y) where Self: Iterator<Item = (A, B)> {
+        let (mut left, mut right) = (X::default(), Y::default());
+        self.for_each(|(a, b)| { X::extend(&mut left, Some(a)); Y::extend(&mut right, Some(b)) });
+        (left, right)
     }
-    fn unzip<B>(self) -> B { compile_error!("a shader has no heap to `unzip` into; use `fold`") }
 }
 fn compare_items<A, B, F: Fn(A::Item, B::Item) -> Option<Ordering>>(mut a: A, mut b: B, f: F) -> Option<Ordering> {
     loop {
@@ -158,6 +166,9 @@ pub trait DoubleEndedIterator: Iterator {
         }
     }
     fn rfold<B, F: Fn(B, Self::Item) -> B>(self, all: B, f: F) -> B { Rev(self).fold(all, f) }
+    fn try_rfold<B, F: Fn(B, Self::Item) -> R, R: Try<Value = B>>(&mut self, all: B, f: F) -> R {
+        Rev(self).try_fold(all, f)
+    }
     fn rfind<P: Fn(&Self::Item) -> bool>(&mut self, test: P) -> Option<Self::Item> { Rev(self).find(test) }
 }
 pub trait ExactSizeIterator: Iterator {
@@ -179,6 +190,7 @@ impl<I: Iterator> IntoIterator for I {
 }
 impl<I: Iterator> Iterator for &mut I {
     type Item = I::Item;
+    const __EXACT: bool = I::__EXACT;
     fn next(&mut self) -> Option<I::Item> { I::next(*self) }
     fn nth(&mut self, n: usize) -> Option<I::Item> { I::nth(*self, n) }
     fn size_hint(&self) -> (usize, Option<usize>) { I::size_hint(*self) }
@@ -186,32 +198,4 @@ impl<I: Iterator> Iterator for &mut I {
 impl<I: Iterator> DoubleEndedIterator for &mut I {
     fn next_back(&mut self) -> Option<I::Item> { I::next_back(*self) }
     fn nth_back(&mut self, n: usize) -> Option<I::Item> { I::nth_back(*self, n) }
-}
-
-pub trait Sum<A = Self> {
-    fn sum<I: Iterator<Item = A>>(iter: I) -> Self;
-}
-pub trait Product<A = Self> {
-    fn product<I: Iterator<Item = A>>(iter: I) -> Self;
-}
-// That of floats is -0.0.
-fn empty_sum<T>() -> T { gpu_mul(zeroed(), gpu_convert(-1i32)) }
-impl<T: Number> Sum<T> for T {
-    fn sum<I: Iterator<Item = T>>(iter: I) -> T { iter.fold(empty_sum::<T>(), |a, b| a + b) }
-}
-impl<T: Number> Sum<&T> for T {
-    fn sum<I: Iterator<Item = &T>>(iter: I) -> T { iter.fold(empty_sum::<T>(), |a, b| a + *b) }
-}
-impl<T: Number> Product<T> for T {
-    fn product<I: Iterator<Item = T>>(iter: I) -> T { iter.fold(gpu_convert(1u32), |a: T, b| a * b) }
-}
-impl<T: Number> Product<&T> for T {
-    fn product<I: Iterator<Item = &T>>(iter: I) -> T { iter.fold(gpu_convert(1u32), |a: T, b| a * *b) }
-}
-impl<T: Sum<U>, U> Sum<Option<U>> for Option<T> {
-    fn sum<I: Iterator<Item = Option<U>>>(iter: I) -> Self {
-        let mut whole = true;
-        let sum = T::sum(iter.map_while(|item| { whole = item.is_some(); item }));
-        whole.then_some(sum)
-    }
 }

@@ -93,6 +93,17 @@ pub trait Deref {
 pub trait DerefMut: Deref {
     fn deref_mut(&mut self) -> &mut Self::Target;
 }
+impl<T> Deref for &T {
+    type Target = T;
+    fn deref(&self) -> &T { *self }
+}
+impl<T> Deref for &mut T {
+    type Target = T;
+    fn deref(&self) -> &T { *self }
+}
+impl<T> DerefMut for &mut T {
+    fn deref_mut(&mut self) -> &mut T { *self }
+}
 
 // The compiler takes the other two for `Fn`.
 pub trait Fn<Args> {

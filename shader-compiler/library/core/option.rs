@@ -10,6 +10,8 @@ impl<T> Option<T> {
     fn is_none_or<F: Fn(T) -> bool>(self, f: F) -> bool { if let Some(x) = self { f(x) } else { true } }
     fn as_ref(&self) -> Option<&T> { if let Some(x) = self { Some(x) } else { None } }
     fn as_mut(&mut self) -> Option<&mut T> { if let Some(x) = self { Some(x) } else { None } }
+    fn as_deref(&self) -> Option<&T::Target> where T: Deref { Some(Deref::deref(self.as_ref()?)) }
+    fn as_deref_mut(&mut self) -> Option<&mut T::Target> where T: Deref { Some(DerefMut::deref_mut(self.as_mut()?)) }
     fn unwrap(self) -> T { if let Some(x) = self { x } else { panic!("called `Option::unwrap()` on a `None` value") } }
     fn expect(self, message: &str) -> T { if let Some(x) = self { x } else { panic!("{message}") } }
     fn unwrap_or(self, default: T) -> T { if let Some(x) = self { x } else { default } }
@@ -75,6 +77,11 @@ impl<T> IntoIterator for &Option<T> {
     type Item = &T;
     type IntoIter = Once<&T>;
     fn into_iter(self) -> Once<&T> { self.iter() }
+}
+impl<T> IntoIterator for &mut Option<T> {
+    type Item = &mut T;
+    type IntoIter = Once<&mut T>;
+    fn into_iter(self) -> Once<&mut T> { self.iter_mut() }
 }
 struct Nothing;
 impl<T> Try for Option<T> {

@@ -1,17 +1,35 @@
 //! Ranges, as iterators and as indices.
 
+// Numbers a type's values without a gap, which for `char` leaves the surrogates out.
+trait Step {
+    const HAS_GAP: bool = false;
+    fn ordinal(self) -> Self { self }
+    fn at_ordinal(self) -> Self { self }
+}
+impl<T: Int> Step for T {}
+impl Step for char {
+    const HAS_GAP: bool = true;
+    fn ordinal(self) -> char { gpu_select(self > '\u{D7FF}', gpu_sub(self, '\u{800}'), self) }
+    fn at_ordinal(self) -> char { gpu_select(self > '\u{D7FF}', gpu_add(self, '\u{800}'), self) }
+}
 // A step that can't overflow, since something lies beyond it.
-fn step_up<T>(value: T, by: usize) -> T { gpu_add(value, gpu_convert(by)) }
-fn step_down<T>(value: T, by: usize) -> T { gpu_sub(value, gpu_convert(by)) }
+fn step_up<T>(value: T, by: usize) -> T { T::at_ordinal(gpu_add(T::ordinal(value), gpu_convert(by))) }
+fn step_down<T>(value: T, by: usize) -> T { T::at_ordinal(gpu_sub(T::ordinal(value), gpu_convert(by))) }
+fn distance<T>(start: T, end: T) -> Unsigned<T> { gpu_convert(gpu_sub(T::ordinal(end), T::ordinal(start))) }
 // The number of steps from `start` to `end`, which is no less, or `usize::MAX` if that is less.
 fn steps_between<T>(start: T, end: T) -> usize {
-    let steps: Unsigned<T> = gpu_convert(gpu_sub(end, start));
+    let steps = distance(start, end);
     if bits_of::<T>() > 32 { gpu_convert(gpu_min(steps, gpu_convert(!0usize))) } else { gpu_convert(steps) }
 }
 // Whether `count` steps from `start` stay short of `end`, which is no less.
 fn has_steps<T>(start: T, end: T, count: usize) -> bool {
-    let steps: Unsigned<T> = gpu_convert(gpu_sub(end, start));
+    let steps = distance(start, end);
     if bits_of::<T>() > 32 { gpu_convert::<usize, Unsigned<T>>(count) < steps } else { count < gpu_convert::<Unsigned<T>, usize>(steps) }
+}
+fn step_or_panic<T>(value: T, by: usize) -> T {
+    let fits = by == 0 || has_steps(value, T::MAX, gpu_sub(by, 1));
+    if T::HAS_GAP { assert!(fits, "overflow in `Step::forward`"); } else { debug_assert!(fits, "attempt to add with overflow"); }
+    step_up(value, by)
 }
 // A step that goes no further than the type's limit.
 fn step_or_stop<T>(value: T, by: usize) -> T { gpu_select(has_steps(value, T::MAX, by), step_up(value, by), T::MAX) }
@@ -25,13 +43,15 @@ impl<T> Range<T> {
 }
 impl<T> Iterator for Range<T> {
     type Item = T;
+    const __EXACT: bool = true;
+    const __INDEXED: bool = !T::HAS_GAP;
     fn next(&mut self) -> Option<T> {
         let start = self.start;
         if start < self.end { self.start = step_up(start, 1); Some(start) } else { None }
     }
-    const ONLY_COUNTS: bool = true;
-    fn count_off(&mut self, n: usize) { self.start = step_or_stop(self.start, n); }
-    fn stop_after(&mut self, n: usize) { self.end = gpu_min(self.end, step_or_stop(self.start, n)); }
+    const __ONLY_COUNTS: bool = true;
+    fn __count_off(&mut self, n: usize) { self.start = step_or_stop(self.start, n); }
+    fn __stop_after(&mut self, n: usize) { self.end = gpu_min(self.end, step_or_stop(self.start, n)); }
     fn nth(&mut self, n: usize) -> Option<T> {
         if self.start < self.end && has_steps(self.start, self.end, n) {
             let found = step_up(self.start, n);
@@ -75,6 +95,7 @@ impl<T> RangeInclusive<T> {
 }
 impl<T> Iterator for RangeInclusive<T> {
     type Item = T;
+    const __EXACT: bool = true;
     fn next(&mut self) -> Option<T> {
         let start = self.start;
         if self.wrapped || start > self.end { return None; }
@@ -116,8 +137,9 @@ impl<T> RangeFrom<T> {
 }
 impl<T> Iterator for RangeFrom<T> {
     type Item = T;
-    fn next(&mut self) -> Option<T> { let start = self.start; self.start += 1; Some(start) }
-    fn nth(&mut self, n: usize) -> Option<T> { self.start += n as T; self.next() }
+    const __EXACT: bool = true;
+    fn next(&mut self) -> Option<T> { let start = self.start; self.start = step_or_panic(start, 1); Some(start) }
+    fn nth(&mut self, n: usize) -> Option<T> { self.start = step_or_panic(self.start, n); self.next() }
     fn size_hint(&self) -> (usize, Option<usize>) { (usize::MAX, None) }
 }
 #[derive(Clone, Copy, PartialEq)]

@@ -62,8 +62,8 @@ impl<T> IndexMut<usize> for [T] {
 impl<T> AsRef<[T]> for [T] {
     fn as_ref(&self) -> &[T] { self }
 }
-impl<T> AsRef<[T]> for &[T] {
-    fn as_ref(&self) -> &[T] { *self }
+impl<T> AsMut<[T]> for [T] {
+    fn as_mut(&mut self) -> &mut [T] { self }
 }
 
 impl<T> [T] {
@@ -124,24 +124,20 @@ impl<T> [T] {
     }
     fn iter(&self) -> Elements<&T> { Elements(slice_start(self), 0..self.len()) }
     fn iter_mut(&mut self) -> Elements<&mut T> { Elements(slice_start(self), 0..self.len()) }
-    fn windows(&self, size: usize) -> Pieces<&[T]> {
-        assert!(size != 0, "window size must be non-zero");
-        Pieces { slice: self, size, step: 1, left: 0..gpu_add(self.len(), 1).saturating_sub(size), exact: true }
+    fn get_disjoint_mut<const N: usize>(&mut self, indices: [usize; N]) -> Result<[&mut T; N], GetDisjointMutError> {
+        'unroll: for i in 0..N {
+            if indices[i] >= self.len() { return Err(GetDisjointMutError::IndexOutOfBounds); }
+            'unroll: for j in 0..i { if indices[i] == indices[j] { return Err(GetDisjointMutError::OverlappingIndices); } }
+        }
+        Ok(indices.map(|at| same_value(element(self, at))))
     }
-    fn chunks(&self, size: usize) -> Pieces<&[T]> {
-        assert!(size != 0, "chunk size must be non-zero");
-        Pieces { slice: self, size, step: size, left: 0..self.len().div_ceil(gpu_max(size, 1)), exact: false }
-    }
-    fn chunks_exact(&self, size: usize) -> Pieces<&[T]> {
-        assert!(size != 0, "chunk size must be non-zero");
-        Pieces { slice: self, size, step: size, left: 0..self.len() / gpu_max(size, 1), exact: true }
-    }
-    fn chunks_mut(&mut self, size: usize) -> Pieces<&mut [T]> { same_value(self.chunks(size)) }
-    fn chunks_exact_mut(&mut self, size: usize) -> Pieces<&mut [T]> { same_value(self.chunks_exact(size)) }
-    fn array_windows<const N: usize>(&self) -> ArrayWindows<T, N> { ArrayWindows(self.windows(N)) }
-    fn split<P: Fn(&T) -> bool>(&self, test: P) -> Separated<T, P> { Separated(Some(self), test) }
+    fn split_off_first(self: &mut &[T]) -> Option<&T> { let (first, rest) = self.split_first()?; *self = rest; Some(first) }
+    fn split_off_last(self: &mut &[T]) -> Option<&T> { let (last, rest) = self.split_last()?; *self = rest; Some(last) }
     fn swap(&mut self, a: usize, b: usize) { mem::swap(&mut self[a], &mut self[b]) }
-    fn fill(&mut self, value: T) { for slot in self { *slot = value; } }
+    fn fill(&mut self, value: T) {
+        let last = gpu_sub(self.len(), 1);
+        for at in 0..self.len() { *element(self, at) = if at == last { value } else { T::clone(&value) }; }
+    }
     fn fill_with<F: Fn() -> T>(&mut self, f: F) { for slot in self { *slot = f(); } }
     fn copy_from_slice(&mut self, source: &[T]) {
         let (from, to) = (source.len(), self.len());
@@ -150,7 +146,7 @@ impl<T> [T] {
     }
     fn clone_from_slice(&mut self, source: &[T]) {
         assert!(source.len() == self.len(), "destination and source slices have different lengths");
-        for (to, from) in self.iter_mut().zip(source) { *to = T::clone(from); }
+        for (to, from) in self.iter_mut().zip(source) { T::clone_from(to, from); }
     }
     fn swap_with_slice(&mut self, other: &mut [T]) {
         assert!(other.len() == self.len(), "destination and source slices have different lengths");
@@ -190,42 +186,6 @@ impl<T> [T] {
         let end: &[T] = P::as_ref(end);
         self.ends_with(end).then(|| part(self, 0, gpu_sub(self.len(), end.len())))
     }
-    fn is_sorted(&self) -> bool { self.iter().is_sorted() }
-    fn is_sorted_by<F: Fn(&T, &T) -> bool>(&self, f: F) -> bool { self.iter().is_sorted_by(|a, b| f(*a, *b)) }
-    fn is_sorted_by_key<K, F: Fn(&T) -> K>(&self, f: F) -> bool { self.iter().is_sorted_by_key(f) }
-    fn partition_point<P: Fn(&T) -> bool>(&self, test: P) -> usize {
-        self.binary_search_by(|item| ordering_of(test(item), true)).unwrap_or_else(|at| at)
-    }
-    fn binary_search(&self, value: &T) -> Result<usize, usize> { self.binary_search_by(|item| Ord::cmp(item, value)) }
-    fn binary_search_by_key<K, F: Fn(&T) -> K>(&self, key: &K, f: F) -> Result<usize, usize> {
-        self.binary_search_by(|item| Ord::cmp(&f(item), key))
-    }
-    fn binary_search_by<F: Fn(&T) -> Ordering>(&self, f: F) -> Result<usize, usize> {
-        // Of equal elements this finds the last, as `core` does today.
-        let (mut low, mut high, mut found) = (0usize, self.len(), false);
-        while low < high {
-            let middle = gpu_add(low, gpu_sub(high, low) / 2);
-            let order = f(element(self, middle));
-            if order.is_gt() { high = middle; } else { (low, found) = (gpu_add(middle, 1), order.is_eq()); }
-        }
-        if found { Ok(gpu_sub(low, 1)) } else { Err(low) }
-    }
-    fn sort(&mut self) { self.sort_by(Ord::cmp) }
-    fn sort_unstable(&mut self) { self.sort_by(Ord::cmp) }
-    fn sort_by_key<K, F: Fn(&T) -> K>(&mut self, f: F) { self.sort_by(|a, b| Ord::cmp(&f(a), &f(b))) }
-    fn sort_unstable_by_key<K, F: Fn(&T) -> K>(&mut self, f: F) { self.sort_by_key(f) }
-    fn sort_unstable_by<F: Fn(&T, &T) -> Ordering>(&mut self, f: F) { self.sort_by(f) }
-    fn sort_by<F: Fn(&T, &T) -> Ordering>(&mut self, f: F) {
-        // By insertion, which suits the few elements that one invocation holds.
-        for next in 1..self.len() {
-            let (moving, mut at) = (*element(self, next), next);
-            while at > 0 && f(&moving, element(self, at - 1)).is_lt() {
-                *element(self, at) = *element(self, at - 1);
-                at -= 1;
-            }
-            *element(self, at) = moving;
-        }
-    }
     fn to_vec(&self) -> Self { compile_error!("a shader has no heap, so it can't use `to_vec`; copy to an array") }
     fn as_ptr(&self) -> usize { compile_error!("a shader has no raw pointers; use a reference or an index") }
     fn as_mut_ptr(&mut self) -> usize { compile_error!("a shader has no raw pointers; use a reference or an index") }
@@ -242,6 +202,8 @@ impl<T> IntoIterator for &mut [T] {
 }
 
 // module: core::slice
+#[derive(Clone, PartialEq, Debug)]
+pub enum GetDisjointMutError { IndexOutOfBounds, OverlappingIndices }
 pub type Iter<T> = Elements<&T>;
 pub type IterMut<T> = Elements<&mut T>;
 // A reference to the first element, and the indices that are left.
@@ -250,15 +212,19 @@ struct Elements<R>(R, Range<usize>);
 impl<T> Elements<&T> {
     fn as_slice(&self) -> &[T] { slice_from(element_after(self.0, self.1.start), self.1.len()) }
 }
+impl<T> Elements<&mut T> {
+    fn into_slice(self) -> &mut [T] { slice_from(element_after(self.0, self.1.start), self.1.len()) }
+}
 impl<R> Iterator for Elements<R> {
     type Item = R;
+    const __INDEXED: bool = true;
     fn next(&mut self) -> Option<R> {
         let at = self.1.start;
         if at < self.1.end { self.1.start = gpu_add(at, 1); Some(element_after(self.0, at)) } else { None }
     }
-    const ONLY_COUNTS: bool = true;
-    fn count_off(&mut self, n: usize) { self.1.count_off(n) }
-    fn stop_after(&mut self, n: usize) { self.1.stop_after(n) }
+    const __ONLY_COUNTS: bool = true;
+    fn __count_off(&mut self, n: usize) { self.1.__count_off(n) }
+    fn __stop_after(&mut self, n: usize) { self.1.__stop_after(n) }
     fn nth(&mut self, n: usize) -> Option<R> { Some(element_after(self.0, self.1.nth(n)?)) }
     fn size_hint(&self) -> (usize, Option<usize>) { self.1.size_hint() }
     fn count(self) -> usize { self.1.len() }
@@ -267,64 +233,4 @@ impl<R> Iterator for Elements<R> {
 impl<R> DoubleEndedIterator for Elements<R> {
     fn next_back(&mut self) -> Option<R> { Some(element_after(self.0, self.1.next_back()?)) }
     fn nth_back(&mut self, n: usize) -> Option<R> { Some(element_after(self.0, self.1.nth_back(n)?)) }
-}
-
-// Windows and chunks. `left` numbers those that are left.
-#[derive(Clone)]
-struct Pieces<S> { slice: S, size: usize, step: usize, left: Range<usize>, exact: bool }
-impl<S> Pieces<S> {
-    fn piece(&self, number: usize) -> S {
-        let start = gpu_mul(number, self.step);
-        let len = if self.exact { self.size } else { gpu_min(self.size, gpu_sub(slice_len(self.slice), start)) };
-        slice_from(element_after(slice_start::<S, &u32>(self.slice), start), len)
-    }
-    fn remainder(&self) -> S {
-        let len = slice_len(self.slice) % gpu_max(self.size, 1);
-        slice_from(element_after(slice_start::<S, &u32>(self.slice), gpu_sub(slice_len(self.slice), len)), len)
-    }
-    fn into_remainder(self) -> S { self.remainder() }
-}
-impl<S> Iterator for Pieces<S> {
-    type Item = S;
-    const ONLY_COUNTS: bool = true;
-    fn count_off(&mut self, n: usize) { self.left.count_off(n) }
-    fn stop_after(&mut self, n: usize) { self.left.stop_after(n) }
-    fn next(&mut self) -> Option<S> { let number = self.left.next()?; Some(self.piece(number)) }
-    fn nth(&mut self, n: usize) -> Option<S> { let number = self.left.nth(n)?; Some(self.piece(number)) }
-    fn size_hint(&self) -> (usize, Option<usize>) { self.left.size_hint() }
-}
-impl<S> DoubleEndedIterator for Pieces<S> {
-    fn next_back(&mut self) -> Option<S> { let number = self.left.next_back()?; Some(self.piece(number)) }
-}
-
-#[derive(Clone)]
-struct ArrayWindows<T, const N: usize>(Pieces<&[T]>);
-impl<T, const N: usize> Iterator for ArrayWindows<T, N> {
-    type Item = &[T; N];
-    fn next(&mut self) -> Option<&[T; N]> { Some(array_from(element(self.0.next()?, 0))) }
-    fn size_hint(&self) -> (usize, Option<usize>) { self.0.size_hint() }
-}
-impl<T, const N: usize> DoubleEndedIterator for ArrayWindows<T, N> {
-    fn next_back(&mut self) -> Option<&[T; N]> { Some(array_from(element(self.0.next_back()?, 0))) }
-}
-
-// What is left of a slice that `split` cuts, until its last part has been given.
-#[derive(Clone)]
-struct Separated<T, P>(Option<&[T]>, P);
-impl<T, P> Iterator for Separated<T, P> {
-    type Item = &[T];
-    fn next(&mut self) -> Option<&[T]> {
-        let rest = self.0.take()?;
-        let Some(at) = rest.iter().position(&mut self.1) else { return Some(rest) };
-        self.0 = Some(part(rest, gpu_add(at, 1), rest.len()));
-        Some(part(rest, 0, at))
-    }
-}
-impl<T, P> DoubleEndedIterator for Separated<T, P> {
-    fn next_back(&mut self) -> Option<&[T]> {
-        let rest = self.0.take()?;
-        let Some(at) = rest.iter().rposition(&mut self.1) else { return Some(rest) };
-        self.0 = Some(part(rest, 0, at));
-        Some(part(rest, gpu_add(at, 1), rest.len()))
-    }
 }

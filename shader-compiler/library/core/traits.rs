@@ -7,6 +7,13 @@ trait Float {}
 trait Number {}
 trait Primitive {}
 
+impl str {
+    fn len(&self) -> usize { compile_error!("a shader's strings are only for messages; write a byte string, as in `b\"text\"`") }
+    fn bytes(&self) -> usize { compile_error!("a shader's strings are only for messages; write a byte string, as in `b\"text\"`") }
+    fn as_bytes(&self) -> &[u8] { compile_error!("a shader's strings are only for messages; write a byte string, as in `b\"text\"`") }
+    fn chars(&self) -> usize { compile_error!("a shader's strings are only for messages; write an array of `char`") }
+}
+
 // module: core::marker
 pub trait Copy: Clone {}
 pub trait Sized {}
@@ -53,6 +60,9 @@ impl<T, const N: usize> Default for [T; N] {
 impl<T> Default for &[T] {
     fn default() -> Self { zeroed() }
 }
+impl<T> Default for &mut [T] {
+    fn default() -> Self { zeroed() }
+}
 
 // module: core::convert
 pub fn identity<T>(value: T) -> T { value }
@@ -78,6 +88,15 @@ pub trait AsRef<T> {
 pub trait AsMut<T> {
     fn as_mut(&mut self) -> &mut T;
 }
+impl<T: AsRef<U>, U> AsRef<U> for &T {
+    fn as_ref(&self) -> &U { T::as_ref(*self) }
+}
+impl<T: AsRef<U>, U> AsRef<U> for &mut T {
+    fn as_ref(&self) -> &U { T::as_ref(*self) }
+}
+impl<T: AsMut<U>, U> AsMut<U> for &mut T {
+    fn as_mut(&mut self) -> &mut U { T::as_mut(*self) }
+}
 impl<T> From<T> for T {
     fn from(value: T) -> T { value }
 }
@@ -99,8 +118,27 @@ pub fn swap<T>(a: &mut T, b: &mut T) { let kept = *a; *a = *b; *b = kept; }
 pub fn replace<T>(place: &mut T, value: T) -> T { let old = *place; *place = value; old }
 pub fn take<T>(place: &mut T) -> T { mem::replace(place, T::default()) }
 pub fn size_of<T>() -> usize { bytes_of::<T>() }
+pub fn align_of<T>() -> usize { alignment_of::<T>() }
+#[derive(Clone, Copy, PartialEq)]
+pub struct Discriminant<T>(i32, PhantomData<T>);
+pub fn discriminant<T>(value: &T) -> Discriminant<T> { Discriminant(discriminant_of(value), PhantomData) }
 pub fn transmute<A, B>(value: A) -> B {
     compile_error!("a shader can't `transmute`; use `to_bits`, `from_bits`, `to_le_bytes` or a `match`")
+}
+
+// module: core::hash
+pub trait Hasher {
+    fn finish(&self) -> u64;
+    fn write(&mut self, bytes: &[u8]);
+    fn write_u8(&mut self, value: u8) { self.write(&value.to_ne_bytes()) }
+    fn write_u16(&mut self, value: u16) { self.write(&value.to_ne_bytes()) }
+    fn write_u32(&mut self, value: u32) { self.write(&value.to_ne_bytes()) }
+    fn write_u64(&mut self, value: u64) { self.write(&value.to_ne_bytes()) }
+    fn write_i8(&mut self, value: i8) { self.write_u8(value as u8) }
+    fn write_i16(&mut self, value: i16) { self.write_u16(value as u16) }
+    fn write_i32(&mut self, value: i32) { self.write_u32(value as u32) }
+    fn write_i64(&mut self, value: i64) { self.write_u64(value as u64) }
+    fn write_usize(&mut self, value: usize) { compile_error!("`usize` has 32 bits in a shader; use `write_u32` or `write_u64`") }
 }
 
 // module: core::hint

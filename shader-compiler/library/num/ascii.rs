@@ -19,6 +19,22 @@ impl u8 {
     fn eq_ignore_ascii_case(&self, other: &u8) -> bool { self.to_ascii_lowercase() == other.to_ascii_lowercase() }
 }
 
+impl [u8] {
+    fn is_ascii(&self) -> bool { self.iter().all(u8::is_ascii) }
+    fn make_ascii_uppercase(&mut self) { self.iter_mut().for_each(u8::make_ascii_uppercase) }
+    fn make_ascii_lowercase(&mut self) { self.iter_mut().for_each(u8::make_ascii_lowercase) }
+    fn eq_ignore_ascii_case(&self, other: &[u8]) -> bool {
+        self.len() == other.len() && self.iter().zip(other).all(|(a, b)| a.eq_ignore_ascii_case(b))
+    }
+    fn trim_ascii(&self) -> &[u8] { self.trim_ascii_start().trim_ascii_end() }
+    fn trim_ascii_start(&self) -> &[u8] {
+        part(self, self.iter().position(|byte| !byte.is_ascii_whitespace()).unwrap_or(self.len()), self.len())
+    }
+    fn trim_ascii_end(&self) -> &[u8] {
+        part(self, 0, self.iter().rposition(|byte| !byte.is_ascii_whitespace()).map_or(0, |last| gpu_add(last, 1)))
+    }
+}
+
 impl char {
     const MIN: char = '\0';
     const MAX: char = '\u{10FFFF}';

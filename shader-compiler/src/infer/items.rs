@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::ty::*;
 use super::{Infer, Role, Session};
 use crate::diagnostic::{Error, Result, Span};
-use crate::parse::ast::{Function, ItemId, ItemKind, Name, Type};
+use crate::parse::ast::{ExprKind, Function, ItemId, ItemKind, Name, Type};
 
 type Impls = Rc<[(ItemId, Args)]>;
 
@@ -134,14 +134,34 @@ impl Session<'_> {
         Ok(number)
     }
 
+    /// One variant's discriminant, which those of the others may mention.
+    pub fn discriminant(&mut self, id: ItemId, variant: usize) -> Result<i128> {
+        let item = self.program.item(id);
+        let written =
+            item.variants()[..=variant].iter().enumerate().rev().find_map(|(at, it)| Some((at, it.discriminant?)));
+        let Some((at, constant)) = written else { return Ok(variant as i128) };
+        let (value, constant) = (self.number(constant)?, self.program.item(constant));
+        // An `isize` that has reached its sign bit here is still positive on the CPU.
+        let means_it = matches!(
+            constant.function().and_then(|it| it.body.as_ref()).map(|body| &body.kind),
+            Some(ExprKind::Unary(..) | ExprKind::Path(_))
+        );
+        if value < 0 && !means_it && item.adt().is_some_and(|adt| adt.repr.tag.is_none()) {
+            let message =
+                "this discriminant is an `isize`, which has 32 bits in a shader; add `#[repr(u32)]` or `#[repr(i32)]`";
+            return Err(Error::shader(constant.span, message));
+        }
+        Ok(value + (variant - at) as i128)
+    }
+
     pub fn discriminants(&mut self, id: ItemId) -> Result<Rc<[i128]>> {
         if let Some(known) = self.items.discriminants.get(&id) {
             return Ok(known.clone());
         }
-        let (item, mut values) = (self.program.item(id), Vec::new());
-        for variant in item.variants() {
+        let (item, mut values) = (self.program.item(id), Vec::<i128>::new());
+        for (at, variant) in item.variants().iter().enumerate() {
             let next = values.last().map_or(0, |last| last + 1);
-            values.push(variant.discriminant.map_or(Ok(next), |constant| self.number(constant))?);
+            values.push(if variant.discriminant.is_some() { self.discriminant(id, at)? } else { next });
         }
         let scalar = crate::scalar::Scalar::int(32, values.iter().any(|value| *value < 0));
         if values.iter().any(|value| !(scalar.range().0..=scalar.range().1).contains(value)) {

@@ -145,7 +145,9 @@ impl Builder<'_, '_, '_> {
         let scalar = self.ty(ty)?.scalar();
         let sign = if negated { -1 } else { 1 };
         let value = match (literal, scalar) {
-            (Literal::Int(number, _), Some(Scalar::Usize | Scalar::Isize)) if *number > u32::MAX.into() => {
+            (Literal::Int(number, _), Some(size @ (Scalar::Usize | Scalar::Isize)))
+                if *number > size.range().1 as u128 + u128::from(negated) =>
+            {
                 return Err(Error::shader(
                     self.span,
                     "`usize` and `isize` have 32 bits in a shader; use `u64` or `i64`",

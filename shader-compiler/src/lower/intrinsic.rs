@@ -105,6 +105,8 @@ impl Builder<'_, '_, '_> {
             "bits_of" => Code::Const(Value::u32(lane(&generics[0]).bits())),
             "bytes_of" if generics[0].scalar().is_some() => Code::Const(Value::u32(lane(&generics[0]).bytes())),
             "bytes_of" => Code::Const(Value::u32(self.cx.layout_of(&generics[0], self.span)?.size)),
+            "alignment_of" if generics[0].scalar().is_some() => Code::Const(Value::u32(lane(&generics[0]).bytes())),
+            "alignment_of" => Code::Const(Value::u32(self.cx.layout_of(&generics[0], self.span)?.align)),
             "zeroed" => Code::Zero(ty),
             "gpu_shl" | "gpu_shr" => {
                 self.code.extend((ty.parts() > 0).then(|| Code::Splat(ty.parts())));

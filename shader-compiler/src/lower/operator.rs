@@ -6,7 +6,7 @@ use super::place::Place;
 use crate::diagnostic::{Result, Span};
 use crate::infer::thir::{Expr, Kind};
 use crate::infer::ty::{Head, Ty};
-use crate::ir::{Arith, Op, Type};
+use crate::ir::{Arith, Op, Type, Value};
 use crate::parse::ast::{BinaryOp, Literal, Mutability, UnaryOp};
 use crate::scalar::Scalar;
 
@@ -151,6 +151,13 @@ impl Builder<'_, '_, '_> {
 
     pub(super) fn cast(&mut self, value: &Expr, target: &Ty) -> Result<()> {
         let (source, target) = (self.ty(&value.ty)?, self.ty(target)?);
+        if let (Kind::Construct(variant, ..), Some(id)) = (&value.kind, self.cx.as_enum(&source))
+            && let Some(to) = target.scalar().filter(|to| to.is_int())
+        {
+            let discriminant = self.cx.session.discriminant(id, *variant as usize)?;
+            self.push(Code::Const(Value::int(to.machine(), discriminant)));
+            return Ok(());
+        }
         self.value(value)?;
         self.at(value.span);
         match (source.scalar(), target.scalar(), self.cx.as_enum(&source)) {

@@ -131,8 +131,7 @@ impl Parser<'_> {
     pub(super) fn literal_expr(&self, literal: &syn::Lit) -> Result<Expr> {
         let span = self.span(literal.span());
         if let syn::Lit::ByteStr(bytes) = literal {
-            let byte = |byte: u8| ExprKind::Literal(Literal::Int(byte.into(), Some(Scalar::U8))).at(span);
-            let array = ExprKind::Array(bytes.value().into_iter().map(byte).collect()).at(span);
+            let array = ExprKind::Array(bytes_of(bytes, span)).at(span);
             return Ok(ExprKind::Borrow(Mutability::Shared, Box::new(array)).at(span));
         }
         let value = ExprKind::Literal(self.literal(literal)?).at(span);
@@ -287,4 +286,9 @@ pub(super) fn attributes_of(expr: &E) -> &[syn::Attribute] {
         Array Assign Binary Block Break Call Cast Closure Const Continue Field ForLoop Group If Index Let Lit Loop Macro
         Match MethodCall Paren Path Range Reference Repeat Return Struct Try Tuple Unary Unsafe While
     )
+}
+
+pub(super) fn bytes_of(string: &syn::LitByteStr, span: Span) -> Vec<Expr> {
+    let byte = |byte: u8| ExprKind::Literal(Literal::Int(byte.into(), Some(Scalar::U8))).at(span);
+    string.value().into_iter().map(byte).collect()
 }

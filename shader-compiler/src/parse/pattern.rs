@@ -36,6 +36,12 @@ impl Parser<'_> {
             P::Rest(it) => (PatKind::Wild, it.dot2_token.spans[0]),
             P::Paren(it) => return self.pat(&it.pat, bindings),
             P::Ident(it) => (self.ident_pat(it, bindings)?, it.ident.span()),
+            // As a slice pattern, it matches arrays and slices alike.
+            P::Lit(syn::ExprLit { lit: syn::Lit::ByteStr(bytes), .. }) => {
+                let span = self.span(bytes.span());
+                let parts = expr::bytes_of(bytes, span).into_iter().map(|byte| PatKind::Value(Box::new(byte)).at(span));
+                return Ok(PatKind::Slice(parts.collect(), None).at(span));
+            }
             P::Lit(it) => (PatKind::Value(Box::new(self.literal_expr(&it.lit)?)), it.lit.span()),
             P::Path(it) => {
                 let path = self.path(it.qself.as_ref(), &it.path, Namespace::Value)?;

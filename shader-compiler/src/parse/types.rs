@@ -235,6 +235,10 @@ impl Parser<'_> {
                     let message = "a shader can't have a bound here; name the type, and bound it in a `where` clause";
                     return self.refuse(it.ident.span(), message);
                 }
+                // Such a marker only chooses a variance, which is rustc's concern.
+                syn::GenericArgument::Type(syn::Type::FnPtr(_) | syn::Type::Ptr(_)) if ident == "PhantomData" => {
+                    segment.arguments.push(TypeKind::Tuple(Vec::new()).at(span));
+                }
                 _ => segment.arguments.push(self.generic_argument(argument)?),
             }
         }

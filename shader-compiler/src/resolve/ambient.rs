@@ -3,7 +3,7 @@
 use super::library;
 use crate::parse::tree::Namespace;
 
-const STD_PRELUDE: [&str; 29] = [
+const STD_PRELUDE: [&str; 34] = [
     "Option",
     "Result",
     "Clone",
@@ -17,6 +17,10 @@ const STD_PRELUDE: [&str; 29] = [
     "Into",
     "TryFrom",
     "TryInto",
+    "AsRef",
+    "AsMut",
+    "Extend",
+    "FromIterator",
     "Iterator",
     "IntoIterator",
     "DoubleEndedIterator",
@@ -29,6 +33,7 @@ const STD_PRELUDE: [&str; 29] = [
     "Sync",
     "drop",
     "size_of",
+    "align_of",
     "Some",
     "None",
     "Ok",
@@ -36,7 +41,8 @@ const STD_PRELUDE: [&str; 29] = [
 ];
 
 /// Names of `core` that users import far more often than they define.
-const IMPORTED: [&str; 8] = ["Ordering", "Wrapping", "PhantomData", "Sum", "Product", "Debug", "Display", "FpCategory"];
+const IMPORTED: [&str; 9] =
+    ["Ordering", "Wrapping", "Saturating", "PhantomData", "Sum", "Product", "Debug", "Display", "FpCategory"];
 
 /// Modules that are imported to be named, as in `mem::swap`.
 const MODULES: [&str; 7] = ["mem", "array", "iter", "cmp", "ops", "slice", "convert"];
@@ -91,7 +97,8 @@ pub fn real_path(name: &str, space: Namespace, is_last: bool) -> Option<String> 
         _ => {}
     }
     let module = library::find(name, space, |chunk| chunk.module.is_some())?.1.module?;
-    let common = module == "core::ops" && !matches!(name, "Bound" | "ControlFlow") || module == "core::sync::atomic";
+    let common =
+        module == "core::ops" && name != "Bound" || module == "core::sync::atomic" || name.starts_with("NonZero");
     let is_ambient = match module.split("::").next() {
         Some("core") => common && name != "fence" || is_std_prelude(name) || IMPORTED.contains(&name),
         _ => module != "shader_runtime::dimension" && !matches!(name, "Texture" | "DepthTexture" | "StorageImage"),

@@ -17,10 +17,10 @@ macro_rules! files {
 const FILES: &[&str] = files!(
     "intrinsics"
     "core/traits" "core/cmp" "core/ops" "core/option" "core/range" "core/array" "core/slice" "core/iterator"
-    "core/adapters"
+    "core/adapters" "core/sources" "core/collect" "core/pieces" "core/sort" "core/bounds" "core/control_flow"
     "num/ascii" "num/convert" "num/exponential" "num/f16" "num/f64_exponential" "num/f64_trigonometry" "num/float"
     "num/float_bits" "num/float_constants" "num/int" "num/int_bits" "num/int_powers" "num/int_signed"
-    "num/int_unsigned" "num/remainder" "num/series" "num/trigonometry" "num/wrapping"
+    "num/int_unsigned" "num/non_zero" "num/remainder" "num/saturating" "num/series" "num/trigonometry" "num/wrapping"
     "glam/affine2" "glam/affine3" "glam/columns" "glam/euler" "glam/float_ext" "glam/lanes" "glam/mask"
     "glam/matrix2" "glam/matrix2_operators" "glam/matrix3" "glam/matrix3_operators" "glam/matrix4"
     "glam/matrix4_operators" "glam/quaternion" "glam/quaternion_operators" "glam/vector" "glam/vector_angles"

@@ -178,6 +178,11 @@ impl Program<'_> {
             let passed = foreign.globs.len();
             match self.in_scope(scope, segments, Some(start), &mut foreign, query) {
                 Err(Miss::NotFound) => {}
+                // A module named like a primitive type doesn't hide it.
+                Ok(Found { res: Res::Item(id), .. })
+                    if matches!(self.item(id).kind, ItemKind::Mod(_))
+                        && !query.is_glob
+                        && Scalar::named(name).is_some() => {}
                 result if passed > 0 && matches!(&result, Ok(found) if self.is_in_unit(&found.res, unit)) => {
                     let path = OuterPath { globs: foreign.globs[..passed].to_vec(), segments: vec![name.into()] };
                     self.guard(unit, Guard::Absent(path), query.span);

@@ -1,0 +1,149 @@
+//! The small types and traits of `core` that library code is written with.
+
+use shader_runtime::shader;
+
+use crate::{digest, digits};
+
+cases!(non_zero, saturating, any_range, hashed, compared, markers, flags);
+
+#[shader]
+fn non_zero(n: u32) -> u32 {
+    use core::num::{NonZero, NonZeroI8, NonZeroU32};
+    let Some(value) = NonZeroU32::new(n) else { return NonZeroI8::MIN.get() as u32 ^ NonZeroU32::BITS };
+    let (small, mut rest) = (NonZero::new(n % 7).unwrap_or(NonZero::<u32>::MIN), n);
+    rest /= small;
+    rest %= value.min(NonZeroU32::MAX);
+    let checked = [value.checked_add(9), value.checked_mul(small)].map(|it| it.map_or(0, u32::from));
+    let bits = [value.leading_zeros(), value.trailing_zeros(), value.ilog2(), value.ilog10()];
+    let others = [value.saturating_add(9).get(), value.saturating_mul(small).get(), value.is_power_of_two() as u32];
+    digest([n / small, n % small, rest]) ^ digest(checked) ^ digest(bits) ^ digest(others)
+}
+
+#[shader]
+fn saturating(n: u32) -> u32 {
+    use core::num::Saturating;
+    let (a, b) = (Saturating(n as i32), Saturating(n.rotate_left(9) as i32 | 1));
+    let (mut whole, mut byte) = (a, Saturating(n as u8));
+    whole += b;
+    whole *= Saturating(3);
+    whole -= a;
+    whole /= b;
+    byte += 100;
+    byte -= 120;
+    byte *= 2;
+    byte /= 3;
+    digest([a + b, a - b, a * b, a / b, -a, whole].map(|it| it.0 as u32)) ^ byte.0 as u32
+}
+
+#[shader]
+fn span_of(range: impl core::ops::RangeBounds<u32>, probe: u32) -> u32 {
+    use core::ops::Bound;
+    let start = match range.start_bound() {
+        Bound::Included(start) => *start,
+        Bound::Excluded(start) => start + 1,
+        Bound::Unbounded => 0,
+    };
+    let end = match range.end_bound().cloned().map(|end| end * 2) {
+        Bound::Included(end) => end + 1,
+        Bound::Excluded(end) => end,
+        Bound::Unbounded => 99,
+    };
+    digest([start, end, range.contains(&probe) as u32])
+}
+
+#[shader]
+fn any_range(n: u32) -> u32 {
+    let [a, b, probe, ..] = digits(n);
+    let open = (core::ops::Bound::Excluded(a), core::ops::Bound::Included(b));
+    let closed = [span_of(a..b, probe), span_of(a..=b, probe), span_of(open, probe)];
+    digest(closed) ^ digest([span_of(a.., probe), span_of(..b, probe), span_of(..=b, probe), span_of(.., probe)])
+}
+
+#[shader]
+mod fnv {
+    pub struct Fnv(pub u64);
+
+    impl core::hash::Hasher for Fnv {
+        fn finish(&self) -> u64 {
+            self.0
+        }
+
+        fn write(&mut self, bytes: &[u8]) {
+            for byte in bytes {
+                self.0 = (self.0 ^ u64::from(*byte)).wrapping_mul(0x100_0000_01B3);
+            }
+        }
+    }
+}
+
+#[shader]
+fn hashed(n: u32) -> u32 {
+    use core::hash::Hasher;
+    let mut hasher = fnv::Fnv(0xCBF2_9CE4_8422_2325);
+    hasher.write_i8(n as i8);
+    hasher.write_i16(n as i16);
+    hasher.write_i32(n as i32);
+    hasher.write_i64(hasher.finish() as i64);
+    (hasher.finish() >> 16) as u32
+}
+
+#[shader]
+fn compared(n: u32) -> u32 {
+    use core::{cmp, mem};
+    let [a, b, ..] = digits(n);
+    let by = [cmp::min_by(a, b, |a, b| (a % 3).cmp(&(b % 3))), cmp::max_by(a, b, |a, b| (a % 3).cmp(&(b % 3)))];
+    let by_key = [cmp::min_by_key(a, b, |x| x % 4), cmp::max_by_key(a, b, |x| x % 4)];
+    let same = mem::discriminant(&a.checked_sub(8)) == mem::discriminant(&b.checked_sub(8));
+    let mut target = a;
+    let mut maybe = same.then_some(&mut target);
+    maybe.as_deref_mut().into_iter().for_each(|value| *value += 5);
+    let seen = maybe.as_deref().map_or(0, |value| value + 1);
+    digest(by) ^ digest(by_key) ^ digest([seen, target, (align_of::<u16>() + align_of::<[u64; 2]>()) as u32])
+}
+
+#[shader]
+mod units {
+    use core::marker::PhantomData;
+
+    pub mod u32 {
+        pub fn halved(n: u32) -> u32 {
+            n / 2
+        }
+    }
+
+    pub struct Id<T>(pub u32, PhantomData<fn() -> T>, PhantomData<*const T>);
+
+    pub fn id<T>(n: u32) -> Id<T> {
+        Id(u32::halved(n) ^ u32::BITS, PhantomData, PhantomData)
+    }
+}
+
+#[shader]
+fn markers(n: u32) -> u32 {
+    units::id::<f32>(n).0
+}
+
+#[shader]
+#[derive(Clone, Copy)]
+#[repr(u32)]
+enum Access {
+    Read = 1,
+    Write = (Self::Read as u32) << 30,
+    Next,
+    All = Self::Next as u32 | Access::Write as u32 | 1 << 31,
+}
+
+#[shader]
+#[derive(Clone, Copy)]
+#[repr(u8)]
+enum Numbered {
+    Value(u32) = 3,
+    Nothing,
+}
+
+#[shader]
+fn flags(n: u32) -> u32 {
+    let access = [Access::Read, Access::Write, Access::Next, Access::All][n as usize % 4];
+    let numbered = if n > 9 { Numbered::Value(n) } else { Numbered::Nothing };
+    (access as u64 >> 1) as u32 ^ if let Numbered::Value(value) = numbered { value } else { Access::All as u8 as u32 }
+}
