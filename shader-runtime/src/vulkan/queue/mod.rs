@@ -28,6 +28,8 @@ use crate::Error;
 /// A batch is submitted at this many commands, or at this much work, so that the device runs while the host records.
 const COMMANDS_PER_BATCH: u32 = 512;
 const WORK_PER_BATCH: u64 = 1 << 24;
+/// The commands double with each batch that the device has yet to start.
+const MAX_DOUBLINGS: usize = 3;
 /// With this many batches submitted, the host waits for the oldest.
 const MAX_RUNNING: usize = 32;
 /// With this much memory dropped but still in use, an allocation waits for some of it.
@@ -141,10 +143,11 @@ impl Queue {
         let Some(Batch { state, scratch, .. }) = &mut self.open else { return Ok(()) };
         state.commands += 1;
         state.work = state.work.saturating_add(work);
-        // To end a render pass early costs more than it gains.
+        // A submission is dear, and gains nothing while the device has a backlog. Nor does ending a render pass early.
+        let backlog = self.running.len().saturating_sub(1).min(MAX_DOUBLINGS);
         let full = match state.pass {
-            None => state.commands >= COMMANDS_PER_BATCH || state.work >= WORK_PER_BATCH,
-            Some(_) => state.commands >= COMMANDS_PER_BATCH * 8,
+            None => state.commands >= COMMANDS_PER_BATCH << backlog || state.work >= WORK_PER_BATCH,
+            Some(_) => state.commands >= COMMANDS_PER_BATCH << MAX_DOUBLINGS,
         };
         if full || scratch.is_full() { self.submit() } else { Ok(()) }
     }
