@@ -145,5 +145,5 @@ enum Numbered {
 fn flags(n: u32) -> u32 {
     let access = [Access::Read, Access::Write, Access::Next, Access::All][n as usize % 4];
     let numbered = if n > 9 { Numbered::Value(n) } else { Numbered::Nothing };
-    (access as u64 >> 1) as u32 ^ if let Numbered::Value(value) = numbered { value } else { Access::All as u8 as u32 }
+    (access as u64 >> 1) as u32 ^ if let Numbered::Value(value) = numbered { value } else { Access::All as i64 as u32 }
 }

@@ -108,7 +108,7 @@ fn unfused(n: u32) -> u32 {
     let mut calls = n % 4;
     let outer = iter::from_fn(|| {
         calls += 1;
-        (calls % 3 != 0).then_some(calls)
+        (calls % 3 > 0).then_some(calls)
     });
     let mut items = outer.flat_map(|x| [x, x + 10]);
     digest((0..8).map(|_| items.next().unwrap_or(99)))

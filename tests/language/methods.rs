@@ -87,7 +87,7 @@ fn chunks_as_arrays(n: u32) -> u32 {
 fn searches(n: u32) -> u32 {
     // Distinct keys leave an unstable sort and a search one answer.
     let mut all: [u32; 8] = core::array::from_fn(|i| digits(n)[i] * 8 + i as u32);
-    let place = |found: Result<usize, usize>| found.map_or_else(|at| at + 100, |at| at) as u32;
+    let place = |found: Result<usize, usize>| found.map_or_else(|at| at + 100, |at| at * 2) as u32;
     let wanted = all[3] + n % 2;
     all.sort_unstable_by(|a, b| b.cmp(a));
     let falling = place(all.binary_search_by(|x| wanted.cmp(x).then(Ordering::Equal)));
@@ -112,7 +112,7 @@ fn hints(n: u32) -> u32 {
         all.into_iter().enumerate().step_by(k + 1).take(3).size_hint(),
         all.chunks(k + 1).rev().fuse().size_hint(),
         (0..=k).map(|i| i + 1).skip(2).size_hint(),
-        core::iter::repeat(1).take(k).size_hint(),
+        core::iter::repeat(1).skip(1).take(k).size_hint(),
     ];
     digest(hints.map(|(low, high)| (low * 100 + high.unwrap_or(99)) as u32))
 }

@@ -41,6 +41,9 @@ impl Session<'_> {
                 match item.name.strip_prefix("Matrix").filter(|_| item.span.is_library()) {
                     Some(size) => format!("{}Mat{size}{}", glam_prefix(&args[0]), aligned(1)),
                     None if item.span.is_library() && &*item.name == "Quaternion" => glam_prefix(&args[0]) + "Quat",
+                    None if item.span.is_library() && matches!(&*item.name, "Elements" | "Pieces") => {
+                        format!("impl Iterator<Item = {}>", self.show(&args[0]))
+                    }
                     None if args.is_empty() => item.name.to_string(),
                     None => format!("{}<{}>", item.name, list()),
                 }

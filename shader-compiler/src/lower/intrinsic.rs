@@ -103,10 +103,8 @@ impl Builder<'_, '_, '_> {
             "fast_floats" => flag(self.cx.fast_floats),
             "is_signed" => flag(lane(&generics[0]).is_signed()),
             "bits_of" => Code::Const(Value::u32(lane(&generics[0]).bits())),
-            "bytes_of" if generics[0].scalar().is_some() => Code::Const(Value::u32(lane(&generics[0]).bytes())),
-            "bytes_of" => Code::Const(Value::u32(self.cx.layout_of(&generics[0], self.span)?.size)),
-            "alignment_of" if generics[0].scalar().is_some() => Code::Const(Value::u32(lane(&generics[0]).bytes())),
-            "alignment_of" => Code::Const(Value::u32(self.cx.layout_of(&generics[0], self.span)?.align)),
+            "bytes_of" => Code::Const(Value::u32(self.size_and_alignment(&generics[0])?.0)),
+            "alignment_of" => Code::Const(Value::u32(self.size_and_alignment(&generics[0])?.1)),
             "zeroed" => Code::Zero(ty),
             "gpu_shl" | "gpu_shr" => {
                 self.code.extend((ty.parts() > 0).then(|| Code::Splat(ty.parts())));
@@ -136,6 +134,17 @@ impl Builder<'_, '_, '_> {
         };
         self.push(code);
         Ok(())
+    }
+
+    fn size_and_alignment(&mut self, ty: &Ty) -> Result<(u32, u32)> {
+        if let Some(scalar) = ty.scalar() {
+            return Ok((scalar.bytes(), scalar.bytes()));
+        }
+        let layout = self.cx.layout_of(ty, self.span).map_err(|mut error| {
+            error.message.insert_str(0, "a shader knows only the sizes of types that can be in a buffer, and ");
+            error
+        })?;
+        Ok((layout.size, layout.align))
     }
 
     /// From a reference, an `i32` that orders variants as their discriminants do.
