@@ -6,7 +6,17 @@ use shader_runtime::shader;
 
 use crate::{digest, digits, note};
 
-cases!(zipped_closures, zipped_by_ref, skipped_past_the_end, unfused, hints, own_clones, characters, open_ranges);
+cases!(
+    zipped_closures,
+    zipped_by_ref,
+    skipped_past_the_end,
+    jumps,
+    unfused,
+    hints,
+    own_clones,
+    characters,
+    open_ranges
+);
 
 #[shader]
 fn zipped_closures(n: u32) -> u32 {
@@ -101,6 +111,31 @@ fn skipped_past_the_end(n: u32) -> u32 {
             .map(|(a, b)| a + b),
     );
     digest([sum, stepped, zipped, seen])
+}
+
+#[shader]
+fn jumps(n: u32) -> u32 {
+    let (all, mut seen) = (digits(n), 0);
+    let [len, by, ..] = all.map(|digit| digit as usize % 9);
+    let mut taken = all.iter().inspect(|x| note(&mut seen, **x)).take(len).copied();
+    let ends = [taken.nth(by / 3), taken.nth_back(by % 3), taken.next()].map(|end| end.unwrap_or(99));
+    let back = all
+        .iter()
+        .map(|x| {
+            note(&mut seen, *x);
+            x + 1
+        })
+        .zip(&all[..len])
+        .next_back()
+        .map_or(0, |(a, b)| a + b);
+    let pairs = (0..9)
+        .map(|x| {
+            note(&mut seen, x);
+            x + 1
+        })
+        .zip(all);
+    let sum: u32 = pairs.skip_while(|(_, b)| *b < 8).map(|(a, b)| a * b).sum();
+    digest(ends) ^ digest([back, sum, seen])
 }
 
 #[shader]

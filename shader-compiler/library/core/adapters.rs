@@ -145,6 +145,7 @@ impl<A, B> Iterator for Zip<A, B> {
 impl<A, B> DoubleEndedIterator for Zip<A, B> {
     fn next_back(&mut self) -> Option<Self::Item> {
         let (a, b) = (self.0.len(), self.1.len());
+        if Self::__INDEXED && !Self::__ONLY_COUNTS && gpu_min(a, b) == 0 { return None; }
         if a > b { self.0.nth_back(a - b - 1); }
         if b > a { self.1.nth_back(b - a - 1); }
         self.0.next_back().zip(self.1.next_back())
@@ -195,6 +196,14 @@ impl<I> Iterator for Take<I> {
     fn next(&mut self) -> Option<I::Item> {
         if I::__ONLY_COUNTS { self.0.next() } else if self.1 == 0 { None } else { self.1 -= 1; self.0.next() }
     }
+    fn nth(&mut self, n: usize) -> Option<I::Item> {
+        if I::__ONLY_COUNTS { return self.0.nth(n); }
+        let left = self.1;
+        if left == 0 { return None; }
+        let at = gpu_min(n, gpu_sub(left, 1));
+        self.1 = gpu_sub(gpu_sub(left, at), 1);
+        self.0.nth(at).filter(|_| n < left)
+    }
     fn fold<A, G: Fn(A, I::Item) -> A>(mut self, mut all: A, g: G) -> A {
         if I::__INDEXED && !I::__ONLY_COUNTS && is_spent(&self.0) { return all; }
         while let Some(item) = self.next() { all = g(all, item); }
@@ -212,6 +221,14 @@ impl<I> DoubleEndedIterator for Take<I> {
         let beyond = self.0.len().saturating_sub(self.1);
         self.1 -= 1;
         self.0.nth_back(beyond)
+    }
+    fn nth_back(&mut self, n: usize) -> Option<I::Item> {
+        if I::__ONLY_COUNTS { return self.0.nth_back(n); }
+        let len = self.0.len();
+        if n >= self.1 { if len > 0 { self.0.nth_back(len - 1); } return None; }
+        let at = gpu_add(len.saturating_sub(self.1), n);
+        self.1 = gpu_sub(gpu_sub(self.1, n), 1);
+        self.0.nth_back(at)
     }
 }
 
@@ -287,6 +304,13 @@ impl<I, P> Iterator for SkipWhile<I, P> {
             let item = self.0.next()?;
             if self.2 || !(self.1)(&item) { self.2 = true; return Some(item); }
         }
+    }
+    fn fold<A, G: Fn(A, I::Item) -> A>(mut self, mut all: A, g: G) -> A {
+        if !self.2 {
+            let Some(first) = self.next() else { return all };
+            all = g(all, first);
+        }
+        self.0.fold(all, g)
     }
     fn size_hint(&self) -> (usize, Option<usize>) { (0, self.0.size_hint().1) }
 }
