@@ -9,6 +9,32 @@ pub fn per_cell(total: u32, side: u32) -> u32 {
     total / (side * side)
 }
 
+/// A type whose own `len` is hidden from other crates.
+#[shader_runtime::shader]
+pub mod cells {
+    /// Three words.
+    pub struct Cells([u32; 3]);
+
+    impl Cells {
+        /// All of them the same.
+        pub fn new(value: u32) -> Self {
+            Self([value ^ Self([0; 3]).len(); 3])
+        }
+
+        pub(crate) fn len(&self) -> u32 {
+            32 * 3
+        }
+    }
+
+    impl core::ops::Deref for Cells {
+        type Target = [u32];
+
+        fn deref(&self) -> &[u32] {
+            &self.0
+        }
+    }
+}
+
 macro_rules! manual {
     ($($name:ident: $page:literal,)*) => {$(
         #[cfg(doctest)]

@@ -45,6 +45,17 @@ pub enum Guard {
     },
     /// None of the path's globs has its name.
     Absent(OuterPath),
+    /// The path names nothing, so no trait of its name is in scope.
+    Unknown(OuterPath),
+    /// A type has no inherent item of this name.
+    NoMember {
+        /// The type, if it is a user's.
+        path: Option<OuterPath>,
+        /// The rest of the type: its arguments, or all of it.
+        rest: String,
+        /// The item's name.
+        name: String,
+    },
     /// In a pattern, this name is a new variable.
     Variable(String),
 }

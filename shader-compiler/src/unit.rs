@@ -7,6 +7,8 @@ use std::fmt::Write;
 pub struct Unit {
     /// Tells it from every other unit: a letter, and then a 64-bit number in hexadecimal.
     pub id: String,
+    /// Tells its crate from others.
+    pub krate: u64,
     /// The source file, for messages.
     pub file: String,
     /// Where each line of `text` comes from. Columns are the source's own.
@@ -51,12 +53,18 @@ impl OuterPath {
         let paths: Vec<_> = self.globs.iter().chain([&self.segments]).map(|path| path.join("::")).collect();
         paths.join("|")
     }
+
+    /// The path that has this [`key`](Self::key).
+    pub fn from_key(key: &str) -> Self {
+        let mut globs: Vec<Vec<_>> = key.split('|').map(|path| path.split("::").map(String::from).collect()).collect();
+        Self { segments: globs.pop().unwrap_or_default(), globs }
+    }
 }
 
 impl Unit {
     /// The unit as one string, for the macros that carry it. It starts with the id and a newline.
     pub fn encode(&self) -> String {
-        let mut out = format!("{}\n{}\n", self.id, self.file.replace('\n', " "));
+        let mut out = format!("{}\n{}\n{}\n", self.id, self.krate, self.file.replace('\n', " "));
         for line in &self.lines {
             let _ = write!(out, "{}:{} ", line.source, line.context);
         }
@@ -68,8 +76,8 @@ impl Unit {
     }
 
     pub(crate) fn decode(encoded: &str) -> Option<Self> {
-        let mut parts = encoded.splitn(5, '\n');
-        let (id, file) = (parts.next()?.to_owned(), parts.next()?.to_owned());
+        let mut parts = encoded.splitn(6, '\n');
+        let (id, krate, file) = (parts.next()?.to_owned(), parts.next()?.parse().ok()?, parts.next()?.to_owned());
         let lines = parts.next()?.split_terminator(' ').map(|line| {
             let (source, context) = line.split_once(':')?;
             Some(Line { source: source.parse().ok()?, context: context.parse().ok()? })
@@ -79,7 +87,7 @@ impl Unit {
             Some(Link { key: key.to_owned(), target: target.to_owned() })
         });
         let (lines, links) = (lines.collect::<Option<_>>()?, links.collect::<Option<_>>()?);
-        Some(Self { id, file, lines, links, text: parts.next()?.to_owned() })
+        Some(Self { id, krate, file, lines, links, text: parts.next()?.to_owned() })
     }
 
     /// The origin of a line of `text`, counted from 1.

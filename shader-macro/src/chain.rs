@@ -74,6 +74,11 @@ pub fn raw_string(text: &str) -> Option<Literal> {
     format!("r{hashes}\"{}\"{hashes}", text.replace('\r', " ")).parse().ok()
 }
 
+/// Tells the crate being compiled from the others that Cargo builds.
+pub fn crate_id() -> u64 {
+    hash(["CARGO_CRATE_NAME", "CARGO_PKG_VERSION", "CARGO_BIN_NAME"].map(|name| std::env::var(name).ok()))
+}
+
 fn contents(token: Option<TokenTree>) -> Option<TokenStream> {
     if let TokenTree::Group(group) = token? { Some(group.stream()) } else { None }
 }
@@ -117,9 +122,7 @@ impl State {
         let mut state = Self::new(id, options, item, flags.next()?);
         state.settled = flags.collect();
         for pair in list()?.into_iter().collect::<Vec<_>>().chunks_exact(2) {
-            let mut paths: Vec<Vec<String>> =
-                unquoted(&pair[0])?.split('|').map(|it| it.split("::").map(String::from).collect()).collect();
-            state.asked.push((OuterPath { segments: paths.pop()?, globs: paths }, pair[1].clone()));
+            state.asked.push((OuterPath::from_key(&unquoted(&pair[0])?), pair[1].clone()));
         }
         state.answers = list()?.into_iter().map(|token| Answer::parse(&token)).collect::<Option<_>>()?;
         state.add_units(list()?.into_iter(), &mut Default::default());
@@ -185,6 +188,7 @@ impl State {
         let file = Item::new(&opened(self.item.clone())).name().map_or(Span::call_site(), |name| name.span()).file();
         let unit = Unit {
             id: self.id.clone(),
+            krate: crate_id(),
             file,
             lines: text.lines.clone(),
             links: links.collect(),

@@ -2,9 +2,10 @@
 //! entry point, its modules.
 
 use proc_macro::{Span, TokenStream};
-use shader_compiler::{Blame, Compiled, Diagnostic, Guard, OuterPath, Unit};
+use shader_compiler::{Blame, Compiled, Diagnostic, OuterPath, Unit};
 
 use crate::chain::{Answer, AnswerKind, State, path_tokens, raw_string};
+use crate::guards::{among_globs, guard};
 use crate::item::Item;
 use crate::rewrite::{exports, witness};
 use crate::signature::Signature;
@@ -69,61 +70,6 @@ fn diagnostic(diagnostic: &Diagnostic, span: Span) -> TokenStream {
         #[used] static FAIL: fn() = fail::<()>;
     };"#;
     code_at(template, &[&string(&diagnostic.message)], span)
-}
-
-/// Puts code where the path's globs are in scope.
-fn among_globs(path: &OuterPath, inner: TokenStream, span: Span, text: &Text) -> TokenStream {
-    let globs = path.globs.iter().map(|glob| code("use #0::*;", &[&path_tokens(glob, span, text)])).collect();
-    code("{ #0 #1 }", &[&globs, &inner])
-}
-
-/// An import is ambiguous if a glob and an outer scope give its name different items. That compares any two items.
-fn guard(guard: &Guard, span: Span, text: &Text) -> TokenStream {
-    match guard {
-        // An import of this name would be ambiguous with the unstable built-in type.
-        Guard::Same { path, real } if real.ends_with("::f16") => {
-            let arguments = [&path_tokens(&path.segments, span, text), &real.parse().unwrap_or_default()];
-            among_globs(path, code_at("let _: fn(#0) -> #1 = |same| same;", &arguments, span), span, text)
-        }
-        Guard::Same { path, real } => {
-            let name = path.segments.last().map_or("", |last| last);
-            let alias = one(ident(
-                &format!("a_shader_takes_{name}_for_the_standard_one_so_rename_yours_or_write_its_path"),
-                span,
-            ));
-            let real = real.parse().unwrap_or_default();
-            let template = "use #0 as #1; { mod __real { pub use #2 as #1; } use __real::*; use #1 as _; }";
-            among_globs(
-                path,
-                code_at(template, &[&path_tokens(&path.segments, span, text), &alias, &real], span),
-                span,
-                text,
-            )
-        }
-        Guard::Equal { path, real } => {
-            let name = path.segments.last().map_or("", |last| last);
-            let message = string(&format!(
-                "a shader takes `{name}` for `{}`; rename yours, or write its path, as in `self::{name}`",
-                &real[2..]
-            ));
-            let template = "const _: () = ::core::assert!(#0 as f64 == #1 as f64 && ::core::mem::size_of_val(&#0) == ::core::mem::size_of_val(&#1), #2);";
-            let arguments = [&path_tokens(&path.segments, span, text), &real.parse().unwrap_or_default(), &message];
-            among_globs(path, code_at(template, &arguments, span), span, text)
-        }
-        Guard::Absent(path) => {
-            let name = path_tokens(&path.segments, span, text);
-            code_at(
-                "{ struct #0; #1 }",
-                &[&name, &among_globs(path, code_at("use #0 as _;", &[&name], span), span, text)],
-                span,
-            )
-        }
-        Guard::Variable(name) => code_at(
-            "{ fn variable() { let #0 @ _ = (); } }",
-            &[&path_tokens(std::slice::from_ref(name), span, text)],
-            span,
-        ),
-    }
 }
 
 /// A plain item can hide a `#[shader]` one that a glob brings in, and leave its carrier in sight.

@@ -7,9 +7,8 @@ use crate::tokens::*;
 
 /// A field that `cfg` may remove can't be in a `where` clause. Its own `Field::of` then insists on the trait.
 fn implementation(item: &Item, fields: &[Item], content: &TokenStream) -> Option<TokenStream> {
-    let generics = Some(item.generics()).filter(|generics| !generics.has_lifetime)?;
-    let declared = separated(generics.params.iter().map(|(_, declaration)| stream(declaration)));
-    let names = separated(generics.params.iter().map(|(name, _)| one(name.clone())));
+    let generics = Some(item.generics()).filter(|generics| generics.lifetimes.is_empty())?;
+    let (declared, names) = generics.lists();
     let types = generics.params.iter().filter(|(_, declaration)| !is_word(&declaration[0], "const"));
     let mut bounds: TokenStream = types.map(|(name, _)| code("#0: 'static,", &[&one(name.clone())])).collect();
     for field in fields.iter().filter(|field| field.attribute("cfg").is_none()) {

@@ -36,11 +36,21 @@ pub enum Kind {
 pub struct Generics {
     /// Each type or const parameter's name, and its declaration without a default.
     pub params: Vec<(Ident, Vec<TokenTree>)>,
-    pub has_lifetime: bool,
+    pub lifetimes: Vec<Vec<TokenTree>>,
     /// What follows `where`.
     pub bounds: Vec<TokenTree>,
     /// The index in `rest` after the `>`, or after the name.
     pub end: usize,
+}
+
+impl Generics {
+    /// What goes between the brackets after `impl`, and after the type's name.
+    pub fn lists(&self) -> (TokenStream, TokenStream) {
+        let declared = self.lifetimes.iter().chain(self.params.iter().map(|(_, declaration)| declaration));
+        let lifetimes = self.lifetimes.iter().map(|declaration| stream(declaration.iter().take(2)));
+        let names = lifetimes.chain(self.params.iter().map(|(name, _)| one(name.clone())));
+        (separated(declared.map(stream)), separated(names))
+    }
 }
 
 impl Attribute {
@@ -198,7 +208,7 @@ impl Item {
                     Some(TokenTree::Ident(name)) => {
                         generics.params.push((name.clone(), param[..default.unwrap_or(param.len())].to_vec()))
                     }
-                    _ => generics.has_lifetime = true,
+                    _ => generics.lifetimes.push(param.to_vec()),
                 }
             }
         }

@@ -7,6 +7,7 @@ mod chain;
 mod companion;
 mod define;
 mod device_copy;
+mod guards;
 mod item;
 mod rewrite;
 mod signature;

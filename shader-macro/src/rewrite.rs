@@ -3,11 +3,11 @@
 
 use proc_macro::{Ident, Span, TokenStream, TokenTree};
 
-use crate::chain::State;
+use crate::chain::{State, crate_id};
 use crate::item::{Item, Kind};
 use crate::text::context;
 use crate::tokens::*;
-use crate::{companion, device_copy};
+use crate::{companion, device_copy, guards};
 
 /// The attributes of parameters and fields that only a shader knows.
 const OWN_ATTRIBUTES: [&str; 9] =
@@ -97,9 +97,10 @@ pub fn attribute(options: TokenStream, tokens: TokenStream) -> Option<TokenStrea
         let message = "a shader can't find a method by itself; put the type and its `impl`s in one `#[shader] mod`";
         return Some([cleaned(&item).tokens(), error(message, site)].into_iter().collect());
     }
-    let krate = ["CARGO_CRATE_NAME", "CARGO_PKG_VERSION"].map(|name| std::env::var(name).ok());
-    let id =
-        format!("u{:x}", hash((krate, site.file(), site.line(), site.column(), context(site), tokens.to_string())));
+    let id = format!(
+        "u{:x}",
+        hash((crate_id(), site.file(), site.line(), site.column(), context(site), tokens.to_string()))
+    );
     let is_entry = !options.is_empty() && item.kind().0 == Kind::Fn;
     let state = State::new(id.clone(), options.clone(), tokens, is_entry);
     let mut chain = state.start()?;
@@ -117,7 +118,7 @@ pub fn attribute(options: TokenStream, tokens: TokenStream) -> Option<TokenStrea
             names.extend(error(&message, export.name.span()));
         }
     }
-    chain.extend(names);
+    chain.extend([names, guards::no_drop(&item).unwrap_or_default()]);
     Some(rewritten(&item, &id, None, chain))
 }
 
@@ -193,6 +194,8 @@ fn rewritten(source: &Item, target: &str, depth: Option<usize>, chain: TokenStre
         let ((mut contents, items), conditions) =
             (Item::list(body), [outer.clone(), item.conditions()].into_iter().collect::<TokenStream>());
         let depth = depth.map_or(0, |depth| depth + 1);
+        // The compiler has a better message for an `impl` that it sees.
+        let has_drop = items.iter().any(|item| item.rest.iter().any(|token| is_word(token, "Drop")));
         for mut inner in items {
             let target = format!("{target}::{}", inner.name().map_or(String::new(), |name| bare(&name)));
             if is_own_unit(&inner) {
@@ -207,6 +210,7 @@ fn rewritten(source: &Item, target: &str, depth: Option<usize>, chain: TokenStre
                 continue;
             }
             contents.extend(rewritten(&inner, &target, Some(depth), TokenStream::new()));
+            contents.extend(guards::no_drop(&inner).filter(|_| !has_drop));
             // The chain defines every carrier in the unit's own module.
             if let Some(export) = export(&inner, target, Some(depth)).filter(|_| depth > 0) {
                 let (own, name) = (inner.conditions(), one(export.name.clone()));

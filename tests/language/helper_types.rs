@@ -4,7 +4,7 @@ use shader_runtime::shader;
 
 use crate::{digest, digits};
 
-cases!(non_zero, saturating, any_range, hashed, compared, markers, flags);
+cases!(non_zero, saturating, any_range, hashed, compared, markers, flags, by_reference, conversions);
 
 #[shader]
 fn non_zero(n: u32) -> u32 {
@@ -146,4 +146,42 @@ fn flags(n: u32) -> u32 {
     let access = [Access::Read, Access::Write, Access::Next, Access::All][n as usize % 4];
     let numbered = if n > 9 { Numbered::Value(n) } else { Numbered::Nothing };
     (access as u64 >> 1) as u32 ^ if let Numbered::Value(value) = numbered { value } else { Access::All as i64 as u32 }
+}
+
+#[shader]
+fn hash_with(mut hasher: impl core::hash::Hasher, n: u32) -> u64 {
+    hasher.write_u32(n);
+    hasher.finish()
+}
+
+#[shader]
+fn by_reference(n: u32) -> u32 {
+    use core::num::{Saturating, Wrapping};
+    let (wrapping, bytes) = (digits(n).map(Wrapping), digits(n).map(|digit| Saturating(digit as u8 * 3)));
+    let (mut hash, mut level) = (Wrapping(n), Saturating::<u8>::MAX);
+    for (word, byte) in wrapping.iter().zip(&bytes) {
+        hash += word;
+        hash *= &0x9E37_79B9;
+        hash ^= word;
+        hash -= word;
+        hash = ((hash + word) * word - word) ^ (hash + Wrapping(1)) ^ word;
+        level -= byte;
+        level = (level * byte + byte - byte).max(Saturating::<u8>::MIN) % Saturating(251);
+    }
+    let totals: [Saturating<u8>; 3] = [bytes.iter().sum(), bytes[..2].iter().copied().product(), level.pow(2)];
+    let found: Result<&u32, u32> = if n > 9 { Ok(&n) } else { Err(n) };
+    let others = [hash.0, Saturating(n as i32).abs().0 as u32, *found.as_deref().unwrap_or(&1)];
+    digest(totals.map(|it| it.0.into())) ^ digest(others) ^ hash_with(&mut fnv::Fnv(7), n) as u32
+}
+
+#[shader]
+fn conversions(n: u32) -> u32 {
+    let letter = char::try_from(n).unwrap_or('?');
+    let non_zero = core::num::NonZeroU32::try_from(n % 5).map_or(9, u32::from);
+    digest([
+        letter as u32,
+        u8::try_from(letter).map_or(1, u32::from),
+        u16::try_from(letter).map_or(2, u32::from),
+        non_zero,
+    ])
 }

@@ -15,7 +15,8 @@ cases!(
     hints,
     own_clones,
     characters,
-    open_ranges
+    open_ranges,
+    own_length
 );
 
 #[shader]
@@ -117,8 +118,8 @@ fn skipped_past_the_end(n: u32) -> u32 {
 fn jumps(n: u32) -> u32 {
     let (all, mut seen) = (digits(n), 0);
     let [len, by, ..] = all.map(|digit| digit as usize % 9);
-    let mut taken = all.iter().inspect(|x| note(&mut seen, **x)).take(len).copied();
-    let ends = [taken.nth(by / 3), taken.nth_back(by % 3), taken.next()].map(|end| end.unwrap_or(99));
+    let mut taken = all.iter().inspect(|x| note(&mut seen, **x)).take(len);
+    let ends = [taken.nth(by / 3), taken.nth_back(by % 3), taken.next()].map(|end| *end.unwrap_or(&99));
     let back = all
         .iter()
         .map(|x| {
@@ -143,7 +144,7 @@ fn unfused(n: u32) -> u32 {
     let mut calls = n % 4;
     let outer = iter::from_fn(|| {
         calls += 1;
-        (calls % 3 > 0).then_some(calls)
+        (!calls.is_multiple_of(3)).then_some(calls)
     });
     let mut items = outer.flat_map(|x| [x, x + 10]);
     digest((0..8).map(|_| items.next().unwrap_or(99)))
@@ -210,4 +211,43 @@ fn open_ranges(n: u32) -> u32 {
     let far = (n as u8 / 4..).nth(n as usize % 190).unwrap_or(0);
     let signed = (-100i8..).nth(n as usize % 220).unwrap_or(0);
     digest([far.into(), signed as u32, (n / 2..).step_by(1000).nth(3).unwrap_or(0)])
+}
+
+#[shader]
+mod countdown {
+    /// It has a `len`, and no `size_hint`.
+    pub struct Between(pub u32, pub u32);
+
+    impl Iterator for Between {
+        type Item = u32;
+
+        fn next(&mut self) -> Option<u32> {
+            (self.0 < self.1).then(|| {
+                self.0 += 1;
+                self.0
+            })
+        }
+    }
+
+    impl DoubleEndedIterator for Between {
+        fn next_back(&mut self) -> Option<u32> {
+            (self.0 < self.1).then(|| {
+                self.1 -= 1;
+                self.1 + 1
+            })
+        }
+    }
+
+    impl ExactSizeIterator for Between {
+        fn len(&self) -> usize {
+            (self.1 - self.0) as usize
+        }
+    }
+}
+
+#[shader]
+fn own_length(n: u32) -> u32 {
+    let items = || countdown::Between(2, 2 + n % 7);
+    let lens = [items().by_ref().rev().fuse().len(), items().rposition(|x| x == 4).unwrap_or(99)];
+    digest(items().map(|x| x + 10).enumerate().rev().map(|(at, x)| at as u32 * x)) ^ digest(lens.map(|len| len as u32))
 }

@@ -31,6 +31,7 @@ mod patterns;
 mod pieces;
 mod programs;
 mod references;
+mod sight;
 mod slices;
 mod stamped;
 mod traits;

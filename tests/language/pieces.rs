@@ -4,7 +4,7 @@ use shader_runtime::shader;
 
 use crate::{digest, digits, note};
 
-cases!(from_the_back, runs, named, selected, disjoint, cursors, bytes);
+cases!(from_the_back, runs, named, selected, disjoint, cursors, bytes, parted, sorted_by_less);
 
 #[shader]
 fn from_the_back(n: u32) -> u32 {
@@ -92,4 +92,35 @@ fn bytes(n: u32) -> u32 {
     text[5..].make_ascii_lowercase();
     let trimmed = [text.trim_ascii(), text.trim_ascii_start(), text.trim_ascii_end()];
     digest(trimmed.map(|text| digest(text.iter().map(|byte| *byte as u32)))) ^ digest(tests.map(u32::from)) ^ kind
+}
+
+#[shader]
+fn parted(n: u32) -> u32 {
+    let (mut all, is_gap) = (digits(n), |x: &u32| x % 4 == 1);
+    all.split_mut(is_gap).for_each(|part| part.reverse());
+    let from = core::ops::Bound::Excluded(n as usize % 4);
+    all.copy_within((from, core::ops::Bound::Included(4)), 2);
+    let part = &all[(from, core::ops::Bound::Unbounded)];
+    digest(all.splitn(n as usize % 4, is_gap).chain(part.split_inclusive(is_gap)).map(|it| digest(it.iter().copied())))
+}
+
+#[shader]
+mod contrary {
+    #[derive(PartialEq, Eq, PartialOrd)]
+    pub struct Key(pub u32);
+
+    #[allow(clippy::derive_ord_xor_partial_ord, reason = "the orders disagree, to show which is used")]
+    impl Ord for Key {
+        fn cmp(&self, other: &Self) -> core::cmp::Ordering {
+            other.0.cmp(&self.0)
+        }
+    }
+}
+
+#[shader]
+fn sorted_by_less(n: u32) -> u32 {
+    let (mut keys, mut all) = (digits(n).map(contrary::Key), digits(n));
+    keys.sort();
+    all.sort_by_key(|x| contrary::Key(x % 5));
+    digest(keys.map(|key| key.0)) ^ digest(all).rotate_left(1)
 }

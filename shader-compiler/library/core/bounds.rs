@@ -60,3 +60,10 @@ impl<T> RangeBounds<T> for (Bound<T>, Bound<T>) {
     fn start_bound(&self) -> Bound<&T> { self.0.as_ref() }
     fn end_bound(&self) -> Bound<&T> { self.1.as_ref() }
 }
+impl SliceRange<usize> for (Bound<usize>, Bound<usize>) {
+    fn limits(self, len: usize) -> (usize, usize, bool) {
+        let (start, end): (Bound<&usize>, Bound<&usize>) = (self.start_bound(), self.end_bound());
+        let start = match start { Bound::Included(at) => *at, Bound::Excluded(at) => at.saturating_add(1), _ => 0 };
+        match end { Bound::Included(at) => (start, *at, true), Bound::Excluded(at) => (start, *at, false), _ => (start, len, false) }
+    }
+}

@@ -66,7 +66,7 @@ pub trait Iterator {
         }
     }
     fn rposition<P: Fn(Self::Item) -> bool>(&mut self, test: P) -> Option<usize> {
-        let mut at = Iterator::size_hint(self).0;
+        let mut at = ExactSizeIterator::len(self);
         loop {
             at = gpu_sub(at, 1);
             if test(self.next_back()?) { return Some(at); }
@@ -172,10 +172,39 @@ pub trait DoubleEndedIterator: Iterator {
     fn rfind<P: Fn(&Self::Item) -> bool>(&mut self, test: P) -> Option<Self::Item> { Rev(self).find(test) }
 }
 pub trait ExactSizeIterator: Iterator {
-    fn len(&self) -> usize { Iterator::size_hint(self).0 }
+    fn len(&self) -> usize {
+        let (lower, upper) = Iterator::size_hint(self);
+        if !Self::__EXACT { assert_eq!(upper, Some(lower)); }
+        lower
+    }
 }
 // rustc checks which iterators know their length.
 impl<I: Iterator> ExactSizeIterator for I {}
+// These ask the iterator inside, whose `len` may be a user's.
+impl<I: Iterator> ExactSizeIterator for &mut I {
+    fn len(&self) -> usize { <I as ExactSizeIterator>::len(*self) }
+}
+impl<I, F> ExactSizeIterator for Map<I, F> {
+    fn len(&self) -> usize { ExactSizeIterator::len(&self.0) }
+}
+impl<I, F> ExactSizeIterator for Inspect<I, F> {
+    fn len(&self) -> usize { ExactSizeIterator::len(&self.0) }
+}
+impl<I> ExactSizeIterator for Enumerate<I> {
+    fn len(&self) -> usize { ExactSizeIterator::len(&self.0) }
+}
+impl<I> ExactSizeIterator for Rev<I> {
+    fn len(&self) -> usize { ExactSizeIterator::len(&self.0) }
+}
+impl<I> ExactSizeIterator for Copied<I> {
+    fn len(&self) -> usize { ExactSizeIterator::len(&self.0) }
+}
+impl<I> ExactSizeIterator for Cloned<I> {
+    fn len(&self) -> usize { ExactSizeIterator::len(&self.0) }
+}
+impl<I> ExactSizeIterator for Fuse<I> {
+    fn len(&self) -> usize { if self.1 { 0 } else { ExactSizeIterator::len(&self.0) } }
+}
 pub trait FusedIterator: Iterator {}
 
 pub trait IntoIterator {

@@ -111,6 +111,7 @@ impl<T, E> Result<T, E> {
     fn err(self) -> Option<E> { if let Err(e) = self { Some(e) } else { None } }
     fn as_ref(&self) -> Result<&T, &E> { match self { Ok(x) => Ok(x), Err(e) => Err(e) } }
     fn as_mut(&mut self) -> Result<&mut T, &mut E> { match self { Ok(x) => Ok(x), Err(e) => Err(e) } }
+    fn as_deref(&self) -> Result<&T::Target, &E> where T: Deref { self.as_ref().map(Deref::deref) }
     fn map<U, F: Fn(T) -> U>(self, f: F) -> Result<U, E> { match self { Ok(x) => Ok(f(x)), Err(e) => Err(e) } }
     fn map_err<G, F: Fn(E) -> G>(self, f: F) -> Result<T, G> { match self { Ok(x) => Ok(x), Err(e) => Err(f(e)) } }
     fn map_or<U, F: Fn(T) -> U>(self, default: U, f: F) -> U { self.ok().map_or(default, f) }

@@ -14,8 +14,11 @@ impl<T> [T] {
     fn rchunks_exact(&self, size: usize) -> RChunksExact<T> { chunks_of(self, size) }
     fn rchunks_exact_mut(&mut self, size: usize) -> RChunksExactMut<T> { chunks_of(self, size) }
     fn array_windows<const N: usize>(&self) -> ArrayWindows<T, N> { ArrayWindows(self.windows(N)) }
-    fn split<P: Fn(&T) -> bool>(&self, test: P) -> Separated<T, P> { Separated(Some(self), test) }
-    fn rsplit<P: Fn(&T) -> bool>(&self, test: P) -> Rev<Separated<T, P>> { self.split(test).rev() }
+    fn split<P: Fn(&T) -> bool>(&self, test: P) -> Separated<&[T], T, P> { Separated(Some(self), test, PhantomData) }
+    fn split_mut<P: Fn(&T) -> bool>(&mut self, test: P) -> Separated<&mut [T], T, P> { Separated(Some(self), test, PhantomData) }
+    fn splitn<P: Fn(&T) -> bool>(&self, count: usize, test: P) -> FirstParts<T, P> { FirstParts(self.split(test), count) }
+    fn split_inclusive<P: Fn(&T) -> bool>(&self, test: P) -> Ended<T, P> { Ended(self, test) }
+    fn rsplit<P: Fn(&T) -> bool>(&self, test: P) -> Rev<Separated<&[T], T, P>> { self.split(test).rev() }
     fn chunk_by<P: Fn(&T, &T) -> bool>(&self, test: P) -> Runs<&[T], T, P> { Runs(self, test, PhantomData) }
     fn chunk_by_mut<P: Fn(&T, &T) -> bool>(&mut self, test: P) -> Runs<&mut [T], T, P> { Runs(self, test, PhantomData) }
 }
@@ -80,22 +83,46 @@ impl<T, const N: usize> DoubleEndedIterator for ArrayWindows<T, N> {
 
 // What is left of a slice that `split` cuts, until its last part has been given.
 #[derive(Clone)]
-struct Separated<T, P>(Option<&[T]>, P);
-impl<T, P> Iterator for Separated<T, P> {
-    type Item = &[T];
-    fn next(&mut self) -> Option<&[T]> {
+struct Separated<S, T, P>(Option<S>, P, PhantomData<T>);
+impl<S, T, P> Separated<S, T, P> {
+    fn take_part(&mut self, from_back: bool) -> Option<S> {
         let rest = self.0.take()?;
-        let Some(at) = rest.iter().position(&mut self.1) else { return Some(rest) };
-        self.0 = Some(part(rest, gpu_add(at, 1), rest.len()));
-        Some(part(rest, 0, at))
+        let mut items = same_value::<S, &[T]>(rest).iter();
+        let found = if from_back { items.rev().position(&mut self.1) } else { items.position(&mut self.1) };
+        let Some(len) = found else { return Some(rest) };
+        self.0 = Some(cut(rest, gpu_add(len, 1), gpu_sub(gpu_sub(slice_len(rest), len), 1), from_back));
+        Some(cut(rest, 0, len, from_back))
     }
 }
-impl<T, P> DoubleEndedIterator for Separated<T, P> {
-    fn next_back(&mut self) -> Option<&[T]> {
-        let rest = self.0.take()?;
-        let Some(at) = rest.iter().rposition(&mut self.1) else { return Some(rest) };
-        self.0 = Some(part(rest, 0, at));
-        Some(part(rest, gpu_add(at, 1), rest.len()))
+impl<S, T, P> Iterator for Separated<S, T, P> {
+    type Item = S;
+    fn next(&mut self) -> Option<S> { self.take_part(false) }
+}
+impl<S, T, P> DoubleEndedIterator for Separated<S, T, P> {
+    fn next_back(&mut self) -> Option<S> { self.take_part(true) }
+}
+
+// The last of so many parts is all that is left.
+struct FirstParts<T, P>(Separated<&[T], T, P>, usize);
+impl<T, P> Iterator for FirstParts<T, P> {
+    type Item = &[T];
+    fn next(&mut self) -> Option<&[T]> {
+        self.1 = self.1.checked_sub(1)?;
+        if self.1 == 0 { self.0.0.take() } else { self.0.next() }
+    }
+}
+
+// What is left of a slice that `split_inclusive` cuts.
+#[derive(Clone)]
+struct Ended<T, P>(&[T], P);
+impl<T, P> Iterator for Ended<T, P> {
+    type Item = &[T];
+    fn next(&mut self) -> Option<&[T]> {
+        let rest = self.0;
+        if rest.is_empty() { return None; }
+        let len = rest.iter().position(&mut self.1).map_or(rest.len(), |at| gpu_add(at, 1));
+        self.0 = part(rest, len, rest.len());
+        Some(part(rest, 0, len))
     }
 }
 

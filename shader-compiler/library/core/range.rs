@@ -65,7 +65,11 @@ impl<T> Iterator for Range<T> {
         let len = if self.start < self.end { steps_between(self.start, self.end) } else { 0 };
         (len, Some(len))
     }
-    fn count(self) -> usize { self.size_hint().0 }
+    fn count(self) -> usize {
+        let fits = bits_of::<T>() <= 32 || self.is_empty() || !has_steps(self.start, self.end, usize::MAX);
+        assert!(fits, "count overflowed usize");
+        self.size_hint().0
+    }
     fn last(mut self) -> Option<T> { self.next_back() }
 }
 impl<T> DoubleEndedIterator for Range<T> {
@@ -112,7 +116,11 @@ impl<T> Iterator for RangeInclusive<T> {
         let len = if self.is_empty() { 0 } else { steps_between(self.start, self.end).saturating_add(1) };
         (len, Some(len))
     }
-    fn count(self) -> usize { self.size_hint().0 }
+    fn count(self) -> usize {
+        let fits = bits_of::<T>() < 32 || self.is_empty() || !has_steps(self.start, self.end, usize::MAX - 1);
+        assert!(fits, "count overflowed usize");
+        self.size_hint().0
+    }
     fn last(mut self) -> Option<T> { self.next_back() }
 }
 impl<T> DoubleEndedIterator for RangeInclusive<T> {

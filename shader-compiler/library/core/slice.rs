@@ -152,7 +152,9 @@ impl<T> [T] {
         assert!(other.len() == self.len(), "destination and source slices have different lengths");
         for (a, b) in self.iter_mut().zip(other) { mem::swap(a, b); }
     }
-    fn copy_within<R: SliceRange<usize>>(&mut self, range: R, to: usize) {
+    fn copy_within<R: RangeBounds<usize>>(&mut self, range: R, to: usize) {
+        let range: (Bound<&usize>, Bound<&usize>) = (range.start_bound(), range.end_bound());
+        let range = (range.0.cloned(), range.1.cloned());
         let (start, source) = (range.limits(self.len()).0, &self[range]);
         let Some(target) = self.get(to..).and_then(|rest| rest.get(..source.len())) else { return panic!("dest is out of bounds") };
         for step in 0..source.len() {

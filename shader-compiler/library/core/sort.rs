@@ -1,5 +1,8 @@
 //! Sorting and searching slices.
 
+// `core` sorts by `<`, which is all that it asks of an order.
+fn by_less<T>(a: &T, b: &T) -> Ordering { ordering_of(*a < *b, false) }
+
 impl<T> [T] {
     fn is_sorted(&self) -> bool { self.iter().is_sorted() }
     fn is_sorted_by<F: Fn(&T, &T) -> bool>(&self, f: F) -> bool { self.iter().is_sorted_by(|a, b| f(*a, *b)) }
@@ -21,9 +24,9 @@ impl<T> [T] {
         }
         if found { Ok(gpu_sub(low, 1)) } else { Err(low) }
     }
-    fn sort(&mut self) { self.sort_by(Ord::cmp) }
-    fn sort_unstable(&mut self) { self.sort_by(Ord::cmp) }
-    fn sort_by_key<K, F: Fn(&T) -> K>(&mut self, f: F) { self.sort_by(|a, b| Ord::cmp(&f(a), &f(b))) }
+    fn sort(&mut self) { self.sort_by(by_less) }
+    fn sort_unstable(&mut self) { self.sort_by(by_less) }
+    fn sort_by_key<K, F: Fn(&T) -> K>(&mut self, f: F) { self.sort_by(|a, b| by_less(&f(a), &f(b))) }
     fn sort_unstable_by_key<K, F: Fn(&T) -> K>(&mut self, f: F) { self.sort_by_key(f) }
     fn sort_unstable_by<F: Fn(&T, &T) -> Ordering>(&mut self, f: F) { self.sort_by(f) }
     fn sort_by<F: Fn(&T, &T) -> Ordering>(&mut self, f: F) {
@@ -37,9 +40,9 @@ impl<T> [T] {
             *element(self, at) = moving;
         }
     }
-    fn select_nth_unstable(&mut self, at: usize) -> (&mut [T], &mut T, &mut [T]) { self.select_nth_unstable_by(at, Ord::cmp) }
+    fn select_nth_unstable(&mut self, at: usize) -> (&mut [T], &mut T, &mut [T]) { self.select_nth_unstable_by(at, by_less) }
     fn select_nth_unstable_by_key<K, F: Fn(&T) -> K>(&mut self, at: usize, f: F) -> (&mut [T], &mut T, &mut [T]) {
-        self.select_nth_unstable_by(at, |a, b| Ord::cmp(&f(a), &f(b)))
+        self.select_nth_unstable_by(at, |a, b| by_less(&f(a), &f(b)))
     }
     fn select_nth_unstable_by<F: Fn(&T, &T) -> Ordering>(&mut self, at: usize, f: F) -> (&mut [T], &mut T, &mut [T]) {
         let len = self.len();

@@ -140,6 +140,18 @@ pub trait Hasher {
     fn write_i64(&mut self, value: i64) { self.write_u64(value as u64) }
     fn write_usize(&mut self, value: usize) { compile_error!("`usize` has 32 bits in a shader; use `write_u32` or `write_u64`") }
 }
+impl<H: Hasher> Hasher for &mut H {
+    fn finish(&self) -> u64 { H::finish(*self) }
+    fn write(&mut self, bytes: &[u8]) { H::write(*self, bytes) }
+    fn write_u8(&mut self, value: u8) { H::write_u8(*self, value) }
+    fn write_u16(&mut self, value: u16) { H::write_u16(*self, value) }
+    fn write_u32(&mut self, value: u32) { H::write_u32(*self, value) }
+    fn write_u64(&mut self, value: u64) { H::write_u64(*self, value) }
+    fn write_i8(&mut self, value: i8) { H::write_i8(*self, value) }
+    fn write_i16(&mut self, value: i16) { H::write_i16(*self, value) }
+    fn write_i32(&mut self, value: i32) { H::write_i32(*self, value) }
+    fn write_i64(&mut self, value: i64) { H::write_i64(*self, value) }
+}
 
 // module: core::hint
 pub fn black_box<T>(value: T) -> T { value }

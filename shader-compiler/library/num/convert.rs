@@ -19,3 +19,21 @@ impl<T: Int, U: Int> TryFrom<U> for T {
         if fits { Ok(converted) } else { Err(TryFromIntError(())) }
     }
 }
+impl<T> TryFrom<T> for NonZero<T> {
+    type Error = TryFromIntError;
+    fn try_from(value: T) -> Result<Self, TryFromIntError> { NonZero::new(value).ok_or(TryFromIntError(())) }
+}
+
+// module: core::char
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct CharTryFromError(());
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct TryFromCharError(());
+impl TryFrom<u32> for char {
+    type Error = CharTryFromError;
+    fn try_from(value: u32) -> Result<char, CharTryFromError> { char::from_u32(value).ok_or(CharTryFromError(())) }
+}
+impl<T: Int> TryFrom<char> for T {
+    type Error = TryFromCharError;
+    fn try_from(value: char) -> Result<T, TryFromCharError> { T::try_from(value as u32).or(Err(TryFromCharError(()))) }
+}

@@ -4,6 +4,13 @@
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Debug)]
 pub struct Saturating<T>(pub T);
 
+impl<T> Saturating<T> {
+    const MIN: Self = Saturating(T::MIN);
+    const MAX: Self = Saturating(T::MAX);
+    fn pow(self, exponent: u32) -> Self { Saturating(self.0.saturating_pow(exponent)) }
+    fn abs(self) -> Self { Saturating(self.0.saturating_abs()) }
+}
+
 impl<T> Neg for Saturating<T> {
     type Output = Saturating<T>;
     fn neg(self) -> Self { Saturating(self.0.saturating_neg()) }
@@ -51,4 +58,54 @@ impl<T> DivAssign<Saturating<T>> for Saturating<T> {
 }
 impl<T: Int> DivAssign<T> for Saturating<T> {
     fn div_assign(&mut self, rhs: T) { *self = *self / Saturating(rhs); }
+}
+
+impl<T> Rem<Saturating<T>> for Saturating<T> {
+    type Output = Saturating<T>;
+    fn rem(self, rhs: Self) -> Self { Saturating(self.0 % rhs.0) }
+}
+
+// Operands behind a reference.
+impl<T> Add<&Saturating<T>> for Saturating<T> {
+    type Output = Saturating<T>;
+    fn add(self, rhs: &Self) -> Self { self + *rhs }
+}
+impl<T> AddAssign<&Saturating<T>> for Saturating<T> {
+    fn add_assign(&mut self, rhs: &Self) { *self += *rhs; }
+}
+impl<T: Int> AddAssign<&T> for Saturating<T> {
+    fn add_assign(&mut self, rhs: &T) { *self += *rhs; }
+}
+impl<T> Sub<&Saturating<T>> for Saturating<T> {
+    type Output = Saturating<T>;
+    fn sub(self, rhs: &Self) -> Self { self - *rhs }
+}
+impl<T> SubAssign<&Saturating<T>> for Saturating<T> {
+    fn sub_assign(&mut self, rhs: &Self) { *self -= *rhs; }
+}
+impl<T: Int> SubAssign<&T> for Saturating<T> {
+    fn sub_assign(&mut self, rhs: &T) { *self -= *rhs; }
+}
+impl<T> Mul<&Saturating<T>> for Saturating<T> {
+    type Output = Saturating<T>;
+    fn mul(self, rhs: &Self) -> Self { self * *rhs }
+}
+impl<T> MulAssign<&Saturating<T>> for Saturating<T> {
+    fn mul_assign(&mut self, rhs: &Self) { *self *= *rhs; }
+}
+impl<T: Int> MulAssign<&T> for Saturating<T> {
+    fn mul_assign(&mut self, rhs: &T) { *self *= *rhs; }
+}
+
+impl<T> Sum<Saturating<T>> for Saturating<T> {
+    fn sum<I: Iterator<Item = Saturating<T>>>(iter: I) -> Self { iter.fold(Saturating::<T>(0), |a, b| a + b) }
+}
+impl<T> Sum<&Saturating<T>> for Saturating<T> {
+    fn sum<I: Iterator<Item = &Saturating<T>>>(iter: I) -> Self { iter.fold(Saturating::<T>(0), |a, b| a + b) }
+}
+impl<T> Product<Saturating<T>> for Saturating<T> {
+    fn product<I: Iterator<Item = Saturating<T>>>(iter: I) -> Self { iter.fold(Saturating::<T>(1), |a, b| a * b) }
+}
+impl<T> Product<&Saturating<T>> for Saturating<T> {
+    fn product<I: Iterator<Item = &Saturating<T>>>(iter: I) -> Self { iter.fold(Saturating::<T>(1), |a, b| a * b) }
 }

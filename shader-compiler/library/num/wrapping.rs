@@ -135,3 +135,45 @@ impl<T> Product<Wrapping<T>> for Wrapping<T> {
 impl<T> Product<&Wrapping<T>> for Wrapping<T> {
     fn product<I: Iterator<Item = &Wrapping<T>>>(iter: I) -> Self { iter.fold(Wrapping::<T>(1), |a, b| a * *b) }
 }
+
+// Operands behind a reference.
+impl<T> Add<&Wrapping<T>> for Wrapping<T> {
+    type Output = Wrapping<T>;
+    fn add(self, rhs: &Self) -> Self { self + *rhs }
+}
+impl<T> AddAssign<&Wrapping<T>> for Wrapping<T> {
+    fn add_assign(&mut self, rhs: &Self) { *self += *rhs; }
+}
+impl<T: Int> AddAssign<&T> for Wrapping<T> {
+    fn add_assign(&mut self, rhs: &T) { *self += *rhs; }
+}
+impl<T> Sub<&Wrapping<T>> for Wrapping<T> {
+    type Output = Wrapping<T>;
+    fn sub(self, rhs: &Self) -> Self { self - *rhs }
+}
+impl<T> SubAssign<&Wrapping<T>> for Wrapping<T> {
+    fn sub_assign(&mut self, rhs: &Self) { *self -= *rhs; }
+}
+impl<T: Int> SubAssign<&T> for Wrapping<T> {
+    fn sub_assign(&mut self, rhs: &T) { *self -= *rhs; }
+}
+impl<T> Mul<&Wrapping<T>> for Wrapping<T> {
+    type Output = Wrapping<T>;
+    fn mul(self, rhs: &Self) -> Self { self * *rhs }
+}
+impl<T> MulAssign<&Wrapping<T>> for Wrapping<T> {
+    fn mul_assign(&mut self, rhs: &Self) { *self *= *rhs; }
+}
+impl<T: Int> MulAssign<&T> for Wrapping<T> {
+    fn mul_assign(&mut self, rhs: &T) { *self *= *rhs; }
+}
+impl<T> BitXor<&Wrapping<T>> for Wrapping<T> {
+    type Output = Wrapping<T>;
+    fn bitxor(self, rhs: &Self) -> Self { self ^ *rhs }
+}
+impl<T> BitXorAssign<&Wrapping<T>> for Wrapping<T> {
+    fn bitxor_assign(&mut self, rhs: &Self) { *self ^= *rhs; }
+}
+impl<T: Int> BitXorAssign<&T> for Wrapping<T> {
+    fn bitxor_assign(&mut self, rhs: &T) { *self ^= *rhs; }
+}

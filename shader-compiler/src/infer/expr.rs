@@ -118,16 +118,28 @@ impl Infer<'_, '_> {
 
     fn field(&mut self, base: &ast::Expr, name: &Name, span: Span) -> Result<Expr> {
         let base = self.expr(base, None)?;
-        let (mut steps, mut next) = (Vec::new(), Some(base.ty.clone()));
+        let (mut steps, mut next, mut found) = (Vec::new(), Some(base.ty.clone()), None);
         while let Some(ty) = next.filter(|_| steps.len() < 32) {
             let ty = self.known(&ty, span)?;
             steps.push(ty.clone());
+            // A private field gives way to one behind `Deref`. If there is none, rustc explains.
             if let Some((index, field)) = self.field_named(&ty, name, span)? {
-                return Ok(Kind::Field(Box::new(dereferenced(base, &steps)), index).of(field, span));
+                found = Some((steps.len(), index, field));
+                if self.sees_field(&ty, index) {
+                    break;
+                }
             }
             next = self.deref_type(&ty, span)?;
         }
-        Err(Error::rust(span, format!("a shader has no field `{name}` on `{}`", self.show(&base.ty))))
+        let missing = || Error::rust(span, format!("a shader has no field `{name}` on `{}`", self.show(&base.ty)));
+        let (depth, index, field) = found.ok_or_else(missing)?;
+        Ok(Kind::Field(Box::new(dereferenced(base, &steps[..depth])), index).of(field, span))
+    }
+
+    fn sees_field(&self, ty: &Ty, index: u32) -> bool {
+        let Some(Head::Adt(id)) = ty.head() else { return true };
+        let item = self.session.program.item(id);
+        self.session.program.can_see(self.owner, item.span.unit, item.variants()[0].fields[index as usize].reach)
     }
 
     fn field_named(&mut self, ty: &Ty, name: &str, span: Span) -> Result<Option<(u32, Ty)>> {

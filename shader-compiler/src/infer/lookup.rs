@@ -1,4 +1,4 @@
-//! Finds what a path or a method's name means, in rustc's order.
+//! Finds what a path means, in rustc's order.
 
 use super::Infer;
 use super::select::Selection;
@@ -6,9 +6,9 @@ use super::thir::{Expr, Kind};
 use super::ty::*;
 use super::types::Missing;
 use crate::diagnostic::{Error, Result, Span};
-use crate::parse::ast::{self, Base, ItemId, ItemKind, Mutability, Path, ScopeId, Segment, Style};
+use crate::parse::ast::{self, Base, ItemId, ItemKind, Path, ScopeId, Segment, Style};
 use crate::parse::tree::Namespace;
-use crate::resolve::{Owner, Res};
+use crate::resolve::{Owner, Presence, Res};
 
 /// What a path names.
 pub(super) enum Named {
@@ -16,15 +16,6 @@ pub(super) enum Named {
     /// A struct or a variant, and its type.
     Variant(Ty, u32),
     ConstParam(u32),
-}
-
-/// A method, and how its receiver is adjusted.
-pub(super) struct Pick {
-    pub member: ItemId,
-    /// The arguments of the member's `impl` or trait.
-    pub parent_args: Args,
-    pub step: usize,
-    pub borrow: Option<Mutability>,
 }
 
 impl Infer<'_, '_> {
@@ -117,26 +108,32 @@ impl Infer<'_, '_> {
         {
             return Ok(Named::Variant(ty, variant as u32));
         }
-        if let Some(id) = self.inherent_impls(&ty, &segment.name, span)?.first() {
-            let (member, args) = self.enter_impl(*id, &ty, segment)?;
-            return self.with_own_arguments(member, &args, segment);
-        }
+        let inherent = self.inherent_impls(&ty, &segment.name, span)?.first().copied();
         let mut traits = Vec::new();
-        for trait_ in self.session.program.owners_of(&segment.name, Owner::Trait)? {
+        let is_seen = inherent.map_or(Ok(false), |id| self.sees_member(id, &segment.name))?;
+        let owners = if is_seen { Vec::new() } else { self.session.program.owners_of(&segment.name, Owner::Trait)? };
+        for trait_ in owners {
             let args = self.fresh_args(trait_);
             if self.probe(|this| this.table.unify(&args[0], &ty) && this.may_implement(trait_, &args, span)) {
                 traits.push((trait_, args));
             }
         }
+        if let Some(id) = inherent.filter(|_| traits.is_empty()) {
+            let (member, args) = self.enter_impl(id, &ty, segment)?;
+            return self.with_own_arguments(member, &args, segment);
+        }
         let scope = if let Base::Scope(scope) = path.base { Some(scope) } else { None };
         let (trait_, args) = self.one_trait(traits, scope, segment)?.ok_or_else(|| self.no_member(&ty, segment))?;
         self.equate(&args[0], &ty, span)?;
         let member = self.session.program.member(trait_, &segment.name)?.ok_or_else(|| self.no_member(&ty, segment))?;
+        if inherent.is_none() {
+            self.assert_not_hidden(member, &ty, segment);
+        }
         self.with_own_arguments(member, &args, segment)
     }
 
     /// The inherent `impl`s of a type that have a member of this name.
-    fn inherent_impls(&mut self, ty: &Ty, name: &str, span: Span) -> Result<Vec<ItemId>> {
+    pub(super) fn inherent_impls(&mut self, ty: &Ty, name: &str, span: Span) -> Result<Vec<ItemId>> {
         let mut impls = Vec::new();
         if matches!(ty, Ty::Var(_) | Ty::Param(_) | Ty::App(Head::Ref(_), _)) {
             return Ok(impls);
@@ -157,14 +154,14 @@ impl Infer<'_, '_> {
         Ok(impls)
     }
 
-    fn enter_impl(&mut self, id: ItemId, ty: &Ty, segment: &Segment) -> Result<(ItemId, Args)> {
+    pub(super) fn enter_impl(&mut self, id: ItemId, ty: &Ty, segment: &Segment) -> Result<(ItemId, Args)> {
         let (_, header) = self.session.header(id)?;
         let args = self.match_impl(id, &header, std::slice::from_ref(ty), segment.span)?;
         self.session.program.member(id, &segment.name)?.zip(args).ok_or_else(|| self.no_member(ty, segment))
     }
 
     /// To be called in a probe.
-    fn may_implement(&mut self, trait_: ItemId, args: &Args, span: Span) -> bool {
+    pub(super) fn may_implement(&mut self, trait_: ItemId, args: &Args, span: Span) -> bool {
         // Where rustc's `Clone` is one that we haven't seen, going on would clone the reference instead.
         let item = self.session.program.item(trait_);
         let is_clone = item.span.is_library() && &*item.name == "Clone";
@@ -173,7 +170,7 @@ impl Infer<'_, '_> {
     }
 
     /// Of several traits that could supply a member, the one that rustc takes.
-    fn one_trait<T>(
+    pub(super) fn one_trait<T>(
         &mut self,
         mut traits: Vec<(ItemId, T)>,
         scope: Option<ScopeId>,
@@ -191,7 +188,7 @@ impl Infer<'_, '_> {
             if traits.iter().any(|(id, _)| is_assumed(*id)) {
                 traits.retain(|(id, _)| is_assumed(*id));
             } else if let Some(scope) = scope {
-                traits.retain(|(id, _)| self.session.program.trait_is_in_scope(*id, scope, span));
+                traits.retain(|(id, _)| matches!(self.session.program.presence(*id, scope), Presence::Yes));
             }
             if traits.len() != 1 {
                 let name = &segment.name;
@@ -217,78 +214,6 @@ impl Infer<'_, '_> {
                 let help = "if it is a `#[shader]` trait's, `use` the trait inside this function; or else write a `#[shader] fn`";
                 Error::rust(segment.span, format!("{lacks}; {help}"))
             }
-        }
-    }
-
-    /// The type of a method's `self`, in terms of its parent's arguments.
-    fn receiver_type(&mut self, member: ItemId, parent_args: &[Ty]) -> Result<Option<Ty>> {
-        if !self.session.program.item(member).function().is_some_and(|function| function.has_self) {
-            return Ok(None);
-        }
-        Ok(Some(self.session.signature(member)?[0].subst(parent_args)))
-    }
-
-    pub(super) fn pick_method(
-        &mut self,
-        steps: &[Ty],
-        segment: &Segment,
-        scope: Option<ScopeId>,
-    ) -> Result<Option<Pick>> {
-        let (name, span) = (&*segment.name, segment.span);
-        let mut inherent = Vec::new();
-        for ty in steps {
-            if let Some(id) = self.inherent_impls(ty, name, span)?.first() {
-                inherent.push((*id, ty));
-            }
-        }
-        let traits = self.session.program.owners_of(name, Owner::Trait)?;
-        for (step, ty) in steps.iter().enumerate() {
-            for borrow in [None, Some(Mutability::Shared), Some(Mutability::Mutable)] {
-                let receiver = borrow.map_or_else(|| ty.clone(), |mutability| ty.clone().reference(mutability));
-                for (id, self_ty) in &inherent {
-                    let mark = self.table.mark();
-                    let (member, parent_args) = self.enter_impl(*id, self_ty, segment)?;
-                    if let Some(declared) = self.receiver_type(member, &parent_args)?
-                        && let declared = self.normalize(&declared, span)?
-                        && self.table.unify(&declared, &receiver)
-                    {
-                        return Ok(Some(Pick { member, parent_args, step, borrow }));
-                    }
-                    self.table.undo(mark);
-                }
-                let mut applicable = Vec::new();
-                // Nothing can take a slice by value.
-                for trait_ in traits.iter().filter(|_| receiver.head() != Some(Head::Slice)) {
-                    let (args, member) = (self.fresh_args(*trait_), self.session.program.member(*trait_, name)?);
-                    if let Some(member) = member
-                        && let Some(declared) = self.receiver_type(member, &args)?
-                        && self.probe(|this| {
-                            this.table.unify(&declared, &receiver) && this.may_implement(*trait_, &args, span)
-                        })
-                        && !self.is_hidden(*trait_, &inherent, scope, span)
-                    {
-                        applicable.push((*trait_, (member, args, declared)));
-                    }
-                }
-                if let Some((_, (member, parent_args, declared))) = self.one_trait(applicable, scope, segment)? {
-                    self.equate(&declared, &receiver, span)?;
-                    return Ok(Some(Pick { member, parent_args, step, borrow }));
-                }
-            }
-        }
-        Ok(None)
-    }
-
-    /// Whether a trait's method must give way to an inherent one that comes later, as the trait is not in scope.
-    fn is_hidden(&mut self, trait_: ItemId, inherent: &[(ItemId, &Ty)], scope: Option<ScopeId>, span: Span) -> bool {
-        let is_assumed =
-            self.environment.iter().any(|it| matches!(it, Predicate::Implements(known, _) if *known == trait_));
-        let is_library = self.session.program.item(trait_).span.is_library();
-        match scope {
-            Some(scope) if !inherent.is_empty() && !is_assumed && !span.is_library() && !is_library => {
-                !self.session.program.trait_is_in_scope(trait_, scope, span)
-            }
-            _ => false,
         }
     }
 

@@ -11,6 +11,7 @@ mod display;
 mod expr;
 mod items;
 mod lookup;
+mod method;
 mod operator;
 mod pattern;
 mod select;

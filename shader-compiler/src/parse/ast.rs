@@ -37,7 +37,19 @@ pub struct Item {
     pub generics: Vec<Rc<Generic>>,
     /// Its own bounds and `where` clauses.
     pub bounds: Vec<(Rc<Type>, Rc<Path>)>,
+    /// Where it is written, unless that is the library.
+    pub scope: Option<ScopeId>,
+    pub reach: Reach,
     pub kind: ItemKind,
+}
+
+/// Where an item or a field can be seen from.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Reach {
+    Everywhere,
+    /// Its crate, or a part of that which is larger than the unit.
+    Crate,
+    Module(ScopeId),
 }
 
 pub struct Generic {
@@ -102,6 +114,7 @@ pub struct Attribute {
 
 pub struct Adt {
     pub is_enum: bool,
+    pub lifetimes: usize,
     /// A struct has one.
     pub variants: Vec<Variant>,
     pub derives: Vec<Name>,
@@ -133,6 +146,7 @@ pub enum Style {
 pub struct Field {
     /// A tuple's fields have their numbers for names.
     pub name: Name,
+    pub reach: Reach,
     pub span: Span,
     pub ty: Type,
     pub attributes: Vec<Attribute>,

@@ -37,6 +37,8 @@ impl Parser<'_> {
                 let attributes = if is_root { Vec::new() } else { self.attributes_named(&it.attrs) };
                 // A test is not shader code, and an entry point is a unit of its own.
                 if attributes.iter().any(|(name, has_options)| name == "test" || name == "shader" && *has_options) {
+                    let extent = [it.sig.fn_token.span, it.block.brace_token.span.close()].map(|end| self.span(end));
+                    self.tree.nested.extend(self.scope.map(|scope| (scope, extent)));
                     return Ok(None);
                 }
                 (self.function((&it.attrs, &it.sig), Some(&it.block), Nesting::Free)?, &it.vis)
@@ -75,7 +77,25 @@ impl Parser<'_> {
         };
         let name = self.tree.item(id).name.clone();
         self.define(name, is_private(visibility), Target::Item(id));
-        Ok(Some(id))
+        Ok(Some(self.seen_from(id, visibility)))
+    }
+
+    fn reach(&self, visibility: &syn::Visibility) -> Reach {
+        let own = self.tree.module_around(self.scope);
+        let module = match visibility {
+            syn::Visibility::Restricted(restricted) if restricted.path.is_ident("super") => {
+                self.tree.module_around(own.and_then(|own| self.tree.scope(own).parent))
+            }
+            _ if self.unit.is_none() || matches!(visibility, syn::Visibility::Public(_)) => return Reach::Everywhere,
+            _ => own.filter(|_| is_private(visibility)),
+        };
+        module.map_or(Reach::Crate, Reach::Module)
+    }
+
+    fn seen_from(&mut self, id: ItemId, visibility: &syn::Visibility) -> ItemId {
+        let reach = self.reach(visibility);
+        Rc::get_mut(&mut self.tree.items[id.0 as usize]).into_iter().for_each(|item| item.reach = reach);
+        id
     }
 
     /// The last segment of each attribute, and whether it has arguments.
@@ -99,20 +119,23 @@ impl Parser<'_> {
             (inner.generics, inner.self_of, parent) =
                 (self.owner.generics.clone(), self.owner.self_of, self.owner.item);
         }
-        let (generics, bounds) = Default::default();
+        let ((generics, bounds), scope, reach) = (Default::default(), self.scope, Reach::Everywhere);
         self.tree.items.push(Rc::new(Item {
             name: name.clone(),
             span,
             parent,
             generics,
             bounds,
+            scope,
+            reach,
             kind: ItemKind::Pending,
         }));
         let outer = (std::mem::replace(&mut self.owner, inner), std::mem::take(&mut self.body));
         let kind = parse(self, id);
         let Owner { generics, bounds, .. } = std::mem::replace(&mut self.owner, outer.0);
         self.body = outer.1;
-        self.tree.items[id.0 as usize] = Rc::new(Item { name, span, parent, generics, bounds, kind: kind? });
+        self.tree.items[id.0 as usize] =
+            Rc::new(Item { name, span, parent, generics, bounds, scope, reach, kind: kind? });
         Ok(id)
     }
 
@@ -233,7 +256,13 @@ impl Parser<'_> {
             this.generics(&item.generics)?;
             let (derives, repr) = this.derives_and_repr(&item.attrs)?;
             let variants = vec![this.variant(&item.ident, &item.fields)?];
-            Ok(ItemKind::Adt(Adt { is_enum: false, variants, derives, repr }))
+            Ok(ItemKind::Adt(Adt {
+                is_enum: false,
+                lifetimes: item.generics.lifetimes().count(),
+                variants,
+                derives,
+                repr,
+            }))
         })
     }
 
@@ -255,7 +284,13 @@ impl Parser<'_> {
                 }
                 variants.push(variant);
             }
-            Ok(ItemKind::Adt(Adt { is_enum: true, variants, derives, repr }))
+            Ok(ItemKind::Adt(Adt {
+                is_enum: true,
+                lifetimes: item.generics.lifetimes().count(),
+                variants,
+                derives,
+                repr,
+            }))
         })
     }
 
@@ -282,7 +317,7 @@ impl Parser<'_> {
                 let (ty, attributes) = (self.ty(&field.ty)?, self.attributes(&field.attrs)?);
                 let name = field.ident.as_ref().map_or_else(|| fields.len().to_string().into(), name_of);
                 let span = field.ident.as_ref().map_or(ty.span, |ident| self.span(ident.span()));
-                fields.push(Field { name, span, ty, attributes });
+                fields.push(Field { name, reach: self.reach(&field.vis), span, ty, attributes });
             }
         }
         let style = match source {
@@ -360,8 +395,12 @@ impl Parser<'_> {
         use syn::ImplItem as I;
         let nesting = Nesting::Member;
         match member {
-            I::Fn(it) if self.enabled(&it.attrs) => self.function((&it.attrs, &it.sig), Some(&it.block), nesting),
-            I::Const(it) if self.enabled(&it.attrs) => self.const_item(&it.ident, &it.ty, Some(&it.expr), nesting),
+            I::Fn(it) if self.enabled(&it.attrs) => {
+                self.function((&it.attrs, &it.sig), Some(&it.block), nesting).map(|id| self.seen_from(id, &it.vis))
+            }
+            I::Const(it) if self.enabled(&it.attrs) => {
+                self.const_item(&it.ident, &it.ty, Some(&it.expr), nesting).map(|id| self.seen_from(id, &it.vis))
+            }
             I::Type(it) if self.enabled(&it.attrs) => {
                 self.alias(&it.ident, &it.generics, Some(&it.ty), &Default::default(), nesting)
             }

@@ -13,6 +13,8 @@ pub struct Tree {
     pub scopes: Vec<Scope>,
     /// The traits of the user's units.
     pub traits: Vec<ItemId>,
+    /// The entry points and tests in modules, which are or hold units of their own, from first token to last.
+    pub nested: Vec<(ScopeId, [Span; 2])>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,6 +76,20 @@ impl Tree {
 
     pub fn scope(&self, id: ScopeId) -> &Scope {
         &self.scopes[id.0 as usize]
+    }
+
+    pub fn module_around(&self, mut scope: Option<ScopeId>) -> Option<ScopeId> {
+        while self.scope(scope?).kind != ScopeKind::Module {
+            scope = self.scope(scope?).parent;
+        }
+        scope
+    }
+
+    pub fn is_inside(&self, mut scope: Option<ScopeId>, module: ScopeId) -> bool {
+        while let Some(inner) = scope.filter(|scope| *scope != module) {
+            scope = self.scope(inner).parent;
+        }
+        scope.is_some()
     }
 
     pub fn add_scope(&mut self, unit: UnitId, kind: ScopeKind, parent: Option<ScopeId>) -> ScopeId {

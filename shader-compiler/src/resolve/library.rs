@@ -223,6 +223,11 @@ impl Program<'_> {
         self.library_chunk(find(name, space, |_| true).ok_or_else(missing)?.0)
     }
 
+    /// The real module of a library item that users can name.
+    pub fn real_module(&self, id: ItemId) -> Option<&'static str> {
+        index().chunks[*self.library.chunks.get(&id)?].module
+    }
+
     /// Parses an `impl` that the compiler wrote, in which `Subject` names the given item.
     pub fn written_impl(&mut self, text: &str, subject: ItemId) -> Result<ItemId> {
         self.parse_library(text, |parser| parser.library_item_about(text, subject))

@@ -4,12 +4,14 @@
 mod ambient;
 pub mod gather;
 mod library;
+mod sight;
 mod walk;
 
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+pub use self::sight::Presence;
 pub use self::walk::{Found, Res};
 use crate::diagnostic::{Error, Result, Span, UnitId};
 use crate::parse::Parser;

@@ -49,6 +49,8 @@ struct Query {
     space: Namespace,
     /// Whether the path is the source of a glob.
     is_glob: bool,
+    /// Whether a bare name may be taken for the library's.
+    guesses: bool,
     span: Span,
 }
 
@@ -92,7 +94,7 @@ impl Program<'_> {
 
     pub(super) fn try_resolve(&mut self, path: &Path, space: Namespace) -> Walk {
         let segments: Vec<_> = path.segments.iter().map(|segment| segment.name.clone()).collect();
-        let query = Query { space, is_glob: false, span: path.span };
+        let query = Query { space, is_glob: false, guesses: true, span: path.span };
         match path.base {
             Base::Scope(scope) => self.walk(scope, &segments, query),
             _ => self.in_library(&segments, query),
@@ -131,20 +133,15 @@ impl Program<'_> {
         }
     }
 
-    fn module_around(&self, mut scope: Option<ScopeId>) -> Option<ScopeId> {
-        while self.tree.scope(scope?).kind != ScopeKind::Module {
-            scope = self.tree.scope(scope?).parent;
-        }
-        scope
-    }
-
     fn relative(&mut self, scope: ScopeId, segments: &[Name], query: Query) -> Walk {
         let unit = self.tree.scope(scope).unit;
-        let Some(mut module) = self.module_around(Some(scope)) else { return self.outer(unit, &[], segments, query) };
+        let Some(mut module) = self.tree.module_around(Some(scope)) else {
+            return self.outer(unit, &[], segments, query);
+        };
         let mut rest = &segments[usize::from(&*segments[0] == "self")..];
         while rest.first().is_some_and(|first| &**first == "super") {
             let parent = self.tree.scope(module).parent;
-            match self.module_around(parent) {
+            match self.tree.module_around(parent) {
                 Some(outer) => (module, rest) = (outer, &rest[1..]),
                 None if parent.is_none() => return self.outer(unit, &[], rest, query),
                 None => return self.outer(unit, &[], &[&["self".into()], &rest[1..]].concat(), query),
@@ -221,13 +218,6 @@ impl Program<'_> {
         matches!(res, Res::Item(id) | Res::Variant(id, _) if self.item(*id).span.unit == unit)
     }
 
-    fn is_inside(&self, mut scope: Option<ScopeId>, module: ScopeId) -> bool {
-        while let Some(inner) = scope.filter(|scope| *scope != module) {
-            scope = self.tree.scope(inner).parent;
-        }
-        scope.is_some()
-    }
-
     /// Looks in one scope, for a path that was written in the scope `from`.
     fn in_scope(
         &mut self,
@@ -237,7 +227,7 @@ impl Program<'_> {
         foreign: &mut Foreign,
         query: Query,
     ) -> Walk {
-        let sees_private = self.is_inside(from, scope);
+        let sees_private = self.tree.is_inside(from, scope);
         let entries = self.tree.scope(scope).entries.iter().enumerate();
         let relevant = entries
             .filter(|(_, it)| (it.name.is_empty() || it.name == segments[0]) && (sees_private || !it.is_private));
@@ -323,7 +313,7 @@ impl Program<'_> {
     fn descend(&mut self, item: ItemId, rest: &[Name], from: Option<ScopeId>, query: Query) -> Walk {
         match (&self.item(item).kind, rest) {
             (ItemKind::Mod(module), [_, ..]) => {
-                let inside = from.filter(|from| self.is_inside(Some(*from), *module));
+                let inside = from.filter(|from| self.tree.is_inside(Some(*from), *module));
                 self.in_module(*module, rest, inside, query)
             }
             (_, [name, left @ ..]) if let Some(variant) = self.variant(item, name) => found(variant, left),
@@ -370,7 +360,7 @@ impl Program<'_> {
         if query.is_glob { found(Res::LibraryModule(segments.to_vec()), &[]) } else { Err(Miss::NotFound) }
     }
 
-    fn guard(&mut self, unit: UnitId, guard: Guard, span: Span) {
+    pub fn guard(&mut self, unit: UnitId, guard: Guard, span: Span) {
         if unit == UnitId::OWN && span.unit == UnitId::OWN && !self.guards.iter().any(|(known, _)| *known == guard) {
             self.guards.push((guard, span));
         }
@@ -380,7 +370,9 @@ impl Program<'_> {
     fn outer(&mut self, unit: UnitId, globs: &[Vec<String>], segments: &[Name], query: Query) -> Walk {
         let prefix = |len: usize| OuterPath { globs: globs.to_vec(), segments: strings(&segments[..len]) };
         let start = segments.iter().take_while(|segment| &***segment == "super").count();
-        if let Some(result) = self.assume_library(unit, &segments[start..], |len| prefix(start + len), query) {
+        if query.guesses
+            && let Some(result) = self.assume_library(unit, &segments[start..], |len| prefix(start + len), query)
+        {
             return result;
         }
         let len = match segments.iter().position(|segment| is_capitalized(segment)) {
@@ -436,22 +428,9 @@ impl Program<'_> {
         Some(self.real(unit, &[&names(&real), rest].concat(), query))
     }
 
-    /// The traits that a scope can call methods of without naming them: those that it or its parents have names for.
-    pub fn trait_is_in_scope(&mut self, trait_: ItemId, scope: ScopeId, span: Span) -> bool {
-        let query = Query { space: Namespace::Type, is_glob: false, span: Span { unit: UnitId::LIBRARY, ..span } };
-        // Whether the library's other traits are imported outside the unit can't be known.
-        let item = self.item(trait_);
-        let mut names =
-            Vec::from_iter((!item.span.is_library() || ambient::is_std_prelude(&item.name)).then(|| item.name.clone()));
-        let mut next = Some(scope);
-        while let Some(scope) = next.map(|scope| self.tree.scope(scope)) {
-            let imports = scope.entries.iter().filter(|entry| matches!(entry.target, Target::Import(_)));
-            names.extend(imports.map(|entry| entry.name.clone()));
-            next = scope.parent.filter(|_| scope.kind == ScopeKind::Block);
-        }
-        names
-            .into_iter()
-            .any(|name| matches!(self.lexical(scope, &[name], query), Ok(it) if it.res == Res::Item(trait_)))
+    /// What a path means as a type, without asserting anything.
+    pub(super) fn peek(&mut self, scope: ScopeId, path: &[Name], guesses: bool) -> Walk {
+        self.walk(scope, path, Query { space: Namespace::Type, is_glob: false, guesses, span: Span::LIBRARY })
     }
 }
 
