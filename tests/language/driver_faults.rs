@@ -49,6 +49,16 @@ fn narrow_countdowns(n: u32) -> u32 {
     hash
 }
 
+#[shader]
+fn beyond_the_ranges(n: u32) -> u32 {
+    let product = -3e38 * n as f32 * if n < 8 { 1.0 } else { (n % 2) as f32 };
+    let zeros = [(n as f32, -0.0f32), (1.0, (n % 5) as f32)];
+    let scaled = (0.5 + zeros[n as usize % 2].0) * zeros[0].1.abs();
+    let least = ((n as i32).wrapping_abs().wrapping_shr(n / 3) % 2, (n as i8).wrapping_abs().wrapping_shr(n / 5) % 2);
+    crate::digest([product.is_nan() as u32, scaled.to_bits(), least.0 as u32, least.1 as u32])
+}
+
+same_as_cpu!(ranges_prove_nothing_false, beyond_the_ranges);
 same_as_cpu!(narrow_countdowns_run, narrow_countdowns);
 same_as_cpu!(an_integer_has_no_negative_zero, through_an_integer);
 same_as_cpu!(computed_zeros_keep_their_signs_and_nans, zeros_in_disguise);

@@ -85,11 +85,19 @@ impl Emitter<'_> {
 
     /// The same float, in a form that no driver can fold. Only the twin has the means.
     pub(super) fn hidden(&mut self, id: Id, ty: &Type) -> Id {
-        let Some(twin) = self.job.twin.filter(|_| self.job.options.floats != Floats::Fast) else { return id };
+        if self.job.options.floats == Floats::Fast {
+            id
+        } else {
+            self.or_decoy(id, ty, u64::MAX >> (66 - ty.lane().bits()))
+        }
+    }
+
+    /// The same value, which for all that a driver knows may have the decoy's bits instead.
+    pub(super) fn or_decoy(&mut self, id: Id, ty: &Type, decoy: u64) -> Id {
+        let Some(twin) = self.job.twin else { return id };
         // Each value has its own test, or a choice between two could be moved inside it.
         let (hidden, number) = (self.block_word(twin.zero), self.word(id.id()));
-        let (always, never) =
-            (self.logic(S::INotEqual, &[hidden, number]), self.uniform(ty, u64::MAX >> (66 - ty.lane().bits())));
+        let (always, never) = (self.logic(S::INotEqual, &[hidden, number]), self.uniform(ty, decoy));
         self.select((always, 0), ty, id, never)
     }
 
@@ -302,7 +310,8 @@ impl Emitter<'_> {
             Math::Log2 => G::Log2,
             Math::Pow => G::Pow,
         };
-        let ty = self.ty(ty);
-        self.with(|block, out| block.glsl(out, glsl, ty, args))
+        let id = self.ty(ty);
+        let result = self.with(|block, out| block.glsl(out, glsl, id, args));
+        if glsl == G::SAbs { self.of_unknown_range(result, ty) } else { result }
     }
 }

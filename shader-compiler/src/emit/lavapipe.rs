@@ -39,8 +39,14 @@ impl Emitter<'_> {
     /// a product with one for zero, so each float is hidden where it starts: as a constant, in a table, or as an integer.
     pub(super) fn opaque(&mut self, id: Id, ty: &Type) -> Id {
         let is_at_risk = ty.is_leaf() && ty.lane().is_float() && self.job.options.floats != Floats::Fast;
-        let Some(is_old) = is_at_risk.then(|| self.is_old_lavapipe()).flatten() else { return id };
-        let hidden = self.hidden(id, ty);
+        if is_at_risk { self.of_unknown_range(id, ty) } else { id }
+    }
+
+    /// A number that may be negative or a NaN, for all that this driver knows. From what it does know, it concludes
+    /// that `abs` of the least integer is positive, that `-0.0` is, and that infinity times zero is a number.
+    pub(super) fn of_unknown_range(&mut self, id: Id, ty: &Type) -> Id {
+        let Some(is_old) = self.is_old_lavapipe() else { return id };
+        let hidden = self.or_decoy(id, ty, u64::MAX);
         self.select((is_old, 0), ty, hidden, id)
     }
 
