@@ -56,7 +56,7 @@ fn barriers_come_only_at_hazards() -> Test {
 
 #[test]
 fn the_layers_notice_a_missing_barrier() -> Test {
-    for submit_between in [false, true] {
+    let is_noticed = |submit_between| -> Result<bool, Error> {
         // SAFETY: the race is on numbers that nothing reads.
         let gpu = unsafe { Options::default().omit_barriers() }.open();
         let [x, mut y, mut z] = [(); 3].map(|()| gpu.buffer(&[1]).unwrap());
@@ -67,11 +67,11 @@ fn the_layers_notice_a_missing_barrier() -> Test {
         z.copy_from(&y)?;
         gpu.finish()?;
         let messages = testing::take_messages(&gpu).join("\n");
-        assert!(
-            messages.contains("READ_AFTER_WRITE") || messages.contains("READ-AFTER-WRITE"),
-            "{submit_between}: {messages}"
-        );
-    }
+        Ok(messages.contains("READ_AFTER_WRITE") || messages.contains("READ-AFTER-WRITE"))
+    };
+    assert!(is_noticed(false)?);
+    // There is no hazard if the runtime happens to see the first batch finish before it starts the second.
+    assert!((0..20).any(|_| is_noticed(true).unwrap()));
     Ok(())
 }
 
