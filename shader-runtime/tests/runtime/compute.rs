@@ -56,7 +56,7 @@ fn barriers_come_only_at_hazards() -> Test {
 
 #[test]
 fn the_layers_notice_a_missing_barrier() -> Test {
-    let is_noticed = |submit_between| -> Result<bool, Error> {
+    let is_noticed = |submit_between| -> Result<bool, shader_runtime::Error> {
         // SAFETY: the race is on numbers that nothing reads.
         let gpu = unsafe { Options::default().omit_barriers() }.open();
         let [x, mut y, mut z] = [(); 3].map(|()| gpu.buffer(&[1]).unwrap());
