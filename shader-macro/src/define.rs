@@ -63,9 +63,10 @@ fn diagnostic(diagnostic: &Diagnostic, span: Span) -> TokenStream {
         return error(&diagnostic.message, span);
     }
     // A lint is raised only if rustc finds nothing wrong. Where lints are capped, code generation fails instead.
+    // Outside an array, the value would come with rustc's advice to write `let _ =`.
     let template = r#"const _: () = {
-        #[must_use = #0] fn this_shader_does_not_compile() -> bool { true }
-        #[deny(unused_must_use)] #[allow(dead_code)] fn report() { this_shader_does_not_compile(); }
+        #[must_use = #0] struct ThisShaderDoesNotCompile;
+        #[deny(unused_must_use)] #[allow(dead_code)] fn report() { [ThisShaderDoesNotCompile]; }
         fn fail<T>() { const { ::core::assert!(::core::mem::size_of::<T>() != 0, "{}", #0) } }
         #[used] static FAIL: fn() = fail::<()>;
     };"#;

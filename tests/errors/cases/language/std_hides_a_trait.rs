@@ -1,21 +1,21 @@
 use shader_runtime::prelude::*;
 
 #[shader]
-mod roots {
-    use core::num::NonZeroU32;
+mod signs {
+    use core::num::NonZeroI32;
 
-    pub trait Root {
-        fn isqrt(self) -> Self;
+    pub trait Negate {
+        fn wrapping_neg(self) -> Self;
     }
 
-    impl Root for NonZeroU32 {
-        fn isqrt(self) -> Self {
+    impl Negate for NonZeroI32 {
+        fn wrapping_neg(self) -> Self {
             self
         }
     }
 
-    pub fn root(n: NonZeroU32) -> NonZeroU32 {
-        n.isqrt()
+    pub fn negated(n: NonZeroI32) -> NonZeroI32 {
+        n.wrapping_neg()
     }
 }
 
