@@ -6,7 +6,7 @@ use shader_runtime::shader;
 
 use crate::{digest, digits};
 
-cases!(collected, until_a_failure, breaking, joined);
+cases!(collected, pairs, until_a_failure, breaking, joined);
 
 #[shader]
 mod stack {
@@ -58,6 +58,14 @@ fn collected(n: u32) -> u32 {
     let (low, high): (stack::Stack, stack::Stack) = all.into_iter().partition(|x| *x < 8);
     let (halves, rests): (stack::Stack, stack::Stack) = all.iter().map(|x| (x / 2, x % 3)).unzip();
     digest([summary(&odd), summary(odd), summary(low), summary(high), summary(halves), summary(rests), summary(all)])
+}
+
+#[shader]
+fn pairs(n: u32) -> u32 {
+    let all = digits(n);
+    let mut both: (stack::Stack, stack::Stack) = all[..3].iter().map(|x| (x / 2, x % 3)).collect();
+    both.extend(all[3..].iter().filter(|x| **x > 4).map(|x| (x + 1, x * 2)));
+    digest([summary(both.0), summary(both.1)])
 }
 
 #[shader]

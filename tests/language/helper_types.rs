@@ -4,7 +4,21 @@ use shader_runtime::shader;
 
 use crate::{digest, digits};
 
-cases!(non_zero, saturating, any_range, hashed, compared, markers, flags, by_reference, conversions);
+cases!(
+    non_zero,
+    saturating,
+    any_range,
+    hashed,
+    compared,
+    markers,
+    flags,
+    by_reference,
+    conversions,
+    non_zero_arithmetic,
+    saturating_bits,
+    borrowed,
+    arrays_and_tuples
+);
 
 #[shader]
 fn non_zero(n: u32) -> u32 {
@@ -17,6 +31,58 @@ fn non_zero(n: u32) -> u32 {
     let bits = [value.leading_zeros(), value.trailing_zeros(), value.ilog2(), value.ilog10()];
     let others = [value.saturating_add(9).get(), value.saturating_mul(small).get(), value.is_power_of_two() as u32];
     digest([n / small, n % small, rest]) ^ digest(checked) ^ digest(bits) ^ digest(others)
+}
+
+#[shader]
+fn non_zero_arithmetic(n: u32) -> u32 {
+    use core::num::NonZero;
+    let (Some(a), Some(b)) = (NonZero::new(n), NonZero::new(n as i32 >> 1)) else { return 0 };
+    let mut bits = a.count_ones() | 64;
+    bits |= a.isqrt();
+    bits |= 1 << 20;
+    let checked = [a.checked_pow(3), a.checked_next_power_of_two()].map(|it| it.map_or(0, u32::from));
+    let unsigned = [bits | a, a.saturating_pow(3), a.midpoint(bits), a.div_ceil(bits), b.unsigned_abs()];
+    let signed = [b.abs().get(), (-b).get(), b.is_positive() as i32, b.is_negative() as i32];
+    digest(checked) ^ digest(unsigned.map(NonZero::get)) ^ digest(signed.map(|it| it as u32))
+}
+
+#[shader]
+fn saturating_bits(n: u32) -> u32 {
+    use core::num::Saturating;
+    let (a, b) = (Saturating(n), Saturating(n.rotate_left(9) | 1));
+    let (mut wrapped, mut plain) = (!a, a);
+    wrapped ^= b;
+    wrapped %= b;
+    wrapped |= Saturating(n >> 7);
+    wrapped &= !Saturating(n << 3);
+    plain ^= 0x5555;
+    plain %= 100_003;
+    plain |= 0x12;
+    plain &= 0xFF7F;
+    digest([a & b, a | b, a ^ b, wrapped, plain].map(|it| it.0))
+}
+
+#[shader]
+fn total<T: core::borrow::Borrow<u32>>(items: impl IntoIterator<Item = T>) -> u32 {
+    items.into_iter().map(|item| *item.borrow()).sum()
+}
+
+#[shader]
+fn middle(items: impl core::borrow::Borrow<[u32]>) -> u32 {
+    items.borrow()[items.borrow().len() / 2]
+}
+
+#[shader]
+fn borrowed(n: u32) -> u32 {
+    let mut all = digits(n);
+    digest([total(all), total(&all[2..]), total(&mut all[..3]), middle(all), middle(&all[3..])])
+}
+
+#[shader]
+fn arrays_and_tuples(n: u32) -> u32 {
+    let (a, b, c, d) = <(u32, u32, u32, u32)>::from([n, n / 3, n / 5, n / 7]);
+    let repeated: [u32; 3] = core::array::repeat(a ^ d);
+    digest(<[u32; 4]>::from((d, a, c, b))) ^ digest(repeated) ^ digest(core::iter::repeat(b).zip(0..2).map(|it| it.0))
 }
 
 #[shader]

@@ -9,6 +9,7 @@ pub fn from_fn<T, const N: usize, F: Fn(usize) -> T>(f: F) -> [T; N] {
     if N <= UNROLLED { 'unroll: for i in 0..N { array[i] = f(i); } } else { for i in 0..N { array[i] = f(i); } }
     array
 }
+pub fn repeat<T, const N: usize>(value: T) -> [T; N] { array::from_fn(|i| if i + 1 == N { value } else { T::clone(&value) }) }
 impl<T, const N: usize> [T; N] {
     fn len(&self) -> usize { N }
     fn as_slice(&self) -> &[T] { self }
@@ -81,9 +82,15 @@ impl<T> From<[T; 2]> for (T, T) {
 impl<T> From<[T; 3]> for (T, T, T) {
     fn from(array: [T; 3]) -> Self { (array[0], array[1], array[2]) }
 }
+impl<T> From<[T; 4]> for (T, T, T, T) {
+    fn from(array: [T; 4]) -> Self { (array[0], array[1], array[2], array[3]) }
+}
 impl<T> From<(T, T)> for [T; 2] {
     fn from(tuple: (T, T)) -> Self { [tuple.0, tuple.1] }
 }
 impl<T> From<(T, T, T)> for [T; 3] {
     fn from(tuple: (T, T, T)) -> Self { [tuple.0, tuple.1, tuple.2] }
+}
+impl<T> From<(T, T, T, T)> for [T; 4] {
+    fn from(tuple: (T, T, T, T)) -> Self { [tuple.0, tuple.1, tuple.2, tuple.3] }
 }

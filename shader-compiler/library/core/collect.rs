@@ -31,6 +31,18 @@ pub trait Extend<A> {
 impl FromIterator<()> for () {
     fn from_iter<I: IntoIterator<Item = ()>>(iter: I) { iter.into_iter().for_each(|_| {}) }
 }
+impl<A, B, X: Extend<A>, Y: Extend<B>> Extend<(A, B)> for (X, Y) {
+    fn extend<I: IntoIterator<Item = (A, B)>>(&mut self, iter: I) {
+        iter.into_iter().for_each(|(a, b)| { X::extend(&mut self.0, Some(a)); Y::extend(&mut self.1, Some(b)) })
+    }
+}
+impl<A, B, X: Extend<A>, Y: Extend<B>> FromIterator<(A, B)> for (X, Y) {
+    fn from_iter<I: IntoIterator<Item = (A, B)>>(iter: I) -> Self {
+        let mut both = (X::default(), Y::default());
+        <Self as Extend<(A, B)>>::extend(&mut both, iter);
+        both
+    }
+}
 
 // The values of the items, up to the first failure, which it keeps.
 struct UntilFailure<I, F>(I, &mut Option<F>);

@@ -142,9 +142,7 @@ pub trait Iterator {
         (yes, no)
     }
     fn unzip<A, B, X: Extend<A>, Y: Extend<B>>(self) -> (X, Y) where Self: Iterator<Item = (A, B)> {
-        let (mut left, mut right) = (X::default(), Y::default());
-        self.for_each(|(a, b)| { X::extend(&mut left, Some(a)); Y::extend(&mut right, Some(b)) });
-        (left, right)
+        <(X, Y) as FromIterator<(A, B)>>::from_iter(self)
     }
 }
 fn compare_items<A, B, F: Fn(A::Item, B::Item) -> Option<Ordering>>(mut a: A, mut b: B, f: F) -> Option<Ordering> {

@@ -111,6 +111,23 @@ impl<T, U: TryFrom<T>> TryInto<U> for T {
     fn try_into(self) -> Result<U, Self::Error> { U::try_from(self) }
 }
 
+// module: core::borrow
+pub trait Borrow<T> {
+    fn borrow(&self) -> &T;
+}
+impl<T> Borrow<T> for T {
+    fn borrow(&self) -> &T { self }
+}
+impl<T> Borrow<T> for &T {
+    fn borrow(&self) -> &T { *self }
+}
+impl<T> Borrow<T> for &mut T {
+    fn borrow(&self) -> &T { &**self }
+}
+impl<T, const N: usize> Borrow<[T]> for [T; N] {
+    fn borrow(&self) -> &[T] { self }
+}
+
 // module: core::mem
 pub fn drop<T>(value: T) {}
 pub fn forget<T>(value: T) {}

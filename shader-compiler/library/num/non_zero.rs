@@ -30,6 +30,35 @@ impl<T> NonZero<T> {
     fn saturating_add(self, other: T) -> Self { NonZero(self.0.saturating_add(other)) }
     fn checked_mul(self, other: Self) -> Option<Self> { self.0.checked_mul(other.0).map(NonZero) }
     fn saturating_mul(self, other: Self) -> Self { NonZero(self.0.saturating_mul(other.0)) }
+    fn checked_pow(self, exponent: u32) -> Option<Self> { self.0.checked_pow(exponent).map(NonZero) }
+    fn saturating_pow(self, exponent: u32) -> Self { NonZero(self.0.saturating_pow(exponent)) }
+    fn checked_next_power_of_two(self) -> Option<Self> { self.0.checked_next_power_of_two().map(NonZero) }
+    fn count_ones(self) -> NonZero<u32> { NonZero(self.0.count_ones()) }
+    fn isqrt(self) -> Self { NonZero(self.0.isqrt()) }
+    fn midpoint(self, other: Self) -> Self { NonZero(self.0.midpoint(other.0)) }
+    fn div_ceil(self, other: Self) -> Self { NonZero(self.0.div_ceil(other.0)) }
+    fn is_positive(self) -> bool { self.0 > 0 }
+    fn is_negative(self) -> bool { self.0 < 0 }
+    fn abs(self) -> Self { NonZero(self.0.abs()) }
+    fn unsigned_abs(self) -> NonZero<Unsigned<T>> { NonZero(self.0.unsigned_abs()) }
+}
+impl<T> Neg for NonZero<T> {
+    type Output = NonZero<T>;
+    fn neg(self) -> Self { NonZero(-self.0) }
+}
+impl<T> BitOr<NonZero<T>> for NonZero<T> {
+    type Output = NonZero<T>;
+    fn bitor(self, rhs: Self) -> Self { NonZero(self.0 | rhs.0) }
+}
+impl<T: Int> BitOr<T> for NonZero<T> {
+    type Output = NonZero<T>;
+    fn bitor(self, rhs: T) -> Self { NonZero(self.0 | rhs) }
+}
+impl<T> BitOrAssign<NonZero<T>> for NonZero<T> {
+    fn bitor_assign(&mut self, rhs: Self) { self.0 |= rhs.0; }
+}
+impl<T: Int> BitOrAssign<T> for NonZero<T> {
+    fn bitor_assign(&mut self, rhs: T) { self.0 |= rhs; }
 }
 impl<T: Int> From<NonZero<T>> for T {
     fn from(value: NonZero<T>) -> T { value.0 }

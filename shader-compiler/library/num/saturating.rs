@@ -64,6 +64,50 @@ impl<T> Rem<Saturating<T>> for Saturating<T> {
     type Output = Saturating<T>;
     fn rem(self, rhs: Self) -> Self { Saturating(self.0 % rhs.0) }
 }
+impl<T> RemAssign<Saturating<T>> for Saturating<T> {
+    fn rem_assign(&mut self, rhs: Self) { self.0 %= rhs.0; }
+}
+impl<T: Int> RemAssign<T> for Saturating<T> {
+    fn rem_assign(&mut self, rhs: T) { self.0 %= rhs; }
+}
+
+impl<T> Not for Saturating<T> {
+    type Output = Saturating<T>;
+    fn not(self) -> Self { Saturating(!self.0) }
+}
+
+impl<T> BitAnd<Saturating<T>> for Saturating<T> {
+    type Output = Saturating<T>;
+    fn bitand(self, rhs: Self) -> Self { Saturating(self.0 & rhs.0) }
+}
+impl<T> BitAndAssign<Saturating<T>> for Saturating<T> {
+    fn bitand_assign(&mut self, rhs: Self) { self.0 &= rhs.0; }
+}
+impl<T: Int> BitAndAssign<T> for Saturating<T> {
+    fn bitand_assign(&mut self, rhs: T) { self.0 &= rhs; }
+}
+
+impl<T> BitOr<Saturating<T>> for Saturating<T> {
+    type Output = Saturating<T>;
+    fn bitor(self, rhs: Self) -> Self { Saturating(self.0 | rhs.0) }
+}
+impl<T> BitOrAssign<Saturating<T>> for Saturating<T> {
+    fn bitor_assign(&mut self, rhs: Self) { self.0 |= rhs.0; }
+}
+impl<T: Int> BitOrAssign<T> for Saturating<T> {
+    fn bitor_assign(&mut self, rhs: T) { self.0 |= rhs; }
+}
+
+impl<T> BitXor<Saturating<T>> for Saturating<T> {
+    type Output = Saturating<T>;
+    fn bitxor(self, rhs: Self) -> Self { Saturating(self.0 ^ rhs.0) }
+}
+impl<T> BitXorAssign<Saturating<T>> for Saturating<T> {
+    fn bitxor_assign(&mut self, rhs: Self) { self.0 ^= rhs.0; }
+}
+impl<T: Int> BitXorAssign<T> for Saturating<T> {
+    fn bitxor_assign(&mut self, rhs: T) { self.0 ^= rhs; }
+}
 
 // Operands behind a reference.
 impl<T> Add<&Saturating<T>> for Saturating<T> {
