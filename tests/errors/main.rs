@@ -2,6 +2,8 @@
 //!
 //! One mistake should give one message, at the user's token, that says what to write instead.
 
+mod members;
+
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
@@ -25,16 +27,21 @@ fn each_noisy_mistake_has_its_phrase() {
 fn check_phrase(case: &Path) -> Result<(), String> {
     let source = fs::read_to_string(case).unwrap();
     let phrase = source.lines().find_map(|line| line.strip_prefix("//~ ")).expect("a case names its phrase");
-    let libraries = env::current_exe().unwrap().with_file_name("");
-    let mut rustc = Command::new(env::var_os("RUSTC").unwrap_or("rustc".into()));
-    rustc.args(["--edition=2024", "--emit=metadata", "--out-dir", env!("CARGO_TARGET_TMPDIR"), "-L"]).arg(&libraries);
-    rustc.arg(format!("--extern=shader_runtime={}", newest_runtime(&libraries).display()));
-    let output = rustc.arg(case).output().unwrap();
+    let output = rustc().arg(case).output().unwrap();
     let said = String::from_utf8_lossy(&output.stderr);
     if !output.status.success() && said.lines().any(|line| line.contains(phrase) && !line.contains("//~")) {
         return Ok(());
     }
     Err(format!("{} should fail with {phrase:?}:\n{said}", case.display()))
+}
+
+/// A command that checks a user's program.
+fn rustc() -> Command {
+    let libraries = env::current_exe().unwrap().with_file_name("");
+    let mut rustc = Command::new(env::var_os("RUSTC").unwrap_or("rustc".into()));
+    rustc.args(["--edition=2024", "--emit=metadata", "--out-dir", env!("CARGO_TARGET_TMPDIR"), "-L"]).arg(&libraries);
+    rustc.arg(format!("--extern=shader_runtime={}", newest_runtime(&libraries).display()));
+    rustc
 }
 
 /// Cargo keeps a build for each set of features, and older ones may be stale.

@@ -4,7 +4,7 @@ use shader_runtime::prelude::*;
 
 use crate::digest;
 
-cases!(later_use, fallback, through_casts, through_references, with_vectors);
+cases!(bounds_that_lead_to_themselves, later_use, fallback, through_casts, through_references, with_vectors);
 
 #[shader]
 fn later_use(n: u32) -> u32 {
@@ -58,4 +58,60 @@ fn with_vectors(n: u32) -> u32 {
     let point: Vec2 = 2.0 * vec2(n as f32, 1.0) * scale + 0.25;
     let cell: UVec2 = (1 + uvec2(n % 9, 2) * offset) << 1;
     digest([point.x.to_bits(), point.y.to_bits(), cell.x, cell.y])
+}
+
+#[shader]
+mod sampling {
+    pub trait Draw<T> {
+        fn draw(&mut self) -> T;
+    }
+
+    pub struct Stream(pub u32);
+
+    impl Draw<u32> for Stream {
+        fn draw(&mut self) -> u32 {
+            self.0 = self.0.wrapping_mul(747_796_405).wrapping_add(1);
+            self.0 >> 8
+        }
+    }
+
+    impl Draw<bool> for Stream {
+        fn draw(&mut self) -> bool {
+            Draw::<u32>::draw(self) % 2 == 1
+        }
+    }
+
+    impl<A, B> Draw<(A, B)> for Stream
+    where
+        Stream: Draw<A> + Draw<B>,
+    {
+        fn draw(&mut self) -> (A, B) {
+            (self.draw(), self.draw())
+        }
+    }
+
+    impl<T> Draw<Option<T>> for Stream
+    where
+        Stream: Draw<T>,
+    {
+        fn draw(&mut self) -> Option<T> {
+            Draw::<bool>::draw(self).then(|| self.draw())
+        }
+    }
+
+    pub fn drawn<T>(stream: &mut Stream) -> T
+    where
+        Stream: Draw<T>,
+    {
+        stream.draw()
+    }
+}
+
+#[shader]
+fn bounds_that_lead_to_themselves(n: u32) -> u32 {
+    use sampling::{Draw, Stream, drawn};
+    let mut stream = Stream(n);
+    let first: u32 = drawn(&mut stream);
+    let (maybe, (flag, last)): (Option<u32>, (bool, u32)) = stream.draw();
+    first ^ maybe.unwrap_or(5) ^ (last << flag as u32)
 }

@@ -4,7 +4,7 @@ use shader_runtime::shader;
 
 use crate::digest;
 
-cases!(private_members, traits_out_of_scope, unnamed_imports, other_crate, beside_separate_impls);
+cases!(private_members, traits_out_of_scope, unnamed_imports, other_crate, beside_separate_impls, beside_stand_ins);
 
 #[shader]
 mod library {
@@ -175,4 +175,59 @@ fn beside_separate_impls(n: u32) -> u32 {
 #[test]
 fn a_separate_impl_serves_the_host() {
     assert_eq!(Rank(beside_separate_impls(7)).on_the_host(), "100");
+}
+
+/// Each of these members has a namesake in the shader library that the real type lacks.
+#[shader]
+mod namesakes {
+    use shader_runtime::glam::{IVec2, UVec2};
+
+    trait Bits {
+        fn len(&self) -> usize;
+    }
+
+    impl Bits for [u32; 2] {
+        fn len(&self) -> usize {
+            64
+        }
+    }
+
+    trait Tile {
+        const NEG_X: Self;
+        fn perp(self) -> Self;
+        fn as_uvec2(&self) -> Self;
+    }
+
+    impl Tile for UVec2 {
+        const NEG_X: Self = Self::new(7, 0);
+
+        fn perp(self) -> Self {
+            Self::new(7 - self.y % 8, self.x)
+        }
+
+        fn as_uvec2(&self) -> Self {
+            self % 8
+        }
+    }
+
+    trait Rough {
+        const PI: Self;
+    }
+
+    impl Rough for f32 {
+        const PI: f32 = 3.0;
+    }
+
+    pub fn all(n: u32) -> [u32; 10] {
+        let (words, tile, signed) = ([n, 1], UVec2::new(n, n / 3), IVec2::new(5, n as i32 / 2));
+        let lengths = [words.len(), <[u32; 2]>::len(&words), [n; 3].len()].map(|len| len as u32);
+        let (own, real) = ([tile.perp().x, tile.as_uvec2().y, UVec2::NEG_X.x], signed.perp().as_uvec2());
+        let constants = [f32::PI, core::f32::consts::PI].map(f32::to_bits);
+        [lengths[0], lengths[1], lengths[2], own[0], own[1], own[2], real.x, real.y, constants[0], constants[1]]
+    }
+}
+
+#[shader]
+fn beside_stand_ins(n: u32) -> u32 {
+    digest(namesakes::all(n))
 }

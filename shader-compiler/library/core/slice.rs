@@ -118,10 +118,6 @@ impl<T> [T] {
     fn as_chunks_mut<const N: usize>(&mut self) -> Self {
         compile_error!("a shader can't see a slice as arrays; use `chunks_exact_mut`")
     }
-    fn as_flattened(&self) -> Self { compile_error!("a shader can't see arrays as one slice; use `iter().flatten()`") }
-    fn as_flattened_mut(&mut self) -> Self {
-        compile_error!("a shader can't see arrays as one slice; use `iter_mut().flatten()`")
-    }
     fn iter(&self) -> Elements<&T> { Elements(slice_start(self), 0..self.len()) }
     fn iter_mut(&mut self) -> Elements<&mut T> { Elements(slice_start(self), 0..self.len()) }
     fn get_disjoint_mut<const N: usize>(&mut self, indices: [usize; N]) -> Result<[&mut T; N], GetDisjointMutError> {
@@ -191,6 +187,12 @@ impl<T> [T] {
     fn to_vec(&self) -> Self { compile_error!("a shader has no heap, so it can't use `to_vec`; copy to an array") }
     fn as_ptr(&self) -> usize { compile_error!("a shader has no raw pointers; use a reference or an index") }
     fn as_mut_ptr(&mut self) -> usize { compile_error!("a shader has no raw pointers; use a reference or an index") }
+}
+impl<T, const N: usize> [[T; N]] {
+    fn as_flattened(&self) -> Self { compile_error!("a shader can't see arrays as one slice; use `iter().flatten()`") }
+    fn as_flattened_mut(&mut self) -> Self {
+        compile_error!("a shader can't see arrays as one slice; use `iter_mut().flatten()`")
+    }
 }
 impl<T> IntoIterator for &[T] {
     type Item = &T;

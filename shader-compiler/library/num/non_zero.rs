@@ -23,20 +23,24 @@ impl<T> NonZero<T> {
     fn get(self) -> T { self.0 }
     fn leading_zeros(self) -> u32 { self.0.leading_zeros() }
     fn trailing_zeros(self) -> u32 { self.0.trailing_zeros() }
+    fn checked_mul(self, other: Self) -> Option<Self> { self.0.checked_mul(other.0).map(NonZero) }
+    fn saturating_mul(self, other: Self) -> Self { NonZero(self.0.saturating_mul(other.0)) }
+    fn checked_pow(self, exponent: u32) -> Option<Self> { self.0.checked_pow(exponent).map(NonZero) }
+    fn saturating_pow(self, exponent: u32) -> Self { NonZero(self.0.saturating_pow(exponent)) }
+    fn count_ones(self) -> NonZero<u32> { NonZero(self.0.count_ones()) }
+}
+impl<T: UnsignedInt> NonZero<T> {
     fn ilog2(self) -> u32 { self.0.ilog2() }
     fn ilog10(self) -> u32 { self.0.ilog10() }
     fn is_power_of_two(self) -> bool { self.0.is_power_of_two() }
     fn checked_add(self, other: T) -> Option<Self> { self.0.checked_add(other).map(NonZero) }
     fn saturating_add(self, other: T) -> Self { NonZero(self.0.saturating_add(other)) }
-    fn checked_mul(self, other: Self) -> Option<Self> { self.0.checked_mul(other.0).map(NonZero) }
-    fn saturating_mul(self, other: Self) -> Self { NonZero(self.0.saturating_mul(other.0)) }
-    fn checked_pow(self, exponent: u32) -> Option<Self> { self.0.checked_pow(exponent).map(NonZero) }
-    fn saturating_pow(self, exponent: u32) -> Self { NonZero(self.0.saturating_pow(exponent)) }
     fn checked_next_power_of_two(self) -> Option<Self> { self.0.checked_next_power_of_two().map(NonZero) }
-    fn count_ones(self) -> NonZero<u32> { NonZero(self.0.count_ones()) }
     fn isqrt(self) -> Self { NonZero(self.0.isqrt()) }
     fn midpoint(self, other: Self) -> Self { NonZero(self.0.midpoint(other.0)) }
     fn div_ceil(self, other: Self) -> Self { NonZero(self.0.div_ceil(other.0)) }
+}
+impl<T: SignedInt> NonZero<T> {
     fn is_positive(self) -> bool { self.0 > 0 }
     fn is_negative(self) -> bool { self.0 < 0 }
     fn abs(self) -> Self { NonZero(self.0.abs()) }

@@ -8,6 +8,8 @@ impl<T> Saturating<T> {
     const MIN: Self = Saturating(T::MIN);
     const MAX: Self = Saturating(T::MAX);
     fn pow(self, exponent: u32) -> Self { Saturating(self.0.saturating_pow(exponent)) }
+}
+impl<T: SignedInt> Saturating<T> {
     fn abs(self) -> Self { Saturating(self.0.saturating_abs()) }
 }
 

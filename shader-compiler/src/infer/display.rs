@@ -40,6 +40,11 @@ impl Session<'_> {
                 let item = self.program.item(id);
                 match item.name.strip_prefix("Matrix").filter(|_| item.span.is_library()) {
                     Some(size) => format!("{}Mat{size}{}", glam_prefix(&args[0]), aligned(1)),
+                    None if item.span.is_library()
+                        && let Some(size) = item.name.strip_prefix("AffineMap") =>
+                    {
+                        format!("{}Affine{size}{}", glam_prefix(&args[0]), aligned(1))
+                    }
                     None if item.span.is_library() && &*item.name == "Quaternion" => glam_prefix(&args[0]) + "Quat",
                     None if item.span.is_library() && matches!(&*item.name, "Elements" | "Pieces") => {
                         format!("impl Iterator<Item = {}>", self.show(&args[0]))

@@ -9,6 +9,7 @@ use crate::diagnostic::{Error, Result, Span};
 use crate::parse::ast::{self, Base, ItemId, ItemKind, Path, ScopeId, Segment, Style};
 use crate::parse::tree::Namespace;
 use crate::resolve::{Owner, Presence, Res};
+use crate::scalar::Scalar;
 
 /// What a path names.
 pub(super) enum Named {
@@ -49,7 +50,13 @@ impl Infer<'_, '_> {
                         return self.with_own_arguments(id, &[], last);
                     }
                     (Res::ScalarConstant(scalar, name), _, Some(last)) => {
-                        return self.associated_value(&Ty::Scalar(scalar), &Segment::plain(&name, last.span), path);
+                        let (ty, segment) = (Ty::Scalar(scalar), Segment::plain(&name, last.span));
+                        // `f32::PI` is a trait's, and `consts::PI` is not.
+                        let is_associated = before.is_some_and(|it| Scalar::named(&it.name) == Some(scalar));
+                        return match self.inherent_impls(&ty, &name, span)?.first() {
+                            Some(id) if !is_associated => self.inherent_value(*id, &ty, &segment),
+                            _ => self.associated_value(&ty, &segment, path),
+                        };
                     }
                     (_, 0, _) => {
                         let raw = self.path_type(path, len, Missing::Inferred)?;
@@ -110,7 +117,7 @@ impl Infer<'_, '_> {
         }
         let inherent = self.inherent_impls(&ty, &segment.name, span)?.first().copied();
         let mut traits = Vec::new();
-        let is_seen = inherent.map_or(Ok(false), |id| self.sees_member(id, &segment.name))?;
+        let is_seen = inherent.map_or(Ok(false), |id| self.sees_member(id, &ty, segment))?;
         let owners = if is_seen { Vec::new() } else { self.session.program.owners_of(&segment.name, Owner::Trait)? };
         for trait_ in owners {
             let args = self.fresh_args(trait_);
@@ -119,8 +126,7 @@ impl Infer<'_, '_> {
             }
         }
         if let Some(id) = inherent.filter(|_| traits.is_empty()) {
-            let (member, args) = self.enter_impl(id, &ty, segment)?;
-            return self.with_own_arguments(member, &args, segment);
+            return self.inherent_value(id, &ty, segment);
         }
         let scope = if let Base::Scope(scope) = path.base { Some(scope) } else { None };
         let (trait_, args) = self.one_trait(traits, scope, segment)?.ok_or_else(|| self.no_member(&ty, segment))?;
@@ -129,6 +135,11 @@ impl Infer<'_, '_> {
         if inherent.is_none() {
             self.assert_not_hidden(member, &ty, segment);
         }
+        self.with_own_arguments(member, &args, segment)
+    }
+
+    fn inherent_value(&mut self, id: ItemId, ty: &Ty, segment: &Segment) -> Result<Named> {
+        let (member, args) = self.enter_impl(id, ty, segment)?;
         self.with_own_arguments(member, &args, segment)
     }
 

@@ -106,7 +106,7 @@ impl Infer<'_, '_> {
         must_be_seen: bool,
     ) -> Result<Option<(ItemId, Args)>> {
         for (id, self_ty) in &among.inherent {
-            if must_be_seen && !self.sees_member(*id, &segment.name)? {
+            if must_be_seen && !self.sees_member(*id, self_ty, segment)? {
                 continue;
             }
             let mark = self.table.mark();
@@ -130,8 +130,14 @@ impl Infer<'_, '_> {
         Ok(Some(self.session.signature(member)?[0].subst(parent_args)))
     }
 
-    pub(super) fn sees_member(&mut self, parent: ItemId, name: &str) -> Result<bool> {
-        let program = &mut self.session.program;
+    /// Whether rustc finds this member of an inherent `impl` for `ty`, as far as that can change what is called.
+    pub(super) fn sees_member(&mut self, parent: ItemId, ty: &Ty, segment: &Segment) -> Result<bool> {
+        let (program, name) = (&mut self.session.program, &*segment.name);
+        if program.item(parent).span.is_library() {
+            let is_contested = !segment.span.is_library()
+                && program.owners_of(name, Owner::Trait)?.iter().any(|id| !program.item(*id).span.is_library());
+            return Ok(!is_contested || !self.session.is_stand_in(&self.table.resolve(ty), name));
+        }
         let member = program.member(parent, name)?.map(|member| program.item(member));
         Ok(member.is_some_and(|member| program.can_see(self.owner, member.span.unit, member.reach)))
     }

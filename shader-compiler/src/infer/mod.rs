@@ -16,6 +16,7 @@ mod operator;
 mod pattern;
 mod select;
 mod solve;
+mod stand_in;
 pub mod table;
 pub mod thir;
 pub mod ty;
@@ -59,6 +60,10 @@ pub struct Infer<'s, 'a> {
     pending: Vec<(Predicate, Span)>,
     /// The table's mark and the length of `pending` when solving last made no progress.
     stalled: (usize, usize),
+    /// The bounds whose `impl`s are being tried, each for the sake of the one before.
+    trying: Vec<(ItemId, Args)>,
+    /// How many have been tried for the sake of the first.
+    tried: u32,
     /// Whether `impl Trait` is seen through, as it is after inference.
     reveals: bool,
     body: BodyState,
@@ -92,8 +97,8 @@ impl<'a> Session<'a> {
     /// Starts inference in an item, with no bounds assumed.
     pub fn within<'s>(&'s mut self, owner: ItemId) -> Infer<'s, 'a> {
         let args = ty::identity(self.program.item(owner).generics.len());
-        let (table, environment, pending, body) = Default::default();
-        Infer { session: self, owner, args, table, environment, pending, stalled: (0, 0), reveals: false, body }
+        let (table, environment, pending, stalled, trying, tried, body) = Default::default();
+        Infer { session: self, owner, args, table, environment, pending, stalled, trying, tried, reveals: false, body }
     }
 
     /// Starts inference on concrete types.

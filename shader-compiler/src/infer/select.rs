@@ -1,6 +1,7 @@
 //! Chooses what implements a trait for given types.
 
 use super::Infer;
+use super::solve::{MAX_BOUNDS, endless};
 use super::table::Unknown;
 use super::ty::*;
 use crate::diagnostic::{Result, Span};
@@ -211,7 +212,19 @@ impl Infer<'_, '_> {
         if candidates.len() > 1
             || matches!((role, &candidates[..]), (Role::Derivable, [(_, header)]) if matches!(header[0], Ty::Param(_)))
         {
-            candidates.retain(|(id, header)| self.probe(|this| this.impl_may_apply(*id, header, args, span)));
+            let goal: Args = args.iter().map(|arg| self.table.resolve(arg)).collect();
+            if self.is_circular(trait_, &goal) {
+                return Ok(Selection::Ambiguous);
+            }
+            self.tried = if self.trying.is_empty() { 0 } else { self.tried + 1 };
+            if self.tried <= MAX_BOUNDS {
+                self.trying.push((trait_, goal));
+                candidates.retain(|(id, header)| self.probe(|this| this.impl_may_apply(*id, header, args, span)));
+                self.trying.pop();
+            }
+            if self.tried > MAX_BOUNDS {
+                return Err(endless(span));
+            }
         }
         let is_known = |ty: &Ty| !self.table.resolve(ty).any(&|part| matches!(part, Ty::Var(_)));
         let (id, header) = match candidates[..] {
@@ -226,6 +239,21 @@ impl Infer<'_, '_> {
         let Some(impl_args) = self.match_impl(id, header, args, span)? else { return Ok(Selection::No) };
         self.require_bounds(id, &impl_args, span)?;
         Ok(Selection::Yes(Source::Impl(id, impl_args)))
+    }
+
+    /// Whether a bound with unknowns is a case of one that is being tried. Like rustc, we then wait to know more.
+    fn is_circular(&self, trait_: ItemId, goal: &[Ty]) -> bool {
+        fn covers(earlier: &[Ty], later: &[Ty]) -> bool {
+            earlier.iter().zip(later).all(|pair| match pair {
+                (Ty::Var(_), _) => true,
+                (Ty::App(a, earlier), Ty::App(b, later)) => {
+                    a == b && earlier.len() == later.len() && covers(earlier, later)
+                }
+                (a, b) => a == b,
+            })
+        }
+        goal.iter().any(|ty| ty.any(&|part| matches!(part, Ty::Var(_))))
+            && self.trying.iter().any(|(known, earlier)| *known == trait_ && covers(earlier, goal))
     }
 
     /// A quick test that passes whenever unification would.

@@ -11,6 +11,12 @@ use crate::scalar::Scalar;
 
 /// How often a bound may lead to further ones, in one go.
 const MAX_ROUNDS: u32 = 1000;
+/// How many further bounds one bound may lead to, and how many more may come to wait in one go.
+pub(super) const MAX_BOUNDS: u32 = 10_000;
+
+pub(super) fn endless(span: Span) -> Box<Error> {
+    Error::rust(span, "the bounds here never end")
+}
 
 impl Infer<'_, '_> {
     pub(super) fn require(&mut self, predicate: &Predicate, span: Span) -> Result<()> {
@@ -56,7 +62,11 @@ impl Infer<'_, '_> {
 
     /// Works through the pending bounds until none can go further.
     pub(super) fn solve(&mut self) -> Result<()> {
+        let most = self.pending.len() + MAX_BOUNDS as usize;
         for _ in 0..MAX_ROUNDS {
+            if self.pending.len() > most {
+                break;
+            }
             let state = (self.table.mark(), self.pending.len());
             if self.pending.is_empty() || state == self.stalled {
                 return Ok(());
@@ -71,8 +81,7 @@ impl Infer<'_, '_> {
             }
             self.stalled = if progressed { (0, 0) } else { state };
         }
-        let span = self.pending.first().map_or(Span::LIBRARY, |(_, span)| *span);
-        Err(Error::rust(span, "the bounds here never end"))
+        Err(endless(self.pending.first().map_or(Span::LIBRARY, |(_, span)| *span)))
     }
 
     /// Returns whether the predicate is done with.

@@ -81,6 +81,11 @@ pub fn is_float_constant(name: &str) -> bool {
     FLOAT_CONSTANTS.contains(&name)
 }
 
+/// The rest of `consts` is not taken for a bare name, since users have long defined their own.
+pub fn is_in_float_consts(name: &str) -> bool {
+    is_float_constant(name) || matches!(name, "EULER_GAMMA" | "GOLDEN_RATIO")
+}
+
 /// The real path that a bare name is taken to abbreviate. `space` is that of the name, not of the whole path.
 pub fn real_path(name: &str, space: Namespace, is_last: bool) -> Option<String> {
     match name {

@@ -11,6 +11,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+pub use self::ambient::is_in_float_consts;
 pub use self::sight::Presence;
 pub use self::walk::{Found, Res};
 use crate::diagnostic::{Error, Result, Span, UnitId};
