@@ -15,7 +15,7 @@ pub struct Unit {
     pub lines: Vec<Line>,
     /// What the paths that leave it lead to.
     pub links: Vec<Link>,
-    /// The item, with `true` or `false` for each `cfg` predicate.
+    /// The item, with `true` or `false` for each `cfg` predicate. A `#[cfg(test)]` that holds is kept.
     pub text: String,
 }
 

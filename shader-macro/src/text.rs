@@ -99,7 +99,9 @@ impl Text {
             "doc" => {}
             "cfg" => {
                 let holds = self.holds(&attribute.arguments);
-                self.write(&format!("#[cfg({holds})]"), span, None, Glue::Free);
+                let is_test = holds && matches!(&attribute.arguments[..], [only] if is_word(only, "test"));
+                let settled = if is_test { "test".into() } else { holds.to_string() };
+                self.write(&format!("#[cfg({settled})]"), span, None, Glue::Free);
             }
             "cfg_attr" if self.holds(&attribute.arguments) => {
                 for part in split_commas(&attribute.arguments).into_iter().skip(1) {

@@ -4,7 +4,7 @@ use shader_runtime::shader;
 
 use self::containers::{matrices, numbers, ring};
 
-cases!(ring, matrices, numbers);
+cases!(bounds_on_associated_types, ring, matrices, numbers);
 
 #[shader]
 mod containers {
@@ -103,4 +103,32 @@ mod containers {
         let length = Length::<Milli>(n, PhantomData);
         digest([a, length.meters(), shift::<true, -3>(n), shift::<false, 2>(n), total(n.to_le_bytes()), total([n > 5])])
     }
+}
+
+#[shader]
+mod bounded {
+    use core::fmt::LowerHex;
+    use core::hash::Hash;
+
+    fn changes<I: Iterator<Item: PartialEq + Copy>>(mut items: I) -> u32 {
+        let first = items.next();
+        items.fold((first, 0), |(last, count), item| (Some(item), count + u32::from(last != Some(item)))).1
+    }
+
+    fn total(items: impl IntoIterator<Item: Into<u32>>) -> u32 {
+        items.into_iter().map(|item| item.into()).sum()
+    }
+
+    fn narrowed<T: TryFrom<u32, Error: core::error::Error> + Default + Hash + LowerHex + Unpin>(n: u32) -> T {
+        T::try_from(n).unwrap_or_default()
+    }
+
+    pub fn run(n: u32) -> u32 {
+        changes(n.to_le_bytes().iter()) + 4 * total(n.to_le_bytes()) + u32::from(narrowed::<u16>(n))
+    }
+}
+
+#[shader]
+fn bounds_on_associated_types(n: u32) -> u32 {
+    bounded::run(n)
 }

@@ -6,7 +6,16 @@ use self::bits::deep::fold as squash;
 use self::bits::*;
 use self::plain::reexported;
 
-cases!(paths, imports_in_a_body, aliases, conditional, nested_items, shadowed_names, named_like_unstable_types);
+cases!(
+    beside_test_code,
+    paths,
+    imports_in_a_body,
+    aliases,
+    conditional,
+    nested_items,
+    shadowed_names,
+    named_like_unstable_types
+);
 
 #[shader]
 mod bits {
@@ -215,4 +224,62 @@ fn f128(n: u32) -> u32 {
 #[shader]
 fn named_like_unstable_types(n: u32) -> u32 {
     widths::f16(n) ^ self::f128(n)
+}
+
+#[shader]
+mod tested {
+    #[derive(Clone, Copy)]
+    pub struct Pair(pub u32, pub u32);
+
+    impl Pair {
+        #[cfg(test)]
+        fn listed(self) -> Vec<u32> {
+            vec![self.0, self.1]
+        }
+    }
+
+    impl core::str::FromStr for Pair {
+        type Err = core::num::ParseIntError;
+
+        fn from_str(text: &str) -> Result<Self, Self::Err> {
+            Ok(split(text.parse()?))
+        }
+    }
+
+    #[cfg(test)]
+    fn base() -> u32 {
+        small() * 2
+    }
+
+    #[cfg(not(test))]
+    fn base() -> u32 {
+        1000
+    }
+
+    #[cfg(test)]
+    fn small() -> u32 {
+        5
+    }
+
+    pub fn split(n: u32) -> Pair {
+        Pair(n / base(), n % base())
+    }
+
+    #[cfg(test)]
+    mod tests {
+        fn parsed(text: &str) -> Vec<u32> {
+            text.parse::<super::Pair>().unwrap().listed()
+        }
+
+        #[test]
+        fn helpers_of_tests_can_be_any_rust() {
+            assert_eq!(parsed("42"), [4, 2]);
+        }
+    }
+}
+
+#[shader]
+fn beside_test_code(n: u32) -> u32 {
+    let tested::Pair(high, low) = tested::split(n);
+    high ^ low << 20
 }

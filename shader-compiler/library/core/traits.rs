@@ -19,12 +19,19 @@ pub trait Copy: Clone {}
 pub trait Sized {}
 pub trait Send {}
 pub trait Sync {}
+pub trait Unpin {}
 #[derive(Clone, Copy, Default, PartialEq, PartialOrd, Ord)]
 pub struct PhantomData<T>;
 
 // module: core::fmt
 pub trait Debug {}
 pub trait Display {}
+pub trait Binary {}
+pub trait LowerHex {}
+pub trait UpperHex {}
+
+// module: core::error
+pub trait Error {}
 
 // module: core::clone
 pub trait Clone {
@@ -144,6 +151,7 @@ pub fn transmute<A, B>(value: A) -> B {
 }
 
 // module: core::hash
+pub trait Hash {}
 pub trait Hasher {
     fn finish(&self) -> u64;
     fn write(&mut self, bytes: &[u8]);

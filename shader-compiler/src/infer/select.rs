@@ -54,9 +54,8 @@ pub(super) const OPERATORS: [(BinaryOp, &str, &str); 10] = [
 
 fn role_named(name: &str) -> Role {
     match name {
-        "Copy" | "Sized" | "Send" | "Sync" | "Eq" | "Debug" | "Display" | "FusedIterator" | "DeviceCopy" => {
-            Role::Marker
-        }
+        "Copy" | "Sized" | "Send" | "Sync" | "Unpin" | "Eq" | "FusedIterator" | "DeviceCopy" => Role::Marker,
+        "Debug" | "Display" | "Binary" | "LowerHex" | "UpperHex" | "Error" | "Hash" => Role::Marker,
         "Int" => Role::Family(Scalar::is_int),
         "SignedInt" => Role::Family(Scalar::is_signed),
         "UnsignedInt" => Role::Family(Scalar::is_unsigned),

@@ -164,7 +164,7 @@ pub enum Base {
     /// The library, whatever is in scope.
     Library,
     /// A type, as in `T::Item`, `Self::new` or `<T as Trait>::f`. There may be no segments.
-    Type(Box<Type>, Option<Rc<Path>>),
+    Type(Rc<Type>, Option<Rc<Path>>),
 }
 
 pub struct Segment {

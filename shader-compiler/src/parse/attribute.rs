@@ -1,4 +1,4 @@
-//! Attributes: `cfg`, which the macro has settled to `true` or `false`, and those that mean something to a shader.
+//! Attributes: `cfg`, which the macro has settled, and those that mean something to a shader.
 
 use syn::ext::IdentExt;
 use syn::parse::{ParseStream, Parser as _};

@@ -5,8 +5,8 @@ use super::*;
 use crate::scalar::Scalar;
 
 /// Traits that only the CPU calls. Their `impl`s may sit in a shader's module.
-const CPU_TRAITS: [&str; 9] =
-    ["Display", "Debug", "Error", "Hash", "LowerHex", "UpperHex", "Binary", "Pod", "Zeroable"];
+const CPU_TRAITS: [&str; 11] =
+    ["Display", "Debug", "Error", "Hash", "LowerHex", "UpperHex", "Octal", "Binary", "FromStr", "Pod", "Zeroable"];
 
 /// What an item takes from the one around it.
 #[derive(Clone, Copy, PartialEq)]

@@ -8,6 +8,7 @@ mod format;
 mod item;
 mod macros;
 mod pattern;
+mod test_code;
 pub mod tree;
 mod types;
 
@@ -86,8 +87,12 @@ impl<'a> Parser<'a> {
 
     /// Parses a user's unit, and returns its item.
     pub fn unit(&mut self, text: &str) -> Result<ItemId> {
-        let item: syn::Item = syn::parse_str(text).map_err(|error| self.syntax_error(&error))?;
+        let parse = |text: &str| syn::parse_str::<syn::Item>(text).map_err(|error| self.syntax_error(&error));
+        let mut item = parse(text)?;
         let is_mod = matches!(item, syn::Item::Mod(_));
+        if is_mod && text.contains("#[cfg(test)]") {
+            item = parse(&test_code::blanked(&item, text))?;
+        }
         self.scope = (!is_mod).then(|| self.tree.add_scope(self.id, ScopeKind::Site, None));
         self.root_item(&item)
     }

@@ -7,6 +7,25 @@ use crate::scalar::Scalar;
 
 type Bounds = Punctuated<syn::TypeParamBound, syn::Token![+]>;
 
+fn traits(bounds: &Bounds) -> impl Iterator<Item = &syn::Path> {
+    bounds.iter().filter_map(|bound| match bound {
+        syn::TypeParamBound::Trait(bound) if bound.maybe.is_none() => Some(&bound.path),
+        _ => None,
+    })
+}
+
+/// The bounds that a trait's arguments put on its associated types.
+fn constraints(trait_: &syn::Path) -> impl Iterator<Item = &syn::Constraint> {
+    let arguments = match trait_.segments.last().map(|last| &last.arguments) {
+        Some(syn::PathArguments::AngleBracketed(arguments)) => Some(&arguments.args),
+        _ => None,
+    };
+    arguments.into_iter().flatten().filter_map(|argument| match argument {
+        syn::GenericArgument::Constraint(constraint) => Some(constraint),
+        _ => None,
+    })
+}
+
 impl Parser<'_> {
     pub(super) fn generics(&mut self, generics: &syn::Generics) -> Result<()> {
         // Bounds and defaults may name any parameter, so the names come first.
@@ -45,17 +64,27 @@ impl Parser<'_> {
 
     pub(super) fn add_bounds(&mut self, ty: Type, bounds: &Bounds) -> Result<()> {
         let ty = Rc::new(ty);
-        let bounds = self.bounds(bounds)?;
-        self.owner.bounds.extend(bounds.into_iter().map(|bound| (ty.clone(), bound)));
+        for written in traits(bounds) {
+            let bound = self.path(None, written, Namespace::Type)?;
+            self.owner.bounds.push((ty.clone(), bound.clone()));
+            // `I: Iterator<Item: Copy>` also says that `<I as Iterator>::Item: Copy`.
+            for constraint in constraints(written) {
+                let span = self.span(constraint.ident.span());
+                let segments = vec![Segment::plain(&name_of(&constraint.ident), span)];
+                let path = Path { base: Base::Type(ty.clone(), Some(bound.clone())), segments, span };
+                self.add_bounds(TypeKind::Path(Rc::new(path)).at(span), &constraint.bounds)?;
+            }
+        }
         Ok(())
     }
 
+    /// The bounds of an associated type, or of an `impl Trait` in a result.
     pub(super) fn bounds(&mut self, bounds: &Bounds) -> Result<Vec<Rc<Path>>> {
-        let traits = bounds.iter().filter_map(|bound| match bound {
-            syn::TypeParamBound::Trait(bound) if bound.maybe.is_none() => Some(&bound.path),
-            _ => None,
-        });
-        traits.map(|path| self.path(None, path, Namespace::Type)).collect()
+        if let Some(constraint) = traits(bounds).flat_map(constraints).next() {
+            let message = "a shader can't have a bound here; name the type, and bound it in a `where` clause";
+            return self.refuse(constraint.ident.span(), message);
+        }
+        traits(bounds).map(|path| self.path(None, path, Namespace::Type)).collect()
     }
 
     pub(super) fn self_type(&self, span: Span) -> Type {
@@ -169,10 +198,10 @@ impl Parser<'_> {
             let rest = segments.split_off(qself.position);
             let trait_ = (qself.position > 0).then(|| self.scoped_path(is_global, segments, span, Namespace::Type));
             segments = rest;
-            Base::Type(Box::new(self.ty(&qself.ty)?), trait_)
+            Base::Type(Rc::new(self.ty(&qself.ty)?), trait_)
         } else if let Some(ty) = path.segments.first().and_then(|first| self.leading_type(&first.ident, span)) {
             segments.remove(0);
-            Base::Type(Box::new(ty), None)
+            Base::Type(Rc::new(ty), None)
         } else {
             return Ok(self.scoped_path(is_global, segments, span, space));
         };
@@ -182,7 +211,7 @@ impl Parser<'_> {
     /// The path to the value of one name.
     pub(super) fn name_path(&mut self, name: &syn::Ident, span: Span) -> Rc<Path> {
         match self.leading_type(name, span) {
-            Some(ty) => Rc::new(Path { base: Base::Type(Box::new(ty), None), segments: Vec::new(), span }),
+            Some(ty) => Rc::new(Path { base: Base::Type(Rc::new(ty), None), segments: Vec::new(), span }),
             None => self.scoped_path(false, vec![Segment::plain(&name_of(name), span)], span, Namespace::Value),
         }
     }
@@ -229,12 +258,8 @@ impl Parser<'_> {
         let mut segment = Segment { name: name_of(ident), span, arguments: Vec::new(), bindings: Vec::new() };
         for argument in arguments.iter().flat_map(|arguments| &arguments.args) {
             match argument {
-                syn::GenericArgument::Lifetime(_) => {}
+                syn::GenericArgument::Lifetime(_) | syn::GenericArgument::Constraint(_) => {}
                 syn::GenericArgument::AssocType(it) => segment.bindings.push((name_of(&it.ident), self.ty(&it.ty)?)),
-                syn::GenericArgument::Constraint(it) => {
-                    let message = "a shader can't have a bound here; name the type, and bound it in a `where` clause";
-                    return self.refuse(it.ident.span(), message);
-                }
                 // Such a marker only chooses a variance, which is rustc's concern.
                 syn::GenericArgument::Type(syn::Type::FnPtr(_) | syn::Type::Ptr(_)) if ident == "PhantomData" => {
                     segment.arguments.push(TypeKind::Tuple(Vec::new()).at(span));

@@ -3,7 +3,7 @@
 use super::library;
 use crate::parse::tree::Namespace;
 
-const STD_PRELUDE: [&str; 34] = [
+const STD_PRELUDE: [&str; 35] = [
     "Option",
     "Result",
     "Clone",
@@ -31,6 +31,7 @@ const STD_PRELUDE: [&str; 34] = [
     "Sized",
     "Send",
     "Sync",
+    "Unpin",
     "drop",
     "size_of",
     "align_of",

@@ -345,7 +345,7 @@ impl Program<'_> {
                 let parent = &*segments[at - 1];
                 let fits = |module: &str| {
                     module.starts_with("core") == in_core
-                        && (is_capitalized(name) || !in_core || module.ends_with(parent))
+                        && (is_capitalized(name) && &**name != "Error" || !in_core || module.ends_with(parent))
                 };
                 let space = query.space_of(&segments[at..]);
                 let Some((chunk, _)) = library::find(name, space, |chunk| chunk.module.is_some_and(fits)) else {
