@@ -33,6 +33,7 @@ const FAILED: &Compiled = &Compiled {
         params: &[],
         block: Block { size: 0, place: BlockPlace::Push { offset: 0 }, base_workgroup: None, total_workgroups: None },
         report: None,
+        tables: None,
         name_checks: &[],
     },
 };

@@ -46,6 +46,8 @@ pub struct Twin {
     pub block: Block,
     /// Present if it can panic, print or loop.
     pub report: Option<Report>,
+    /// Present if it has large constant tables.
+    pub tables: Option<Tables>,
     /// Each returns the name of a function that rustc and the macro resolved differently, if there is one.
     pub name_checks: &'static [fn() -> Option<&'static str>],
 }
@@ -147,6 +149,15 @@ pub enum BlockPlace {
         /// Its binding.
         binding: u32,
     },
+}
+
+/// A storage buffer that the twin only reads.
+#[derive(Debug)]
+pub struct Tables {
+    /// Its binding.
+    pub binding: u32,
+    /// The bytes of each table. Each starts at the next multiple of 4.
+    pub contents: &'static [&'static [u8]],
 }
 
 /// How a twin reports, through one storage buffer of `u32`s that many dispatches can share.

@@ -1,8 +1,11 @@
-//! Constants that rustc evaluates, and the expansion splices into the modules.
+//! Constants that rustc evaluates, and the expansion splices into the modules. `large` has the tables that the twin
+//! keeps in a buffer.
 
 #[macro_use]
 #[path = "../support/mod.rs"]
 mod support;
+
+mod large;
 
 use shader_runtime::prelude::*;
 

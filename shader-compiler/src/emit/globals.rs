@@ -30,6 +30,8 @@ pub(super) enum Home {
     Slice(Buffer, Option<u32>),
     /// A member of a block, at a byte offset.
     Member(Buffer, u32, u32),
+    /// A large table of the twin, at a byte offset.
+    Table(Buffer, u32, Rc<Layout>),
     Image(Id, Image, Rc<SpirVType>),
     Sampler(Id),
 }
@@ -93,6 +95,7 @@ impl Emitter<'_> {
             }
         }
         self.declare_block();
+        self.declare_tables();
         for (index, param) in self.job.interface.params.iter().enumerate() {
             self.span = param.span;
             let place = self.job.twin.map(|twin| twin.params[index]);
@@ -131,6 +134,23 @@ impl Emitter<'_> {
             }
         }
         self.globals.block = Some(block);
+    }
+
+    /// One of the twin's own storage buffers.
+    pub(super) fn buffer_of_words(&mut self, binding: u32, access: Option<Decoration>) -> Buffer {
+        let mut words =
+            StructMember::new(SpirVType::StridedRuntimeArray { element: Box::new(SpirVType::U32), stride: 4 }, 0);
+        words.decorations.extend(access);
+        self.buffer(Usage::Storage, (View::Words, vec![words]), Some(Binding { set: 0, binding }))
+    }
+
+    fn declare_tables(&mut self) {
+        let Some((twin, binding)) = self.job.twin.and_then(|twin| Some((twin, twin.tables_binding?))) else { return };
+        let buffer = self.buffer_of_words(binding, Some(Decoration::NonWritable));
+        self.name(buffer.variable.id(), "tables");
+        for table in &twin.tables {
+            self.globals.homes.insert(table.memory, Home::Table(buffer.clone(), table.offset, table.layout.clone()));
+        }
     }
 
     fn declare(&mut self, param: &Param, binding: Option<Binding>, field: Option<u32>) -> Option<(Id, Home)> {

@@ -102,7 +102,7 @@ impl Emitter<'_> {
     }
 
     pub(super) fn target(&mut self, memory: MemoryId, hops: &[Hop], ty: &Type) -> Target {
-        let layout = self.job.module.memory(memory).layout.clone().unwrap_or_else(|| Layout::scalar(Scalar::U32));
+        let mut layout = self.job.module.memory(memory).layout.clone().unwrap_or_else(|| Layout::scalar(Scalar::U32));
         let (buffer, member, offset, first, hops) = match self.home(memory) {
             Home::Variable(variable, _) if hops.is_empty() => return Target::Pointer(variable),
             Home::Variable(variable, class) => {
@@ -112,6 +112,10 @@ impl Emitter<'_> {
             }
             Home::Image(variable, ..) | Home::Sampler(variable) => return Target::Pointer(variable),
             Home::Member(buffer, member, offset) => (buffer, member, offset, None, hops),
+            Home::Table(buffer, offset, own) => {
+                layout = own;
+                (buffer, 0, offset, None, hops)
+            }
             Home::Slice(buffer, start) => {
                 let (mut index, start) = (self.hop_id(hops[0]), start.map(|field| self.block_word(field)));
                 if let Some(start) = start {
@@ -122,7 +126,7 @@ impl Emitter<'_> {
         };
         let mut spot = Spot { chain: Vec::new(), declared: SpirVType::Void, offset, moving: None, stored: Scalar::U32 };
         let (is_typed, root) = (buffer.view == View::Typed, buffer.ty.clone());
-        let (mut declared, mut layout) = (&*root, layout);
+        let mut declared = &*root;
         if is_typed {
             spot.chain = [self.word(member)].into_iter().chain(first).collect();
             declared =
@@ -163,6 +167,11 @@ impl Emitter<'_> {
     }
 
     pub(super) fn read(&mut self, memory: MemoryId, hops: &[Hop], ty: &Type) -> Id {
+        if !ty.is_leaf() && matches!(self.home(memory), Home::Table(..)) {
+            let part = |index| self.read(memory, &[hops, &[Hop::Fixed(index)]].concat(), &ty.part(index));
+            let parts: Vec<_> = (0..ty.parts()).map(part).collect();
+            return if parts.is_empty() { self.zero(ty) } else { self.op(S::CompositeConstruct, ty, &parts) };
+        }
         match self.target(memory, hops, ty) {
             Target::Pointer(pointer) => self.load_from(pointer, ty),
             Target::Spot(buffer, spot) => self.read_spot(&buffer, &spot, ty),
@@ -181,9 +190,7 @@ impl Emitter<'_> {
         let guard = self.guard(args[0]);
         let hops = self.hops(access, args, guard);
         let mut value = self.read(access.memory, &hops, ty);
-        if let MemoryKind::Local | MemoryKind::Table(_) | MemoryKind::Spliced(_) =
-            self.job.module.memory(access.memory).kind
-        {
+        if let Home::Variable(_, StorageClass::Function | StorageClass::Private) = self.home(access.memory) {
             value = self.opaque(value, ty);
         }
         match guard {

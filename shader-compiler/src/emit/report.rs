@@ -2,12 +2,12 @@
 //! the invocation stores nothing and leaves its loops. The note is reported when the invocation ends.
 
 use rustc_hash::FxHashMap;
-use shader_spirv::{Op as S, Scope, SpirVType, StorageClass, StructMember};
+use shader_spirv::{Op as S, Scope, SpirVType, StorageClass};
 
-use super::buffer::{Buffer, Usage, View};
+use super::buffer::Buffer;
 use super::{Emitter, Id};
 use crate::Stage;
-use crate::entry::interface::{Binding, Builtin};
+use crate::entry::interface::Builtin;
 use crate::entry::twin::*;
 use crate::ir::{Arith, Exit, Loop, Message, Op, Type, Value};
 use crate::scalar::Scalar;
@@ -67,10 +67,7 @@ impl Emitter<'_> {
         let Some(plan) = self.job.twin.and_then(|twin| twin.report.as_ref()).filter(|_| self.job.reports) else {
             return;
         };
-        let words =
-            StructMember::new(SpirVType::StridedRuntimeArray { element: Box::new(SpirVType::U32), stride: 4 }, 0);
-        let buffer =
-            self.buffer(Usage::Storage, (View::Words, vec![words]), Some(Binding { set: 0, binding: plan.binding }));
+        let buffer = self.buffer_of_words(plan.binding, None);
         let note = plan.panics.then(|| Note {
             alive: self.private(Value::TRUE),
             words: (0..=plan.value_words).map(|_| self.private(Value::u32(0))).collect(),

@@ -4,6 +4,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::interface::*;
 use super::twin::{PANIC_HEADER_WORDS, Twin};
+use crate::diagnostic::UnitId;
 use crate::emit::{Emitted, Job};
 use crate::ir::printed::{Printed, Variant};
 use crate::ir::{MemoryKind, Message, Module, Type};
@@ -27,6 +28,24 @@ fn option(value: Option<impl ToString>) -> String {
     value.map_or(" ::core::option::Option::None".into(), |value| {
         format!(" ::core::option::Option::Some({})", value.to_string())
     })
+}
+
+/// One literal costs rustc far less than one for each word.
+fn byte_string(bytes: impl IntoIterator<Item = u8>) -> String {
+    const DIGITS: &[u8; 16] = b"0123456789abcdef";
+    let mut escaped = Vec::new();
+    for byte in bytes {
+        match byte {
+            0 => escaped.extend_from_slice(b"\\0"),
+            _ => escaped.extend_from_slice(&[
+                b'\\',
+                b'x',
+                DIGITS[usize::from(byte >> 4)],
+                DIGITS[usize::from(byte & 15)],
+            ]),
+        }
+    }
+    format!("b\"{}\"", String::from_utf8_lossy(&escaped))
 }
 
 fn components(lane: Scalar, ty: &Type) -> String {
@@ -79,7 +98,7 @@ impl Facts<'_> {
             [plan.base_workgroup, plan.total_workgroups].map(|field| option(field.map(|field| plan.offset(field))));
         let fields = format!(
             "layout:{},words:{},silent_words:{},workgroup_size:{:?},workgroup_bytes:{workgroup_bytes},varying_locations:{},\
-             nesting:{},params:{},report:{},block:p::Block{{size:{},place:p::BlockPlace::{place},base_workgroup:{base},\
+             nesting:{},params:{},report:{},tables:{},block:p::Block{{size:{},place:p::BlockPlace::{place},base_workgroup:{base},\
              total_workgroups:{total}}}",
             self.layout(),
             self.words(twin),
@@ -89,6 +108,7 @@ impl Facts<'_> {
             twin.nesting,
             list(interface.params.iter().zip(&plan.params).filter_map(|(param, place)| self.param(param, *place))),
             option(self.report(&twin.messages)),
+            option(self.tables()),
             plan.size,
         );
         let id = [0u8, 1].into_iter().fold(0u128, |id, seed| {
@@ -103,37 +123,34 @@ impl Facts<'_> {
     }
 
     fn words(&self, module: &Emitted) -> String {
-        // One literal costs rustc far less than one for each word.
-        const DIGITS: &[u8; 16] = b"0123456789abcdef";
-        let mut escaped = Vec::with_capacity(module.words.len() * 10);
-        for word in &module.words {
-            for byte in word.to_le_bytes() {
-                match byte {
-                    0 => escaped.extend_from_slice(b"\\0"),
-                    _ => escaped.extend_from_slice(&[
-                        b'\\',
-                        b'x',
-                        DIGITS[usize::from(byte >> 4)],
-                        DIGITS[usize::from(byte & 15)],
-                    ]),
-                }
-            }
-        }
-        let words = format!("p::words::<{}>(b\"{}\")", module.words.len(), String::from_utf8_lossy(&escaped));
+        let bytes = byte_string(module.words.iter().flat_map(|word| word.to_le_bytes()));
+        let words = format!("p::words::<{}>({bytes})", module.words.len());
         if module.splices.is_empty() {
             return format!("const{{&{words}}}");
         }
         let splices = list(module.splices.iter().map(|it| {
-            let (id, bytes, signed) = (
-                self.job.program.unit(it.unit).map_or("", |unit| &unit.id[1..]),
-                it.scalar.bytes(),
-                it.scalar.is_signed(),
-            );
-            let from = format!("<p::Id<0x{id}> as p::Constant<_>>::START");
+            let (from, bytes, signed) = (self.start_of(it.unit), it.scalar.bytes(), it.scalar.is_signed());
             format!("p::Splice{{from:{from},to:{},count:{},bytes:{bytes},signed:{signed}}}", it.first, it.count)
         }));
         // Each constant's written type is its count of numbers of that width.
         format!("const{{&unsafe{{p::spliced({words},{splices})}}}}")
+    }
+
+    /// The address of a constant that rustc evaluates.
+    fn start_of(&self, unit: UnitId) -> String {
+        format!("<p::Id<0x{}> as p::Constant<_>>::START", self.job.program.unit(unit).map_or("", |unit| &unit.id[1..]))
+    }
+
+    fn tables(&self) -> Option<String> {
+        let contents = self.plan.tables.iter().filter_map(|table| match self.module.memory(table.memory).kind {
+            MemoryKind::Table(contents) => Some(byte_string(table.bytes(self.module, contents))),
+            // The constant's written type is arrays of numbers, which have this size and no padding.
+            MemoryKind::Spliced(unit) => {
+                Some(format!("unsafe{{::core::slice::from_raw_parts({},{})}}", self.start_of(unit), table.layout.size))
+            }
+            _ => None,
+        });
+        Some(format!("p::Tables{{binding:{},contents:const{{{}}}}}", self.plan.tables_binding?, list(contents)))
     }
 
     fn layout(&self) -> String {

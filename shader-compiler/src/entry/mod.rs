@@ -5,6 +5,7 @@ pub mod interface;
 pub mod options;
 mod ports;
 mod signature;
+mod tables;
 pub mod twin;
 
 use self::interface::{Interface, ParamKind, PortKind};

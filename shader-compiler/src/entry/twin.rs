@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::interface::*;
+use super::tables::{self, Table};
 use crate::Stage;
 use crate::ir::layout::{Field, Layout};
 use crate::ir::{Block, Exit, Inst, Module, Op, Stmt};
@@ -30,6 +31,9 @@ pub struct Twin {
     /// A zero that the driver can't know to be one.
     pub zero: u32,
     pub report: Option<Report>,
+    pub tables: Vec<Table>,
+    /// Present if there are any.
+    pub tables_binding: Option<u32>,
 }
 
 pub struct Report {
@@ -88,9 +92,22 @@ impl Twin {
         let base_workgroup = (stage == Stage::Compute).then(|| words(3));
         let total_workgroups = interface.reads(Builtin::NumWorkgroups).then(|| words(3));
         let zero = words(1);
+        let tables = tables::plan(module);
+        let tables_binding = (!tables.is_empty()).then(&mut binding);
         let block_binding = (size > stage.push_range().1).then(binding);
         let size = if block_binding.is_some() { size.next_multiple_of(16) } else { size };
-        Self { fields, size, block_binding, params, base_workgroup, total_workgroups, zero, report }
+        Self {
+            fields,
+            size,
+            block_binding,
+            params,
+            base_workgroup,
+            total_workgroups,
+            zero,
+            report,
+            tables,
+            tables_binding,
+        }
     }
 
     pub fn offset(&self, field: u32) -> u32 {

@@ -119,6 +119,7 @@ impl Kernel {
                     total_workgroups: None,
                 },
                 report: None,
+                tables: None,
                 name_checks: &[],
             }))
         });

@@ -125,6 +125,7 @@ impl Shader {
                 total_workgroups: None,
             },
             report: None,
+            tables: None,
             name_checks: &[],
         };
         let (members, declarations) = Default::default();

@@ -22,6 +22,8 @@ pub enum MemoryUse {
     Host,
     /// Mapped, and quick for a shader to read.
     Uniforms,
+    /// Likewise, for a storage buffer.
+    Tables,
 }
 
 pub(super) struct Heaps {
@@ -102,7 +104,7 @@ impl Memory {
             }
             MemoryUse::Data | MemoryUse::Image => MemoryLocation::GpuOnly,
             MemoryUse::Host => MemoryLocation::GpuToCpu,
-            MemoryUse::Uniforms => MemoryLocation::CpuToGpu,
+            MemoryUse::Uniforms | MemoryUse::Tables => MemoryLocation::CpuToGpu,
         };
         let (linear, allocation_scheme) = (usage != MemoryUse::Image, AllocationScheme::GpuAllocatorManaged);
         let description = AllocationCreateDesc { name: "", requirements, location, linear, allocation_scheme };
@@ -145,6 +147,7 @@ impl RawBuffer {
         let storage = Flags::STORAGE_BUFFER | Flags::TRANSFER_SRC | Flags::TRANSFER_DST;
         let flags = match usage {
             MemoryUse::Uniforms => Flags::UNIFORM_BUFFER,
+            MemoryUse::Tables => Flags::STORAGE_BUFFER,
             MemoryUse::Host => storage,
             _ => storage | Flags::INDIRECT_BUFFER | Flags::INDEX_BUFFER | Flags::VERTEX_BUFFER | Flags::UNIFORM_BUFFER,
         };
@@ -165,7 +168,7 @@ impl RawBuffer {
         self.memory.allocation.mapped_ptr().filter(|_| self.memory.mapped).map(NonNull::cast)
     }
 
-    /// The first byte of a buffer for [`MemoryUse::Host`] or [`MemoryUse::Uniforms`].
+    /// The first byte of a buffer whose use is always mapped.
     pub fn host(&self) -> *mut u8 {
         self.mapped().expect("the host's memory is mapped").as_ptr()
     }

@@ -119,6 +119,11 @@ impl Bindings {
                 self.blocks[index].descriptor = self.buffers.len();
                 self.add_buffer(binding, Type::UNIFORM_BUFFER, vk::DescriptorBufferInfo::default());
             }
+            if let Some(tables) = &twin.tables {
+                let whole =
+                    vk::DescriptorBufferInfo { buffer: pipeline.tables[index], offset: 0, range: vk::WHOLE_SIZE };
+                self.add_buffer(tables.binding, Type::STORAGE_BUFFER, whole);
+            }
             if let Some(report) = twin.report.as_ref().filter(|_| pipeline.reports[index]) {
                 let watched = !report.only_loops || context.adapter.cuts_loops();
                 let name = watched.then(|| blame.shader.unwrap_or(call.name()));

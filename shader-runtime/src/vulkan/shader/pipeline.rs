@@ -9,9 +9,9 @@ use std::sync::{Arc, MutexGuard};
 use ash::vk::{self, DescriptorType as Type};
 
 use super::{ArgKind, Call, capabilities, limits, module};
-use crate::twin::{BlockPlace, DETECT_CUT_LOOPS_SPEC_ID, OLD_LAVAPIPE_SPEC_ID, ParamKind, SliceUsage};
+use crate::twin::{BlockPlace, DETECT_CUT_LOOPS_SPEC_ID, OLD_LAVAPIPE_SPEC_ID, ParamKind, SliceUsage, Tables};
 use crate::vulkan::device::State;
-use crate::vulkan::driver::{Context, Owned};
+use crate::vulkan::driver::{Context, MemoryUse, Owned, RawBuffer};
 use crate::{Device, Error, Stage};
 
 /// What it takes to bind a pipeline. Its objects live as long as the device.
@@ -27,11 +27,14 @@ pub struct Pipeline {
     /// For each stage, whether its module has the report buffer.
     pub reports: [bool; 2],
     pub has_storage_images: bool,
+    /// For each stage that has tables, their buffer.
+    pub tables: [vk::Buffer; 2],
 }
 
 struct Built {
     pipeline: Pipeline,
     _objects: (Owned<vk::Pipeline>, Owned<vk::PipelineLayout>, Owned<vk::DescriptorSetLayout>),
+    _tables: Vec<RawBuffer>,
 }
 
 /// Keys start with a twin's hash, so a little mixing is enough.
@@ -217,7 +220,8 @@ impl<'a> Checked<'a> {
         };
         let report =
             twin.report.as_ref().filter(|_| self.reports).map(|report| (report.binding, Type::STORAGE_BUFFER, 1));
-        params.chain(block).chain(report).map(|(binding, descriptor_type, descriptor_count)| {
+        let tables = twin.tables.as_ref().map(|tables| (tables.binding, Type::STORAGE_BUFFER, 1));
+        params.chain(block).chain(report).chain(tables).map(|(binding, descriptor_type, descriptor_count)| {
             vk::DescriptorSetLayoutBinding {
                 binding,
                 descriptor_type,
@@ -242,6 +246,18 @@ impl<'a> Checked<'a> {
         unsafe { context.name(*module, self.call.name()) };
         Ok(module)
     }
+}
+
+fn upload(context: &Arc<Context>, tables: &Tables) -> Result<RawBuffer, Error> {
+    let mut bytes = Vec::new();
+    for table in tables.contents {
+        bytes.extend_from_slice(table);
+        bytes.resize(bytes.len().next_multiple_of(4), 0);
+    }
+    let buffer = RawBuffer::new(context, bytes.len().max(4) as u64, MemoryUse::Tables)?;
+    // SAFETY: the buffer is new, mapped and this long.
+    unsafe { buffer.host().copy_from_nonoverlapping(bytes.as_ptr(), bytes.len()) };
+    Ok(buffer)
 }
 
 #[cold]
@@ -284,6 +300,15 @@ fn build(gpu: &Device, calls: &[Call<'_>], create: &dyn Fn(Parts<'_>) -> Created
     // SAFETY: the pipeline is new.
     unsafe { context.name(*handle, &calls.iter().map(|call| call.name()).collect::<Vec<_>>().join(" + ")) };
 
+    let (mut tables, mut buffers) = ([vk::Buffer::null(); 2], Vec::new());
+    for (handle, call) in tables.iter_mut().zip(calls) {
+        if let Some(contents) = &call.twin.tables {
+            let buffer = upload(context, contents)?;
+            *handle = *buffer.handle;
+            buffers.push(buffer);
+        }
+    }
+
     let computes = calls[0].twin.layout.stage == Stage::Compute;
     let pipeline = Pipeline {
         handle: *handle,
@@ -294,6 +319,7 @@ fn build(gpu: &Device, calls: &[Call<'_>], create: &dyn Fn(Parts<'_>) -> Created
         pushes,
         reports: [0, 1].map(|index| stages.get(index).is_some_and(|stage| stage.reports)),
         has_storage_images: set.iter().any(|binding| binding.descriptor_type == Type::STORAGE_IMAGE),
+        tables,
     };
-    Ok(Built { pipeline, _objects: (handle, layout, set_layout) })
+    Ok(Built { pipeline, _objects: (handle, layout, set_layout), _tables: buffers })
 }
