@@ -220,7 +220,9 @@ impl Infer<'_, '_> {
         match self.session.program.unit(span.unit) {
             // A type that is marked by itself can't have the method, whatever rustc finds.
             Some(unit) if !unit.text.contains("impl") => Error::shader(segment.span, format!("{lacks}; {help}")),
-            Some(_) => Error::rust(segment.span, format!("{lacks}; {help}")),
+            Some(_) => {
+                Error::rust(segment.span, format!("{lacks}; `use` its trait inside this function, or else {help}"))
+            }
             None => {
                 let help = "if it is a `#[shader]` trait's, `use` the trait inside this function; or else write a `#[shader] fn`";
                 Error::rust(segment.span, format!("{lacks}; {help}"))
