@@ -145,10 +145,10 @@ impl Emitter<'_> {
     }
 
     fn declare_tables(&mut self) {
-        let Some((twin, binding)) = self.job.twin.and_then(|twin| Some((twin, twin.tables_binding?))) else { return };
-        let buffer = self.buffer_of_words(binding, Some(Decoration::NonWritable));
+        let Some(tables) = self.job.twin.and_then(|twin| twin.tables.as_ref()) else { return };
+        let buffer = self.buffer_of_words(tables.binding, Some(Decoration::NonWritable));
         self.name(buffer.variable.id(), "tables");
-        for table in &twin.tables {
+        for table in &tables.list {
             self.globals.homes.insert(table.memory, Home::Table(buffer.clone(), table.offset, table.layout.clone()));
         }
     }

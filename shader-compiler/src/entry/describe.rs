@@ -31,10 +31,10 @@ fn option(value: Option<impl ToString>) -> String {
 }
 
 /// One literal costs rustc far less than one for each word.
-fn byte_string(bytes: impl IntoIterator<Item = u8>) -> String {
+fn byte_string(bytes: &[u8]) -> String {
     const DIGITS: &[u8; 16] = b"0123456789abcdef";
-    let mut escaped = Vec::new();
-    for byte in bytes {
+    let mut escaped = Vec::with_capacity(bytes.len() * 4);
+    for &byte in bytes {
         match byte {
             0 => escaped.extend_from_slice(b"\\0"),
             _ => escaped.extend_from_slice(&[
@@ -123,8 +123,8 @@ impl Facts<'_> {
     }
 
     fn words(&self, module: &Emitted) -> String {
-        let bytes = byte_string(module.words.iter().flat_map(|word| word.to_le_bytes()));
-        let words = format!("p::words::<{}>({bytes})", module.words.len());
+        let bytes: Vec<_> = module.words.iter().map(|word| word.to_le_bytes()).collect();
+        let words = format!("p::words::<{}>({})", bytes.len(), byte_string(bytes.as_flattened()));
         if module.splices.is_empty() {
             return format!("const{{&{words}}}");
         }
@@ -142,15 +142,16 @@ impl Facts<'_> {
     }
 
     fn tables(&self) -> Option<String> {
-        let contents = self.plan.tables.iter().filter_map(|table| match self.module.memory(table.memory).kind {
-            MemoryKind::Table(contents) => Some(byte_string(table.bytes(self.module, contents))),
+        let tables = self.plan.tables.as_ref()?;
+        let contents = tables.list.iter().filter_map(|table| match self.module.memory(table.memory).kind {
+            MemoryKind::Table(contents) => Some(byte_string(&table.bytes(self.module, contents))),
             // The constant's written type is arrays of numbers, which have this size and no padding.
             MemoryKind::Spliced(unit) => {
                 Some(format!("unsafe{{::core::slice::from_raw_parts({},{})}}", self.start_of(unit), table.layout.size))
             }
             _ => None,
         });
-        Some(format!("p::Tables{{binding:{},contents:const{{{}}}}}", self.plan.tables_binding?, list(contents)))
+        Some(format!("p::Tables{{binding:{},contents:const{{{}}}}}", tables.binding, list(contents)))
     }
 
     fn layout(&self) -> String {

@@ -31,9 +31,12 @@ pub struct Twin {
     /// A zero that the driver can't know to be one.
     pub zero: u32,
     pub report: Option<Report>,
-    pub tables: Vec<Table>,
-    /// Present if there are any.
-    pub tables_binding: Option<u32>,
+    pub tables: Option<Tables>,
+}
+
+pub struct Tables {
+    pub binding: u32,
+    pub list: Vec<Table>,
 }
 
 pub struct Report {
@@ -92,22 +95,11 @@ impl Twin {
         let base_workgroup = (stage == Stage::Compute).then(|| words(3));
         let total_workgroups = interface.reads(Builtin::NumWorkgroups).then(|| words(3));
         let zero = words(1);
-        let tables = tables::plan(module);
-        let tables_binding = (!tables.is_empty()).then(&mut binding);
+        let list = tables::plan(module);
+        let tables = (!list.is_empty()).then(|| Tables { binding: binding(), list });
         let block_binding = (size > stage.push_range().1).then(binding);
         let size = if block_binding.is_some() { size.next_multiple_of(16) } else { size };
-        Self {
-            fields,
-            size,
-            block_binding,
-            params,
-            base_workgroup,
-            total_workgroups,
-            zero,
-            report,
-            tables,
-            tables_binding,
-        }
+        Self { fields, size, block_binding, params, base_workgroup, total_workgroups, zero, report, tables }
     }
 
     pub fn offset(&self, field: u32) -> u32 {

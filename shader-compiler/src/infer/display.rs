@@ -38,19 +38,18 @@ impl Session<'_> {
             Head::Vector => format!("{}Vec{}{}", glam_prefix(&args[0]), self.show(&args[1]), aligned(2)),
             Head::Adt(id) => {
                 let item = self.program.item(id);
-                match item.name.strip_prefix("Matrix").filter(|_| item.span.is_library()) {
-                    Some(size) => format!("{}Mat{size}{}", glam_prefix(&args[0]), aligned(1)),
-                    None if item.span.is_library()
-                        && let Some(size) = item.name.strip_prefix("AffineMap") =>
-                    {
+                let library_name = if item.span.is_library() { &*item.name } else { "" };
+                match library_name {
+                    name if let Some(size) = name.strip_prefix("Matrix") => {
+                        format!("{}Mat{size}{}", glam_prefix(&args[0]), aligned(1))
+                    }
+                    name if let Some(size) = name.strip_prefix("AffineMap") => {
                         format!("{}Affine{size}{}", glam_prefix(&args[0]), aligned(1))
                     }
-                    None if item.span.is_library() && &*item.name == "Quaternion" => glam_prefix(&args[0]) + "Quat",
-                    None if item.span.is_library() && matches!(&*item.name, "Elements" | "Pieces") => {
-                        format!("impl Iterator<Item = {}>", self.show(&args[0]))
-                    }
-                    None if args.is_empty() => item.name.to_string(),
-                    None => format!("{}<{}>", item.name, list()),
+                    "Quaternion" => glam_prefix(&args[0]) + "Quat",
+                    "Elements" | "Pieces" => format!("impl Iterator<Item = {}>", self.show(&args[0])),
+                    _ if args.is_empty() => item.name.to_string(),
+                    _ => format!("{}<{}>", item.name, list()),
                 }
             }
             Head::Fn(id) | Head::Constructor(id, _) => format!("fn {}", self.program.item(id).name),

@@ -53,10 +53,10 @@ impl Infer<'_, '_> {
                         let (ty, segment) = (Ty::Scalar(scalar), Segment::plain(&name, last.span));
                         // `f32::PI` is a trait's, and `consts::PI` is not.
                         let is_associated = before.is_some_and(|it| Scalar::named(&it.name) == Some(scalar));
-                        return match self.inherent_impls(&ty, &name, span)?.first() {
-                            Some(id) if !is_associated => self.inherent_value(*id, &ty, &segment),
-                            _ => self.associated_value(&ty, &segment, path),
-                        };
+                        if !is_associated && let Some(id) = self.inherent_impls(&ty, &name, span)?.first() {
+                            return self.inherent_value(*id, &ty, &segment);
+                        }
+                        return self.associated_value(&ty, &segment, path);
                     }
                     (_, 0, _) => {
                         let raw = self.path_type(path, len, Missing::Inferred)?;

@@ -132,11 +132,15 @@ impl Infer<'_, '_> {
 
     /// Whether rustc finds this member of an inherent `impl` for `ty`, as far as that can change what is called.
     pub(super) fn sees_member(&mut self, parent: ItemId, ty: &Ty, segment: &Segment) -> Result<bool> {
-        let (program, name) = (&mut self.session.program, &*segment.name);
-        if program.item(parent).span.is_library() {
-            let is_contested = !segment.span.is_library()
-                && program.owners_of(name, Owner::Trait)?.iter().any(|id| !program.item(*id).span.is_library());
-            return Ok(!is_contested || !self.session.is_stand_in(&self.table.resolve(ty), name));
+        let name = &*segment.name;
+        let is_library = self.session.program.item(parent).span.is_library();
+        if is_library && (segment.span.is_library() || !self.session.is_stand_in(&self.table.resolve(ty), name)) {
+            return Ok(true);
+        }
+        let program = &mut self.session.program;
+        if is_library {
+            // A stand-in gives way only to a user's trait.
+            return Ok(program.owners_of(name, Owner::Trait)?.iter().all(|id| program.item(*id).span.is_library()));
         }
         let member = program.member(parent, name)?.map(|member| program.item(member));
         Ok(member.is_some_and(|member| program.can_see(self.owner, member.span.unit, member.reach)))

@@ -225,7 +225,7 @@ impl Infer<'_, '_> {
                 return Err(endless(span));
             }
         }
-        let is_known = |ty: &Ty| !self.table.resolve(ty).any(&|part| matches!(part, Ty::Var(_)));
+        let is_known = |ty: &Ty| !self.table.resolve(ty).has_unknowns();
         let (id, header) = match candidates[..] {
             [] => return Ok(Selection::No),
             [only] => only,
@@ -251,7 +251,7 @@ impl Infer<'_, '_> {
                 (a, b) => a == b,
             })
         }
-        goal.iter().any(|ty| ty.any(&|part| matches!(part, Ty::Var(_))))
+        goal.iter().any(Ty::has_unknowns)
             && self.trying.iter().any(|(known, earlier)| *known == trait_ && covers(earlier, goal))
     }
 

@@ -106,6 +106,10 @@ impl Ty {
         test(self) || self.args().iter().any(|arg| arg.any(test))
     }
 
+    pub fn has_unknowns(&self) -> bool {
+        self.any(&|part| matches!(part, Self::Var(_)))
+    }
+
     /// Whether it has neither unknowns nor parameters.
     pub fn is_concrete(&self) -> bool {
         match self {

@@ -29,7 +29,7 @@ impl Infer<'_, '_> {
     /// A type in a declaration, which can't have unknowns.
     pub(super) fn declared_type(&mut self, ty: &Type) -> Result<Ty> {
         let declared = self.raw_type(ty)?;
-        if declared.any(&|part| matches!(part, Ty::Var(_))) {
+        if declared.has_unknowns() {
             return Err(Error::rust(ty.span, "this type is incomplete"));
         }
         Ok(declared)

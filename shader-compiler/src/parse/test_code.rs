@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use rustc_hash::FxHashSet;
+
 /// A `#[test]`, or a private function or module that is `#[cfg(test)]`.
 struct TestItem {
     name: String,
@@ -14,14 +16,26 @@ pub(super) fn blanked(module: &syn::Item, text: &str) -> String {
     collect(module, &mut items);
     items.retain(|item| text.get(item.bytes.clone()).is_some_and(|own| !words(own).any(|word| word == "shader")));
     loop {
-        let is_kept = |at: usize, it: char| it == '\n' || !items.iter().any(|item| item.bytes.contains(&at));
-        let rest: String = text.char_indices().map(|(at, it)| if is_kept(at, it) { it } else { ' ' }).collect();
-        let count = items.len();
-        items.retain(|item| !words(&rest).any(|word| word == item.name));
+        let rest = without(text, &items);
+        let (named, count): (FxHashSet<_>, _) = (words(&rest).collect(), items.len());
+        items.retain(|item| !named.contains(&*item.name));
         if items.len() == count {
             return rest;
         }
     }
+}
+
+/// `items` are in the order of the text, and one may lie inside an earlier one.
+fn without(text: &str, items: &[TestItem]) -> String {
+    let (mut rest, mut done) = (String::with_capacity(text.len()), 0);
+    for TestItem { bytes, .. } in items {
+        if bytes.start >= done {
+            rest.push_str(&text[done..bytes.start]);
+            rest.extend(text[bytes.clone()].chars().map(|it| if it == '\n' { it } else { ' ' }));
+            done = bytes.end;
+        }
+    }
+    rest + &text[done..]
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
