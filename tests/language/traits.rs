@@ -5,7 +5,7 @@ use shader_runtime::shader;
 use self::algebra::{conversions, derives, operators};
 use self::dispatch::{defaults, method_lookup};
 
-cases!(operators, conversions, derives, defaults, method_lookup);
+cases!(beside_blanket_impls, operators, conversions, derives, defaults, method_lookup);
 
 #[shader]
 mod algebra {
@@ -277,4 +277,65 @@ mod dispatch {
             [n.score(), number.score(), Describe::score(7), wrapper.score(), borrowed.score(), wrapper.first()];
         digest(scores) ^ digest(wrapper.iter().copied())
     }
+}
+
+/// Only a marker keeps each blanket `impl` apart from its neighbours.
+#[shader]
+mod blankets {
+    pub struct Fault(u32);
+    pub struct Code(u32);
+    pub struct Tagged<T>(T);
+
+    impl<E: core::error::Error> From<E> for Fault {
+        fn from(_: E) -> Self {
+            Self(999)
+        }
+    }
+
+    impl From<Code> for Fault {
+        fn from(code: Code) -> Self {
+            Self(code.0 / 3)
+        }
+    }
+
+    impl<T: Copy + Into<u32>> From<Tagged<T>> for Fault {
+        fn from(tagged: Tagged<T>) -> Self {
+            Self(tagged.0.into() + 7)
+        }
+    }
+
+    trait Weight {
+        fn weight(&self) -> u32;
+    }
+
+    impl<T: Copy> Weight for Tagged<T> {
+        fn weight(&self) -> u32 {
+            1
+        }
+    }
+
+    impl Weight for Tagged<Code> {
+        fn weight(&self) -> u32 {
+            self.0.0
+        }
+    }
+
+    fn halved(n: u32) -> Result<u32, Fault> {
+        if n % 2 == 1 { Err(Fault(n)) } else { Ok(n / 2) }
+    }
+
+    fn narrowed(n: u32) -> Result<u32, Fault> {
+        Ok(u8::try_from(halved(n)?)?.into())
+    }
+
+    pub fn all(n: u32) -> [u32; 5] {
+        let converted = [Fault::from(Code(n)).0, Fault::from(Tagged(n as u8)).0];
+        let weights = [Tagged(n).weight(), Tagged(Code(n)).weight()];
+        [narrowed(n).unwrap_or_else(|fault| fault.0), converted[0], converted[1], weights[0], weights[1]]
+    }
+}
+
+#[shader]
+fn beside_blanket_impls(n: u32) -> u32 {
+    crate::digest(blankets::all(n))
 }

@@ -229,15 +229,39 @@ impl Infer<'_, '_> {
         let (id, header) = match candidates[..] {
             [] => return Ok(Selection::No),
             [only] => only,
-            // rustc allows no overlap, so what is left overlaps only through a marker, which the blanket `impl` lacks.
-            [first, ..] if args.iter().all(is_known) => {
-                candidates.iter().copied().find(|(_, header)| !matches!(header[0], Ty::Param(_))).unwrap_or(first)
+            _ if args.iter().all(is_known) => {
+                self.settle_overlap(&mut candidates, span)?;
+                candidates
+                    .iter()
+                    .copied()
+                    .find(|(_, header)| !matches!(header[0], Ty::Param(_)))
+                    .unwrap_or(candidates[0])
             }
             _ => return Ok(Selection::Ambiguous),
         };
         let Some(impl_args) = self.match_impl(id, header, args, span)? else { return Ok(Selection::No) };
         self.require_bounds(id, &impl_args, span)?;
         Ok(Selection::Yes(Source::Impl(id, impl_args)))
+    }
+
+    /// rustc allows no overlap, so a user's `impl` overlaps another only through a marker, which we take to hold for
+    /// every type. An `impl` gives way to a special case of its header, and then to one without bounds.
+    fn settle_overlap(&mut self, candidates: &mut Vec<(ItemId, &Args)>, span: Span) -> Result<()> {
+        if candidates.iter().all(|(id, _)| self.session.program.item(*id).span.is_library()) {
+            return Ok(());
+        }
+        let all = candidates.clone();
+        let mut includes = |(id, header): (ItemId, &Args), (_, other): (ItemId, &Args)| {
+            self.probe(|this| matches!(this.match_impl(id, header, other, span), Ok(Some(_))))
+        };
+        candidates.retain(|own| !all.iter().any(|other| includes(*own, *other) && !includes(*other, *own)));
+        for candidate in candidates.clone() {
+            if self.session.bounds(candidate.0)?.is_empty() {
+                *candidates = vec![candidate];
+                break;
+            }
+        }
+        Ok(())
     }
 
     /// Whether a bound with unknowns is a case of one that is being tried. Like rustc, we then wait to know more.
