@@ -2,6 +2,7 @@
 
 // Constants.
 fn debug_assertions() -> bool;
+fn overflow_checks() -> bool;
 fn fast_floats() -> bool;
 fn bits_of<T>() -> u32;
 fn is_signed<T>() -> bool;

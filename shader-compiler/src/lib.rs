@@ -21,7 +21,7 @@ pub use diagnostic::{Blame, Diagnostic, Position};
 use diagnostic::{Error, Result, UnitId};
 pub use output::*;
 use resolve::Program;
-pub use unit::{Line, Link, OuterPath, Unit};
+pub use unit::{Line, Link, OuterPath, Profile, Unit};
 
 /// Address space, of which only the part that is used takes memory. The stated limits on nesting fit in it.
 const STACK_BYTES: usize = if usize::BITS > 32 { 1 << 30 } else { 1 << 27 };
@@ -30,11 +30,11 @@ const STACK_BYTES: usize = if usize::BITS > 32 { 1 << 30 } else { 1 << 27 };
 /// lead to, and theirs.
 ///
 /// This runs on a thread of its own, for its stack, and turns a panic into a diagnostic.
-pub fn compile(unit: &Unit, used: &[String], debug_assertions: bool) -> Outcome {
+pub fn compile(unit: &Unit, used: &[String]) -> Outcome {
     let run = || {
         // The compiler's own tokens belong to rustc's thread.
         proc_macro2::fallback::force();
-        let mut session = infer::Session::new(Program::new(used), debug_assertions);
+        let mut session = infer::Session::new(Program::new(used));
         let mut errors = Vec::new();
         let outcome = stages(&mut session, unit, &mut errors).unwrap_or_else(|error| {
             errors.push(*error);

@@ -9,6 +9,8 @@ pub struct Unit {
     pub id: String,
     /// Tells its crate from others.
     pub krate: u64,
+    /// How its crate is built.
+    pub profile: Profile,
     /// The source file, for messages.
     pub file: String,
     /// Where each line of `text` comes from. Columns are the source's own.
@@ -17,6 +19,15 @@ pub struct Unit {
     pub links: Vec<Link>,
     /// The item, with `true` or `false` for each `cfg` predicate. A `#[cfg(test)]` that holds is kept.
     pub text: String,
+}
+
+/// The settings of a crate that change what its code does.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Profile {
+    /// Whether `debug_assert!` tests anything.
+    pub debug_assertions: bool,
+    /// Whether integers panic when they overflow.
+    pub overflow_checks: bool,
 }
 
 /// The origin of one line of a [`Unit`].
@@ -65,6 +76,7 @@ impl Unit {
     /// The unit as one string, for the macros that carry it. It starts with the id and a newline.
     pub fn encode(&self) -> String {
         let mut out = format!("{}\n{}\n{}\n", self.id, self.krate, self.file.replace('\n', " "));
+        let _ = writeln!(out, "{} {}", self.profile.debug_assertions, self.profile.overflow_checks);
         for line in &self.lines {
             let _ = write!(out, "{}:{} ", line.source, line.context);
         }
@@ -76,8 +88,10 @@ impl Unit {
     }
 
     pub(crate) fn decode(encoded: &str) -> Option<Self> {
-        let mut parts = encoded.splitn(6, '\n');
+        let mut parts = encoded.splitn(7, '\n');
         let (id, krate, file) = (parts.next()?.to_owned(), parts.next()?.parse().ok()?, parts.next()?.to_owned());
+        let (assertions, overflow) = parts.next()?.split_once(' ')?;
+        let profile = Profile { debug_assertions: assertions.parse().ok()?, overflow_checks: overflow.parse().ok()? };
         let lines = parts.next()?.split_terminator(' ').map(|line| {
             let (source, context) = line.split_once(':')?;
             Some(Line { source: source.parse().ok()?, context: context.parse().ok()? })
@@ -87,7 +101,7 @@ impl Unit {
             Some(Link { key: key.to_owned(), target: target.to_owned() })
         });
         let (lines, links) = (lines.collect::<Option<_>>()?, links.collect::<Option<_>>()?);
-        Some(Self { id, krate, file, lines, links, text: parts.next()?.to_owned() })
+        Some(Self { id, krate, profile, file, lines, links, text: parts.next()?.to_owned() })
     }
 
     /// The origin of a line of `text`, counted from 1.

@@ -17,7 +17,7 @@ pub struct State {
     pub options: TokenStream,
     pub item: TokenStream,
     pub is_entry: bool,
-    /// Each `cfg` predicate, and then for an entry point `debug_assertions`.
+    /// Whether each `cfg` predicate holds.
     settled: Vec<bool>,
     /// The paths asked for so far. Each has an answer, once its round is over.
     asked: Vec<(OuterPath, TokenTree)>,
@@ -165,8 +165,7 @@ impl State {
 
     pub fn start(self) -> Option<TokenStream> {
         let text = self.text();
-        let mut predicates = text.predicates.clone();
-        predicates.extend(self.is_entry.then(|| code("debug_assertions", &[])));
+        let predicates = text.predicates.clone();
         if predicates.is_empty() {
             return self.advance(text);
         }
@@ -189,6 +188,7 @@ impl State {
         let unit = Unit {
             id: self.id.clone(),
             krate: crate_id(),
+            profile: crate::rustc::profile(),
             file,
             lines: text.lines.clone(),
             links: links.collect(),
@@ -197,8 +197,7 @@ impl State {
         let is_hopeless =
             text.too_deep.is_some() || self.answers.iter().any(|answer| answer.kind == AnswerKind::Failed);
         let used: Vec<_> = self.units.iter().map(|(_, text)| unquoted(text)).collect::<Option<_>>()?;
-        let debug_assertions = self.is_entry && self.settled.last() == Some(&true);
-        let compiled = match (!is_hopeless).then(|| shader_compiler::compile(&unit, &used, debug_assertions)) {
+        let compiled = match (!is_hopeless).then(|| shader_compiler::compile(&unit, &used)) {
             Some(Outcome::Needs(needs)) => {
                 let needs = needs.into_iter().map(|(path, at)| (path, text.span(at))).take(MAX_LINKS).collect();
                 return self.ask(needs, &text);

@@ -10,6 +10,7 @@ mod device_copy;
 mod guards;
 mod item;
 mod rewrite;
+mod rustc;
 mod signature;
 mod text;
 mod tokens;

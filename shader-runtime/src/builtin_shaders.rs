@@ -4,10 +4,10 @@ use glam::{UVec3, Vec4};
 
 use crate::shader;
 
-/// One triangle that covers the viewport.
+/// One triangle from the viewport's corner. With sides of 4 it covers the viewport, and with 2 a quarter of it.
 #[shader(vertex)]
-pub fn full_screen(#[builtin(vertex_index)] index: u32) -> Vec4 {
-    Vec4::new((index & 1) as f32 * 4.0 - 1.0, (index >> 1) as f32 * 4.0 - 1.0, 0.0, 1.0)
+pub fn full_screen(#[builtin(vertex_index)] index: u32, #[spec] side: f32) -> Vec4 {
+    Vec4::new((index & 1) as f32 * side - 1.0, (index >> 1) as f32 * side - 1.0, 0.0, 1.0)
 }
 
 /// Passes on the counts of an indirect dispatch, if the device takes them. `checked` starts as zeros.

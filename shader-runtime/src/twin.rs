@@ -162,10 +162,10 @@ pub struct Tables {
 
 /// How a twin reports, through one storage buffer of `u32`s that many dispatches can share.
 ///
-/// Each dispatch gets a zeroed *panic slot* in it. An invocation that panics adds 1 to the slot's word 0. The first
-/// to do so then writes its index in `messages` (or [`CUT_LOOP_MESSAGE`]), three words that name the invocation, and
-/// the message's values. The three are `global_invocation_id`, or `[vertex_index, instance_index, 0]`, or the pixel
-/// and 0.
+/// Each dispatch gets a zeroed *panic slot* in it. An invocation that panics adds 1 to the slot's word 0, before any
+/// other can notice. The first to do so then writes its index in `panics` (or [`CUT_LOOP_MESSAGE`]), three words that
+/// name the invocation, the message's values, and the words of [`Caller::InSlot`]. The three are
+/// `global_invocation_id`, or `[vertex_index, instance_index, 0]`, or the pixel and 0.
 ///
 /// A *print log* is a zeroed cursor word, a word with the log's capacity in words, a zeroed word that counts the
 /// records that didn't fit, and then the records. An invocation adds its record's length to the cursor, unless that
@@ -186,6 +186,47 @@ pub struct Report {
     pub only_loops: bool,
     /// Everything that it can say.
     pub messages: &'static [Message],
+    /// Each way in which it can panic.
+    pub panics: &'static [Origin],
+    /// The calls that lead to those.
+    pub calls: &'static [CallSite],
     /// The string literals that values of type `&str` index.
     pub strings: &'static [&'static str],
+}
+
+/// A panic's message, and how the shader came to it.
+#[derive(Debug)]
+pub struct Origin {
+    /// An index in [`Report::messages`].
+    pub message: u32,
+    /// The entry point's parameter that a failed index or range is into.
+    pub parameter: Option<&'static str>,
+    /// Who called the function that panicked.
+    pub caller: Caller,
+}
+
+/// A call of one of the user's functions.
+#[derive(Debug, PartialEq, Eq)]
+pub struct CallSite {
+    /// The function's name.
+    pub callee: &'static str,
+    /// The file that the call is in.
+    pub file: &'static str,
+    /// The line, from 1.
+    pub line: u32,
+    /// The column, from 1.
+    pub column: u32,
+    /// Who called the function that this call is in.
+    pub caller: Caller,
+}
+
+/// Who called a function.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Caller {
+    /// The function is the entry point.
+    Host,
+    /// An index in [`Report::calls`].
+    Call(u32),
+    /// That index is in the panic slot, so many words after its header.
+    InSlot(u32),
 }

@@ -1,13 +1,11 @@
 //! Builds programs into a crate, against the runtime that this test was built with, and runs it.
 
-use std::any::TypeId;
-use std::cmp::Reverse;
 use std::fmt::Write;
-use std::path::{Path, PathBuf};
-use std::process::{self, Command};
-use std::{env, fs};
+use std::fs;
+use std::path::Path;
 
 use crate::program;
+use crate::rustc::Rustc;
 
 /// Programs share a kernel to share the fixed costs of a module. A driver is slow on many more.
 const PER_KERNEL: usize = 6;
@@ -17,63 +15,18 @@ const ALLOWED: &str = "arithmetic_overflow, overflowing_literals, unconditional_
     unreachable_patterns, irrefutable_let_patterns, overlapping_range_endpoints, unused_assignments, unused_braces, \
     unused_comparisons, unused_imports, unused_labels, unused_mut, unused_parens, unused_variables";
 
-pub struct Builder {
-    folder: PathBuf,
-    runtime: PathBuf,
-}
-
-/// What a command printed, or else its complaint.
-fn output(command: &mut Command) -> Result<String, String> {
-    let output = command.output().unwrap_or_else(|error| panic!("{command:?} did not start: {error}"));
-    match output.status.success() {
-        true => Ok(String::from_utf8_lossy(&output.stdout).into()),
-        false => Err(format!("{}\n{}", output.status, String::from_utf8_lossy(&output.stderr))),
-    }
-}
+pub struct Builder(pub Rustc);
 
 impl Builder {
-    /// Cargo keeps a runtime for each set of features and options. Ours is the one whose types are our types.
-    pub fn new() -> Self {
-        let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("random-{}", process::id()));
-        fs::create_dir_all(&folder).unwrap();
-        let files = fs::read_dir(env::current_exe().unwrap().parent().unwrap()).unwrap();
-        let is_runtime = |name: &str| name.starts_with("libshader_runtime-") && name.ends_with(".rlib");
-        let mut runtimes: Vec<_> =
-            files.flatten().filter(|file| is_runtime(&file.file_name().to_string_lossy())).collect();
-        runtimes.sort_by_key(|file| Reverse(file.metadata().and_then(|data| data.modified()).ok()));
-        let probe = r#"fn main() { print!("{:?}", std::any::TypeId::of::<shader_runtime::Device>()) }"#;
-        let ours = Ok(format!("{:?}", TypeId::of::<shader_runtime::Device>()));
-        let mut builder = Self { folder, runtime: PathBuf::new() };
-        for runtime in runtimes {
-            builder.runtime = runtime.path();
-            if builder.execute(probe, false) == ours {
-                return builder;
-            }
-        }
-        panic!("rustc can't link this test's shader_runtime: {:?}", builder.execute(probe, false));
-    }
-
-    fn execute(&self, main: &str, debug_assertions: bool) -> Result<String, String> {
-        fs::write(self.folder.join("main.rs"), main).unwrap();
-        let executable = self.folder.join("batch").with_extension(env::consts::EXE_EXTENSION);
-        let mut rustc = Command::new(env::var_os("RUSTC").unwrap_or("rustc".into()));
-        rustc.arg(self.folder.join("main.rs")).args(["--edition=2024", "-Cstrip=debuginfo", "-o"]).arg(&executable);
-        rustc.arg(format!("-Cdebug-assertions={debug_assertions}"));
-        rustc.arg(format!("--extern=shader_runtime={}", self.runtime.display()));
-        rustc.arg(format!("-Ldependency={}", self.runtime.parent().unwrap().display()));
-        output(&mut rustc)?;
-        output(&mut Command::new(executable))
-    }
-
     /// The seeds that fail, each with what went wrong.
     pub fn run(&self, seeds: &[u64], debug_assertions: bool) -> Vec<(u64, String)> {
         if seeds.is_empty() {
             return Vec::new();
         }
         for &seed in seeds {
-            fs::write(self.folder.join(format!("seed_{seed}.rs")), program::source(seed)).unwrap();
+            fs::write(self.0.folder.join(format!("seed_{seed}.rs")), program::source(seed)).unwrap();
         }
-        match self.execute(&main_file(seeds), debug_assertions) {
+        match self.0.run(&main_file(seeds), &[&format!("-Cdebug-assertions={debug_assertions}")]) {
             Ok(report) => {
                 let verdicts: Vec<_> = report.lines().filter_map(|line| line.strip_prefix("verdict: ")).collect();
                 assert_eq!(verdicts.len(), seeds.len(), "the batch left programs out:\n{report}");
@@ -93,12 +46,6 @@ impl Builder {
                 faults
             }
         }
-    }
-}
-
-impl Drop for Builder {
-    fn drop(&mut self) {
-        _ = fs::remove_dir_all(&self.folder);
     }
 }
 

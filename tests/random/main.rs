@@ -12,10 +12,13 @@
 mod support;
 
 mod batch;
+#[path = "../support/dice.rs"]
 mod dice;
 mod expression;
 mod pattern;
 mod program;
+#[path = "../support/rustc.rs"]
+mod rustc;
 mod statement;
 mod types;
 
@@ -37,7 +40,7 @@ fn random_programs_match_rustc() {
     let (first, count) = (setting("SHADER_RANDOM_SEED", 0), setting("SHADER_RANDOM_COUNT", 48));
     assert!(count > 0, "SHADER_RANDOM_COUNT must be at least 1");
     let seeds: Vec<u64> = (first..first + count).collect();
-    let builder = batch::Builder::new();
+    let builder = batch::Builder(rustc::Rustc::new("random"));
     println!("on {}", support::gpu().name());
     let (mut done, mut failed) = (0, Vec::new());
     for both in seeds.chunks(2 * BATCH) {

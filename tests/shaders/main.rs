@@ -10,14 +10,20 @@ macro_rules! validate {
 
 mod atomics;
 mod bounds;
+mod causes;
 mod drawing;
 mod grids;
 mod instructions;
 mod layouts;
+mod memory_model;
 mod names;
 mod options;
 mod panics;
 mod printing;
+mod profiles;
+mod quads;
+#[path = "../support/rustc.rs"]
+mod rustc;
 mod specialization;
 mod storage_images;
 mod subgroups;

@@ -184,7 +184,9 @@ fn a_helper_in_another_crate_has_its_own_place() -> Outcome {
     let (file, line) = shader_examples::PER_CELL;
     let want =
         format!("shader borrowed_trouble panicked at {file}:{line}:5, invocation (0, 0, 0): attempt to divide by zero");
-    assert_eq!(panic_of(gpu.finish()).to_string(), want);
+    let report = panic_of(gpu.finish()).to_string();
+    assert_eq!(report.lines().next(), Some(&*want));
+    assert!(report.contains(concat!("\n  in `per_cell`, called at ", file!())), "{report}");
     Ok(())
 }
 

@@ -152,3 +152,41 @@ fn a_workgroup_past_the_limits_is_an_error() -> Outcome {
     assert!(matches!(result, Err(Error::Limit { limit: "maxComputeWorkGroupInvocations", .. })), "{result:?}");
     Ok(())
 }
+
+/// Each workgroup sums its part of one row.
+#[shader(compute, workgroup_size(64))]
+fn tree_sum(
+    #[builtin(global_invocation_id)] id: UVec3,
+    #[workgroup] tile: &mut [u32; 64],
+    rows: u32,
+    sums: &mut [u32],
+) {
+    if id.y >= rows {
+        return;
+    }
+    let lane = id.x as usize % 64;
+    tile[lane] = id.x * (id.y + 1);
+    for stride in [32, 16, 8, 4, 2, 1] {
+        workgroup_barrier();
+        if lane < stride {
+            tile[lane] += tile[lane + stride];
+        }
+    }
+    if lane == 0 {
+        sums[(id.y * 2 + id.x / 64) as usize] = tile[0];
+    }
+}
+
+#[test]
+fn a_loop_with_a_barrier_may_end_in_a_varying_branch() -> Outcome {
+    validate!(tree_sum);
+    // The invocations meet at the branch's merge block, and not only at the loop's continue block.
+    let text = support::disassemble(tree_sum::SPIRV);
+    let next = text.lines().find(|line| line.contains("OpLoopMerge")).and_then(|line| line.split_whitespace().nth(2));
+    assert_eq!(text.matches(&format!("OpBranch {}\n", next.unwrap())).count(), 1);
+    let gpu = support::gpu();
+    let mut sums = gpu.zeros(6)?;
+    tree_sum::dispatch(&gpu, [128, 3], 2, &mut sums)?;
+    assert_eq!(sums.to_vec()?, [2016, 6112, 4032, 12224, 0, 0]);
+    Ok(())
+}

@@ -28,7 +28,7 @@ fn has_steps<T>(start: T, end: T, count: usize) -> bool {
 }
 fn step_or_panic<T>(value: T, by: usize) -> T {
     let fits = by == 0 || has_steps(value, T::MAX, gpu_sub(by, 1));
-    if T::HAS_GAP { assert!(fits, "overflow in `Step::forward`"); } else { debug_assert!(fits, "attempt to add with overflow"); }
+    if T::HAS_GAP { assert!(fits, "overflow in `Step::forward`"); } else if overflow_checks() { assert!(fits, "attempt to add with overflow"); }
     step_up(value, by)
 }
 // A step that goes no further than the type's limit.

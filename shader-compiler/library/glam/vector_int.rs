@@ -40,7 +40,7 @@ impl<T: Int, const A: bool> Vector<T, 3, A> {
 }
 
 impl<T: SignedInt, const N: usize, const A: bool> Vector<T, N, A> {
-    fn abs(self) -> Self { if debug_assertions() { self.map(|x| x.abs()) } else { gpu_abs(self) } }
+    fn abs(self) -> Self { if overflow_checks() { self.map(|x| x.abs()) } else { gpu_abs(self) } }
     fn signum(self) -> Self { self.map(|x| x.signum()) }
     fn is_negative_mask(self) -> Vector<bool, N, false> { gpu_less(self, Self::ZERO) }
     fn is_negative_bitmask(self) -> u32 { self.is_negative_mask().bitmask() }

@@ -1,7 +1,7 @@
 //! Powers, roots and logarithms of integers.
 
 impl<T: Int> T {
-    fn pow(self, exp: u32) -> T { if debug_assertions() { self.strict_pow(exp) } else { self.wrapping_pow(exp) } }
+    fn pow(self, exp: u32) -> T { if overflow_checks() { self.strict_pow(exp) } else { self.wrapping_pow(exp) } }
     fn strict_pow(self, exp: u32) -> T {
         let (power, overflowed) = self.overflowing_pow(exp);
         assert!(!overflowed, "attempt to multiply with overflow");

@@ -10,7 +10,7 @@ impl<T: SignedInt> T {
     fn signum(self) -> T { gpu_min(gpu_max(self, -1), 1) }
 
     fn abs(self) -> T {
-        debug_assert!(self != T::MIN, "attempt to negate with overflow");
+        if overflow_checks() { assert!(self != T::MIN, "attempt to negate with overflow"); }
         gpu_abs(self)
     }
     fn strict_abs(self) -> T {

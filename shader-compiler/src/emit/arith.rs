@@ -71,6 +71,11 @@ impl Emitter<'_> {
             Op::Derivative(Derivative::X) => S::DPdx,
             Op::Derivative(Derivative::Y) => S::DPdy,
             Op::Derivative(Derivative::Width) => S::Fwidth,
+            Op::Derivative(fine @ (Derivative::FineX | Derivative::FineY)) => {
+                // Every Vulkan device has this, so `capabilities(...)` need not list it.
+                self.out.add_capability(spv::SpirVCapability::DerivativeControl);
+                if *fine == Derivative::FineX { S::DPdxFine } else { S::DPdyFine }
+            }
             _ => S::CompositeConstruct,
         };
         self.op(opcode, ty, &args)

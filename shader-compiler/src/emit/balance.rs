@@ -27,25 +27,8 @@ pub(super) fn split(block: &Block, label: Label) -> Option<Block> {
         block.stmts.split_at(*positions.get(positions.len() / 2).filter(|_| positions.len() > MAX_RUN)?);
     let mut rest = Block { stmts: second.to_vec(), exit: block.exit.clone() };
     let mut used = FxHashSet::<Value>::default();
-    rest.visit_blocks(&mut |inner| {
-        for stmt in &inner.stmts {
-            match stmt {
-                Stmt::Inst(inst) => used.extend(&inst.args),
-                Stmt::If { condition, .. } => used.extend([condition]),
-                Stmt::Scope { .. } => {}
-            }
-        }
-        match &inner.exit {
-            Exit::Jump(_, args) => used.extend(args),
-            Exit::Loop(a_loop) => used.extend(&a_loop.initial),
-            Exit::Discard => {}
-        }
-    });
-    let defined = first.iter().flat_map(|stmt| match stmt {
-        Stmt::Inst(inst) => inst.result.as_slice(),
-        Stmt::Scope { results, .. } => results,
-        Stmt::If { .. } => &[],
-    });
+    rest.visit_operands(&mut |value| _ = used.insert(value));
+    let defined = first.iter().flat_map(Stmt::defined);
     let results: Vec<_> = defined.copied().filter(|var| used.contains(&Value::Var(*var))).collect();
     let body =
         Block { stmts: first.to_vec(), exit: Exit::Jump(label, results.iter().copied().map(Value::Var).collect()) };

@@ -7,6 +7,7 @@ use shader_spirv::{
 
 use super::types::{scalar_type, spirv_type};
 use super::{Emitter, Id};
+use crate::Stage;
 use crate::ir::layout::{Kind, Layout};
 use crate::ir::{Arith, Type};
 use crate::scalar::Scalar;
@@ -37,6 +38,8 @@ pub(super) struct Buffer {
     pub variable: Id,
     pub class: StorageClass,
     pub view: View,
+    /// Whether the module stores to it.
+    pub is_written: bool,
     /// The type of the variable's contents.
     pub ty: std::rc::Rc<SpirVType>,
 }
@@ -192,7 +195,8 @@ impl Emitter<'_> {
     fn read_bits(&mut self, buffer: &Buffer, spot: &Spot, more: u32) -> Id {
         if buffer.view != View::Bytes {
             let (pointer, bit) = self.word_at(buffer, spot, more);
-            let word = self.load_from(pointer, &Type::U32);
+            let is_shared = bit.is_some() && buffer.is_written;
+            let word = if is_shared { self.load_shared_word(pointer) } else { self.load_from(pointer, &Type::U32) };
             return bit.map_or(word, |bit| self.arith(Arith::Shr, &Type::U32, word, bit));
         }
         let mut bits = None;
@@ -204,6 +208,19 @@ impl Emitter<'_> {
             bits = Some(bits.map_or(placed, |low| self.arith(Arith::Or, &Type::U32, low, placed)));
         }
         bits.unwrap_or_else(|| self.word(0))
+    }
+
+    /// Reads a word whose other bytes another invocation may be writing, which it does atomically.
+    fn load_shared_word(&mut self, pointer: Id) -> Id {
+        if self.job.options.stage != Stage::Fragment {
+            return self.relaxed(S::AtomicLoad, pointer, &[]);
+        }
+        // A helper's atomics give undefined values.
+        let is_helper = self.is_helper();
+        let is_real = self.logic(S::LogicalNot, &[is_helper]);
+        let plain = self.value_if(is_helper, &Type::U32, |this| this.load_from(pointer, &Type::U32));
+        let atomic = self.value_if(is_real, &Type::U32, |this| this.relaxed(S::AtomicLoad, pointer, &[]));
+        self.arith(Arith::Or, &Type::U32, plain, atomic)
     }
 
     fn write_bits(&mut self, buffer: &Buffer, spot: &Spot, more: u32, bits: Id) {

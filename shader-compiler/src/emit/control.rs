@@ -4,7 +4,7 @@
 use shader_spirv::{self as spv, LoopControl, Op as S, SelectionControl};
 
 use super::{Emitter, Id, balance};
-use crate::ir::{Block, Exit, Function, Label, Loop, Stmt, Type, Value, Var};
+use crate::ir::{Block, Exit, Function, Label, Loop, Stmt, Type, Var};
 
 #[derive(Default)]
 pub(super) struct Flow {
@@ -28,6 +28,9 @@ struct OpenLoop {
     label: Label,
     next: spv::Label,
     end: spv::Label,
+    /// Set if invocations must meet before the next iteration, to the depth of the body. Vulkan promises that only
+    /// where they leave each branch through its merge block.
+    meets_at: Option<u32>,
     continues: Vec<Edge>,
     breaks: Vec<Edge>,
 }
@@ -119,6 +122,11 @@ impl Emitter<'_> {
         Some(self.phi(after, &ty, &[(value, taken), (zero, skipped)]))
     }
 
+    /// As `only_if`, for a body that has a value.
+    pub(super) fn value_if(&mut self, condition: Id, ty: &Type, body: impl FnOnce(&mut Self) -> Id) -> Id {
+        self.only_if(Some(condition), |this| Some((body(this), ty.clone()))).expect("the body gives a value")
+    }
+
     pub(super) fn when(&mut self, condition: Option<Id>, body: impl FnOnce(&mut Self)) {
         self.only_if(condition, |this| {
             body(this);
@@ -192,6 +200,7 @@ impl Emitter<'_> {
         let loops = self.flow.loops.len();
         let leaves_loop =
             |(label, _): &(Label, _)| self.flow.landing(*label).is_some_and(|landing| landing.loops < loops);
+        let may_continue = self.flow.loops.last().and_then(|it| it.meets_at).is_none_or(|it| it == self.flow.depth);
         match (&pending.jumps[..], self.flow.loops.last().map(|it| (it.label, it.next, it.end))) {
             ([(label, args)], _) if *label == self.flow.labels[0].label => {
                 let value =
@@ -202,7 +211,7 @@ impl Emitter<'_> {
                     None => self.function.return_void(block),
                 }
             }
-            ([(label, _)], Some((innermost, next, _))) if *label == innermost => {
+            ([(label, _)], Some((innermost, next, _))) if *label == innermost && may_continue => {
                 let from = self.branch(next);
                 self.flow.loops[loops - 1].continues.push(Edge { from, pending });
             }
@@ -254,7 +263,7 @@ impl Emitter<'_> {
     }
 
     fn push_label(&mut self, label: Label, vars: &[Var]) {
-        let types = vars.iter().map(|var| self.job.module.type_of(Value::Var(*var))).collect();
+        let types = self.job.module.types_of(vars);
         self.flow.labels.push(Landing { label, types, loops: self.flow.loops.len() });
     }
 
@@ -299,7 +308,7 @@ impl Emitter<'_> {
                 let args = self.opaque_values(args);
                 self.jump(Pending::to(*label, args))
             }
-            Exit::Loop(a_loop) => self.watched_loop(a_loop),
+            Exit::Loop(a_loop) => self.a_loop(a_loop),
             Exit::Discard => {
                 self.report_now();
                 let block = self.take_block();
@@ -314,8 +323,7 @@ impl Emitter<'_> {
         types.iter().map(|ty| self.zero(ty)).collect()
     }
 
-    /// A loop that an invocation leaves once it has panicked, for the nearest place that the loop can go to.
-    fn watched_loop(&mut self, a_loop: &Loop) -> Option<Pending> {
+    fn a_loop(&mut self, a_loop: &Loop) -> Option<Pending> {
         let initial = self.opaque_values(&a_loop.initial);
         let body = |this: &mut Self, params| {
             this.bind(&a_loop.params, params);
@@ -333,40 +341,15 @@ impl Emitter<'_> {
             };
             this.fork((never, true), leave, |this| this.block_of(&a_loop.body))
         };
-        let Some(watch) = self.watch(a_loop) else {
-            return self.a_loop((a_loop.label, &a_loop.params), &initial, body);
-        };
-        let targets = if watch.returns { Vec::new() } else { a_loop.body.targets() };
-        let nearest =
-            self.flow.labels.iter().rfind(|landing| targets.contains(&landing.label)).unwrap_or(&self.flow.labels[0]);
-        let label = nearest.label;
-        let zeros = self.zeros(label);
-        let leave = |this: &mut Self| this.jump(Pending::to(label, zeros));
-        if !watch.changes_inside {
-            let goes_on = self.goes_on(&watch);
-            return self
-                .fork((goes_on, false), leave, |this| this.a_loop((a_loop.label, &a_loop.params), &initial, body));
-        }
-        self.a_loop((a_loop.label, &a_loop.params), &initial, |this, params| {
-            let goes_on = this.goes_on(&watch);
-            this.fork((goes_on, false), leave, |this| body(this, params))
-        })
-    }
-
-    fn a_loop(
-        &mut self,
-        (label, params): (Label, &[Var]),
-        initial: &[Id],
-        body: impl FnOnce(&mut Self, Vec<Id>) -> Option<Pending>,
-    ) -> Option<Pending> {
-        let types: Vec<_> = params.iter().map(|var| self.job.module.type_of(Value::Var(*var))).collect();
-        self.typed_loop((label, types), initial, body)
+        let is_collective = a_loop.body.any(|inst| inst.op.is_collective());
+        self.typed_loop((a_loop.label, self.job.module.types_of(&a_loop.params)), &initial, is_collective, body)
     }
 
     fn typed_loop(
         &mut self,
         (label, types): (Label, Vec<Type>),
         initial: &[Id],
+        is_collective: bool,
         body: impl FnOnce(&mut Self, Vec<Id>) -> Option<Pending>,
     ) -> Option<Pending> {
         let [header, first, next, end] = [(); 4].map(|()| self.new_label());
@@ -381,7 +364,8 @@ impl Emitter<'_> {
         self.with(|block, _| block.loop_merge(end, next, LoopControl::NONE));
         self.branch(first);
         self.open(first);
-        self.flow.loops.push(OpenLoop { label, next, end, continues: Vec::new(), breaks: Vec::new() });
+        let meets_at = is_collective.then_some(self.flow.depth + 1);
+        self.flow.loops.push(OpenLoop { label, next, end, meets_at, continues: Vec::new(), breaks: Vec::new() });
         self.flow.labels.push(Landing { label, types, loops: self.flow.loops.len() });
         let params: Vec<_> = phis.iter().map(|phi| phi.value()).collect();
         self.nested(|this| {
@@ -409,7 +393,7 @@ impl Emitter<'_> {
             types: vec![Type::U32],
             loops: self.flow.loops.len(),
         }));
-        let pending = self.typed_loop((again, vec![Type::U32]), &[start], |this, params| {
+        let pending = self.typed_loop((again, vec![Type::U32]), &[start], false, |this, params| {
             let is_below = this.logic(S::ULessThan, &[params[0], end]);
             this.fork(
                 (is_below, false),

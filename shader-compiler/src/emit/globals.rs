@@ -66,7 +66,7 @@ impl Emitter<'_> {
         let id = self.type_id(&ty);
         let variable = self.variable(class, id, None);
         self.bind_at(variable, binding);
-        Buffer { variable, class, view, ty: Rc::new(ty) }
+        Buffer { variable, class, view, is_written: false, ty: Rc::new(ty) }
     }
 
     /// Declares the capabilities of the 64-bit numbers in a layout, whether or not the shader reads them.
@@ -166,7 +166,9 @@ impl Emitter<'_> {
                 let (view, mut member) = self.slice_member(param.layout.as_ref()?);
                 let decoration = access(self, param.kind == ParamKind::Slice { writable: true });
                 member.decorations.extend(decoration.clone());
-                let buffer = self.buffer(Usage::Storage, (view, vec![member]), binding);
+                let is_written =
+                    self.job.module.any(|inst| matches!(&inst.op, Op::Store(at) if Some(at.memory) == param.memory));
+                let buffer = Buffer { is_written, ..self.buffer(Usage::Storage, (view, vec![member]), binding) };
                 // Some readers look for it on the variable, and some on the member.
                 decoration.into_iter().for_each(|decoration| self.out.decorate(buffer.variable.id(), decoration));
                 Some((buffer.variable, Home::Slice(buffer, field)))

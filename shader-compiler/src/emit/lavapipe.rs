@@ -65,8 +65,7 @@ impl Emitter<'_> {
     /// That driver goes on computing a loop's values for the invocations that have left it, from variables that may
     /// already be a step ahead. A value that has to be merged with another is kept as it was.
     pub(super) fn decoy_exit(&mut self, a_loop: &Loop) -> Option<Id> {
-        let twin =
-            self.job.twin.filter(|_| !self.job.uniformity.is_some_and(|found| found.is_left_together(a_loop.label)))?;
+        let twin = self.job.twin.filter(|_| !self.job.uniformity.is_left_together(a_loop.label))?;
         let (targets, mut gives_computed_value) = (a_loop.body.targets(), false);
         let is_computed = |value: &Value| matches!(value, Value::Var(var) if !a_loop.params.contains(var) && !self.job.module.is_constant(*value));
         a_loop.body.visit_blocks(&mut |block| {

@@ -1,4 +1,5 @@
-//! Loads and stores. A load whose guard fails reads element 0 instead, so it needs no branch.
+//! Loads and stores. A load whose guard fails reads element 0 instead, so it needs no branch, unless another
+//! invocation may be writing that element.
 
 use shader_spirv::{Op as S, Operand, SpirVType, StorageClass};
 
@@ -175,11 +176,28 @@ impl Emitter<'_> {
         match self.target(memory, hops, ty) {
             Target::Pointer(pointer) => self.load_from(pointer, ty),
             Target::Spot(buffer, spot) => self.read_spot(&buffer, &spot, ty),
+            // Another invocation may be writing the other lanes.
+            Target::Lane(buffer, spot, index, len) if buffer.is_written => {
+                let mut value = self.zero(ty);
+                for lane in 0..len {
+                    let (is_it, spot) = self.lane_of(&spot, index, lane, ty);
+                    let read = self.value_if(is_it, ty, |this| this.read_spot(&buffer, &spot, ty));
+                    value = self.select((is_it, 0), ty, read, value);
+                }
+                value
+            }
             Target::Lane(buffer, spot, index, len) => {
                 let vector = self.read_spot(&buffer, &spot, &Type::Vector(ty.lane(), len));
                 self.op(S::VectorExtractDynamic, ty, &[vector, index])
             }
         }
+    }
+
+    /// One lane of a `Target::Lane`, and whether the index chooses it.
+    fn lane_of(&mut self, vector: &Spot, index: Id, lane: u32, ty: &Type) -> (Id, Spot) {
+        let lane = self.word(lane);
+        let chain = [&vector.chain[..], &[lane]].concat();
+        (self.logic(S::IEqual, &[index, lane]), Spot { chain, declared: super::types::spirv_type(ty), ..*vector })
     }
 
     pub(super) fn guard(&mut self, guard: Value) -> Option<Id> {
@@ -188,6 +206,14 @@ impl Emitter<'_> {
 
     pub(super) fn load(&mut self, access: &Access, args: &[Value], ty: &Type) -> Id {
         let guard = self.guard(args[0]);
+        if let Some(guard) = guard
+            && self.job.module.memory(access.memory).is_written_by_others()
+        {
+            return self.value_if(guard, ty, |this| {
+                let hops = this.hops(access, args, None);
+                this.read(access.memory, &hops, ty)
+            });
+        }
         let hops = self.hops(access, args, guard);
         let mut value = self.read(access.memory, &hops, ty);
         if let Home::Variable(_, StorageClass::Function | StorageClass::Private) = self.home(access.memory) {
@@ -214,10 +240,7 @@ impl Emitter<'_> {
                 Target::Spot(buffer, spot) => this.write_spot(&buffer, &spot, value, &ty),
                 Target::Lane(buffer, spot, index, len) => {
                     for lane in 0..len {
-                        let lane = this.word(lane);
-                        let (is_it, chain) =
-                            (this.logic(S::IEqual, &[index, lane]), [&spot.chain[..], &[lane]].concat());
-                        let spot = Spot { chain, declared: super::types::spirv_type(&ty), ..spot };
+                        let (is_it, spot) = this.lane_of(&spot, index, lane, &ty);
                         this.when(Some(is_it), |this| this.write_spot(&buffer, &spot, value, &ty));
                     }
                 }

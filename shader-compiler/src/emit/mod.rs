@@ -9,24 +9,27 @@ mod globals;
 mod image;
 mod lavapipe;
 mod memory;
+mod origins;
 mod parallel;
 mod ports;
 mod report;
 mod source;
 mod splice;
 mod types;
+mod unwind;
 
 use rustc_hash::FxHashMap;
 use shader_spirv::{
     self as spv, BuildError, ExecutionMode, ExecutionModel, FunctionBuilder, SpirVModule, SpirVType, Version,
 };
 
+pub use self::origins::{Origin, Origins};
 use crate::Stage;
 use crate::diagnostic::{Error, Result, Span, UnitId};
 use crate::entry::interface::{Builtin, Interface};
 use crate::entry::options::{Floats, Options};
 use crate::entry::twin::Twin;
-use crate::ir::{self, Inst, Message, Module, Op, Type, Value};
+use crate::ir::{self, Inst, Module, Op, Type, Value};
 use crate::passes::uniformity::Uniformity;
 use crate::resolve::Program;
 use crate::scalar::Scalar;
@@ -45,16 +48,14 @@ pub struct Job<'j> {
     pub twin: Option<&'j Twin>,
     pub reports: bool,
     pub has_barriers: bool,
-    /// Present for the twin.
-    pub uniformity: Option<&'j Uniformity>,
+    pub uniformity: &'j Uniformity,
 }
 
 pub struct Emitted {
     pub words: Vec<u32>,
     /// How deep branches and loops nest, once calls are inlined.
     pub nesting: u32,
-    /// What the module reports, by number.
-    pub messages: Vec<Message>,
+    pub origins: Origins,
     pub splices: Vec<splice::Splice>,
 }
 
@@ -129,7 +130,7 @@ impl Emitter<'_> {
             if is_called[index] || index + 1 == functions.len() {
                 is_called[index] = true;
                 function.body.visit(&mut |inst| {
-                    if let Op::Call(callee) = inst.op {
+                    if let Op::Call(callee, _) = inst.op {
                         is_called[callee as usize] = true
                     }
                 });
@@ -151,9 +152,9 @@ impl Emitter<'_> {
         self.preserve_floats(main);
         let interface = self.out.interface_of(main);
         self.out.add_entry_point(model, main, functions.last().map_or("", |entry| &entry.name), interface);
-        let messages = self.state.take().map_or(Vec::new(), |state| state.messages);
+        let origins = self.state.take().map_or_else(Origins::default, |state| state.origins);
         let words = self.error.map_or_else(|| Ok(self.out.to_words()), Err)?;
-        Ok(Emitted { splices: splice::locate(self.splices, &words), words, nesting, messages })
+        Ok(Emitted { splices: splice::locate(self.splices, &words), words, nesting, origins })
     }
 
     fn preserve_floats(&mut self, main: u32) {
@@ -247,7 +248,10 @@ impl Emitter<'_> {
             Op::Barrier(barrier) => return self.barrier(*barrier),
             Op::Subgroup(op) => Some(self.subgroup(*op, &inst.args, &ty)),
             Op::Image(op, image, sampler) => self.image(*op, (*image, *sampler), &inst.args, &ty),
-            Op::Call(index) => {
+            Op::IsHelper => Some(self.is_helper()),
+            Op::Unwind(op) => self.unwind(*op),
+            Op::Call(index, site) => {
+                self.note_call(*index, *site);
                 let ((callee, nesting), ty, args) =
                     (self.callees[*index as usize].unwrap_or_default(), self.ty(&ty), self.opaque_values(&inst.args));
                 self.flow.reach(nesting);

@@ -75,7 +75,8 @@ impl Emitter<'_> {
             let before = this.op(opcode, &held, &all);
             Some((this.convert(before, &held, &ty), ty.clone()))
         };
-        let guard = self.may_write(args[0]);
+        // An invocation that has panicked still sees what the others see, so that it takes the same uniform branches.
+        let guard = if op == Atomic::Load { self.guard(args[0]) } else { self.may_write(args[0]) };
         self.only_if(
             guard,
             |this| if order == Order::Relaxed { write(this, Fence::Dropped) } else { this.fenced(write) },

@@ -1,7 +1,7 @@
 //! Inputs and outputs.
 
 use rustc_hash::FxHashMap;
-use shader_spirv::{BuiltIn, Decoration, Op as S, SpirVCapability as Capability, StorageClass};
+use shader_spirv::{BuiltIn, Decoration, Op as S, SpirVCapability as Capability, StorageClass, Version};
 
 use super::memory::Hop;
 use super::{Emitter, Id};
@@ -13,6 +13,7 @@ use crate::scalar::Scalar;
 #[derive(Default)]
 pub(super) struct Ports {
     builtins: FxHashMap<(Builtin, StorageClass), Id>,
+    is_helper: Option<Id>,
 }
 
 impl Ports {
@@ -95,6 +96,16 @@ impl Emitter<'_> {
         } else {
             self.arith(Arith::Add, &ty, value, given)
         }
+    }
+
+    pub(super) fn is_helper(&mut self) -> Id {
+        let variable = self.ports.is_helper.unwrap_or_else(|| {
+            let volatile = (self.version >= Version::V1_6).then_some(Decoration::Volatile);
+            let decorations = [Decoration::BuiltIn(BuiltIn::HelperInvocation)].into_iter().chain(volatile);
+            self.port(StorageClass::Input, &Type::BOOL, decorations)
+        });
+        self.ports.is_helper = Some(variable);
+        self.load_from(variable, &Type::BOOL)
     }
 
     fn varying(&mut self, class: StorageClass, ty: &Type, location: u32, interpolation: Interpolation) -> Id {

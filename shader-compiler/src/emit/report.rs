@@ -1,52 +1,40 @@
 //! Panics and prints in the twin. A check doesn't branch: it notes the first failure in private variables, after which
-//! the invocation stores nothing and leaves its loops. The note is reported when the invocation ends.
+//! the invocation stores nothing. The note is reported when the invocation ends.
 
-use rustc_hash::FxHashMap;
-use shader_spirv::{Op as S, Scope, SpirVType, StorageClass};
+use shader_spirv::{Op as S, SpirVType, StorageClass};
 
 use super::buffer::Buffer;
-use super::{Emitter, Id};
+use super::unwind::{Polling, Shared};
+use super::{Emitter, Id, Origins};
 use crate::Stage;
 use crate::entry::interface::Builtin;
 use crate::entry::twin::*;
-use crate::ir::{Arith, Exit, Loop, Message, Op, Type, Value};
+use crate::ir::{Arith, CallId, Op, Type, Unwind, Value};
 use crate::scalar::Scalar;
+
+/// The ticket of an invocation that has not been counted.
+const NO_TICKET: u32 = u32::MAX;
 
 pub(super) struct State {
     buffer: Buffer,
-    pub messages: Vec<Message>,
-    numbers: FxHashMap<(crate::diagnostic::Span, std::rc::Rc<crate::parse::ast::Format>), Vec<u32>>,
+    pub origins: Origins,
     /// Present if the shader can panic.
     note: Option<Note>,
+    /// Private: how many invocations had failed before this one. Only the first writes its note.
+    pub ticket: Id,
     /// The function that reports the note.
     flush: u32,
 }
 
 #[derive(Clone)]
-struct Note {
-    alive: Id,
-    /// The message's number, and then its values.
+pub(super) struct Note {
+    pub alive: Id,
+    /// The panic's number, its values, and then the latest call of each function.
     words: Vec<Id>,
     /// Present with barriers, and the same throughout the workgroup: whether no panic is known to all.
-    goes_on: Option<Id>,
-    shared: Option<Shared>,
-}
-
-/// How invocations tell each other of a panic at their barriers.
-#[derive(Clone, Copy)]
-struct Shared {
-    /// Private: counts the barriers passed, downwards.
-    turn: Id,
-    /// In workgroup memory: the earliest turn before which some invocation had panicked.
-    first_turn: Id,
-}
-
-/// How a loop notices a panic.
-pub(super) struct Watch {
-    flag: Id,
-    /// Whether the whole workgroup leaves, and so can return.
-    pub returns: bool,
-    pub changes_inside: bool,
+    pub goes_on: Option<Id>,
+    pub shared: Option<Shared>,
+    pub polling: Option<Polling>,
 }
 
 impl Emitter<'_> {
@@ -54,12 +42,12 @@ impl Emitter<'_> {
         self.job.twin?.report.as_ref()
     }
 
-    fn private(&mut self, initial: Value) -> Id {
+    pub(super) fn private(&mut self, initial: Value) -> Id {
         let (ty, initial) = (self.ty(&self.job.module.type_of(initial)), self.value(initial));
         self.variable(StorageClass::Private, ty, Some(initial))
     }
 
-    fn set(&mut self, pointer: Id, value: Id) {
+    pub(super) fn set(&mut self, pointer: Id, value: Id) {
         self.with(|block, _| block.store(pointer, value));
     }
 
@@ -70,15 +58,14 @@ impl Emitter<'_> {
         let buffer = self.buffer_of_words(plan.binding, None);
         let note = plan.panics.then(|| Note {
             alive: self.private(Value::TRUE),
-            words: (0..=plan.value_words).map(|_| self.private(Value::u32(0))).collect(),
+            words: (0..=plan.words()).map(|_| self.private(Value::u32(0))).collect(),
             goes_on: (self.job.has_barriers && plan.loops).then(|| self.private(Value::TRUE)),
-            shared: (self.job.has_barriers && plan.loops && self.may_need_a_panic_to_stop()).then(|| {
-                let word = self.ty(&Type::U32);
-                let first_turn = self.variable(StorageClass::Workgroup, word, None);
-                Shared { turn: self.private(Value::u32(u32::MAX)), first_turn }
-            }),
+            shared: (self.job.has_barriers && plan.loops && self.may_need_a_panic_to_stop())
+                .then(|| self.declare_shared()),
+            polling: self.job.module.any(|inst| inst.op == Op::Unwind(Unwind::Poll)).then(|| self.declare_polling()),
         });
-        self.state = Some(State { buffer, messages: Vec::new(), numbers: FxHashMap::default(), note, flush: 0 });
+        let ticket = self.private(Value::u32(NO_TICKET));
+        self.state = Some(State { buffer, origins: Origins::default(), note, ticket, flush: 0 });
         let flush = self.write_function(None, |this| {
             this.flush(plan);
             let block = this.take_block();
@@ -87,23 +74,11 @@ impl Emitter<'_> {
         self.state.iter_mut().for_each(|state| state.flush = flush);
     }
 
-    /// A uniform loop's exits depend on nothing that one invocation's panic changes, unless the user vouched for them.
-    fn may_need_a_panic_to_stop(&self) -> bool {
-        let mut may = false;
-        self.job.module.visit(&mut |inst| may |= inst.op == Op::AssumeUniform);
-        for function in &self.job.module.functions {
-            function.body.visit_blocks(&mut |block| {
-                may |= matches!(&block.exit, Exit::Loop(it) if it.body.targets() == [it.label])
-            });
-        }
-        may
-    }
-
-    fn note(&self) -> Option<Note> {
+    pub(super) fn note(&self) -> Option<Note> {
         self.state.as_ref()?.note.clone()
     }
 
-    fn alive(&mut self) -> Option<Id> {
+    pub(super) fn alive(&mut self) -> Option<Id> {
         let alive = self.state.as_ref()?.note.as_ref()?.alive;
         Some(self.load_from(alive, &Type::BOOL))
     }
@@ -127,21 +102,8 @@ impl Emitter<'_> {
         }
     }
 
-    /// A message's number, and the words of its values. Inlined copies of one message share the number.
-    fn record(&mut self, message: u32, values: &[Value]) -> Vec<Id> {
-        let (message, mut number) = (&self.job.module.messages[message as usize], 0);
-        if let Some(State { messages, numbers, .. }) = &mut self.state {
-            let alike = numbers.entry((message.span, message.format.clone())).or_default();
-            number = alike
-                .iter()
-                .copied()
-                .find(|it| messages[*it as usize].arguments == message.arguments)
-                .unwrap_or(messages.len() as u32);
-            if number as usize == messages.len() {
-                alike.push(number);
-                messages.push(message.clone());
-            }
-        }
+    /// A number, and then the words of the values.
+    fn record(&mut self, number: u32, values: &[Value]) -> Vec<Id> {
         let mut words = vec![self.word(number)];
         for value in values {
             let id = self.value(*value);
@@ -150,16 +112,35 @@ impl Emitter<'_> {
         words
     }
 
+    pub(super) fn state(&mut self) -> &mut State {
+        self.state.as_mut().expect("only a module that reports keeps its panics and prints")
+    }
+
+    /// While the invocation lives, the note is that of its latest check and calls.
+    fn overwrite(&mut self, alive: Id, variable: Id, word: Id) {
+        let before = self.load_from(variable, &Type::U32);
+        let after = self.op(S::Select, &Type::U32, &[alive, word, before]);
+        self.set(variable, after);
+    }
+
+    pub(super) fn note_call(&mut self, callee: u32, site: CallId) {
+        let Some((note, alive)) = self.note().zip(self.alive()) else { return };
+        let module = self.job.module;
+        if let Some(word) = self.plan().and_then(|plan| plan.caller_word(module.functions[callee as usize].label)) {
+            let number = self.state().origins.call(module, site);
+            let number = self.word(number);
+            self.overwrite(alive, note.words[1 + word as usize], number);
+        }
+    }
+
     pub(super) fn check(&mut self, message: u32, args: &[Value]) {
         let Some((note, alive)) = self.note().zip(self.alive()) else { return };
-        // While the invocation lives, the note is that of its latest check.
-        for (variable, word) in note.words.iter().zip(self.record(message, &args[1..])) {
-            let before = self.load_from(*variable, &Type::U32);
-            let after = self.op(S::Select, &Type::U32, &[alive, word, before]);
-            self.set(*variable, after);
+        let module = self.job.module;
+        let number = self.state().origins.panic(module, &module.messages[message as usize]);
+        for (variable, word) in note.words.iter().zip(self.record(number, &args[1..])) {
+            self.overwrite(alive, *variable, word);
         }
-        let (holds, is_uniform) =
-            (self.value(args[0]), self.job.uniformity.is_some_and(|found| found.is_uniform_check(message)));
+        let (holds, is_uniform) = (self.value(args[0]), self.job.uniformity.is_uniform_check(message));
         for flag in [note.alive].into_iter().chain(note.goes_on.filter(|_| is_uniform)) {
             let before = if flag == note.alive { alive } else { self.load_from(flag, &Type::BOOL) };
             let after = self.logic(S::LogicalAnd, &[before, holds]);
@@ -169,10 +150,11 @@ impl Emitter<'_> {
 
     pub(super) fn print(&mut self, message: u32, values: &[Value]) {
         let Some((slot, log)) = self.plan().and_then(|plan| Some((plan.slot, plan.log?))) else { return };
-        let alive = self.alive();
+        let (alive, module) = (self.alive(), self.job.module);
+        let number = self.state().origins.message(&module.messages[message as usize]);
         self.only_if(alive, |this| {
             let (slot, log) = (this.block_word(slot), this.block_word(log));
-            let words = [vec![slot], this.record(message, values)].concat();
+            let words = [vec![slot], this.record(number, values)].concat();
             let [cursor, capacity, dropped] = [0, 1, 2].map(|at| this.report_word(log, at));
             let (capacity, len, used) = (
                 this.load_from(capacity, &Type::U32),
@@ -194,47 +176,6 @@ impl Emitter<'_> {
             this.when(Some(is_cut), |this| _ = this.relaxed(S::AtomicIAdd, dropped, &[one]));
             None
         });
-    }
-
-    pub(super) fn watch(&self, a_loop: &Loop) -> Option<Watch> {
-        let note = self.note().filter(|_| a_loop.trips.is_none_or(|trips| trips >= FEW_ITERATIONS))?;
-        let shared =
-            note.goes_on.filter(|_| self.job.uniformity.is_some_and(|found| found.is_uniform_loop(a_loop.label)));
-        let mut changes_inside = false;
-        a_loop.body.visit(&mut |inst| changes_inside |= matches!(inst.op, Op::Check(_) | Op::Call(_) | Op::Barrier(_)));
-        Some(Watch { flag: shared.unwrap_or(note.alive), returns: shared.is_some(), changes_inside })
-    }
-
-    pub(super) fn goes_on(&mut self, watch: &Watch) -> Id {
-        self.load_from(watch.flag, &Type::BOOL)
-    }
-
-    /// Returns whether it wrote to workgroup memory.
-    pub(super) fn reset_shared_panics(&mut self) -> bool {
-        let Some(shared) = self.note().and_then(|note| note.shared) else { return false };
-        let args = [shared.first_turn, self.word(Scope::Workgroup as u32), self.word(0), self.word(0)];
-        self.with(|block, _| block.effect(S::AtomicStore, &args));
-        true
-    }
-
-    /// Writes a barrier, at which every invocation learns whether any had panicked before it.
-    pub(super) fn sharing_panics(&mut self, barrier: impl FnOnce(&mut Self, bool)) {
-        let Some(((shared, goes_on), alive)) =
-            self.note().and_then(|note| note.shared.zip(note.goes_on)).zip(self.alive())
-        else {
-            return barrier(self, false);
-        };
-        let (turn, is_dead) = (self.load_from(shared.turn, &Type::U32), self.logic(S::LogicalNot, &[alive]));
-        self.when(Some(is_dead), |this| {
-            _ = this.relaxed_in(Scope::Workgroup, S::AtomicUMax, shared.first_turn, &[turn])
-        });
-        barrier(self, true);
-        // An invocation that is already on its way to the next barrier can only add a later turn, which is less.
-        let first = self.relaxed_in(Scope::Workgroup, S::AtomicLoad, shared.first_turn, &[]);
-        let (before, none_died) = (self.load_from(goes_on, &Type::BOOL), self.logic(S::ULessThan, &[first, turn]));
-        let (after, next) = (self.logic(S::LogicalAnd, &[before, none_died]), self.word_op(Arith::Sub, turn, 1));
-        self.set(goes_on, after);
-        self.set(shared.turn, next);
     }
 
     fn invocation(&mut self) -> Vec<Id> {
@@ -274,6 +215,24 @@ impl Emitter<'_> {
         was_cut.unwrap_or(detects)
     }
 
+    /// The word that counts the dispatch's failed invocations.
+    pub(super) fn failures(&mut self) -> Id {
+        let slot = self.block_word(self.plan().expect("a module that can fail has a report").slot);
+        self.report_word(slot, 0)
+    }
+
+    /// Counts this invocation as failed, unless it has been.
+    pub(super) fn take_ticket(&mut self) {
+        let ticket = self.state().ticket;
+        let (before, none) = (self.load_from(ticket, &Type::U32), self.word(NO_TICKET));
+        let has_none = self.logic(S::IEqual, &[before, none]);
+        self.when(Some(has_none), |this| {
+            let (failures, one) = (this.failures(), this.word(1));
+            let number = this.relaxed(S::AtomicIAdd, failures, &[one]);
+            this.set(ticket, number);
+        });
+    }
+
     fn flush(&mut self, plan: &Report) {
         let is_dead = self.alive().map(|alive| self.logic(S::LogicalNot, &[alive]));
         let was_cut = plan.loops.then(|| self.loops_were_cut());
@@ -282,9 +241,9 @@ impl Emitter<'_> {
             return;
         };
         self.only_if(Some(failed), |this| {
-            let slot = this.block_word(plan.slot);
-            let (count, one, zero) = (this.report_word(slot, 0), this.word(1), this.word(0));
-            let before = this.relaxed(S::AtomicIAdd, count, &[one]);
+            this.take_ticket();
+            let (slot, ticket) = (this.block_word(plan.slot), this.state().ticket);
+            let (before, zero) = (this.load_from(ticket, &Type::U32), this.word(0));
             let is_first = this.logic(S::IEqual, &[before, zero]);
             this.only_if(Some(is_first), |this| {
                 let variables = this.note().map_or(Vec::new(), |note| note.words);

@@ -3,11 +3,11 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::interface::*;
-use super::twin::{PANIC_HEADER_WORDS, Twin};
+use super::twin::{PANIC_HEADER_WORDS, Report, Twin};
 use crate::diagnostic::UnitId;
-use crate::emit::{Emitted, Job};
+use crate::emit::{Emitted, Job, Origin, Origins};
 use crate::ir::printed::{Printed, Variant};
-use crate::ir::{MemoryKind, Message, Module, Type};
+use crate::ir::{CallId, Caller, MemoryKind, Message, Module, Type};
 use crate::parse::ast::{Name, Usage};
 use crate::scalar::Scalar;
 
@@ -107,7 +107,7 @@ impl Facts<'_> {
             varyings.count(),
             twin.nesting,
             list(interface.params.iter().zip(&plan.params).filter_map(|(param, place)| self.param(param, *place))),
-            option(self.report(&twin.messages)),
+            option(self.report(&twin.origins)),
             option(self.tables()),
             plan.size,
         );
@@ -239,21 +239,33 @@ impl Facts<'_> {
         Some(format!("p::Param{{name:{:?},kind:p::ParamKind::{kind}}}", param.name))
     }
 
-    fn report(&self, messages: &[Message]) -> Option<String> {
+    fn report(&self, origins: &Origins) -> Option<String> {
         let report = self.plan.report.as_ref()?;
+        let panic = |Origin { message, parameter, caller: by }: &Origin| {
+            let name = parameter.map(|index| format!("{:?}", self.job.interface.params[index as usize].name));
+            format!("p::Origin{{message:{message},parameter:{},caller:{}}}", option(name), caller(*by, origins, report))
+        };
+        let call = |id: &CallId| {
+            let call = self.module.call(*id);
+            let (file, line, column) = self.job.program.locate(call.span).expect("a call is in the user's code");
+            let (callee, by) = (&call.callee, caller(call.caller, origins, report));
+            format!("p::CallSite{{callee:{callee:?},file:{file:?},line:{line},column:{column},caller:{by}}}")
+        };
         Some(format!(
-            "p::Report{{binding:{},slot:{},slot_words:{},log:{},only_loops:{},messages:{},strings:{}}}",
+            "p::Report{{binding:{},slot:{},slot_words:{},log:{},only_loops:{},messages:{},panics:{},calls:{},strings:{}}}",
             report.binding,
             self.plan.offset(report.slot),
-            PANIC_HEADER_WORDS + report.value_words,
+            PANIC_HEADER_WORDS + report.words(),
             option(report.log.map(|log| self.plan.offset(log))),
             !report.panics && report.log.is_none(),
-            list(messages.iter().map(|message| self.message(message))),
+            list(origins.messages.iter().map(|message| self.message(message))),
+            list(origins.panics.iter().map(panic)),
+            list(origins.calls.iter().map(call)),
             list(self.strings.iter().map(|text| format!("{text:?}"))),
         ))
     }
 
-    fn message(&self, Message { format, arguments, span }: &Message) -> String {
+    fn message(&self, Message { format, arguments, span, .. }: &Message) -> String {
         let (file, line, column) = self.job.program.locate(*span).unwrap_or(("", 0, 0));
         let slot = |(index, usage): &(usize, Usage)| {
             format!(",a[{index}]{}", if *usage == Usage::Count { ".count()" } else { "" })
@@ -264,6 +276,16 @@ impl Facts<'_> {
         format!(
             "p::Message{{kind:p::MessageKind::{kind:?},file:{file:?},line:{line},column:{column},arguments:{shapes},write:{write}}}"
         )
+    }
+}
+
+fn caller(caller: Caller, origins: &Origins, report: &Report) -> String {
+    match caller {
+        Caller::Host => "p::Caller::Host".into(),
+        Caller::Call(call) => format!("p::Caller::Call({})", origins.call_numbers[&call]),
+        Caller::Outlined(function) => {
+            format!("p::Caller::InSlot({})", report.caller_word(function).expect("a function that panics has a word"))
+        }
     }
 }
 

@@ -228,15 +228,10 @@ impl Interface {
         self.inputs.iter().any(|input| input.kind == PortKind::Builtin(builtin))
     }
 
-    /// Whether each input is the same throughout a workgroup.
-    pub fn uniform_inputs(&self) -> Vec<bool> {
-        use Builtin::*;
-        let is_uniform = |input: &Port| {
-            matches!(
-                input.kind,
-                PortKind::Spec { .. } | PortKind::Builtin(WorkgroupId | NumWorkgroups | NumSubgroups | SubgroupSize)
-            )
-        };
-        self.inputs.iter().map(is_uniform).collect()
+    /// The textures whose last coordinate is a layer.
+    pub fn layered_textures(&self) -> Vec<MemoryId> {
+        let is_layered =
+            |param: &&Param| matches!(param.kind, ParamKind::Image(it) if it.dimension == Dimension::D2Array);
+        self.params.iter().filter(is_layered).filter_map(|param| param.memory).collect()
     }
 }

@@ -7,6 +7,7 @@ mod ports;
 mod signature;
 mod tables;
 pub mod twin;
+mod variation;
 
 use self::interface::{Interface, ParamKind, PortKind};
 use self::options::{Floats, Options};
@@ -19,9 +20,9 @@ use crate::infer::ty::Args;
 use crate::ir::{Barrier, Image, Module, Op};
 use crate::lower::Lowering;
 use crate::parse::ast::{Attribute, ItemId};
-use crate::passes::specialize::Specializer;
+use crate::passes::specialize::{Merging, Specializer};
 use crate::passes::uniformity::Uniformity;
-use crate::passes::{self, Reporting};
+use crate::passes::{self, Reporting, helpers, quads, unwinding};
 use crate::{Entry, Stage};
 
 pub fn compile(session: &mut Session, root: ItemId, written: &[Attribute]) -> Result<Vec<Entry>, Vec<Error>> {
@@ -34,17 +35,45 @@ fn instance(session: &mut Session, root: ItemId, args: &Args, options: &Options)
     let one = |error: Box<Error>| vec![*error.at_user(item.span)];
     let function = item.function().ok_or_else(|| one(Error::bug(item.span, "an entry point is not a function")))?;
     let mut cx = Lowering::new(session, options.floats == Floats::Fast);
-    let (interface, memories, arguments) = Default::default();
-    let mut signature = Signature { cx: &mut cx, options, interface, memories, arguments };
+    let mut signature = Signature {
+        cx: &mut cx,
+        options,
+        interface: Interface::default(),
+        memories: Vec::new(),
+        arguments: Vec::new(),
+    };
     signature.read(root, function, args)?;
     let Signature { interface, memories, arguments, .. } = signature;
 
     let id = cx.item(root, args.clone());
-    let mut specializer = Specializer::new(&mut cx, options.bounds, item.span);
-    specializer.module.memories = memories;
-    let (module, discard) = specializer.entry_point(id, &arguments).map_err(one)?;
-    check_stage(&module, options.stage, discard)?;
-    modules(&cx, &module, &interface, options).map_err(one)
+    let mut specialize = |merging| {
+        let mut specializer = Specializer::new(&mut cx, options.bounds, item.span);
+        specializer.merging = merging;
+        specializer.module.memories = memories.clone();
+        let (module, discard) = specializer.entry_point(id, &arguments).map_err(one)?;
+        check_stage(&module, options.stage, discard)?;
+        let silent = passes::optimize(&module, Reporting::Silent).map_err(one)?;
+        Ok::<_, Vec<Error>>((module, silent))
+    };
+    let (mut module, mut silent) = specialize(Merging::Late)?;
+    // Paths that are merged late can go to a barrier separately, and then hide that all of them get there.
+    if check_barriers(&silent, &interface, options).is_err() {
+        (module, silent) = specialize(Merging::AsWritten)?;
+        check_barriers(&silent, &interface, options).map_err(one)?;
+    }
+    modules(&cx, &module, silent, &interface, options).map_err(one)
+}
+
+/// Whether invocations wait for each other.
+fn has_barriers(module: &Module, options: &Options) -> bool {
+    options.workgroup_size != [1; 3] && module.any(|inst| inst.op.is_barrier())
+}
+
+fn check_barriers(module: &Module, interface: &Interface, options: &Options) -> Result<()> {
+    if !has_barriers(module, options) {
+        return Ok(());
+    }
+    variation::in_workgroup(module, interface, options.workgroup()).check_barriers()
 }
 
 /// Refuses what only another stage can do.
@@ -70,32 +99,42 @@ fn check_stage(module: &Module, stage: Stage, discard: Option<Span>) -> Result<(
     if errors.is_empty() { Ok(()) } else { Err(errors) }
 }
 
-fn modules(cx: &Lowering, module: &Module, interface: &Interface, options: &Options) -> Result<Entry> {
-    let uniformity = |module| Uniformity::of(module, &interface.uniform_inputs());
-    let silent = passes::optimize(module, Reporting::Silent)?;
-    let mut has_barriers = false;
-    silent.visit(&mut |inst| has_barriers |= matches!(inst.op, Op::Barrier(Barrier::Workgroup | Barrier::Storage)));
-    if has_barriers {
-        uniformity(&silent).check_barriers()?;
+/// Adds what an optimized module needs to run on a device. Also returns what varies within a workgroup.
+fn for_device(mut module: Module, interface: &Interface, options: &Options) -> Result<(Module, Uniformity)> {
+    if options.stage == Stage::Fragment {
+        helpers::skip_atomic_loops(&mut module);
     }
+    let uniformity = variation::in_workgroup(&module, interface, options.workgroup());
+    let workgroup = has_barriers(&module, options).then_some(&uniformity);
+    unwinding::unwind(&mut module, workgroup);
+    if module.any(|inst| inst.op.needs_quad()) {
+        let quad = variation::in_quad(&module, interface);
+        quads::keep_whole(&mut module, &quad, &interface.layered_textures());
+    }
+    Ok((passes::verified(module)?, uniformity))
+}
+
+/// `silent` is `module`, optimized without its panics and prints.
+fn modules(cx: &Lowering, module: &Module, silent: Module, interface: &Interface, options: &Options) -> Result<Entry> {
+    let silent = for_device(silent, interface, options)?;
     let job = Job {
         program: &cx.session.program,
-        module: &silent,
+        module: &silent.0,
         interface,
         options,
         twin: None,
         reports: false,
-        has_barriers,
-        uniformity: None,
+        has_barriers: has_barriers(&silent.0, options),
+        uniformity: &silent.1,
     };
     let portable = emit::emit(&job)?;
 
-    let reporting = options.report.then(|| passes::optimize(module, Reporting::Reports)).transpose()?;
-    let twin_module = reporting.as_ref().unwrap_or(&silent);
-    let (plan, found) = (Twin::plan(interface, options.stage, twin_module, options.report), uniformity(twin_module));
+    let reporting = || for_device(passes::optimize(module, Reporting::Reports)?, interface, options);
+    let reporting = options.report.then(reporting).transpose()?;
+    let (twin_module, uniformity) = reporting.as_ref().unwrap_or(&silent);
+    let plan = Twin::plan(interface, options.stage, twin_module, options.report);
     let job = Job { twin: Some(&plan), ..job };
-    let twin =
-        emit::emit(&Job { module: twin_module, reports: plan.report.is_some(), uniformity: Some(&found), ..job })?;
+    let twin = emit::emit(&Job { module: twin_module, reports: plan.report.is_some(), uniformity, ..job })?;
     let silent_twin =
         (plan.report.is_some() && options.stage != Stage::Compute).then(|| emit::emit(&job)).transpose()?;
 

@@ -131,6 +131,11 @@ impl Options {
         Ok(options)
     }
 
+    /// The size of a workgroup, in the stage that has them.
+    pub fn workgroup(&self) -> Option<[u32; 3]> {
+        (self.stage == Stage::Compute).then_some(self.workgroup_size)
+    }
+
     fn set_unsafe(&mut self, option: &Attribute) -> Result<()> {
         match &*option.name {
             "bounds" => self.bounds = one_of(option, &[("unchecked", Bounds::Unchecked)])?,

@@ -6,16 +6,13 @@ use super::interface::*;
 use super::tables::{self, Table};
 use crate::Stage;
 use crate::ir::layout::{Field, Layout};
-use crate::ir::{Block, Exit, Inst, Module, Op, Stmt};
+use crate::ir::{Block, Exit, FEW_ITERATIONS, Inst, Label, Module, Op, Stmt};
 use crate::scalar::Scalar;
 
 pub const DETECT_CUT_LOOPS_SPEC_ID: u32 = 1000;
 pub const OLD_LAVAPIPE_SPEC_ID: u32 = 1001;
 pub const CUT_LOOP_MESSAGE: u32 = u32::MAX;
 pub const PANIC_HEADER_WORDS: u32 = 5;
-
-/// So many iterations are soon over, even after a panic, and are far from what any driver cuts short.
-pub const FEW_ITERATIONS: u32 = 4096;
 
 /// The numbers in the block are indices into `fields`.
 pub struct Twin {
@@ -48,6 +45,20 @@ pub struct Report {
     pub loops: bool,
     /// The most words that a panic's values take.
     pub value_words: u32,
+    /// The functions that can panic and were not inlined. After the values, each has a word for its latest call.
+    pub callees: Vec<Label>,
+}
+
+impl Report {
+    /// The words of a panic slot that follow its header.
+    pub fn words(&self) -> u32 {
+        self.value_words + self.callees.len() as u32
+    }
+
+    /// Which of those words says who called a function.
+    pub fn caller_word(&self, function: Label) -> Option<u32> {
+        self.callees.iter().position(|callee| *callee == function).map(|index| self.value_words + index as u32)
+    }
 }
 
 impl Twin {
@@ -91,6 +102,7 @@ impl Twin {
             panics,
             loops,
             value_words,
+            callees: panicking_callees(module),
         });
         let base_workgroup = (stage == Stage::Compute).then(|| words(3));
         let total_workgroups = interface.reads(Builtin::NumWorkgroups).then(|| words(3));
@@ -107,10 +119,23 @@ impl Twin {
     }
 }
 
+fn panicking_callees(module: &Module) -> Vec<Label> {
+    let mut panics = Vec::new();
+    for function in &module.functions {
+        panics.push(function.body.any(|inst| match inst.op {
+            Op::Call(callee, _) => panics[callee as usize],
+            _ => matches!(inst.op, Op::Check(_)),
+        }));
+    }
+    // The last is the entry point.
+    panics.pop();
+    module.functions.iter().zip(panics).filter(|(_, panics)| *panics).map(|(function, _)| function.label).collect()
+}
+
 /// The most iterations of all the loops in a block, given those of the functions that it calls.
 fn iterations(block: &Block, by_function: &[u32]) -> u32 {
     let of_stmt = |stmt: &Stmt| match stmt {
-        Stmt::Inst(Inst { op: Op::Call(callee), .. }) => by_function[*callee as usize],
+        Stmt::Inst(Inst { op: Op::Call(callee, _), .. }) => by_function[*callee as usize],
         Stmt::Inst(_) => 0,
         Stmt::If { body, .. } | Stmt::Scope { body, .. } => iterations(body, by_function),
     };

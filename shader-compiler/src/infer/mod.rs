@@ -38,8 +38,6 @@ use crate::scalar::Scalar;
 /// A program, and all that has been worked out about its types.
 pub struct Session<'a> {
     pub program: Program<'a>,
-    /// Whether the crate being compiled has `debug_assertions`.
-    pub debug_assertions: bool,
     items: items::Cache,
     body_ids: FxHashMap<(ItemId, Args), BodyId>,
     /// `None` while a body is being inferred.
@@ -89,9 +87,9 @@ struct Label {
 const MAX_DEPTH: u32 = 256;
 
 impl<'a> Session<'a> {
-    pub fn new(program: Program<'a>, debug_assertions: bool) -> Self {
+    pub fn new(program: Program<'a>) -> Self {
         let (items, body_ids, bodies) = Default::default();
-        Self { program, debug_assertions, items, body_ids, bodies, depth: 0 }
+        Self { program, items, body_ids, bodies, depth: 0 }
     }
 
     /// Starts inference in an item, with no bounds assumed.

@@ -9,6 +9,7 @@ mod op;
 mod print;
 pub mod printed;
 pub mod verify;
+mod visit;
 
 use std::rc::Rc;
 
@@ -44,13 +45,22 @@ pub struct Label(pub u32);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct MemoryId(pub u32);
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct CallId(u32);
+
+/// So many iterations are soon over, even after a panic, and are far from what any driver cuts short.
+pub const FEW_ITERATIONS: u32 = 4096;
+
 #[derive(Clone, Default)]
 pub struct Module {
     pub vars: Vec<VarInfo>,
     pub memories: Vec<Memory>,
     pub messages: Vec<Message>,
+    calls: Vec<Call>,
     /// Each comes after those that it calls, so the entry point is last.
     pub functions: Vec<Function>,
+    /// The last label that was given out. None is 0.
+    labels: u32,
 }
 
 #[derive(Clone)]
@@ -91,6 +101,28 @@ pub struct Message {
     pub format: Rc<Format>,
     pub arguments: Rc<[printed::Printed]>,
     pub span: Span,
+    pub caller: Caller,
+    /// The entry point's parameter that a failed index or range is into.
+    pub parameter: Option<u32>,
+}
+
+/// A call of one of the user's functions, whether or not it was inlined.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Call {
+    pub callee: Rc<str>,
+    pub span: Span,
+    pub caller: Caller,
+}
+
+/// How the source function around some code was reached.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub enum Caller {
+    /// It is the entry point.
+    #[default]
+    Host,
+    Call(CallId),
+    /// By one of the calls of the module's function with this label, which only running it can tell.
+    Outlined(Label),
 }
 
 #[derive(Clone)]
@@ -218,6 +250,10 @@ impl Value {
     pub const TRUE: Self = Self::Const(Scalar::Bool, 1);
     pub const FALSE: Self = Self::Const(Scalar::Bool, 0);
 
+    pub fn bool(value: bool) -> Self {
+        Self::Const(Scalar::Bool, value.into())
+    }
+
     pub fn u32(value: u32) -> Self {
         Self::Const(Scalar::U32, value.into())
     }
@@ -244,6 +280,39 @@ impl Module {
         Var(self.vars.len() as u32 - 1)
     }
 
+    pub fn types_of(&self, vars: &[Var]) -> Vec<Type> {
+        vars.iter().map(|var| self.type_of(Value::Var(*var))).collect()
+    }
+
+    pub fn zero(&mut self, ty: &Type) -> Value {
+        let parts = match ty {
+            Type::Scalar(scalar) => return Value::Const(*scalar, 0),
+            Type::Vector(_, len) | Type::Array(_, len) => vec![self.zero(&ty.part(0)); *len as usize],
+            Type::Struct(fields) => fields.iter().map(|field| self.zero(field)).collect(),
+            Type::Pointer => unreachable!("a module has no pointers"),
+        };
+        self.vars.push(VarInfo { ty: ty.clone(), constant: Some(parts.into()) });
+        Value::Var(Var(self.vars.len() as u32 - 1))
+    }
+
+    pub fn add_label(&mut self) -> Label {
+        self.labels += 1;
+        Label(self.labels)
+    }
+
+    pub fn add_call(&mut self, call: Call) -> CallId {
+        self.calls.push(call);
+        CallId(self.calls.len() as u32 - 1)
+    }
+
+    pub fn call(&self, id: CallId) -> &Call {
+        &self.calls[id.0 as usize]
+    }
+
+    pub fn entry(&self) -> &Function {
+        self.functions.last().expect("a module has an entry point")
+    }
+
     pub fn add_memory(&mut self, memory: Memory) -> MemoryId {
         self.memories.push(memory);
         MemoryId(self.memories.len() as u32 - 1)
@@ -260,57 +329,37 @@ impl Module {
     pub fn is_constant(&self, value: Value) -> bool {
         value.bits().is_some() || self.constant_parts(value).is_some()
     }
+}
 
-    /// Calls `visitor` on every instruction of every function.
-    pub fn visit(&self, visitor: &mut impl FnMut(&Inst)) {
-        self.functions.iter().for_each(|function| function.body.visit(visitor));
+impl Memory {
+    pub fn local(ty: Type) -> Self {
+        Self { kind: MemoryKind::Local, ty, layout: None }
+    }
+
+    pub fn is_written_by_others(&self) -> bool {
+        matches!(self.kind, MemoryKind::Workgroup | MemoryKind::Slice { writable: true })
     }
 }
 
 impl Block {
-    /// Calls `visitor` on this block and on each inside it.
-    pub fn visit_blocks<'b>(&'b self, visitor: &mut impl FnMut(&'b Self)) {
-        visitor(self);
-        for stmt in &self.stmts {
-            if let Stmt::If { body, .. } | Stmt::Scope { body, .. } = stmt {
-                body.visit_blocks(visitor);
-            }
-        }
-        if let Exit::Loop(inner) = &self.exit {
-            inner.body.visit_blocks(visitor);
+    pub fn jump(label: Label, args: Vec<Value>) -> Self {
+        Self { stmts: Vec::new(), exit: Exit::Jump(label, args) }
+    }
+}
+
+impl Stmt {
+    /// The variables that the statements after it can use.
+    pub fn defined(&self) -> &[Var] {
+        match self {
+            Self::Inst(inst) => inst.result.as_slice(),
+            Self::Scope { results, .. } => results,
+            Self::If { .. } => &[],
         }
     }
+}
 
-    pub fn visit<'b>(&'b self, visitor: &mut impl FnMut(&'b Inst)) {
-        self.visit_blocks(&mut |block| {
-            block.stmts.iter().for_each(|stmt| {
-                if let Stmt::Inst(inst) = stmt {
-                    visitor(inst);
-                }
-            });
-        });
-    }
-
-    /// The labels outside it that it jumps to.
-    pub fn targets(&self) -> Vec<Label> {
-        let (mut targets, mut inner) = (Vec::new(), Vec::new());
-        self.visit_blocks(&mut |block| {
-            inner.extend(
-                block
-                    .stmts
-                    .iter()
-                    .filter_map(|it| if let Stmt::Scope { label, .. } = it { Some(*label) } else { None }),
-            );
-            match &block.exit {
-                Exit::Jump(label, _) => targets.push(*label),
-                Exit::Loop(a_loop) => inner.push(a_loop.label),
-                Exit::Discard => {}
-            }
-        });
-        inner.sort_unstable();
-        targets.retain(|label| inner.binary_search(label).is_err());
-        targets.sort_unstable();
-        targets.dedup();
-        targets
+impl Loop {
+    pub fn may_run_long(&self) -> bool {
+        self.trips.is_none_or(|trips| trips >= FEW_ITERATIONS)
     }
 }

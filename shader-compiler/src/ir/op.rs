@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::MemoryId;
+use super::{CallId, MemoryId};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Op {
@@ -49,7 +49,23 @@ pub enum Op {
     /// The arguments are the index in an array of textures, and then the intrinsic's own.
     Image(Image, MemoryId, Option<MemoryId>),
     /// Gives a struct of the function's results.
-    Call(u32),
+    Call(u32, CallId),
+    /// Whether a fragment invocation runs only to give its neighbours derivatives.
+    IsHelper,
+    Unwind(Unwind),
+}
+
+/// The twin's dealings with panics, which `passes::unwinding` places.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Unwind {
+    /// Whether the invocation has neither panicked nor been stopped.
+    IsAlive,
+    /// Whether no panic is known to the whole workgroup.
+    WorkgroupGoesOn,
+    /// If the invocation has panicked, takes its place in the order of panics, once.
+    Claim,
+    /// Now and then, stops the invocation if any has panicked. Gives whether it should have left its loop long since.
+    Poll,
 }
 
 /// A place in memory. Its instruction's arguments start with a guard, and go on with one for each index.
@@ -185,6 +201,9 @@ pub enum Derivative {
     X,
     Y,
     Width,
+    /// From the pixel's own row or column, where a device may take `X` and `Y` from any in the quad.
+    FineX,
+    FineY,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -236,12 +255,47 @@ impl Op {
         use Op::*;
         matches!(
             self,
-            Store(_) | Atomic(..) | Output(_) | Check(_) | Print(_) | Barrier(_) | Image(self::Image::Store, ..)
+            Store(_)
+                | Atomic(..)
+                | Output(_)
+                | Check(_)
+                | Print(_)
+                | Barrier(_)
+                | Image(self::Image::Store, ..)
+                | Unwind(self::Unwind::Claim | self::Unwind::Poll)
         )
+    }
+
+    /// Whether each lane of its result depends on that lane of its arguments alone.
+    pub fn is_lanewise(&self) -> bool {
+        use Op::*;
+        match self {
+            Math(math) => !matches!(math, self::Math::Cross | self::Math::Normalize),
+            _ => matches!(self, Arith(_) | Scale | Neg | Not | Equal | Less | LessEqual | Select | Convert),
+        }
+    }
+
+    /// Whether the whole workgroup waits at it.
+    pub fn is_barrier(&self) -> bool {
+        matches!(self, Self::Barrier(Barrier::Workgroup | Barrier::Storage))
+    }
+
+    /// Whether it takes values from the other pixels of a quad.
+    pub fn needs_quad(&self) -> bool {
+        matches!(self, Self::Derivative(_) | Self::Image(Image::Sample | Image::SampleBias, ..))
+    }
+
+    /// Whether it matters which other invocations run it at the same time.
+    pub fn is_collective(&self) -> bool {
+        self.needs_quad() || matches!(self, Self::Barrier(_) | Self::Subgroup(_))
     }
 }
 
 impl Access {
+    pub fn whole(memory: MemoryId) -> Self {
+        Self { memory, steps: Rc::new([]) }
+    }
+
     /// The number of arguments that name the place: the guard and the indices.
     pub fn arity(&self) -> usize {
         1 + self.steps.iter().filter(|step| **step == Step::Index).count()

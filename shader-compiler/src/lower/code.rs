@@ -26,6 +26,8 @@ pub enum Target {
 
 pub struct Function {
     pub name: Name,
+    pub is_closure: bool,
+    pub tracks_caller: bool,
     pub span: Span,
     /// The parameters are the first slots.
     pub params: Vec<Param>,
@@ -50,6 +52,9 @@ pub enum Code {
     /// Where in the user's source the code that follows is.
     At(Span),
     Const(Value),
+    /// A `bool` from the profile of the crate that the last `At` is in.
+    DebugAssertions,
+    OverflowChecks,
     Zero(Type),
     /// A value that is never read.
     Undefined,
@@ -116,6 +121,13 @@ pub enum Code {
     Jump(Target),
     Discard,
     Refuse(Name),
+}
+
+impl Function {
+    /// Its name in a chain of calls. A closure's `name` is that of the function around it.
+    pub fn shown_name(&self) -> Name {
+        if self.is_closure { format!("{}::{{closure}}", self.name).into() } else { self.name.clone() }
+    }
 }
 
 impl Code {

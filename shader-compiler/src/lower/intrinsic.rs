@@ -96,10 +96,11 @@ impl Builder<'_, '_, '_> {
     /// Applies an intrinsic to the `count` values on top.
     pub(super) fn intrinsic(&mut self, name: &str, generics: &[Ty], count: u32, result: &Ty) -> Result<()> {
         let ty = self.cx.type_of(result, self.span)?;
-        let flag = |value: bool| Code::Const(Value::Const(Scalar::Bool, value.into()));
+        let flag = |value: bool| Code::Const(Value::bool(value));
         let lane = |ty: &Ty| ty.scalar().or(ty.args().first().and_then(Ty::scalar)).unwrap_or(Scalar::U32);
         let code = match name {
-            "debug_assertions" => flag(self.cx.session.debug_assertions),
+            "debug_assertions" => Code::DebugAssertions,
+            "overflow_checks" => Code::OverflowChecks,
             "fast_floats" => flag(self.cx.fast_floats),
             "is_signed" => flag(lane(&generics[0]).is_signed()),
             "bits_of" => Code::Const(Value::u32(lane(&generics[0]).bits())),

@@ -134,8 +134,10 @@ impl<'s, 'a> Lowering<'s, 'a> {
         }
         builder.routine(routine, &mut params)?;
         let result = builder.type_of(&routine.result)?;
-        let Builder { code, slots, size, callees, .. } = builder;
-        let function = Rc::new(Function { name: item.name.clone(), span, params, result, slots, code, size, callees });
+        let Builder { code, slots, size, callees, tracks_caller, .. } = builder;
+        let (name, is_closure) = (item.name.clone(), closure.is_some());
+        let function =
+            Rc::new(Function { name, is_closure, tracks_caller, span, params, result, slots, code, size, callees });
         self.functions[id.0 as usize].1 = Some(function.clone());
         Ok(function)
     }

@@ -1,9 +1,13 @@
 //! From stack code to the IR, and from IR to better IR.
 
 mod flatten;
+pub mod helpers;
+mod leave;
 mod prune;
+pub mod quads;
 pub mod specialize;
 pub mod uniformity;
+pub mod unwinding;
 
 use crate::diagnostic::{Error, Result, Span};
 use crate::infer::Session;
@@ -25,6 +29,10 @@ pub fn optimize(module: &Module, reporting: Reporting) -> Result<Module> {
     prune::prune(&mut module, is_dropped);
     flatten::flatten(&mut module);
     prune::prune(&mut module, is_dropped);
+    verified(module)
+}
+
+pub fn verified(module: Module) -> Result<Module> {
     if cfg!(feature = "verify") {
         verify::verify(&module).map_err(|what| Error::bug(Span::LIBRARY, format!("{what} in\n{module}")))?;
     }

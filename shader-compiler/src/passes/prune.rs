@@ -22,7 +22,7 @@ pub fn prune(module: &mut Module, is_dropped: impl Fn(&Op) -> bool + Copy) {
     for function in &module.functions {
         let mut effect = false;
         function.body.visit(&mut |inst| match inst.op {
-            Op::Call(callee) => effect |= has_effect[callee as usize],
+            Op::Call(callee, _) => effect |= has_effect[callee as usize],
             Op::Check(_) | Op::Print(_) => effect |= !is_dropped(&inst.op),
             _ => {}
         });
@@ -42,7 +42,7 @@ pub fn prune(module: &mut Module, is_dropped: impl Fn(&Op) -> bool + Copy) {
         Op::Store(access) if memories[access.memory.0 as usize].kind == MemoryKind::Local => {
             live[vars + access.memory.0 as usize]
         }
-        Op::Call(callee) if has_effect[*callee as usize] => true,
+        Op::Call(callee, _) if has_effect[*callee as usize] => true,
         op => op.has_effect() || inst.result.is_some_and(|var| live[var.0 as usize]),
     };
     for function in &mut module.functions {
@@ -97,7 +97,7 @@ impl<F: Fn(&Op) -> bool> Needs<'_, F> {
             }
             _ => None,
         };
-        let is_needed = matches!(inst.op, Op::Call(callee) if has_effect[callee as usize]) || inst.op.has_effect();
+        let is_needed = matches!(inst.op, Op::Call(callee, _) if has_effect[callee as usize]) || inst.op.has_effect();
         match (inst.result, array) {
             (None, Some(array)) => self.inputs[array as usize].extend(nodes(&inst.args)),
             (Some(var), _) if !is_needed => self.inputs[var.0 as usize].extend(nodes(&inst.args).chain(array)),

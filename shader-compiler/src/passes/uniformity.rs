@@ -1,54 +1,128 @@
-//! Finds the values and the branches that may differ within a workgroup, and the barriers that depend on one.
+//! Finds the values, the branches and the loops that may differ between invocations.
+//!
+//! The caller says which instructions are sources of difference. A value *varies* if it is computed from one that
+//! does, or if invocations which a varying branch has parted bring different values to the place where they meet:
+//!
+//! ```text
+//! loop L1(stride) from (32):
+//!   barrier
+//!   half = stride / 2
+//!   if lane < stride:        the invocations part
+//!     store …
+//!     jump L1(half)
+//!   jump L1(half)            all go to L1, so they meet there; all bring `half`, so `stride` doesn't vary
+//! ```
+//!
+//! Had one of the two jumps left the loop, the invocations would stay apart, and the barrier would be one that some
+//! skip. Inside a branch, a value that doesn't vary is the same for all the invocations that are in that branch.
+//! Each pass over the code only adds to what varies, and passes repeat until one adds nothing.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::diagnostic::{Error, Result, Span};
 use crate::ir::*;
 
+/// The lanes of a vector that vary, one bit each. Any other value has all bits or none.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Lanes(u8);
+
+impl Lanes {
+    pub const NONE: Self = Self(0);
+    pub const ALL: Self = Self(0b1111);
+
+    pub fn all_if(varies: bool) -> Self {
+        if varies { Self::ALL } else { Self::NONE }
+    }
+
+    fn has(self, lane: u32) -> bool {
+        self.0 >> lane & 1 == 1
+    }
+
+    fn union(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+impl FromIterator<bool> for Lanes {
+    fn from_iter<I: IntoIterator<Item = bool>>(lanes: I) -> Self {
+        Self(lanes.into_iter().zip(0..).fold(0, |bits, (varies, lane)| bits | u8::from(varies) << lane))
+    }
+}
+
+/// What varies in an instruction's result whatever its arguments are, or `None` if that follows from them.
+pub type Sources<'s> = &'s dyn Fn(&Inst) -> Option<Lanes>;
+
 /// The branch that made invocations part ways, if any has.
 type Divergence = Option<Span>;
 
 #[derive(Default)]
 pub struct Uniformity {
-    varying: FxHashSet<Var>,
-    varying_arrays: FxHashSet<MemoryId>,
     /// The loops that invocations may enter or leave apart.
     divergent_loops: FxHashMap<Label, Span>,
     /// The entry point's loops, and those of them that invocations which enter together may leave apart.
     loops: FxHashSet<Label>,
     split_loops: FxHashSet<Label>,
+    /// The conditions of the branches that invocations may reach apart, or take apart.
+    divergent_branches: FxHashSet<Value>,
     /// The checks that some invocations may fail while others don't, by their messages.
     varying_checks: FxHashSet<u32>,
+    has_varying_call: bool,
     skipped_barrier: Option<(Span, Span)>,
 }
 
 struct Analysis<'m> {
     module: &'m Module,
-    uniform_inputs: &'m [bool],
+    sources: Sources<'m>,
     found: Uniformity,
+    varying: FxHashMap<Var, Lanes>,
+    varying_arrays: FxHashSet<MemoryId>,
+    /// The variables that a jump to each label sets.
     labels: FxHashMap<Label, &'m [Var]>,
+    /// The entry point's label, which stands for `discard` too.
+    end: Label,
+    has_changed: bool,
+}
+
+/// A jump out of a block.
+#[derive(Clone, Copy)]
+struct Jump<'m> {
+    label: Label,
+    args: &'m [Value],
+    /// Set if invocations that enter the block together may leave it by this jump and by one to another label.
+    apart: Divergence,
 }
 
 impl Uniformity {
     /// Looks only at the entry point, which is all that a module with barriers has.
-    pub fn of(module: &Module, uniform_inputs: &[bool]) -> Self {
-        let mut analysis = Analysis { module, uniform_inputs, found: Self::default(), labels: FxHashMap::default() };
-        let size = |it: &Self| it.varying.len() + it.varying_arrays.len() + it.divergent_loops.len();
-        loop {
-            let before = size(&analysis.found);
-            module.functions.last().map(|entry| analysis.block(&entry.body, None));
-            if size(&analysis.found) == before {
-                return analysis.found;
-            }
+    pub fn of(module: &Module, sources: Sources) -> Self {
+        let entry = module.entry();
+        let mut analysis = Analysis {
+            module,
+            sources,
+            found: Self::default(),
+            varying: FxHashMap::default(),
+            varying_arrays: FxHashSet::default(),
+            labels: FxHashMap::from_iter([(entry.label, &[][..])]),
+            end: entry.label,
+            has_changed: true,
+        };
+        while std::mem::take(&mut analysis.has_changed) {
+            analysis.block(&entry.body, None);
         }
+        analysis.found
     }
 
+    /// Whether all invocations enter a loop and leave it together.
     pub fn is_uniform_loop(&self, label: Label) -> bool {
-        !self.divergent_loops.contains_key(&label)
+        if self.loops.contains(&label) { !self.divergent_loops.contains_key(&label) } else { !self.has_varying_call }
     }
 
     pub fn is_left_together(&self, label: Label) -> bool {
         self.loops.contains(&label) && !self.split_loops.contains(&label)
+    }
+
+    pub fn is_uniform_branch(&self, condition: Value) -> bool {
+        !self.divergent_branches.contains(&condition)
     }
 
     pub fn is_uniform_check(&self, message: u32) -> bool {
@@ -70,97 +144,145 @@ impl Uniformity {
 }
 
 impl<'m> Analysis<'m> {
-    fn varies(&self, value: &Value) -> bool {
-        matches!(value, Value::Var(var) if self.found.varying.contains(var))
-    }
-
-    fn pass(&mut self, label: Label, args: &[Value]) {
-        for (var, arg) in self.labels.get(&label).copied().unwrap_or_default().iter().zip(args) {
-            if self.varies(arg) {
-                self.found.varying.insert(*var);
-            }
+    fn lanes(&self, value: Value) -> Lanes {
+        match value {
+            Value::Var(var) => self.varying.get(&var).copied().unwrap_or(Lanes::NONE),
+            Value::Const(..) => Lanes::NONE,
         }
     }
 
-    /// Returns the jumps out of the block that only some of the invocations which enter it may take.
-    fn block(&mut self, block: &'m Block, outer: Divergence) -> Vec<(Label, Span)> {
-        let (mut own, mut escapes): (Divergence, _) = (None, Vec::new());
+    fn varies(&self, value: Value) -> bool {
+        self.lanes(value) != Lanes::NONE
+    }
+
+    fn mark(&mut self, var: Var, lanes: Lanes) {
+        let before = self.lanes(Value::Var(var));
+        if before.union(lanes) != before {
+            self.varying.insert(var, before.union(lanes));
+            self.has_changed = true;
+        }
+    }
+
+    fn pass(&mut self, label: Label, args: &[Value]) {
+        for (var, arg) in self.labels[&label].iter().zip(args) {
+            self.mark(*var, self.lanes(*arg));
+        }
+    }
+
+    /// Returns the jumps out of the block.
+    fn block(&mut self, block: &'m Block, outer: Divergence) -> Vec<Jump<'m>> {
+        let (mut own, mut jumps): (Divergence, _) = (None, Vec::new());
+        let after = |own: Divergence| move |jump: Jump<'m>| Jump { apart: own.or(jump.apart), ..jump };
         for stmt in &block.stmts {
             match stmt {
                 Stmt::Inst(inst) => self.inst(inst, outer.or(own)),
                 Stmt::If { condition, body, span, .. } => {
-                    own = own.or(self.varies(condition).then_some(*span));
-                    escapes.extend(self.block(body, outer.or(own)));
-                    escapes.extend(own.iter().flat_map(|span| body.targets().into_iter().map(|label| (label, *span))));
+                    own = own.or(self.varies(*condition).then_some(*span));
+                    if outer.or(own).is_some() {
+                        self.found.divergent_branches.insert(*condition);
+                    }
+                    jumps.extend(self.block(body, outer.or(own)).into_iter().map(after(own)));
                 }
                 Stmt::Scope { label, results, body } => {
                     self.labels.insert(*label, results);
-                    let mut inner = self.block(body, outer.or(own));
-                    if inner.iter().any(|(target, _)| target == label) {
-                        self.found.varying.extend(results);
-                    }
-                    inner.extend(own.iter().flat_map(|span| body.targets().into_iter().map(|label| (label, *span))));
-                    inner.retain(|(target, _)| target != label);
-                    own = own.or(inner.first().map(|(_, span)| *span));
-                    escapes.extend(inner);
+                    let (landing, escaping): (Vec<_>, Vec<_>) =
+                        self.block(body, outer.or(own)).into_iter().partition(|jump| jump.label == *label);
+                    jumps.extend(escaping.into_iter().map(after(own)));
+                    own = own.or(landing.iter().find_map(|jump| jump.apart));
                 }
             }
         }
         match &block.exit {
             Exit::Jump(label, args) => {
                 self.pass(*label, args);
-                escapes.extend(own.map(|span| (*label, span)));
+                jumps.push(Jump { label: *label, args, apart: own });
             }
-            Exit::Loop(inner) => {
-                self.labels.insert(inner.label, &inner.params);
-                self.pass(inner.label, &inner.initial);
-                let known = self.found.divergent_loops.get(&inner.label).copied();
-                let jumps = self.block(&inner.body, outer.or(own).or(known));
-                self.found.loops.insert(inner.label);
-                self.found
-                    .split_loops
-                    .extend(jumps.iter().any(|(target, _)| *target != inner.label).then_some(inner.label));
-                if jumps.iter().any(|(target, _)| *target == inner.label) {
-                    self.found.varying.extend(&inner.params);
-                }
-                let left = own.or(jumps.iter().find(|(target, _)| *target != inner.label).map(|(_, span)| *span));
-                self.found.divergent_loops.extend(left.or(outer).map(|span| (inner.label, span)));
-                let exits =
-                    |span| inner.body.targets().into_iter().filter(|it| *it != inner.label).map(move |it| (it, span));
-                escapes.extend(left.into_iter().flat_map(exits));
-            }
-            Exit::Discard => {}
+            Exit::Loop(a_loop) => jumps.extend(self.a_loop(a_loop, outer.or(own)).into_iter().map(after(own))),
+            Exit::Discard => jumps.push(Jump { label: self.end, args: &[], apart: own }),
         }
-        escapes
+        self.meet(&mut jumps);
+        jumps
+    }
+
+    /// Marks what parted invocations bring to one label and disagree on. If all go to one label, they meet there.
+    fn meet(&mut self, jumps: &mut [Jump<'m>]) {
+        let mut first_args = FxHashMap::default();
+        for jump in jumps.iter().filter(|jump| jump.apart.is_some()) {
+            let first: &[Value] = first_args.entry(jump.label).or_insert(jump.args);
+            for ((var, ours), theirs) in self.labels[&jump.label].iter().zip(jump.args).zip(first) {
+                self.mark(*var, Lanes::all_if(ours != theirs));
+            }
+        }
+        if first_args.len() == 1 {
+            jumps.iter_mut().for_each(|jump| jump.apart = None);
+        }
+    }
+
+    /// Returns the jumps out of the loop.
+    fn a_loop(&mut self, a_loop: &'m Loop, outer: Divergence) -> Vec<Jump<'m>> {
+        let label = a_loop.label;
+        self.labels.insert(label, &a_loop.params);
+        self.pass(label, &a_loop.initial);
+        self.found.loops.insert(label);
+        let known = self.found.divergent_loops.get(&label).copied();
+        let (again, mut exits): (Vec<_>, Vec<_>) =
+            self.block(&a_loop.body, outer.or(known)).into_iter().partition(|jump| jump.label == label);
+        let staggered = again.iter().find_map(|jump| jump.apart);
+        if let (None, Some(branch)) = (known, staggered.or(outer)) {
+            self.found.divergent_loops.insert(label, branch);
+            self.has_changed = true;
+        }
+        if staggered.is_some() {
+            // Invocations leave in different iterations, each with that iteration's values.
+            for exit in &mut exits {
+                exit.apart = exit.apart.or(staggered);
+                for (var, arg) in self.labels[&exit.label].iter().zip(exit.args) {
+                    self.mark(*var, Lanes::all_if(!self.module.is_constant(*arg)));
+                }
+            }
+        }
+        if exits.iter().any(|exit| exit.apart.is_some()) {
+            self.found.split_loops.insert(label);
+        }
+        exits
     }
 
     fn inst(&mut self, inst: &Inst, divergence: Divergence) {
-        let args_vary = inst.args.iter().any(|arg| self.varies(arg));
-        let varies = match &inst.op {
-            Op::AssumeUniform => false,
-            Op::Input(index) => !self.uniform_inputs[*index as usize],
-            Op::Load(access) => match self.module.memory(access.memory).kind {
-                MemoryKind::Workgroup | MemoryKind::Slice { writable: true } => true,
-                _ => args_vary || self.found.varying_arrays.contains(&access.memory),
-            },
-            Op::Store(access) => {
-                self.found.varying_arrays.extend((args_vary || divergence.is_some()).then_some(access.memory));
-                false
+        let args_vary = inst.args.iter().any(|arg| self.varies(*arg));
+        match &inst.op {
+            Op::Store(access) if args_vary || divergence.is_some() => {
+                self.has_changed |= self.varying_arrays.insert(access.memory);
             }
-            Op::Check(message) => {
-                self.found
-                    .varying_checks
-                    .extend((self.varies(&inst.args[0]) || divergence.is_some()).then_some(*message));
-                false
+            Op::Check(message) if self.varies(inst.args[0]) || divergence.is_some() => {
+                self.found.varying_checks.insert(*message);
             }
+            Op::Call(..) => self.found.has_varying_call |= args_vary || divergence.is_some(),
             Op::Barrier(Barrier::Workgroup | Barrier::Storage) => {
-                self.found.skipped_barrier =
-                    self.found.skipped_barrier.or(divergence.map(|branch| (inst.span, branch)));
-                false
+                let skipped = divergence.map(|branch| (inst.span, branch));
+                self.found.skipped_barrier = self.found.skipped_barrier.or(skipped);
             }
-            Op::Atomic(..) | Op::Subgroup(_) | Op::Derivative(_) | Op::Image(Image::Load, ..) => true,
-            _ => args_vary,
-        };
-        self.found.varying.extend(inst.result.filter(|_| varies));
+            _ => {}
+        }
+        if let Some(result) = inst.result {
+            let lanes = (self.sources)(inst).unwrap_or_else(|| self.computed(inst, result, args_vary));
+            self.mark(result, lanes);
+        }
+    }
+
+    /// What varies in a result because of the arguments.
+    fn computed(&self, inst: &Inst, result: Var, args_vary: bool) -> Lanes {
+        let is_vector = |value: Value| matches!(self.module.type_of(value), Type::Vector(..));
+        match &inst.op {
+            Op::Load(access) if self.module.memory(access.memory).kind == MemoryKind::Local => {
+                Lanes::all_if(args_vary || self.varying_arrays.contains(&access.memory))
+            }
+            Op::Extract(lane) if is_vector(inst.args[0]) => Lanes::all_if(self.lanes(inst.args[0]).has(*lane)),
+            Op::Shuffle(lanes) => lanes.iter().map(|lane| self.lanes(inst.args[0]).has(*lane)).collect(),
+            Op::Construct if is_vector(Value::Var(result)) => inst.args.iter().map(|arg| self.varies(*arg)).collect(),
+            op if op.is_lanewise() && is_vector(Value::Var(result)) => {
+                inst.args.iter().fold(Lanes::NONE, |lanes, arg| lanes.union(self.lanes(*arg)))
+            }
+            _ => Lanes::all_if(args_vary),
+        }
     }
 }

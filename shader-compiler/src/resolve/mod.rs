@@ -18,7 +18,7 @@ use crate::diagnostic::{Error, Result, Span, UnitId};
 use crate::parse::Parser;
 use crate::parse::ast::*;
 use crate::parse::tree::{Findings, Tree};
-use crate::{Guard, Link, Unit};
+use crate::{Guard, Link, Profile, Unit};
 
 /// Everything that a shader can name. Units and library items are parsed when first needed.
 pub struct Program<'a> {
@@ -129,6 +129,11 @@ impl<'a> Program<'a> {
         let mut owners: Vec<_> = candidates.iter().copied().filter(owns).collect();
         owners.extend(self.library_owners(name, owner)?);
         Ok(owners)
+    }
+
+    /// That of the crate which a span is in. The library has the profile of the crate that is being compiled.
+    pub fn profile(&self, span: Span) -> Profile {
+        self.units[if span.is_library() { &UnitId::OWN } else { &span.unit }].unit.profile
     }
 
     /// Where a span is, as `file:line:column`.

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use ash::vk;
 use glam::UVec3;
 
+use crate::twin::CallSite;
 use crate::{GridError, Stage};
 
 const GET_A_DRIVER: &str = "install your GPU's Vulkan driver, or Mesa's, which also runs on the CPU (on Debian and \
@@ -143,6 +144,12 @@ pub struct Panic {
     pub invocations: u32,
     /// How many later dispatches and draws failed before this was returned.
     pub later_failures: u64,
+    /// The parameter that a failed index or range is into.
+    pub(crate) parameter: Option<&'static str>,
+    /// The calls that led there, from the last to the entry point's own.
+    pub(crate) calls: Vec<&'static CallSite>,
+    /// The labels that were open, outermost first.
+    pub(crate) labels: Vec<String>,
 }
 
 impl Error {
@@ -176,7 +183,7 @@ impl Limit {
 
 impl fmt::Display for Panic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { shader, stage, file, line, column, invocation, message, invocations, later_failures } = self;
+        let Self { shader, stage, file, line, column, invocation, message, invocations, later_failures, .. } = self;
         let UVec3 { x, y, z } = invocation;
         write!(f, "shader {shader} panicked at {file}:{line}:{column}, ")?;
         match stage {
@@ -191,7 +198,14 @@ impl fmt::Display for Panic {
             0 => Ok(()),
             1 => write!(f, " (a later dispatch or draw failed too)"),
             count => write!(f, " ({count} later dispatches or draws failed too)"),
+        }?;
+        if let Some(parameter) = self.parameter {
+            write!(f, "\n  on the parameter `{parameter}`")?;
         }
+        for CallSite { callee, file, line, column, .. } in &self.calls {
+            write!(f, "\n  in `{callee}`, called at {file}:{line}:{column}")?;
+        }
+        self.labels.iter().rev().try_for_each(|label| write!(f, "\n  under the label {label:?}"))
     }
 }
 

@@ -227,8 +227,18 @@ impl Shader {
     pub fn reporting(mut self, prints: bool) -> Self {
         let (binding, slot, log) = (self.binding(), self.member("uint slot", 4), self.member("uint log_at", 4));
         let (slot_words, log) = (PANIC_HEADER_WORDS + 1, prints.then_some(log));
-        self.twin.report =
-            Some(Report { binding, slot, slot_words, log, only_loops: false, messages: MESSAGES, strings: &[] });
+        let panics = &[Origin { message: 0, parameter: None, caller: Caller::Host }];
+        self.twin.report = Some(Report {
+            binding,
+            slot,
+            slot_words,
+            log,
+            only_loops: false,
+            messages: MESSAGES,
+            panics,
+            calls: &[],
+            strings: &[],
+        });
         self.declare(&format!(
             "#ifdef SILENT
             void fail(uint message, uint value) {{}}

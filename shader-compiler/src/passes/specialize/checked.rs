@@ -4,34 +4,41 @@ use std::rc::Rc;
 
 use super::val::Val;
 use super::{Bounds, Mode, Specializer};
-use crate::MessageKind;
 use crate::diagnostic::{Error, Result};
 use crate::ir::printed::Printed;
 use crate::ir::*;
 use crate::parse::ast::{BinaryOp, Format, Usage};
 use crate::scalar::Scalar;
+use crate::{MessageKind, Profile};
 
 impl Specializer<'_, '_, '_> {
-    fn add_message(&mut self, format: Rc<Format>, arguments: Rc<[Printed]>) -> Result<u32> {
+    fn add_message(&mut self, format: Rc<Format>, arguments: Rc<[Printed]>, parameter: Option<u32>) -> Result<u32> {
         if self.is_evaluating {
             // rustc evaluates the same constant, and only its `usize` is wider.
             let message = format!("this constant panics in a shader, where `usize` has 32 bits: {}", format.text);
             return Err(Error::rust(self.span, message));
         }
         if self.mode == Mode::Writing {
-            self.module.messages.push(Message { format, arguments, span: self.span });
+            self.module.messages.push(Message {
+                format,
+                arguments,
+                span: self.span,
+                caller: self.frame.trace.caller,
+                parameter,
+            });
         }
         Ok(self.module.messages.len().saturating_sub(1) as u32)
     }
 
     /// Panics unless the condition holds, in every lane. The text may show `usize` values.
-    fn check(&mut self, holds: Value, text: &str, values: &[Value]) -> Result<()> {
+    fn check(&mut self, holds: Value, text: &str, values: &[Value], parameter: Option<u32>) -> Result<()> {
         let holds =
             if self.module.type_of(holds) == Type::BOOL { holds } else { self.op(Op::All, &[holds], &Type::BOOL) };
         if self.truth(holds) != Some(true) {
             let slots = (0..values.len()).map(|index| (index, Usage::Display)).collect();
             let format = Rc::new(Format { kind: MessageKind::Panic, text: text.into(), slots });
-            let message = self.add_message(format, vec![Printed::Scalar(Scalar::U32); values.len()].into())?;
+            let message =
+                self.add_message(format, vec![Printed::Scalar(Scalar::U32); values.len()].into(), parameter)?;
             self.write(Op::Check(message), [&[holds], values].concat(), None);
         }
         Ok(())
@@ -39,11 +46,16 @@ impl Specializer<'_, '_, '_> {
 
     fn check_not(&mut self, fails: Value, text: &str) -> Result<()> {
         let holds = self.not(fails);
-        self.check(holds, text, &[])
+        self.check(holds, text, &[], None)
+    }
+
+    /// That of the crate whose code is running, or has called the library.
+    pub(super) fn profile(&self) -> Profile {
+        self.cx.session.program.profile(self.span)
     }
 
     fn checks_overflow(&self, lane: Scalar) -> bool {
-        lane.is_int() && (self.cx.session.debug_assertions || self.is_evaluating && !self.span.is_library())
+        lane.is_int() && (self.profile().overflow_checks || self.is_evaluating && !self.span.is_library())
     }
 
     pub(super) fn index(&mut self, slice: &Val, index: &Val) -> Result<Val> {
@@ -53,7 +65,8 @@ impl Specializer<'_, '_, '_> {
             return Ok(self.offset(start, index, Value::TRUE));
         }
         let mut guard = self.test(Op::Less, index, len);
-        self.check(guard, "index out of bounds: the len is {0} but the index is {1}", &[len, index])?;
+        let parameter = self.parameter_behind(slice);
+        self.check(guard, "index out of bounds: the len is {0} but the index is {1}", &[len, index], parameter)?;
         if self.bounds == Bounds::Clamp && guard != Value::TRUE {
             let last = self.arith(Arith::Sub, len, Value::u32(1));
             (index, guard) =
@@ -132,6 +145,7 @@ impl Specializer<'_, '_, '_> {
                 fits,
                 &format!("attempt to shift {} with overflow", if op == Arith::Shl { "left" } else { "right" }),
                 &[],
+                None,
             )?;
         }
         let (count, mask) = (self.op(Op::Convert, &[by], &count_type), self.uniform(&count_type, (bits - 1).into()));
@@ -174,7 +188,7 @@ impl Specializer<'_, '_, '_> {
         for (value, shape) in values.iter().zip(shapes.iter()) {
             self.scalars(value, shape, stack, &mut args)?;
         }
-        let message = self.add_message(format.clone(), shapes.clone())?;
+        let message = self.add_message(format.clone(), shapes.clone(), self.frame.trace.parameter)?;
         self.write(if is_panic { Op::Check(message) } else { Op::Print(message) }, args, None);
         Ok(Val::parts(Vec::new()))
     }

@@ -25,7 +25,11 @@ impl Specializer<'_, '_, '_> {
         let (function, root) = (self.cx.function(id)?, NodeId(0));
         self.survey(id, 0)?;
         let mut stack = Vec::new();
-        for (argument, param) in arguments.iter().zip(&function.params) {
+        for (slot, (argument, param)) in (0..).zip(arguments.iter().zip(&function.params)) {
+            self.tracing.parameters.push(match argument {
+                Argument::Reference(memory) | Argument::Slice(memory) => Root::Memory(*memory),
+                Argument::Inputs(..) | Argument::Value(_) | Argument::Sampler(_) => Root::Variable(slot, (id, slot)),
+            });
             let pointer = |memory: &MemoryId| Val::pointer(Root::Memory(*memory));
             stack.push(match argument {
                 Argument::Inputs(first, most) => {
@@ -56,7 +60,7 @@ impl Specializer<'_, '_, '_> {
                 self.write(Op::Output(index), vec![output], None);
             }
         }
-        let label = self.new_label();
+        let label = self.module.add_label();
         for path in paths {
             self.nodes[path.node.index()].end = End::Jump(label, Vec::new());
         }

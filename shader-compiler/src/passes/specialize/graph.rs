@@ -49,11 +49,6 @@ impl Specializer<'_, '_, '_> {
         NodeId(self.nodes.len() as u32 - 1)
     }
 
-    pub(super) fn new_label(&mut self) -> Label {
-        self.labels += 1;
-        Label(self.labels)
-    }
-
     /// Whether what a node defines or knows is visible where instructions now go.
     pub(super) fn sees(&self, ancestor: NodeId) -> bool {
         let mut node = self.node;

@@ -95,7 +95,7 @@ impl Specializer<'_, '_, '_> {
             let header: Vec<_> =
                 (0..height).map(|at| self.open(&entry.stack[at], &changes[at], at, &mut attempt)).collect();
             let first_hidden = attempt.params.iter().copied().min().unwrap_or(Var(self.module.vars.len() as u32));
-            let (start, label, initial) = (self.add_node(Some(outside)), self.new_label(), attempt.args.clone());
+            let (start, label, initial) = (self.add_node(Some(outside)), self.module.add_label(), attempt.args.clone());
             let again = self.iterate(id, body, vec![Path { node: start, stack: header.clone() }])?;
             let mut edges = Vec::new();
             for path in &again {

@@ -3,10 +3,11 @@
 use std::rc::Rc;
 
 use super::val::{Pointee, Root, Val};
-use super::{Mode, Specializer};
+use super::{Merging, Mode, Specializer};
 use crate::diagnostic::{Error, Result};
 use crate::ir::layout::{Kind, Layout};
 use crate::ir::*;
+use crate::lower::code::FunctionId;
 
 /// An array of at most so many scalars and vectors is indexed by selections, and stays in registers.
 const MAX_SELECTED: u64 = 4;
@@ -16,6 +17,16 @@ const MAX_PUSHED: u32 = 128;
 
 /// The arrays that were read from memory which never changes, by the address of their parts.
 pub(super) type Origins = rustc_hash::FxHashMap<*const Vec<Val>, (Rc<Vec<Val>>, Location)>;
+
+/// The arrays that share one local memory. No two of them are alive at once.
+#[derive(PartialEq, Eq, Hash)]
+pub(super) struct ArrayKey {
+    height: usize,
+    fields: Vec<u32>,
+    ty: Type,
+    /// Keeps the arrays of different variables and calls apart, so that one that varies doesn't make another seem to.
+    owner: Option<((FunctionId, u32), u64)>,
+}
 
 /// A field, or an element.
 #[derive(Clone, Copy)]
@@ -81,12 +92,7 @@ impl Specializer<'_, '_, '_> {
     }
 
     /// The height and the type of the variable that a pointer refers to.
-    fn variable(
-        &self,
-        height: u32,
-        key: (crate::lower::code::FunctionId, u32),
-        stack: &[Val],
-    ) -> Result<(usize, Type)> {
+    fn variable(&self, height: u32, key: (FunctionId, u32), stack: &[Val]) -> Result<(usize, Type)> {
         match self.variables.get(height as usize) {
             Some(Some(variable)) if variable.key == key && (height as usize) < stack.len() => {
                 Ok((height as usize, variable.ty.clone()))
@@ -224,8 +230,9 @@ impl Specializer<'_, '_, '_> {
         if self.mode != Mode::Writing {
             return self.mode = Mode::Blocked;
         }
-        let (key, memory) = ((height as u32, fields, ty.clone()), Memory { kind: MemoryKind::Local, ty, layout: None });
-        let memory = *self.arrays.entry(key).or_insert_with(|| self.module.add_memory(memory));
+        let variable = self.variables[height].as_ref().filter(|_| self.merging == Merging::AsWritten);
+        let key = ArrayKey { height, fields, ty: ty.clone(), owner: variable.map(|it| (it.key, it.context)) };
+        let memory = *self.arrays.entry(key).or_insert_with(|| self.module.add_memory(Memory::local(ty)));
         self.spill(val, memory);
         *val = Val::Spilled(memory);
         self.mark_spilled(height);

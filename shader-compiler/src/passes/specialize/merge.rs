@@ -40,7 +40,7 @@ impl Specializer<'_, '_, '_> {
                 stack.push(self.join(&paths.iter().map(|path| &path.stack[height]).collect::<Vec<_>>(), &mut merge));
             }
         }
-        let (label, next) = (self.new_label(), self.add_node(Some(ancestor)));
+        let (label, next) = (self.module.add_label(), self.add_node(Some(ancestor)));
         for (index, node) in merge.nodes.iter().enumerate() {
             self.nodes[node.index()].end = End::Jump(label, merge.columns.iter().map(|column| column[index]).collect());
         }

@@ -16,6 +16,7 @@ mod memory;
 mod merge;
 mod outline;
 mod step;
+mod trace;
 mod trips;
 mod val;
 
@@ -39,6 +40,15 @@ pub enum Bounds {
     Unchecked,
 }
 
+/// When paths are merged.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Merging {
+    /// Only when an instruction must be written.
+    Late,
+    /// Wherever they meet in the source. The code is worse, but shows everywhere that invocations come together again.
+    AsWritten,
+}
+
 /// How many steps a shader, and its constants, may take to compile.
 const MAX_STEPS: u64 = 50_000_000;
 const MAX_VARS: usize = 1_000_000;
@@ -47,11 +57,11 @@ const MAX_CALL_DEPTH: usize = 1000;
 pub struct Specializer<'l, 's, 'a> {
     cx: &'l mut Lowering<'s, 'a>,
     bounds: Bounds,
+    pub merging: Merging,
     pub module: Module,
     nodes: Vec<Node>,
     /// Where instructions go.
     node: NodeId,
-    labels: u32,
     values: build::Values,
     facts: facts::Facts,
     mode: Mode,
@@ -66,11 +76,12 @@ pub struct Specializer<'l, 's, 'a> {
     is_evaluating: bool,
     constants: FxHashMap<FunctionId, Val>,
     held: FxHashMap<u32, (Val, Type)>,
-    arrays: FxHashMap<(u32, Vec<u32>, Type), MemoryId>,
+    arrays: FxHashMap<memory::ArrayKey, MemoryId>,
     tables: FxHashMap<Value, MemoryId>,
     origins: memory::Origins,
     loops: loops::Memo,
     outlining: outline::Outlining,
+    tracing: trace::Tracing,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -86,6 +97,8 @@ enum Mode {
 struct Variable {
     /// Tells it from others that have had this height.
     key: (FunctionId, u32),
+    /// That of its frame.
+    context: u64,
     ty: Type,
     /// Whether some path holds a part of it in memory.
     is_spilled: bool,
@@ -107,6 +120,7 @@ struct Frame {
     landings: Vec<Landing>,
     /// Stands for the chain of calls that led here.
     context: u64,
+    trace: trace::Trace,
 }
 
 /// Somewhere to jump to, and the paths that have.
@@ -131,33 +145,30 @@ impl Path {
 
 impl<'l, 's, 'a> Specializer<'l, 's, 'a> {
     pub fn new(cx: &'l mut Lowering<'s, 'a>, bounds: Bounds, span: Span) -> Self {
-        let (module, values, facts, variables, frame, calls) = Default::default();
-        let (constants, held, arrays, tables, origins, loops, outlining) = Default::default();
-        let (nodes, node, mode) = (vec![Node::new(None)], NodeId(0), Mode::Writing);
-        let (labels, steps, is_evaluating) = (0, 0, false);
         Self {
             cx,
             bounds,
-            module,
-            nodes,
-            node,
-            labels,
-            values,
-            facts,
-            mode,
-            variables,
-            frame,
-            calls,
+            merging: Merging::Late,
+            module: Module::default(),
+            nodes: vec![Node::new(None)],
+            node: NodeId(0),
+            values: build::Values::default(),
+            facts: facts::Facts::default(),
+            mode: Mode::Writing,
+            variables: Vec::new(),
+            frame: Frame::default(),
+            calls: Vec::new(),
             span,
-            steps,
-            is_evaluating,
-            constants,
-            held,
-            arrays,
-            tables,
-            origins,
-            loops,
-            outlining,
+            steps: 0,
+            is_evaluating: false,
+            constants: FxHashMap::default(),
+            held: FxHashMap::default(),
+            arrays: FxHashMap::default(),
+            tables: FxHashMap::default(),
+            origins: memory::Origins::default(),
+            loops: loops::Memo::default(),
+            outlining: outline::Outlining::default(),
+            tracing: trace::Tracing::default(),
         }
     }
 
@@ -201,6 +212,9 @@ impl<'l, 's, 'a> Specializer<'l, 's, 'a> {
                 Code::Refuse(message) => return Err(Error::shader(self.span, message)),
                 _ => paths = self.step(step, paths)?,
             }
+            if self.merging == Merging::AsWritten && paths.len() > 1 {
+                paths = vec![self.merge(paths)];
+            }
         }
         Ok(paths)
     }
@@ -219,7 +233,8 @@ impl<'l, 's, 'a> Specializer<'l, 's, 'a> {
         self.frame.heights[slot as usize] = height as u32;
         self.variables.resize(height, None);
         let function = self.frame.function.unwrap_or(FunctionId(u32::MAX));
-        self.variables.push(Some(Variable { key: (function, slot), ty: ty.clone(), is_spilled: false }));
+        let context = self.frame.context;
+        self.variables.push(Some(Variable { key: (function, slot), context, ty: ty.clone(), is_spilled: false }));
     }
 
     /// Sorts paths by the condition on top: those where it holds, and those where it doesn't.
@@ -272,8 +287,8 @@ impl<'l, 's, 'a> Specializer<'l, 's, 'a> {
         let base = base.ok_or_else(|| Error::rust(span, "this call has the wrong number of arguments"))?;
         let context =
             (self.frame.context ^ std::ptr::from_ref(site) as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15).rotate_left(29);
-        let frame =
-            Frame { function: Some(id), heights: vec![0; function.slots as usize], landings: Vec::new(), context };
+        let (heights, trace) = (vec![0; function.slots as usize], self.trace_into(&function, &paths, base));
+        let frame = Frame { function: Some(id), heights, landings: Vec::new(), context, trace };
         let outer = std::mem::replace(&mut self.frame, frame);
         for (slot, param) in function.params.iter().enumerate() {
             self.declare(slot as u32, base + slot, &param.ty);

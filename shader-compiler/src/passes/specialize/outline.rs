@@ -4,10 +4,11 @@
 use rustc_hash::FxHashMap;
 
 use super::graph::End;
+use super::trace::Trace;
 use super::val::{Root, Val};
-use super::{Function, Path, Specializer, Variable};
+use super::{Frame, Function, Path, Specializer, Variable};
 use crate::diagnostic::{Result, Span};
-use crate::ir::{self, Op, Type, Value};
+use crate::ir::{self, Caller, Op, Type, Value};
 use crate::lower::code::{Code, FunctionId};
 
 /// The number of expressions, callees included, above which a function is worth a call.
@@ -55,7 +56,7 @@ impl Specializer<'_, '_, '_> {
     ) -> Result<Result<Path, Vec<Path>>> {
         let is_worth_it =
             self.outlining.weights.get(&id) > Some(&MIN_WEIGHT) && self.outlining.call_counts.get(&id) > Some(&1);
-        if !is_worth_it || self.is_evaluating || self.cx.has_barrier {
+        if !is_worth_it || function.tracks_caller || self.is_evaluating || self.cx.has_barrier {
             return Ok(Err(paths));
         }
         let types: Vec<_> =
@@ -91,7 +92,8 @@ impl Specializer<'_, '_, '_> {
             self.flatten(&value, ty, &mut args);
         }
         let returned = Type::Struct(self.module.functions[index as usize].results[..].into());
-        let (call, mut next) = (self.write(Op::Call(index), args, Some(&returned)), 0..);
+        let site = self.call_site(function);
+        let (call, mut next) = (self.write(Op::Call(index, site), args, Some(&returned)), 0..);
         let results = self.assemble(&results, &mut |this, _| this.extract(call, next.next().unwrap_or(0)));
         let written = operands
             .iter()
@@ -122,20 +124,25 @@ impl Specializer<'_, '_, '_> {
         let mut stack: Vec<_> = types.iter().map(|ty| self.assemble(ty, &mut param)).collect();
         for (index, (param, ty)) in (0..).zip(function.params.iter().zip(types)) {
             let key = (FunctionId(u32::MAX), index);
-            self.variables.push(Some(Variable { key, ty: ty.clone(), is_spilled: false }));
+            self.variables.push(Some(Variable { key, context: 0, ty: ty.clone(), is_spilled: false }));
             stack.push(if param.pointee.is_some() {
                 Val::pointer(Root::Variable(index, key))
             } else {
                 stack[index as usize].clone()
             });
         }
-        let label = self.new_label();
+        let label = self.module.add_label();
         let mut result_types = Vec::new();
         self.assemble(results, &mut |_, ty| {
             result_types.push(ty.clone());
             Value::FALSE
         });
-        for mut path in self.call(id, types.len(), &Code::Pop, vec![Path { node: root, stack }])? {
+        let trace = Trace { caller: Caller::Outlined(label), ..Trace::default() };
+        let frame = Frame { context: self.frame.context, trace, ..Frame::default() };
+        let callers_frame = std::mem::replace(&mut self.frame, frame);
+        let paths = self.call(id, types.len(), &Code::Pop, vec![Path { node: root, stack }])?;
+        self.frame = callers_frame;
+        for mut path in paths {
             self.node = path.node;
             let result = path.pop();
             let written =

@@ -51,6 +51,8 @@ impl Specializer<'_, '_, '_> {
     fn shuffle(&mut self, code: &Code, path: &mut Path) -> bool {
         let result = match code {
             Code::Const(value) => Val::Leaf(*value),
+            Code::DebugAssertions => Val::Leaf(Value::bool(self.profile().debug_assertions)),
+            Code::OverflowChecks => Val::Leaf(Value::bool(self.profile().overflow_checks)),
             Code::Zero(ty) => self.zero(ty),
             Code::Undefined => Val::Undefined,
             Code::Pop => return path.stack.pop().is_some(),

@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use std::ops::Range;
 
 use ash::vk::{self, Handle};
-use glam::UVec2;
+use glam::{IVec2, UVec2};
 
 use super::attachments::{Attachments, Target};
 use super::state::FixedState;
@@ -64,6 +64,8 @@ struct Inner<'a> {
     fixed: FixedState,
     viewport: Option<[UVec2; 2]>,
     scissor: Option<[UVec2; 2]>,
+    /// Whether positions span twice the viewport, of which the part outside is cut off.
+    doubles_viewport: bool,
     instances: Range<u32>,
     /// Whether the attachments changed and no render pass has begun since.
     pending: bool,
@@ -125,6 +127,7 @@ impl<'a, F: Format> Pass<'a, F> {
             fixed,
             viewport: None,
             scissor: None,
+            doubles_viewport: false,
             instances: 0..1,
             pending: false,
         };
@@ -231,7 +234,10 @@ impl<'a, F: Format> Pass<'a, F> {
     pub fn cover<O>(self, fragment: FragmentCall<'_, NoInput, O>) -> Result<Self, Error> {
         let (FixedState { cull, topology, .. }, instances) = (self.inner.fixed, self.inner.instances.clone());
         let plain = self.cull(Cull::None).topology(Topology::Triangles).instances(0..1);
-        Ok(plain.draw(0..3, full_screen::with(), fragment)?.cull(cull).topology(topology).instances(instances))
+        let doubles = plain.inner.must_avoid_clipping();
+        let triangle = full_screen::with(if doubles { 2.0 } else { 4.0 });
+        let drawn = plain.set(|pass| pass.doubles_viewport = doubles).draw(0..3, triangle, fragment)?;
+        Ok(drawn.set(|pass| pass.doubles_viewport = false).cull(cull).topology(topology).instances(instances))
     }
 
     /// Ends the pass. If no draw has done its clears, this does, and returns what dropping it would only log.
@@ -260,6 +266,14 @@ impl<'a> Inner<'a> {
         let State { queue, passes, .. } = &mut *self.gpu.lock()?;
         passes.begin(queue, &mut self.attachments, &mut Vec::new())?;
         queue.recorded(0)
+    }
+
+    /// Lavapipe 22 clips a triangle that reaches past the viewport into two, and in the helper invocations along their
+    /// seam it reads zeros from buffers, which spoils derivatives. Inside a doubled viewport the triangle stays whole.
+    fn must_avoid_clipping(&self) -> bool {
+        let context = self.gpu.context();
+        let most = UVec2::from(context.limits().max_viewport_dimensions) / 2;
+        context.adapter.cuts_loops() && self.attachments.size().cmple(most).all()
     }
 
     fn rectangle(&self, name: &str, given: Option<[UVec2; 2]>) -> Result<vk::Rect2D, Error> {
@@ -348,11 +362,12 @@ impl<'a> Inner<'a> {
         let mut recorder = queue.recorder()?;
         recorder.bind(pipeline.point, pipeline.handle);
         let (device, commands) = (&context.device, recorder.batch.commands);
+        let (scale, scissor) = if self.doubles_viewport { (2.0, overlap(view, scissor)) } else { (1.0, scissor) };
         let viewport = vk::Viewport {
             x: view.offset.x as f32,
             y: view.offset.y as f32,
-            width: view.extent.width as f32,
-            height: view.extent.height as f32,
+            width: view.extent.width as f32 * scale,
+            height: view.extent.height as f32 * scale,
             min_depth: 0.0,
             max_depth: 1.0,
         };
@@ -389,5 +404,17 @@ impl Drop for Inner<'_> {
 impl<F: Format> fmt::Debug for Pass<'_, F> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Pass").field("size", &self.inner.attachments.size()).finish_non_exhaustive()
+    }
+}
+
+/// The pixels that two rectangles inside the target share.
+fn overlap(a: vk::Rect2D, b: vk::Rect2D) -> vk::Rect2D {
+    let start = |it: vk::Rect2D| IVec2::new(it.offset.x, it.offset.y);
+    let end = |it: vk::Rect2D| start(it) + UVec2::new(it.extent.width, it.extent.height).as_ivec2();
+    let corner = start(a).max(start(b));
+    let size = (end(a).min(end(b)) - corner).max(IVec2::ZERO).as_uvec2();
+    vk::Rect2D {
+        offset: vk::Offset2D { x: corner.x, y: corner.y },
+        extent: vk::Extent2D { width: size.x, height: size.y },
     }
 }

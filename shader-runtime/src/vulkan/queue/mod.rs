@@ -133,6 +133,7 @@ impl Queue {
         let mut batch = self.spare.pop().map_or_else(|| Batch::new(&self.context), Ok)?;
         batch.begin()?;
         self.labels.iter().for_each(|label| mark(&self.context, &batch, Some(label)));
+        batch.scratch.reports.set_labels(&self.labels);
         self.open = Some(batch);
         Ok(())
     }
@@ -289,6 +290,9 @@ impl Queue {
         match name {
             Some(name) => self.labels.push(name),
             None => drop(self.labels.pop()),
+        }
+        if let Some(batch) = &mut self.open {
+            batch.scratch.reports.set_labels(&self.labels);
         }
     }
 }

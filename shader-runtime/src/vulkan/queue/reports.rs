@@ -2,6 +2,7 @@
 //!
 //! They lie in the host's memory, so reading them takes no copy and no second wait.
 
+use std::ffi::CString;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -11,7 +12,7 @@ use glam::UVec3;
 use super::ResourceId;
 use super::inbox::{Inbox, ThreadId};
 use crate::message::MessageKind;
-use crate::twin::{CUT_LOOP_MESSAGE, PANIC_HEADER_WORDS, PRINT_HEADER_WORDS, Report};
+use crate::twin::{CUT_LOOP_MESSAGE, CallSite, Caller, PANIC_HEADER_WORDS, PRINT_HEADER_WORDS, Report};
 use crate::vulkan::driver::{Context, MemoryUse, RawBuffer};
 use crate::{Error, Panic, Stage};
 
@@ -43,6 +44,7 @@ struct Watch {
     slot: u32,
     thread: ThreadId,
     written: Range<usize>,
+    labels: Option<Arc<[CString]>>,
 }
 
 /// Where a call reports.
@@ -58,6 +60,8 @@ pub struct Reports {
     spare: Vec<Sheet>,
     watches: Vec<Watch>,
     written: Vec<ResourceId>,
+    /// The labels that are open, if any are.
+    labels: Option<Arc<[CString]>>,
 }
 
 impl Sheet {
@@ -87,6 +91,11 @@ impl Sheet {
 impl Reports {
     pub fn is_full(&self) -> bool {
         self.sheets.len() > 4
+    }
+
+    /// Gives the labels of the calls to come.
+    pub fn set_labels(&mut self, labels: &[CString]) {
+        self.labels = (!labels.is_empty()).then(|| labels.into());
     }
 
     /// Finds room for a call. Its slot is read only if it is `watched`, under the given name.
@@ -122,7 +131,8 @@ impl Reports {
         }
         if let Some(shader) = watched {
             sheet.next_slot += report.slot_words;
-            self.watches.push(Watch { shader, report, sheet: index, slot, thread, written: 0..0 });
+            let labels = self.labels.clone();
+            self.watches.push(Watch { shader, report, sheet: index, slot, thread, written: 0..0, labels });
         }
         let buffer = vk::DescriptorBufferInfo { buffer: *sheet.buffer.handle, offset: 0, range: sheet.buffer.size };
         Ok(Place { buffer, slot, log: sheet.slots_end })
@@ -207,7 +217,8 @@ impl Watch {
         if slot[1] == CUT_LOOP_MESSAGE {
             return Error::LoopCutShort { shader };
         }
-        let message = self.report.messages.get(slot[1] as usize);
+        let origin = self.report.panics.get(slot[1] as usize);
+        let message = origin.map(|origin| &self.report.messages[origin.message as usize]);
         let (file, line, column) = message.map_or(("<unknown>", 0, 0), |found| (found.file, found.line, found.column));
         let values = &slot[PANIC_HEADER_WORDS as usize..];
         Error::Panic(Box::new(Panic {
@@ -221,6 +232,21 @@ impl Watch {
                 .map_or_else(|| "its report is damaged".into(), |found| found.text(values, self.report.strings)),
             invocations: slot[0],
             later_failures: 0,
+            parameter: origin.and_then(|origin| origin.parameter),
+            calls: origin.map_or_else(Vec::new, |origin| self.calls(origin.caller, values)),
+            labels: self.labels.iter().flat_map(|all| all.iter()).map(|it| it.to_string_lossy().into()).collect(),
         }))
+    }
+
+    /// Follows callers back to the entry point. `words` are those after the slot's header.
+    fn calls(&self, last: Caller, words: &[u32]) -> Vec<&'static CallSite> {
+        let calls = self.report.calls;
+        let site = |caller| match caller {
+            Caller::Host => None,
+            Caller::Call(index) => calls.get(index as usize),
+            Caller::InSlot(word) => calls.get(words[word as usize] as usize),
+        };
+        // A damaged slot could lead in a circle.
+        std::iter::successors(site(last), |call| site(call.caller)).take(calls.len()).collect()
     }
 }

@@ -1,0 +1,73 @@
+//! What differs between the invocations of a workgroup, and between the pixels of a quad.
+
+use rustc_hash::FxHashMap;
+
+use super::interface::{Builtin, Interface, PortKind};
+use crate::ir::{Arith, Image, Inst, Module, Op, Value};
+use crate::passes::uniformity::{Lanes, Uniformity};
+
+/// What differs between any two invocations, because of what the others do.
+fn in_any_group(module: &Module, inst: &Inst) -> Option<Lanes> {
+    match &inst.op {
+        Op::AssumeUniform => Some(Lanes::NONE),
+        Op::Load(access) if module.memory(access.memory).is_written_by_others() => Some(Lanes::ALL),
+        Op::Atomic(..) | Op::Subgroup(_) | Op::Image(Image::Load, ..) | Op::IsHelper => Some(Lanes::ALL),
+        op if op.needs_quad() => Some(Lanes::ALL),
+        _ => None,
+    }
+}
+
+/// `size` is `None` in the stages that have no workgroups, where any two invocations may run together.
+pub fn in_workgroup(module: &Module, interface: &Interface, size: Option<[u32; 3]>) -> Uniformity {
+    use Builtin::*;
+    let input = |index: u32| &interface.inputs[index as usize].kind;
+    let coordinates = size.map_or_else(FxHashMap::default, |size| global_coordinates(module, interface, size));
+    let spans_workgroups = |coordinate: Value, divisor: u64| {
+        coordinates.get(&coordinate).is_some_and(|size| divisor.is_multiple_of((*size).into()))
+    };
+    Uniformity::of(module, &|inst| match (&inst.op, &inst.args[..]) {
+        (Op::Input(index), _) => Some(match (input(*index), size) {
+            (PortKind::Builtin(GlobalInvocationId | LocalInvocationId), Some(size)) => {
+                size.into_iter().map(|axis| axis > 1).collect()
+            }
+            (
+                PortKind::Spec { .. } | PortKind::Builtin(WorkgroupId | NumWorkgroups | NumSubgroups | SubgroupSize),
+                _,
+            ) => Lanes::NONE,
+            _ => Lanes::ALL,
+        }),
+        (Op::Arith(Arith::Div), [coordinate, Value::Const(_, by)]) if spans_workgroups(*coordinate, *by) => {
+            Some(Lanes::NONE)
+        }
+        (Op::Arith(Arith::Shr), [coordinate, Value::Const(_, by)]) if spans_workgroups(*coordinate, 1 << by) => {
+            Some(Lanes::NONE)
+        }
+        _ => in_any_group(module, inst),
+    })
+}
+
+/// The lanes of `global_invocation_id`, each with the workgroup's size along its axis.
+fn global_coordinates(module: &Module, interface: &Interface, size: [u32; 3]) -> FxHashMap<Value, u32> {
+    let global_id = PortKind::Builtin(Builtin::GlobalInvocationId);
+    let (mut ids, mut coordinates) = (Vec::new(), FxHashMap::default());
+    module.visit(&mut |inst| match (&inst.op, inst.result) {
+        (Op::Input(index), Some(id)) if interface.inputs[*index as usize].kind == global_id => ids.push(Value::Var(id)),
+        (Op::Extract(axis), Some(coordinate)) if ids.contains(&inst.args[0]) => {
+            coordinates.insert(Value::Var(coordinate), size[*axis as usize]);
+        }
+        _ => {}
+    });
+    coordinates
+}
+
+/// The pixels of a quad come from one primitive.
+pub fn in_quad(module: &Module, interface: &Interface) -> Uniformity {
+    Uniformity::of(module, &|inst| match inst.op {
+        Op::Input(index) => Some(match &interface.inputs[index as usize].kind {
+            PortKind::Varying { interpolation, .. } => Lanes::all_if(!interpolation.flat),
+            PortKind::Spec { .. } | PortKind::Builtin(Builtin::FrontFacing | Builtin::SubgroupSize) => Lanes::NONE,
+            _ => Lanes::ALL,
+        }),
+        _ => in_any_group(module, inst),
+    })
+}

@@ -1,0 +1,46 @@
+//! The barrier check, in both directions, on seeded random programs. It accepts those in which every invocation comes
+//! to the same barriers, and refuses those with one planted way to skip a barrier.
+//!
+//! `SHADER_RANDOM_COUNT` sets the number of programs of each kind.
+
+#[path = "../support/dice.rs"]
+mod dice;
+mod program;
+#[path = "../support/mod.rs"]
+mod support;
+
+use shader_compiler::{Compiled, Outcome, Profile, Unit};
+
+fn seeds() -> std::ops::Range<u64> {
+    0..std::env::var("SHADER_RANDOM_COUNT").map_or(100, |count| count.parse().expect("the count is a number"))
+}
+
+fn compile(source: &str, seed: u64) -> Compiled {
+    let profile = Profile { overflow_checks: seed % 2 == 1, ..Profile::default() };
+    let unit = Unit { id: "u0".into(), profile, text: source.into(), ..Unit::default() };
+    match shader_compiler::compile(&unit, &[]) {
+        Outcome::Done(compiled) => compiled,
+        Outcome::Needs(paths) => panic!("{paths:?} are unknown in\n{source}"),
+    }
+}
+
+#[test]
+fn uniform_programs_are_accepted() {
+    for seed in seeds() {
+        let source = program::uniform(seed);
+        let compiled = compile(&source, seed);
+        assert!(compiled.diagnostics.is_empty(), "seed {seed}: {:?}\n{source}", compiled.diagnostics);
+        support::validate(&compiled.entries[0].spirv);
+        support::validate(&compiled.entries[0].twin);
+    }
+}
+
+#[test]
+fn a_planted_way_to_skip_a_barrier_is_refused() {
+    for seed in seeds() {
+        let source = program::divergent(seed);
+        let errors = compile(&source, seed).diagnostics;
+        let is_refused = errors.first().is_some_and(|first| first.message.contains("may skip this barrier"));
+        assert!(is_refused, "seed {seed}: {errors:?}\n{source}");
+    }
+}

@@ -1,0 +1,68 @@
+//! Builds programs with rustc itself, against the runtime that this test was built with.
+#![allow(dead_code, reason = "each test program uses a part")]
+
+use std::any::TypeId;
+use std::cmp::Reverse;
+use std::path::{Path, PathBuf};
+use std::process::{self, Command};
+use std::{env, fs};
+
+pub struct Rustc {
+    /// Where the sources and the outputs are. It is removed afterwards.
+    pub folder: PathBuf,
+    runtime: PathBuf,
+}
+
+/// What a command printed, or else its complaint.
+pub fn output(command: &mut Command) -> Result<String, String> {
+    let output = command.output().unwrap_or_else(|error| panic!("{command:?} did not start: {error}"));
+    match output.status.success() {
+        true => Ok(String::from_utf8_lossy(&output.stdout).into()),
+        false => Err(format!("{}\n{}", output.status, String::from_utf8_lossy(&output.stderr))),
+    }
+}
+
+impl Rustc {
+    /// Cargo keeps a runtime for each set of features and options. Ours is the one whose types are our types.
+    pub fn new(name: &str) -> Self {
+        let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{name}-{}", process::id()));
+        fs::create_dir_all(&folder).unwrap();
+        let files = fs::read_dir(env::current_exe().unwrap().parent().unwrap()).unwrap();
+        let is_runtime = |name: &str| name.starts_with("libshader_runtime-") && name.ends_with(".rlib");
+        let mut runtimes: Vec<_> =
+            files.flatten().filter(|file| is_runtime(&file.file_name().to_string_lossy())).collect();
+        runtimes.sort_by_key(|file| Reverse(file.metadata().and_then(|data| data.modified()).ok()));
+        let probe = r#"fn main() { print!("{:?}", std::any::TypeId::of::<shader_runtime::Device>()) }"#;
+        let ours = Ok(format!("{:?}", TypeId::of::<shader_runtime::Device>()));
+        let mut rustc = Self { folder, runtime: PathBuf::new() };
+        for runtime in runtimes {
+            rustc.runtime = runtime.path();
+            if rustc.run(probe, &[]) == ours {
+                return rustc;
+            }
+        }
+        panic!("rustc can't link this test's shader_runtime: {:?}", rustc.run(probe, &[]));
+    }
+
+    /// Compiles one file, as Cargo would with these options.
+    pub fn build(&self, file: &str, source: &str, options: &[&str]) -> Result<String, String> {
+        fs::write(self.folder.join(file), source).unwrap();
+        let mut rustc = Command::new(env::var_os("RUSTC").unwrap_or("rustc".into()));
+        rustc.current_dir(&self.folder).arg(file).args(["--edition=2024", "-Cstrip=debuginfo", "--emit=link,dep-info"]);
+        rustc.arg(format!("--extern=shader_runtime={}", self.runtime.display()));
+        rustc.arg(format!("-Ldependency={}", self.runtime.parent().unwrap().display()));
+        output(rustc.args(options))
+    }
+
+    /// Compiles a program and runs it.
+    pub fn run(&self, main: &str, options: &[&str]) -> Result<String, String> {
+        self.build("main.rs", main, options)?;
+        output(&mut Command::new(self.folder.join("main").with_extension(env::consts::EXE_EXTENSION)))
+    }
+}
+
+impl Drop for Rustc {
+    fn drop(&mut self) {
+        _ = fs::remove_dir_all(&self.folder);
+    }
+}
