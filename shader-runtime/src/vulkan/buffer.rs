@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 use super::content::{self, Bytes};
 use super::driver::MemoryUse;
+use super::loan::Loan;
 use super::storage::Storage;
 use crate::{Device, DeviceCopy, Error};
 
@@ -17,12 +18,31 @@ use crate::{Device, DeviceCopy, Error};
 /// Pass `&buffer` or [`buffer.slice(a..b)`](Self::slice) for a shader's `&[T]`, and `&mut buffer` or
 /// [`buffer.slice_mut(a..b)`](Self::slice_mut) for its `&mut [T]`. It may be dropped while work that uses it is queued.
 pub struct Buffer<T> {
-    storage: Arc<Storage>,
-    first: usize,
-    len: usize,
-    /// What `slice_mut` last lent out.
-    view: Option<Box<Self>>,
+    /// Its place when it was made or last lent a part. [`Self::place`] gives today's.
+    origin: Place,
+    pub(super) loan: Option<Box<Loan<T>>>,
     element: PhantomData<fn() -> T>,
+}
+
+/// Where a buffer's elements are.
+#[derive(Clone)]
+pub(super) struct Place {
+    pub storage: Arc<Storage>,
+    pub first: usize,
+    pub len: usize,
+    /// Why the elements are not there, if a loan could not be settled.
+    pub fault: Option<Arc<Error>>,
+}
+
+impl Place {
+    /// New memory, whose contents are undefined.
+    pub fn new<T>(device: &Device, len: usize) -> Result<Self, Error> {
+        // A twin may read one element past its slice.
+        let bytes = (len as u64).saturating_add(1).saturating_mul(size_of::<T>() as u64);
+        let bytes = bytes.max(4).checked_next_multiple_of(4).unwrap_or(u64::MAX);
+        device.context().allocation_limit().check(bytes, format_args!("a buffer of {len} `{}`s", type_name::<T>()))?;
+        Ok(Self { storage: Arc::new(Storage::new(device, bytes, MemoryUse::Data)?), first: 0, len, fault: None })
+    }
 }
 
 /// A run of a [`Buffer`]'s elements, to read.
@@ -38,9 +58,22 @@ pub(crate) struct Span<'a> {
     pub first: usize,
     pub len: usize,
     pub stride: usize,
+    fault: Option<&'a Error>,
 }
 
 impl Span<'_> {
+    /// Fails if its buffer has lost its elements.
+    #[inline]
+    pub fn intact(self) -> Result<Self, Error> {
+        self.fault.map_or(Ok(self), |fault| Err(fault.clone()))
+    }
+
+    /// Fails unless the device can use it.
+    #[inline]
+    pub fn check(self, gpu: &Device, subject: impl fmt::Display) -> Result<(), Error> {
+        gpu.check_owns(&self.intact()?.storage.device, subject)
+    }
+
     pub fn offset(&self) -> u64 {
         (self.first * self.stride) as u64
     }
@@ -58,48 +91,50 @@ impl Span<'_> {
 impl Device {
     /// A buffer that holds a copy of `data`.
     pub fn buffer<T: DeviceCopy>(&self, data: &[T]) -> Result<Buffer<T>, Error> {
-        let mut buffer = Buffer::new(self, data.len())?;
-        buffer.storage.zero_from(size_of_val(data) as u64)?;
+        let mut buffer = Buffer::at(Place::new::<T>(self, data.len())?);
+        buffer.origin.storage.zero_from(size_of_val(data) as u64)?;
         buffer.write(data)?;
         Ok(buffer)
     }
 
     /// A buffer of `len` elements whose bytes are all zero.
     pub fn zeros<T: DeviceCopy>(&self, len: usize) -> Result<Buffer<T>, Error> {
-        let buffer = Buffer::new(self, len)?;
-        buffer.storage.zero_from(0)?;
+        let buffer = Buffer::at(Place::new::<T>(self, len)?);
+        buffer.origin.storage.zero_from(0)?;
         Ok(buffer)
     }
 }
 
 impl<T> Buffer<T> {
-    fn new(device: &Device, len: usize) -> Result<Self, Error> {
-        // A twin may read one element past its slice.
-        let bytes = (len as u64).saturating_add(1).saturating_mul(size_of::<T>() as u64);
-        let bytes = bytes.max(4).checked_next_multiple_of(4).unwrap_or(u64::MAX);
-        device.context().allocation_limit().check(bytes, format_args!("a buffer of {len} `{}`s", type_name::<T>()))?;
-        let storage = Arc::new(Storage::new(device, bytes, MemoryUse::Data)?);
-        Ok(Self { storage, first: 0, len, view: None, element: PhantomData })
+    pub(super) fn at(origin: Place) -> Self {
+        Self { origin, loan: None, element: PhantomData }
+    }
+
+    /// This may queue copies, so the device must not be locked unless the buffer has never lent a part.
+    #[inline]
+    pub(super) fn place(&self) -> &Place {
+        self.loan.as_ref().and_then(|loan| loan.settle(&self.origin)).unwrap_or(&self.origin)
     }
 
     #[inline]
     pub(crate) fn span(&self) -> Span<'_> {
-        Span { storage: &self.storage, first: self.first, len: self.len, stride: size_of::<T>() }
+        let Place { storage, first, len, fault } = self.place();
+        Span { storage, first: *first, len: *len, stride: size_of::<T>(), fault: fault.as_deref() }
     }
 
     /// The device that holds it.
     pub fn device(&self) -> &Device {
-        &self.storage.device
+        &self.origin.storage.device
     }
 
     /// The number of elements.
     pub fn len(&self) -> usize {
-        self.len
+        self.origin.len
     }
 
     /// Whether it has no elements.
     pub fn is_empty(&self) -> bool {
-        self.len == 0
+        self.origin.len == 0
     }
 
     /// Some of its elements, to read. A shader indexes them from 0.
@@ -114,40 +149,49 @@ impl<T> Buffer<T> {
 
     /// Some of its elements, to write: a buffer that shares this one's memory.
     ///
+    /// To swap the part with another buffer, or to assign one to it, exchanges or replaces these elements, as it would
+    /// an array's. The next use of this buffer then waits for the work on both, and may copy all of it to new memory.
+    /// If the other buffer has another length or device, or that memory is lacking, every later use is an error.
+    ///
     /// # Panics
     ///
     /// If the range is out of bounds, as slicing does.
     #[track_caller]
     pub fn slice_mut(&mut self, range: impl RangeBounds<usize>) -> &mut Self {
         let Span { first, len, .. } = self.slice(range).span;
-        let part = Self { storage: self.storage.clone(), first, len, view: None, element: PhantomData };
-        match &mut self.view {
-            Some(view) => {
-                **view = part;
-                view
+        if let Some(moved) = self.loan.as_ref().and_then(|loan| loan.settle(&self.origin)) {
+            self.origin = moved.clone();
+        }
+        let start = first - self.origin.first;
+        let loan = Loan::new(&self.origin, start..start + len);
+        match &mut self.loan {
+            Some(last) => {
+                **last = loan;
+                &mut last.part
             }
-            empty => empty.insert(Box::new(part)),
+            empty => &mut empty.insert(Box::new(loan)).part,
         }
     }
 
     /// Names it for debuggers such as RenderDoc.
     pub fn set_name(&mut self, name: &str) {
-        self.storage.name(*self.storage.handle, name);
+        let storage = &self.place().storage;
+        storage.name(*storage.handle, name);
     }
 
     fn check_len(&self, given: usize) -> Result<(), Error> {
-        check_len(self.len, given, "slice_mut")
+        check_len(self.len(), given, "slice_mut")
     }
 
     /// Queues a copy of as many elements from another buffer.
     pub fn copy_from<'a>(&mut self, source: impl Into<BufferSlice<'a, T>>) -> Result<(), Error> {
-        let (span, source) = (self.span(), source.into().span);
-        self.device().check_owns(&source.storage.device, "the source of the copy")?;
+        let (span, source) = (self.span().intact()?, source.into().span);
+        source.check(self.device(), "the source of the copy")?;
         self.check_len(source.len)?;
         if span.overlaps(&source) {
             return Err(Error::argument("the source and the target of a copy overlap; copy through another buffer"));
         }
-        self.storage.copy_from(span.offset(), source.storage, source.offset(), span.bytes())
+        span.storage.copy_from(span.offset(), source.storage, source.offset(), span.bytes())
     }
 }
 
@@ -168,25 +212,27 @@ impl<T: DeviceCopy> Buffer<T> {
     /// Replaces the elements with as many others. Work that is already queued sees the old ones.
     pub fn write(&mut self, data: &[T]) -> Result<(), Error> {
         self.check_len(data.len())?;
-        content::with_bytes(data, |bytes| self.storage.upload(self.span().offset(), bytes))
+        let span = self.span().intact()?;
+        content::with_bytes(data, |bytes| span.storage.upload(span.offset(), bytes))
     }
 
     /// Queues the setting of every element to `value`.
     pub fn fill(&mut self, value: T) -> Result<(), Error> {
-        let (offset, bytes) = (self.span().offset(), self.span().bytes());
+        let span = self.span().intact()?;
+        let (storage, offset, bytes) = (span.storage, span.offset(), span.bytes());
         if bytes == 0 {
             return self.device().lock().map(drop);
         }
         if let Some(word) = content::repeated_word(&value).filter(|_| (offset | bytes) % 4 == 0) {
-            return self.storage.fill(offset, bytes, word);
+            return storage.fill(offset, bytes, word);
         }
         // Some elements are sent, and each copy doubles them.
-        let seeds = (4096 / size_of::<T>()).clamp(1, self.len);
+        let seeds = (4096 / size_of::<T>()).clamp(1, span.len);
         let seed = content::with_bytes(&[value], |one| one.repeat(seeds));
-        self.storage.upload(offset, &seed)?;
+        storage.upload(offset, &seed)?;
         let mut done = seed.len() as u64;
         while done < bytes {
-            self.storage.copy_from(offset + done, &self.storage, offset, done.min(bytes - done))?;
+            storage.copy_from(offset + done, storage, offset, done.min(bytes - done))?;
             done *= 2;
         }
         Ok(())
@@ -277,8 +323,9 @@ impl<'a, T> BufferSlice<'a, T> {
 impl<T: DeviceCopy> BufferSlice<'_, T> {
     /// As [`Buffer::to_vec`].
     pub fn to_vec(&self) -> Result<Vec<T>, Error> {
+        let span = self.span.intact()?;
         // SAFETY: a download that succeeds fills its argument.
-        unsafe { receive(self.len(), |bytes| self.span.storage.download(self.span.offset(), bytes)) }
+        unsafe { receive(span.len, |bytes| span.storage.download(span.offset(), bytes)) }
     }
 
     /// As [`Buffer::read`].
@@ -289,7 +336,7 @@ impl<T: DeviceCopy> BufferSlice<'_, T> {
             return Ok(());
         }
         // SAFETY: any bit pattern is valid for a type that is not checked.
-        self.span.storage.download(self.span.offset(), unsafe { bytes_of(into) })
+        self.span.intact()?.storage.download(self.span.offset(), unsafe { bytes_of(into) })
     }
 }
 
@@ -327,7 +374,7 @@ impl<T> Copy for BufferSlice<'_, T> {}
 
 impl<T> fmt::Debug for Buffer<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Buffer<[{}; {}]>", type_name::<T>(), self.len)
+        write!(f, "Buffer<[{}; {}]>", type_name::<T>(), self.len())
     }
 }
 

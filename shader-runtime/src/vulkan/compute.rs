@@ -114,7 +114,7 @@ impl Device {
         call: ComputeCall<'_>,
     ) -> Result<(), Error> {
         let (counts, call) = (counts.into(), call.0.call());
-        self.check_owns(&counts.span.storage.device, "the buffer of an indirect dispatch's counts")?;
+        counts.span.check(self, "the buffer of an indirect dispatch's counts")?;
         if counts.len() < 3 {
             let len = counts.len();
             return Err(Error::argument(format_args!("an indirect dispatch takes 3 counts, but the buffer has {len}")));

@@ -138,8 +138,15 @@ impl<T> Buffer<T> {
     ///
     /// It can be a storage, uniform, vertex, index or indirect buffer, and either end of a copy. The runtime doesn't
     /// see other work on it: call [`Device::finish`] before, and wait for that work after.
+    ///
+    /// The handle may change when a part from [`slice_mut`](Self::slice_mut) is swapped or replaced.
+    ///
+    /// # Panics
+    ///
+    /// If that has left the buffer without its elements.
+    #[track_caller]
     pub fn raw(&self) -> vk::DescriptorBufferInfo {
-        let span = self.span();
+        let span = self.span().intact().expect("the buffer has no elements to give");
         vk::DescriptorBufferInfo { buffer: *span.storage.handle, offset: span.offset(), range: span.bytes() }
     }
 }

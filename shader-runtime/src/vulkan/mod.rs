@@ -13,6 +13,7 @@ mod graphics;
 mod interop;
 #[cfg(feature = "load")]
 mod kernel;
+mod loan;
 mod profiling;
 mod queue;
 mod resource;

@@ -17,7 +17,7 @@ const STAGING_BUFFERS: usize = 3;
 
 pub struct Storage {
     resource: Resource<RawBuffer>,
-    /// Guards the mapping. Borrows don't, since `mem::swap` can take a view away from its buffer.
+    /// Guards the mapping. Borrows don't, since a buffer and its parts share this.
     host: RwLock<()>,
 }
 

@@ -134,18 +134,6 @@ fn atomics_cross_in_structs() -> Test {
 }
 
 #[test]
-fn a_view_that_is_taken_from_its_buffer_cannot_alias_it() -> Test {
-    let gpu = testing::device();
-    let mut whole = gpu.buffer(&[1, 2, 3, 4])?;
-    let mut taken = std::mem::replace(whole.slice_mut(2..), gpu.zeros(0)?);
-    assert_fails(saxpy(&gpu, 1, &whole, &mut taken), &["`y` of shader saxpy overlaps"]);
-    assert_fails(taken.copy_from(whole.slice(1..3)), &["overlap"]);
-    saxpy(&gpu, 1, whole.slice(..2), &mut taken)?;
-    assert_eq!(whole.to_vec()?, [1, 2, 4, 6]);
-    Ok(())
-}
-
-#[test]
 fn a_failed_allocation_leaves_the_device_and_its_data() -> Test {
     let gpu = Options::default().always_stage().memory_budget(1 << 20).open();
     let mut kept = gpu.zeros::<u32>(150_000)?;

@@ -13,6 +13,7 @@ mod images;
 mod interop;
 #[cfg(feature = "load")]
 mod kernels;
+mod parts;
 mod reports;
 mod support;
 #[cfg(all(feature = "window", target_os = "linux"))]

@@ -279,7 +279,7 @@ impl<'a> Inner<'a> {
         let (range, count) = match vertices {
             Vertices::Range(range) => (Some(range), range.len()),
             Vertices::Indexed(indices) => {
-                self.gpu.check_owns(&indices.storage.device, "the index buffer")?;
+                indices.check(self.gpu, "the index buffer")?;
                 (None, indices.len)
             }
         };

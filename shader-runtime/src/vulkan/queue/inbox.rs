@@ -65,6 +65,15 @@ impl Inbox {
         }
     }
 
+    /// Makes the failures that wrote one resource fail a read of another, too.
+    pub fn inherit(&mut self, from: ResourceId, to: ResourceId) {
+        for failure in &mut self.failures {
+            if failure.written.contains(&from) && !failure.written.contains(&to) {
+                failure.written.push(to);
+            }
+        }
+    }
+
     /// Stops watching for reads of a resource that is gone.
     pub fn forget(&mut self, gone: impl Fn(ResourceId) -> bool) {
         self.failures.iter_mut().for_each(|failure| failure.written.retain(|&id| !gone(id)));

@@ -135,7 +135,7 @@ impl<'a> Call<'a> {
         for (index, (kind, arg, subject)) in self.params().enumerate() {
             match *arg {
                 ArgKind::Slice { span, exclusive } => {
-                    gpu.check_owns(&span.storage.device, &subject)?;
+                    span.check(gpu, &subject)?;
                     let clashes = |other: &Arg<'_>| matches!(other.0, ArgKind::Slice { span: rival, exclusive: also } if (exclusive || also) && rival.overlaps(&span));
                     if self.args[..index].iter().any(clashes) {
                         let reason = "overlaps another argument, and one of them is `&mut`; pass separate elements";
