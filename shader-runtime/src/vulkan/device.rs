@@ -118,7 +118,15 @@ impl Device {
 
     /// As `finish`, and also returns the panic of any thread's shader that wrote the resource.
     pub(crate) fn finish_before_reading(&self, read: Option<ResourceId>) -> Result<(), Error> {
-        let mail = self.wait_for(|queue| queue.latest())?.queue.inbox.take(read);
+        self.wait_and_report(|queue| queue.latest(), read)
+    }
+
+    /// Waits for a batch, prints what this thread's shaders printed, and returns the first panic that is due.
+    pub(crate) fn wait_and_report(&self, batch: impl FnOnce(&Queue) -> u64, read: Option<ResourceId>) -> Result<(), Error> {
+        let mut state = self.wait_for(batch)?;
+        state.queue.confirm()?;
+        let mail = state.queue.inbox.take(read);
+        drop(state);
         mail.open()
     }
 

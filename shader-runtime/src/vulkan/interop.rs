@@ -126,7 +126,7 @@ impl Device {
 impl Recorded {
     /// Once the dispatch has run: prints what it printed, and returns its panic.
     pub fn finish(mut self) -> Result<(), Error> {
-        drop(self.gpu.lock()?);
+        self.gpu.lock()?.queue.confirm()?;
         let mut inbox = Inbox::default();
         self.scratch.reports.deliver(&mut inbox);
         inbox.take_all().open()

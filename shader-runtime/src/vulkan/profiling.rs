@@ -69,7 +69,10 @@ impl Timestamp {
         let (device, mut ticks) = (&self.0.device.context().device, [0u64]);
         let flags = vk::QueryResultFlags::TYPE_64 | vk::QueryResultFlags::WAIT;
         // SAFETY: the work that writes the query is done, and the result has 64 bits.
-        unsafe { device.get_query_pool_results(**self.0, 0, &mut ticks, flags) }?;
+        let read = unsafe { device.get_query_pool_results(**self.0, 0, &mut ticks, flags) };
+        let queue = &mut self.0.device.lock()?.queue;
+        queue.notice(read)?;
+        queue.confirm()?;
         Ok(ticks[0])
     }
 }

@@ -54,12 +54,14 @@ impl Storage {
         unsafe { self.host().add(offset as usize).copy_from_nonoverlapping(bytes.as_ptr().cast(), bytes.len()) };
     }
 
-    /// Reads from a mapped buffer whose work is done.
-    pub fn load(&self, offset: u64, bytes: &mut Bytes) {
+    /// Reads from a mapped buffer whose work is done, and fails if the device was lost before the last byte.
+    pub fn load(&self, offset: u64, bytes: &mut Bytes) -> Result<(), Error> {
         assert!(offset + bytes.len() as u64 <= self.size);
-        let _shared = self.host.read();
+        let shared = self.host.read();
         // SAFETY: the range is inside the mapping, which `bytes` can't borrow, and the lock keeps writers out.
         unsafe { self.host().add(offset as usize).copy_to_nonoverlapping(bytes.as_mut_ptr().cast(), bytes.len()) };
+        drop(shared);
+        self.device.lock()?.queue.confirm()
     }
 
     /// All of them are made first, so that running out of memory leaves the data as it was.
@@ -89,8 +91,7 @@ impl Storage {
     pub fn download(&self, offset: u64, bytes: &mut Bytes) -> Result<(), Error> {
         if self.mapped().is_some() {
             self.device.finish_before_reading(Some(self.id))?;
-            self.load(offset, bytes);
-            return Ok(());
+            return self.load(offset, bytes);
         }
         let (total, staging) = (bytes.len(), self.staging(bytes.len())?);
         let fetch = |index: usize| {
@@ -104,7 +105,7 @@ impl Storage {
         (1..staging.len()).try_for_each(fetch)?;
         for (index, (chunk, stage)) in bytes.chunks_mut(STAGING_BYTES).zip(staging.iter().cycle()).enumerate() {
             stage.wait()?;
-            stage.load(0, chunk);
+            stage.load(0, chunk)?;
             fetch(index + staging.len())?;
         }
         Ok(())

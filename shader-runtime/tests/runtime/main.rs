@@ -13,6 +13,7 @@ mod images;
 mod interop;
 #[cfg(feature = "load")]
 mod kernels;
+mod loss;
 mod parts;
 mod reports;
 mod support;

@@ -289,8 +289,7 @@ impl AnyImage {
             );
         })?;
         self.device.finish_before_reading(Some(self.id))?;
-        staging.load(0, bytes);
-        Ok(())
+        staging.load(0, bytes)
     }
 
     /// Copies level 0 of another image, with the same device, format, width, height, depth and samples, to as many

@@ -6,15 +6,20 @@ use ash::vk;
 
 use super::{Inbox, Scratch};
 use crate::Error;
-use crate::vulkan::driver::{Context, Owned};
+use crate::vulkan::driver::{Context, MemoryUse, Owned, RawBuffer};
 
 /// A thread that waits on it outside the device's lock holds a clone.
 pub type Fence = Arc<Owned<vk::Fence>>;
+
+/// Any value that memory which has been wiped is unlikely to hold.
+const RAN_TO_ITS_END: u32 = 0x600D_F00D;
 
 pub struct Batch {
     pub commands: vk::CommandBuffer,
     pool: Owned<vk::CommandPool>,
     pub fence: Fence,
+    /// One word, which the batch's last command sets to `RAN_TO_ITS_END`.
+    receipt: RawBuffer,
     pub scratch: Scratch,
     /// Objects that were dropped while this batch still used them.
     pub garbage: Vec<Box<dyn Send>>,
@@ -38,7 +43,8 @@ fn new_fence(context: &Arc<Context>) -> Result<Fence, Error> {
     Owned::new(context, unsafe { context.device.create_fence(&Default::default(), None) }).map(Arc::new)
 }
 
-/// Blocks until the fence's batch has run. On a lost device, Vulkan makes this return too.
+/// Blocks until the fence's batch has run, or the device is lost. Vulkan lets that succeed too, so only
+/// [`Batch::check_receipt`] shows that the work was done.
 pub fn wait(fence: &Fence) -> Result<(), vk::Result> {
     // SAFETY: the fence was submitted, and is not reset while anyone else holds it.
     unsafe { fence.context().device.wait_for_fences(&[***fence], true, u64::MAX) }
@@ -56,7 +62,8 @@ impl Batch {
             (context.device.allocate_command_buffers(&info)?[0], pool)
         };
         let (fence, scratch, state) = (new_fence(context)?, Scratch::default(), Recording::default());
-        Ok(Self { commands, pool, fence, scratch, garbage: Vec::new(), garbage_bytes: 0, state })
+        let receipt = RawBuffer::new(context, 4, MemoryUse::Host)?;
+        Ok(Self { commands, pool, fence, receipt, scratch, garbage: Vec::new(), garbage_bytes: 0, state })
     }
 
     /// Starts to record. The batch is new or retired.
@@ -67,12 +74,31 @@ impl Batch {
         }
         self.state = Recording::default();
         let info = vk::CommandBufferBeginInfo::default().flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
-        // SAFETY: none of its work is pending, and nobody else holds the fence or the pool.
+        // SAFETY: none of its work is pending, and nobody else holds the fence or the pool. The receipt is mapped.
         unsafe {
+            self.receipt.host().write_bytes(0, 4);
             context.device.reset_fences(&[**self.fence])?;
             context.device.reset_command_pool(*self.pool, vk::CommandPoolResetFlags::empty())?;
             Ok(context.device.begin_command_buffer(self.commands, &info)?)
         }
+    }
+
+    /// Records the writing of the receipt. A barrier must have put transfers after all the other work.
+    pub fn write_receipt(&self) {
+        let device = &self.pool.context().device;
+        // SAFETY: the batch is recording, outside a render pass, and the buffer has this one word.
+        unsafe { device.cmd_fill_buffer(self.commands, *self.receipt.handle, 0, 4, RAN_TO_ITS_END) };
+    }
+
+    /// Once a wait for its fence has succeeded: fails unless the work ran to its end.
+    pub fn check_receipt(&self) -> Result<(), vk::Result> {
+        // SAFETY: the fence is this device's. The receipt is a mapped and aligned word, which stays readable on a lost
+        // device, and no work that writes it is pending.
+        let (signalled, receipt) = unsafe {
+            let signalled = self.pool.context().device.get_fence_status(**self.fence)?;
+            (signalled, self.receipt.host().cast::<u32>().read_volatile())
+        };
+        if signalled && receipt == RAN_TO_ITS_END { Ok(()) } else { Err(vk::Result::ERROR_DEVICE_LOST) }
     }
 
     /// Cleans up, once its work is done.

@@ -179,6 +179,8 @@ impl Queue {
         recorder.end_pass();
         let everything = (vk::PipelineStageFlags::ALL_COMMANDS, vk::AccessFlags::MEMORY_WRITE);
         let host = (vk::PipelineStageFlags::HOST, vk::AccessFlags::HOST_READ | vk::AccessFlags::HOST_WRITE);
+        recorder.barrier(everything, (vk::PipelineStageFlags::TRANSFER, vk::AccessFlags::TRANSFER_WRITE), &mut []);
+        recorder.batch.write_receipt();
         recorder.barrier(everything, host, &mut []);
         let Some(batch) = &self.open else { return Ok(()) };
         self.labels.iter().for_each(|_| mark(&self.context, batch, None));
@@ -204,6 +206,22 @@ impl Queue {
         })
     }
 
+    /// Converts a call's error, and remembers it if it says that the device is lost.
+    pub fn notice<T>(&mut self, result: Result<T, vk::Result>) -> Result<T, Error> {
+        match result {
+            Err(vk::Result::ERROR_DEVICE_LOST) => self.survive(result),
+            _ => Ok(result?),
+        }
+    }
+
+    /// Asks the driver whether the device is still there. The memory of a lost one holds anything, so this follows each
+    /// read of it. A driver that ends a hung shader and runs the rest of its batch may tell only at a submission.
+    pub fn confirm(&mut self) -> Result<(), Error> {
+        // SAFETY: nothing is submitted, and `&mut self` is the right to the queue.
+        let answer = unsafe { self.context.device.queue_submit(self.context.queue, &[], vk::Fence::null()) };
+        self.notice(answer)
+    }
+
     /// Submits the given batch if need be, and returns its fence unless it is retired.
     pub fn fence_of(&mut self, serial: u64) -> Result<Option<batch::Fence>, Error> {
         if serial > self.submitted() {
@@ -222,7 +240,7 @@ impl Queue {
         while self.retired < serial
             && let Some(batch) = self.running.front()
         {
-            self.survive(wait(&batch.fence))?;
+            self.survive(wait(&batch.fence).and_then(|()| batch.check_receipt()))?;
             let Some(mut batch) = self.running.pop_front() else { break };
             self.garbage_bytes -= batch.garbage_bytes;
             batch.retire(&mut self.inbox);

@@ -85,8 +85,7 @@ impl Surface {
         self.gpu.context().require(blits, "`present`", format_args!("blits of format `{}`", F::INFO.name))?;
         // The drawing needn't wait for the swapchain.
         self.gpu.flush()?;
-        let mail = self.gpu.wait_for(|_| self.frames[0].1)?.queue.inbox.take(None);
-        mail.open()?;
+        self.gpu.wait_and_report(|_| self.frames[0].1, None)?;
         match self.acquire(Wanted { size: self.size(), srgb: F::INFO.is_srgb() })? {
             Some(index) => self.show(&image.any, index),
             // With no display to pace them, frames would pile up.
@@ -111,7 +110,7 @@ impl Surface {
             Ok((index, suboptimal)) => (Some(index), suboptimal),
             Err(vk::Result::TIMEOUT | vk::Result::NOT_READY) => (None, false),
             Err(vk::Result::ERROR_OUT_OF_DATE_KHR) => (None, true),
-            Err(other) => return Err(other.into()),
+            Err(other) => return self.gpu.lock()?.queue.notice(Err(other)),
         };
         Ok(self.acquired)
     }
@@ -135,7 +134,7 @@ impl Surface {
         // right to the queue.
         self.stale |= match unsafe { swapchain.calls.queue_present(self.gpu.context().queue, &info) } {
             Err(vk::Result::ERROR_OUT_OF_DATE_KHR) => true,
-            presented => presented?,
+            presented => queue.notice(presented)?,
         };
         Ok(())
     }
