@@ -6,7 +6,19 @@ use shader_runtime::testing;
 
 use crate::support::*;
 
-thread_local!(static ALLOCATIONS: Cell<u64> = const { Cell::new(0) });
+thread_local! {
+    static ALLOCATIONS: Cell<u64> = const { Cell::new(0) };
+    static HELD: Cell<isize> = const { Cell::new(0) };
+    static PEAK: Cell<isize> = const { Cell::new(0) };
+}
+
+/// The bytes that this thread allocates during `work` and doesn't free: at its end, and at their most.
+pub fn held_by(work: impl FnOnce()) -> (isize, isize) {
+    HELD.set(0);
+    PEAK.set(0);
+    work();
+    (HELD.get(), PEAK.get())
+}
 
 struct Counting;
 
@@ -14,11 +26,14 @@ struct Counting;
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         ALLOCATIONS.set(ALLOCATIONS.get() + 1);
+        HELD.set(HELD.get() + layout.size() as isize);
+        PEAK.set(PEAK.get().max(HELD.get()));
         // SAFETY: the caller's promises are the same.
         unsafe { System.alloc(layout) }
     }
 
     unsafe fn dealloc(&self, start: *mut u8, layout: Layout) {
+        HELD.set(HELD.get() - layout.size() as isize);
         // SAFETY: as above.
         unsafe { System.dealloc(start, layout) }
     }

@@ -1,9 +1,10 @@
 use std::fs;
 
-use image::{GrayAlphaImage, ImageBuffer, Luma};
+use image::{GrayAlphaImage, GrayImage, ImageBuffer, Luma};
 use shader_runtime::prelude::*;
 use shader_runtime::testing;
 
+use crate::allocations::held_by;
 use crate::support::*;
 
 #[test]
@@ -51,5 +52,41 @@ fn bad_files_are_named() -> Test {
         fs::write(&path, bad).unwrap();
         assert_fails(gpu.load_image::<R8Unorm>(&path), &["picture.png", "not a sound PNG or JPEG"]);
     }
+    Ok(())
+}
+
+/// A grey PNG whose header claims a square of the given side, and whose data is one pixel.
+fn claim_side(path: &std::path::Path, side: u32) {
+    GrayImage::new(1, 1).save(path).unwrap();
+    let mut bytes = fs::read(path).unwrap();
+    bytes[16..24].copy_from_slice([side.to_be_bytes(); 2].as_flattened());
+    let shift = |crc: u32, _| if crc & 1 == 1 { crc >> 1 ^ 0xEDB8_8320 } else { crc >> 1 };
+    let crc = !bytes[12..29].iter().fold(!0, |crc, &byte| (0..8).fold(crc ^ u32::from(byte), shift));
+    bytes[29..33].copy_from_slice(&crc.to_be_bytes());
+    fs::write(path, bytes).unwrap();
+}
+
+#[test]
+fn a_huge_picture_is_refused_from_its_header() {
+    let gpu = testing::Options::default().limits(|limits| limits.max_image_dimension2_d = 8192).open();
+    let path = folder("huge").join("huge.png");
+    let (_, peak) = held_by(|| {
+        claim_side(&path, 23_000);
+        assert_fails(gpu.load_image::<R8Unorm>(&path), &["huge.png", "23000×23000", "maxImageDimension2D"]);
+        claim_side(&path, 8192);
+        assert_fails(gpu.load_image::<Rgba32Float>(&path), &["huge.png", "512 MiB"]);
+    });
+    assert!(peak < 2 << 20, "{peak} bytes were allocated");
+}
+
+#[test]
+fn a_picture_is_not_widened_on_its_way_to_a_narrow_format() -> Test {
+    let (gpu, path) = (testing::device(), folder("narrow").join("narrow.png"));
+    let picture = GrayImage::from_fn(1024, 512, |x, y| Luma([(x ^ y) as u8]));
+    picture.save(&path).unwrap();
+    let mut loaded = None;
+    let (_, peak) = held_by(|| loaded = Some(gpu.load_image::<R8Unorm>(&path)));
+    assert!(peak < 4 * picture.len() as isize, "{peak} bytes were allocated");
+    assert!(loaded.unwrap()?.to_vec()? == picture.into_raw());
     Ok(())
 }

@@ -8,43 +8,72 @@ use std::io::Cursor;
 use std::path::Path;
 
 use glam::Vec4;
-use image::{DynamicImage, ImageBuffer, ImageDecoder, ImageError, ImageFormat, ImageReader, Rgba};
+use image::{DynamicImage, ImageBuffer, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits, Rgba};
 
 use crate::format::{ColorFormat, Format, Rgba8Srgb, Rgba8Unorm, Rgba16Unorm};
+use crate::vulkan::error::Limit;
 use crate::{Device, Error, Image};
 
 fn file_error(path: &Path, reason: impl ToString) -> Error {
     Error::File { path: path.into(), reason: reason.to_string() }
 }
 
-fn decode(path: &Path) -> Result<DynamicImage, ImageError> {
-    let mut decoder = ImageReader::open(path)?.with_guessed_format()?.into_decoder()?;
-    image::Limits::default().reserve(decoder.total_bytes())?;
+fn read_error(path: &Path, error: ImageError) -> Error {
+    match error {
+        ImageError::IoError(error) if error.kind() != std::io::ErrorKind::UnexpectedEof => file_error(path, error),
+        ImageError::Limits(_) => {
+            file_error(path, "the picture takes more than 512 MiB; scale it down, or load it in a smaller format")
+        }
+        other => file_error(path, format_args!("this is not a sound PNG or JPEG file ({other})")),
+    }
+}
+
+/// Reads only the header.
+fn open(path: &Path) -> Result<impl ImageDecoder, ImageError> {
+    ImageReader::open(path)?.with_guessed_format()?.into_decoder()
+}
+
+/// A small file can hold a huge picture, so both its pixels and the texels that they become must be within the limit.
+fn decode(mut decoder: impl ImageDecoder, texel_bytes: usize) -> Result<DynamicImage, ImageError> {
+    let (width, height) = decoder.dimensions();
+    Limits::default().reserve((u64::from(width) * u64::from(height)).saturating_mul(texel_bytes as u64))?;
+    Limits::default().reserve(decoder.total_bytes())?;
     let orientation = decoder.orientation()?;
     let mut picture = DynamicImage::from_decoder(decoder)?;
     picture.apply_orientation(orientation);
     Ok(picture)
 }
 
+/// Converts a row at a time, since the whole picture in RGBA could be eight times the size of both ends.
+fn texels<F: ColorFormat<Component = f32>>(picture: DynamicImage) -> Result<Vec<F::Texel>, Error> {
+    let mut texels = Vec::new();
+    texels.try_reserve_exact(picture.width() as usize * picture.height() as usize).map_err(|_| Error::OutOfMemory)?;
+    for y in 0..picture.height() {
+        let row = picture.crop_imm(0, y, picture.width(), 1);
+        if F::INFO.is_srgb() {
+            texels.extend(row.into_rgba8().pixels().map(|pixel| F::encode(Rgba8Srgb::decode(pixel.0))));
+        } else {
+            texels.extend(row.into_rgba16().pixels().map(|pixel| F::encode(Rgba16Unorm::decode(pixel.0))));
+        }
+    }
+    Ok(texels)
+}
+
 impl Device {
     /// Reads a PNG or JPEG file of any depth, grey or in colour, turned upright.
     ///
     /// With an sRGB format, a shader sees linear colours. With any other, it sees the file's numbers, from 0 to 1.
+    ///
+    /// A picture is refused before it is decoded if it is too wide or too high for the device, or if it takes more than
+    /// 512 MiB, in the file's format or in `F`.
     pub fn load_image<F: ColorFormat<Component = f32>>(&self, path: impl AsRef<Path>) -> Result<Image<F>, Error> {
-        let picture = decode(path.as_ref()).map_err(|error| match error {
-            ImageError::IoError(error) if error.kind() != std::io::ErrorKind::UnexpectedEof => {
-                file_error(path.as_ref(), error)
-            }
-            ImageError::Limits(_) => file_error(path.as_ref(), "the picture takes more than 512 MiB; scale it down"),
-            other => file_error(path.as_ref(), format_args!("this is not a sound PNG or JPEG file ({other})")),
-        })?;
-        let size = [picture.width(), picture.height()];
-        let texels: Vec<_> = if F::INFO.is_srgb() {
-            picture.into_rgba8().pixels().map(|pixel| F::encode(Rgba8Srgb::decode(pixel.0))).collect()
-        } else {
-            picture.into_rgba16().pixels().map(|pixel| F::encode(Rgba16Unorm::decode(pixel.0))).collect()
-        };
-        self.image_from(size, &texels)
+        let path = path.as_ref();
+        let decoder = open(path).map_err(|error| read_error(path, error))?;
+        let (width, height) = decoder.dimensions();
+        Limit::new("maxImageDimension2D", self.limits().max_image_dimension2_d, "scale it down")
+            .check(width.max(height), format_args!("the picture of {width}×{height} in {}", path.display()))?;
+        let picture = decode(decoder, size_of::<F::Texel>()).map_err(|error| read_error(path, error))?;
+        self.image_from([picture.width(), picture.height()], &texels::<F>(picture)?)
     }
 }
 
