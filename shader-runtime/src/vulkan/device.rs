@@ -122,7 +122,11 @@ impl Device {
     }
 
     /// Waits for a batch, prints what this thread's shaders printed, and returns the first panic that is due.
-    pub(crate) fn wait_and_report(&self, batch: impl FnOnce(&Queue) -> u64, read: Option<ResourceId>) -> Result<(), Error> {
+    pub(crate) fn wait_and_report(
+        &self,
+        batch: impl FnOnce(&Queue) -> u64,
+        read: Option<ResourceId>,
+    ) -> Result<(), Error> {
         let mut state = self.wait_for(batch)?;
         state.queue.confirm()?;
         let mail = state.queue.inbox.take(read);

@@ -57,7 +57,8 @@ impl<T> Loan<T> {
         if let Some(fault) = parent.fault.as_ref().or(found.fault.as_ref()) {
             return Err(fault.clone());
         }
-        let is_in_place = Arc::ptr_eq(&found.storage, &parent.storage) && found.first == parent.first + self.range.start;
+        let is_in_place =
+            Arc::ptr_eq(&found.storage, &parent.storage) && found.first == parent.first + self.range.start;
         if is_in_place && found.len == lent {
             return Ok(None);
         }

@@ -17,5 +17,6 @@ mod loss;
 mod parts;
 mod reports;
 mod support;
+mod unclaimed;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod windows;

@@ -84,7 +84,8 @@ fn random_swaps_of_nested_parts_do_what_those_of_slices_do() -> Test {
                 continue;
             };
             let len = below(a.len().min(b.len()) + 1);
-            let ((a, a_model), (b, b_model)) = (pick((a, a_model), len, &mut below), pick((b, b_model), len, &mut below));
+            let ((a, a_model), (b, b_model)) =
+                (pick((a, a_model), len, &mut below), pick((b, b_model), len, &mut below));
             let fresh: Vec<_> = (0..len).map(|_| below(256) as u8).collect();
             swap(a, b);
             a_model.swap_with_slice(b_model);
@@ -114,7 +115,8 @@ fn parts_nest_deeper_than_the_stack() -> Test {
 #[test]
 fn a_replacement_that_does_not_fit_fails_every_use() -> Test {
     let (gpu, other) = (Options::default().memory_budget(1 << 20).open(), testing::device());
-    let cases = [(gpu.zeros(1)?, 4, "by 1"), (other.zeros(2)?, 4, "another `Device`"), (gpu.zeros(2)?, 150_000, "memory")];
+    let cases =
+        [(gpu.zeros(1)?, 4, "by 1"), (other.zeros(2)?, 4, "another `Device`"), (gpu.zeros(2)?, 150_000, "memory")];
     for (replacement, len, cause) in cases {
         let (mut whole, mut healthy) = (gpu.zeros::<u32>(len)?, gpu.zeros(2)?);
         whole.slice_mut(1..3).write(&[5, 6])?;

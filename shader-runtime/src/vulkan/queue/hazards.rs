@@ -73,7 +73,7 @@ impl Domains {
 }
 
 /// Names a buffer, an image or a timestamp. No two ever have the same one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ResourceId {
     index: u32,
     generation: u32,

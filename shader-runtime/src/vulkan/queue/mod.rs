@@ -244,7 +244,7 @@ impl Queue {
             let Some(mut batch) = self.running.pop_front() else { break };
             self.garbage_bytes -= batch.garbage_bytes;
             batch.retire(&mut self.inbox);
-            self.inbox.forget(|id| !self.hazards.contains(id));
+            self.inbox.trim(|id| self.hazards.contains(id));
             self.spare.push(batch);
             self.retired += 1;
         }
@@ -307,6 +307,10 @@ impl Queue {
         match name {
             Some(name) => self.labels.push(name),
             None => drop(self.labels.pop()),
+        }
+        // Labels fill a batch too. If its submission fails, the device is lost, which the next call reports.
+        if !self.lost {
+            _ = self.recorded(0);
         }
     }
 }
