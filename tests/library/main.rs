@@ -7,6 +7,7 @@ mod support;
 
 mod affine;
 mod capabilities;
+mod exact_results;
 mod floats;
 mod half_floats;
 mod inputs;

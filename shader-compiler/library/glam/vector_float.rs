@@ -91,5 +91,10 @@ fn whole_lanes<T, const N: usize, const A: bool>(rounded: Vector<T, N, A>) -> Ve
 }
 
 fn vector_remainder<T, const N: usize, const A: bool>(a: Vector<T, N, A>, b: Vector<T, N, A>) -> Vector<T, N, A> {
-    if uses_sse2::<T, N, A>() { a - (a / b).floor() * b } else { zip_lanes(a, b, |x, y| x % y) }
+    if uses_sse2::<T, N, A>() {
+        let quotient = if fast_floats() { a / b } else { zip_lanes(a, b, |x, y| rounded_quotient(x, y)) };
+        a - quotient.floor() * b
+    } else {
+        zip_lanes(a, b, |x, y| x % y)
+    }
 }

@@ -2,13 +2,17 @@
 
 impl f32 {
     fn exp(self) -> f32 { gpu_exp(self) }
-    fn exp2(self) -> f32 { gpu_exp2(self) }
+    fn exp2(self) -> f32 { if fast_floats() { gpu_exp2(self) } else { exact_exp2(self, gpu_exp2(self)) } }
     fn ln(self) -> f32 { native_logarithm(self, gpu_ln(self)) }
-    fn log2(self) -> f32 { native_logarithm(self, gpu_log2(self)) }
-    fn log10(self) -> f32 { self.log2() * f32::LOG10_2 }
-    fn powf(self, n: f32) -> f32 {
-        if fast_floats() { gpu_pow(self, n) } else { signed_power(self, n, gpu_exp2(n * gpu_abs(self).log2())) }
+    fn log2(self) -> f32 {
+        let is_exact = !fast_floats() && has_no_fraction_bits(self);
+        native_logarithm(self, gpu_select(is_exact, binary_exponent(self) as f32, gpu_log2(self)))
     }
+    fn log10(self) -> f32 {
+        let estimate = native_logarithm(self, gpu_log2(self)) * f32::LOG10_2;
+        if fast_floats() { estimate } else { exact_log10(self, estimate) }
+    }
+    fn powf(self, n: f32) -> f32 { if fast_floats() { gpu_pow(self, n) } else { float_power(self, n) } }
     // The instruction overflows for large arguments, and loses the digits of small ones.
     fn tanh(self) -> f32 {
         let native = gpu_tanh(gpu_fast_clamp(self, -10.0, 10.0));
@@ -69,6 +73,9 @@ fn logarithm_edges<T>(x: T, logarithm: T, is_zero: bool) -> T {
     let above_zero = gpu_select(x == T::INFINITY, x, logarithm);
     gpu_select(is_zero, T::NEG_INFINITY, gpu_select(x > 0.0, above_zero, T::NAN))
 }
+
+// For a base that is not negative.
+fn f32_power(base: f32, exponent: f32) -> f32 { gpu_exp2(exponent * native_logarithm(base, gpu_log2(base))) }
 
 // Completes `powf`, given the power of the base's magnitude.
 fn signed_power<T>(base: T, exponent: T, magnitude: T) -> T {

@@ -16,19 +16,20 @@ impl f64 {
     fn ln(self) -> f64 { logarithm_edges(self, ln_as_pair(self).0, self == 0.0) }
     fn log2(self) -> f64 { scaled_logarithm(self, (f64::LOG2_E, 2.0355273740931033e-17)) }
     fn log10(self) -> f64 { scaled_logarithm(self, (f64::LOG10_E, 1.098319650216765e-17)) }
-    fn powf(self, n: f64) -> f64 {
-        let size = gpu_abs(self);
-        let logarithm = ln_as_pair(size);
-        let rough = n * logarithm_edges(size, logarithm.0, size == 0.0);
-        let product = pair_product((n, 0.0), logarithm);
-        let in_range = gpu_abs(rough) < 800.0;
-        let magnitude = exp_of_pair(gpu_select(in_range, product.0, rough), gpu_select(in_range, product.1, 0.0));
-        signed_power(self, n, magnitude)
-    }
+    fn powf(self, n: f64) -> f64 { float_power(self, n) }
     fn tanh(self) -> f64 {
         let growth = (gpu_abs(self) * 2.0).exp_m1();
         gpu_select(gpu_abs(self) > 20.0, 1.0, growth / (growth + 2.0)).copysign(self)
     }
+}
+
+// For a base that is not negative.
+fn f64_power(base: f64, exponent: f64) -> f64 {
+    let logarithm = ln_as_pair(base);
+    let rough = exponent * logarithm_edges(base, logarithm.0, base == 0.0);
+    let product = pair_product((exponent, 0.0), logarithm);
+    let in_range = gpu_abs(rough) < 800.0;
+    exp_of_pair(gpu_select(in_range, product.0, rough), gpu_select(in_range, product.1, 0.0))
 }
 
 fn exp_of_pair(high: f64, low: f64) -> f64 {

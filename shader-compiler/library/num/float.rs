@@ -38,7 +38,7 @@ impl<T: Float> T {
     fn to_degrees(self) -> T { self * 57.29577951308232 }
     fn to_radians(self) -> T { self * 0.017453292519943295 }
     fn div_euclid(self, rhs: T) -> T {
-        let quotient = gpu_trunc(self / rhs);
+        let quotient = gpu_trunc(rounded_quotient(self, rhs));
         gpu_select(self % rhs < 0.0, gpu_select(rhs > 0.0, quotient - 1.0, quotient + 1.0), quotient)
     }
     fn rem_euclid(self, rhs: T) -> T {
@@ -48,13 +48,14 @@ impl<T: Float> T {
 
     fn powi(self, n: i32) -> T {
         let power: T = power_by_squaring(self, n.unsigned_abs(), 1.0, |a, b| a * b);
-        if n < 0 { power.recip() } else { power }
+        if n < 0 { exact_reciprocal(power) } else { power }
     }
     fn sqrt(self) -> T { if fast_floats() { gpu_sqrt(self) } else { gpu_select(self < 0.0, T::NAN, gpu_sqrt(self)) } }
     fn cbrt(self) -> T {
         let size = gpu_abs(self);
         let guess = (size.log2() / 3.0).exp2();
         let root = guess - (guess - size / (guess * guess)) / 3.0;
+        let root = if fast_floats() { root } else { exact_cbrt(size, root) };
         gpu_select(guess.is_normal(), root.copysign(self), self)
     }
     fn hypot(self, other: T) -> T {
