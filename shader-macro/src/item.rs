@@ -131,6 +131,12 @@ impl Item {
         self.attributes.iter().find(|attribute| attribute.name == name)
     }
 
+    /// The words of its `#[repr]`s, without their arguments.
+    pub fn reprs(&self) -> Vec<String> {
+        let arguments = self.attributes.iter().filter(|it| it.name == "repr").flat_map(|repr| &repr.arguments);
+        arguments.filter_map(|token| if let TokenTree::Ident(word) = token { Some(bare(word)) } else { None }).collect()
+    }
+
     /// Its `#[cfg]`s, for what is written about it.
     pub fn conditions(&self) -> TokenStream {
         self.attributes.iter().filter(|it| it.name == "cfg").map(|it| it.tokens.clone()).collect()
@@ -185,10 +191,7 @@ impl Item {
     /// Its parameters, its fields or its variants.
     pub fn members(&self) -> Vec<Self> {
         match self.list_position().map(|at| &self.rest[at]) {
-            Some(TokenTree::Group(list)) if self.kind().0 == Kind::Enum => {
-                // A discriminant may hold `<<`, and no type comes outside a group.
-                opened(list.stream()).split(|it| is_punct(it, ',')).filter(|it| !it.is_empty()).map(Self::new).collect()
-            }
+            Some(TokenTree::Group(list)) if self.kind().0 == Kind::Enum => variants_of(list),
             Some(TokenTree::Group(list)) => members_of(list),
             _ => Vec::new(),
         }
@@ -237,4 +240,28 @@ impl Item {
 
 pub fn members_of(list: &Group) -> Vec<Item> {
     split_commas(&opened(list.stream())).into_iter().map(Item::new).collect()
+}
+
+/// A discriminant is an expression, so its `<` opens generic arguments only after punctuation, as in `f::<A, B>()`.
+/// After an operand it compares or shifts.
+fn variants_of(list: &Group) -> Vec<Item> {
+    let tokens = opened(list.stream());
+    let (mut variants, mut start, mut depth, mut in_shift) = (Vec::new(), 0, 0, false);
+    for (at, token) in tokens.iter().enumerate() {
+        let previous = at.checked_sub(1).map(|before| &tokens[before]);
+        let follows_operator = matches!(previous, Some(TokenTree::Punct(it)) if it.as_char() != '>') && !in_shift;
+        in_shift = false;
+        match token {
+            TokenTree::Punct(punct) if *punct == '<' && (depth > 0 || follows_operator) => depth += 1,
+            TokenTree::Punct(punct) if *punct == '<' => in_shift = punct.spacing() == proc_macro::Spacing::Joint,
+            _ if is_punct(token, '>') && depth > 0 && !previous.is_some_and(|it| is_punct(it, '-')) => depth -= 1,
+            _ if is_punct(token, ',') && depth == 0 => {
+                variants.push(Item::new(&tokens[start..at]));
+                start = at + 1;
+            }
+            _ => {}
+        }
+    }
+    variants.extend((start < tokens.len()).then(|| Item::new(&tokens[start..])));
+    variants
 }

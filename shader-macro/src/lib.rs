@@ -3,6 +3,7 @@
 //! A macro sees only its own tokens. So each item defines a *carrier*, a `macro_rules!` of its own name that holds its
 //! text, and reaches the items that it uses by calling theirs. `docs/architecture.md` in the repository has the scheme.
 
+mod alteration;
 mod chain;
 mod companion;
 mod define;
@@ -36,6 +37,31 @@ pub fn shader(options: TokenStream, item: TokenStream) -> TokenStream {
 #[proc_macro]
 pub fn resume(input: TokenStream) -> TokenStream {
     or_error(|| chain::resume(input), TokenStream::new())
+}
+
+/// Implements `DeviceCopy`, where the type allows it.
+#[doc(hidden)]
+#[proc_macro_derive(DeviceCopy)]
+pub fn derive_device_copy(item: TokenStream) -> TokenStream {
+    derive(item, device_copy::derive)
+}
+
+/// Notes a type's shape, before other attribute macros see it.
+#[doc(hidden)]
+#[proc_macro_derive(NoteShape)]
+pub fn derive_note_shape(item: TokenStream) -> TokenStream {
+    derive(item, alteration::note)
+}
+
+/// Fails unless a type still has the shape that was noted.
+#[doc(hidden)]
+#[proc_macro_derive(CompareShape)]
+pub fn derive_compare_shape(item: TokenStream) -> TokenStream {
+    derive(item, alteration::compare)
+}
+
+fn derive(item: TokenStream, expand: fn(&item::Item) -> Option<TokenStream>) -> TokenStream {
+    or_error(|| Some(expand(&item::Item::new(&tokens::opened(item))).unwrap_or_default()), TokenStream::new())
 }
 
 fn or_error(expand: impl FnOnce() -> Option<TokenStream>, mut fallback: TokenStream) -> TokenStream {

@@ -7,7 +7,7 @@ use crate::chain::{State, crate_id};
 use crate::item::{Item, Kind};
 use crate::text::context;
 use crate::tokens::*;
-use crate::{companion, device_copy, guards};
+use crate::{alteration, companion, guards};
 
 /// The attributes of parameters and fields that only a shader knows.
 const OWN_ATTRIBUTES: [&str; 9] =
@@ -181,6 +181,17 @@ fn cleaned(item: &Item) -> Item {
     item
 }
 
+/// A struct or an enum, with our derives around its own attributes.
+fn with_derives(item: &Item) -> TokenStream {
+    let attributes = item.attributes.iter().map(|attribute| attribute.tokens.clone()).collect();
+    let template = if alteration::is_possible(item) {
+        "#[derive(p::NoteShape)] #0 #[derive(p::CompareShape, p::DeviceCopy)] #1 #2"
+    } else {
+        "#0 #[derive(p::DeviceCopy)] #1 #2"
+    };
+    code(template, &[&attributes, &stream(&item.visibility), &stream(&item.rest)])
+}
+
 /// An item and what goes with it. `chain` goes beside it, or inside it if it is a module.
 fn rewritten(source: &Item, target: &str, depth: Option<usize>, chain: TokenStream) -> TokenStream {
     fn module(
@@ -232,17 +243,12 @@ fn rewritten(source: &Item, target: &str, depth: Option<usize>, chain: TokenStre
         }
         Kind::Struct => {
             item = cleaned(&item);
-            let is_fixed = item
-                .attributes
-                .iter()
-                .filter(|it| it.name == "repr")
-                .flat_map(|it| &it.arguments)
-                .any(|it| is_word(it, "C") || is_word(it, "transparent"));
+            let is_fixed = item.reprs().iter().any(|repr| repr == "C" || repr == "transparent");
             item.attributes
                 .extend(Item::new(&opened(code("#[repr(C)]", &[]))).attributes.into_iter().filter(|_| !is_fixed));
-            [item.tokens(), device_copy::of_struct(&item).unwrap_or_default()].into_iter().collect()
+            with_derives(&item)
         }
-        Kind::Enum => [item.tokens(), device_copy::of_enum(&item).unwrap_or_default()].into_iter().collect(),
+        Kind::Enum => with_derives(&item),
         Kind::Fn => {
             let own = item
                 .members()

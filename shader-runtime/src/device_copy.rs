@@ -1,5 +1,6 @@
 //! Which types cross between the host and the device, and how their bytes are checked.
 
+use core::ffi::{c_int, c_uint};
 use core::sync::atomic::{AtomicI32, AtomicU32};
 #[cfg(target_has_atomic = "64")]
 use core::sync::atomic::{AtomicI64, AtomicU64};
@@ -116,6 +117,18 @@ impl Content {
             cases = rest;
         }
         content
+    }
+
+    /// An enum that is only `repr(C)`. Its tag is C's `int`, unless that is too narrow.
+    pub const fn of_c_enum(cases: &'static [Case]) -> Self {
+        let (mut fit_signed, mut fit_unsigned, mut left) = (true, true, cases);
+        while let [Case { tag, .. }, rest @ ..] = left {
+            fit_signed &= *tag as c_int as u64 == *tag;
+            fit_unsigned &= *tag as c_uint as u64 == *tag;
+            left = rest;
+        }
+        assert!(fit_signed || fit_unsigned, "this enum's discriminants don't fit in C's `int`; use `#[repr(i64)]`");
+        Self::of_enum(size_of::<c_int>(), cases)
     }
 }
 

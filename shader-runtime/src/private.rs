@@ -166,7 +166,7 @@
 //! where
 //!     for<'x> f32: rt::DeviceCopy,
 //! {
-//!     // Without fields in any variant, a tag can be written `Self::Bare as u64`.
+//!     // Where all the variants are units, a tag is a cast, such as `Self::Bare as u8`.
 //!     const CONTENT: p::Content = p::Content::of_enum(
 //!         size_of::<u8>(),
 //!         &[p::Case { tag: 3, fields: &[] }, p::Case { tag: 4, fields: &[p::Field::of::<f32>(4)] }],
@@ -174,7 +174,7 @@
 //! }
 //! ```
 
-pub use shader_macro::resume;
+pub use shader_macro::{CompareShape, DeviceCopy, NoteShape, resume};
 
 #[cfg(not(feature = "std"))]
 pub use crate::__drop_items as if_std;

@@ -2,6 +2,7 @@
 //!
 //! One mistake should give one message, at the user's token, that says what to write instead.
 
+mod altered;
 mod members;
 
 use std::path::{Path, PathBuf};

@@ -74,6 +74,8 @@ impl Lowering<'_, '_> {
     fn enum_layout(&mut self, ty: &Ty, id: ItemId, tag: Scalar, span: Span) -> Result<Rc<Layout>> {
         let repr = self.session.program.item(id).adt().map_or(Repr::default(), |adt| adt.repr);
         let discriminants = self.session.discriminants(id)?;
+        // The shader has 32 bits of a wider tag, which are signed only if a discriminant is negative.
+        let tag = if tag == Scalar::I64 && discriminants.iter().all(|value| *value >= 0) { Scalar::U64 } else { tag };
         let variants =
             (0..discriminants.len() as u32).map(|it| self.field_layouts(ty, it, span)).collect::<Result<Vec<_>>>()?;
         let align = variants.iter().flatten().map(|field| field.align).max().unwrap_or(1);
