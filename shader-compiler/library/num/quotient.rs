@@ -16,7 +16,8 @@ fn rounded_quotient<T>(a: T, b: T) -> T {
         let doubling = (numerator < divisor) as u32;
         let dividend = gpu_shl(numerator, doubling);
         let ratio = gpu_convert::<Unsigned<T>, T>(dividend) / gpu_convert::<Unsigned<T>, T>(gpu_max(divisor, 1));
-        let estimate = gpu_convert::<T, Unsigned<T>>(gpu_min(ratio, 2.0) * float_power_of_two::<T>(fraction_bits as i32));
+        let units = gpu_min(ratio, 2.0) * float_power_of_two::<T>(fraction_bits as i32);
+        let estimate = gpu_convert::<T, Unsigned<T>>(units);
 
         // Starting 32 units low makes the remainder positive.
         let low = gpu_sub(estimate, 32);

@@ -237,9 +237,9 @@ impl fmt::Display for Error {
                 write!(f, "a window could not be opened ({reason}); run on a desktop, or render to an image instead")
             }
             Self::DeviceLost => f.write_str(
-                "the device was lost, with its data; the usual cause is the system's watchdog, which resets a GPU whose \
-                 work runs for more than about two seconds; make a new `Device`, and split long work into shorter \
-                 dispatches, with a `flush` after each",
+                "the device was lost, with its data; the usual cause is the system's watchdog, which resets a GPU \
+                 whose work runs for more than about two seconds; make a new `Device`, and split long work into \
+                 shorter dispatches, with a `flush` after each",
             ),
             Self::Vulkan(result) => {
                 write!(f, "the Vulkan driver failed with {result:?}; the validation layers may say why")

@@ -14,7 +14,7 @@ use crate::vulkan::lock;
 
 /// The text that waits for one thread.
 const MAX_TEXT_BYTES: usize = 16 << 20;
-/// The errors that wait for one thread. A later one is only counted, unless no other would fail a read of what it wrote.
+/// The errors that wait for one thread. A later one is only counted, unless a read of what it wrote needs it.
 const MAX_FAILURES: usize = 64;
 
 /// Cheaper to get than std's, and it tells whether its thread has exited.
@@ -60,8 +60,8 @@ impl ThreadId {
         if self.is_running() { self } else { Self::EXITED }
     }
 
-    /// Whether the current thread is due the text that was kept for this one. A thread that waits in a local's destructor may
-    /// already count as exited, and then takes all that was left by those that do.
+    /// Whether the current thread is due the text that was kept for this one. A thread that waits in a local's
+    /// destructor may already count as exited, and then takes all that was left by those that do.
     fn is_current(self) -> bool {
         let current = Self::current();
         self == current || self == Self::EXITED && !current.is_running()
@@ -228,5 +228,24 @@ impl Mail {
                 eprintln!("nobody waited for this error: {error}");
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn exited_threads_share_one_allowance_of_text() {
+        let (mut inbox, mebibyte) = (Inbox::default(), "x".repeat(1 << 20));
+        inbox.print(ThreadId::current(), MessageKind::Print, "mine");
+        for _ in 0..40 {
+            let exited = std::thread::spawn(ThreadId::current).join().unwrap();
+            inbox.print(exited, MessageKind::Print, &mebibyte);
+            inbox.trim(|_| true);
+        }
+        let Mail(own) = inbox.take(None);
+        assert!(matches!(&own.outputs[..], [only] if only.text[0].1 == "mine"));
+        assert!(matches!(&inbox.outputs[..], [shared] if shared.text[0].1.len() == 16 << 20 && shared.dropped == 24));
     }
 }
