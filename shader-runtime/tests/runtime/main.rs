@@ -13,7 +13,10 @@ mod images;
 mod interop;
 #[cfg(feature = "load")]
 mod kernels;
+mod loss;
+mod parts;
 mod reports;
 mod support;
+mod unclaimed;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod windows;
