@@ -2,19 +2,27 @@
 
 use std::fmt::Display;
 
-/// A unit's index among those that the compiler was given.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct UnitId(pub u32);
+use crate::parse::ast::Name;
 
-impl UnitId {
-    /// The unit being compiled.
-    pub const OWN: Self = Self(0);
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct FileId(pub u32);
+
+impl FileId {
     /// The shader library, and code that the compiler writes.
     pub const LIBRARY: Self = Self(u32::MAX);
 }
 
-/// A token in a unit's text.
+/// Which macro call wrote a token. Variables and labels of different contexts don't see each other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Context(pub u32);
+
+impl Context {
+    /// That of what is written in a file.
+    pub const ROOT: Self = Self(0);
+}
+
+/// Where a token starts in its file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Position {
     /// The line, from 1.
     pub line: u32,
@@ -24,15 +32,16 @@ pub struct Position {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Span {
-    pub unit: UnitId,
+    pub file: FileId,
     pub at: Position,
+    pub context: Context,
 }
 
 impl Span {
-    pub const LIBRARY: Self = Self { unit: UnitId::LIBRARY, at: Position { line: 0, column: 0 } };
+    pub const LIBRARY: Self = Self { file: FileId::LIBRARY, at: Position { line: 0, column: 0 }, context: Context::ROOT };
 
     pub fn is_library(self) -> bool {
-        self.unit == UnitId::LIBRARY
+        self.file == FileId::LIBRARY
     }
 
     /// This span, unless it is in the library, where a user can't look.
@@ -58,17 +67,19 @@ pub(crate) struct Error {
     pub blame: Blame,
     /// A second place that shares in the mistake.
     pub related: Option<(Span, String)>,
+    /// The calls that lead to it, from the innermost: each callee, and where it is called.
+    pub calls: Vec<(Name, Span)>,
 }
 
 pub(crate) type Result<T, E = Box<Error>> = std::result::Result<T, E>;
 
 impl Error {
     pub fn shader(span: Span, message: impl Display) -> Box<Self> {
-        Box::new(Self { span, message: message.to_string(), blame: Blame::Shader, related: None })
+        Box::new(Self { span, message: message.to_string(), blame: Blame::Shader, related: None, calls: Vec::new() })
     }
 
     pub fn rust(span: Span, message: impl Display) -> Box<Self> {
-        Box::new(Self { span, message: message.to_string(), blame: Blame::Rust, related: None })
+        Box::new(Self { span, message: message.to_string(), blame: Blame::Rust, related: None, calls: Vec::new() })
     }
 
     /// A broken invariant. Code that rustc refuses can break one too, so rustc goes first.
@@ -81,12 +92,18 @@ impl Error {
         self.span = self.span.or(user);
         self
     }
+
+    /// Notes that the error is in a function of the user's, which is called at `call`.
+    pub fn called_from(mut self: Box<Self>, callee: Name, call: Span) -> Box<Self> {
+        self.calls.push((callee, call));
+        self
+    }
 }
 
-/// An error in the unit being compiled.
+/// An error, for the `#[shader]` item that is being compiled.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {
-    /// The guilty token. An error in another unit has none, and names its file and line in the message.
+    /// The token of the item that is guilty, or that leads to the place which the message shows.
     pub at: Option<Position>,
     /// What is wrong, and what to write instead.
     pub message: String,

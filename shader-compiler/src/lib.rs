@@ -1,110 +1,111 @@
-//! Compiles the text of `#[shader]` items to SPIR-V. This crate serves `shader-macro`, and its API is not stable.
+//! Compiles the `#[shader]` items of a crate to SPIR-V. This crate serves `shader-macro`, and its API is not stable.
 //!
-//! The stages are `parse`, `resolve`, `infer`, `check`, `lower`, `passes` and `emit`. `entry` drives the last three for
-//! an entry point. `docs/architecture.md` in the repository says why they are as they are.
+//! `build`, `source`, `expand` and `map` find the crate's items and those of its dependencies. The stages are then
+//! `parse`, `resolve`, `infer`, `check`, `lower`, `passes` and `emit`, and `entry` drives the last three for an entry
+//! point. `docs/architecture.md` in the repository says why they are as they are.
 
+mod build;
 mod check;
 mod diagnostic;
+mod driver;
 mod emit;
 mod entry;
+mod expand;
 mod infer;
+pub mod input;
 mod ir;
 mod lower;
+mod map;
 mod output;
 mod parse;
 mod passes;
+mod report;
 mod resolve;
 mod scalar;
-mod unit;
+mod source;
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::mpsc;
+
+use build::Profile;
+use build::rustc::Invocation;
 pub use diagnostic::{Blame, Diagnostic, Position};
-use diagnostic::{Error, Result, UnitId};
+use driver::Driver;
+use map::Map;
 pub use output::*;
-use resolve::Program;
-pub use unit::{Line, Link, OuterPath, Profile, Unit};
 
 /// Address space, of which only the part that is used takes memory. The stated limits on nesting fit in it.
 const STACK_BYTES: usize = if usize::BITS > 32 { 1 << 30 } else { 1 << 27 };
 
-/// Checks a unit, and compiles it if it is an entry point. `used` has the [encoded](Unit::encode) units that its links
-/// lead to, and theirs.
-///
-/// This runs on a thread of its own, for its stack, and turns a panic into a diagnostic.
-pub fn compile(unit: &Unit, used: &[String]) -> Outcome {
-    let run = || {
-        // The compiler's own tokens belong to rustc's thread.
-        proc_macro2::fallback::force();
-        let mut session = infer::Session::new(Program::new(used));
-        let mut errors = Vec::new();
-        let outcome = stages(&mut session, unit, &mut errors).unwrap_or_else(|error| {
-            errors.push(*error);
-            Outcome::Done(Compiled::default())
-        });
-        match outcome {
-            Outcome::Done(compiled) => {
-                Outcome::Done(Compiled { diagnostics: diagnostics(&session.program, errors), ..compiled })
-            }
-            needs => needs,
-        }
-    };
-    let outcome = std::thread::scope(|scope| {
-        match std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, run) {
-            Ok(thread) => {
-                thread.join().map_err(|_| "internal error in the shader compiler; please report it".to_owned())
-            }
-            Err(error) => Err(format!("the shader compiler can't start a thread: {error}")),
-        }
-    });
-    outcome.unwrap_or_else(|message| {
-        let diagnostics = vec![Diagnostic { at: None, message, blame: Blame::Rust }];
-        Outcome::Done(Compiled { diagnostics, ..Compiled::default() })
-    })
+type Task = Box<dyn FnOnce(&mut Driver) + Send>;
+
+/// The compiler for one crate. It keeps all that it has read, on a thread of its own, which it needs for the stack.
+pub struct Compiler {
+    tasks: mpsc::Sender<Task>,
 }
 
-fn stages(session: &mut infer::Session, unit: &Unit, errors: &mut Vec<Error>) -> Result<Outcome> {
-    let (root, options, mut findings) = session.program.load_own(unit.clone())?;
-    let needs = if findings.errors.is_empty() {
-        resolve::gather::needs(&mut session.program, root, &mut findings)
-    } else {
-        Vec::new()
-    };
-    errors.append(&mut findings.errors);
-    if errors.is_empty() && !needs.is_empty() {
-        return Ok(Outcome::Needs(needs.into_iter().map(|(path, span)| (path, span.at)).collect()));
-    }
-    let mut entries = Vec::new();
-    if errors.is_empty() {
-        check::unit(session, errors);
-    }
-    if errors.is_empty() && !options.is_empty() {
-        entries = entry::compile(session, root, &options).map_err(|found| *errors = found).unwrap_or_default();
-    }
-    let guards =
-        std::mem::take(&mut session.program.guards).into_iter().map(|(guard, span)| (guard, span.at)).collect();
-    Ok(Outcome::Done(Compiled {
-        diagnostics: Vec::new(),
-        guards,
-        is_spliced: session.program.is_spliced(root),
-        links: std::mem::take(&mut session.program.found_links),
-        entries,
-    }))
+/// A `#[shader]` item that the compiler has found in its crate.
+#[derive(Clone, Copy, Debug)]
+pub struct MarkedId {
+    /// What [`Compiler::finish`] takes.
+    pub index: usize,
+    /// Whether it is in a trait or an `impl`.
+    pub is_member: bool,
 }
 
-fn diagnostics(program: &Program, errors: Vec<Error>) -> Vec<Diagnostic> {
-    let mut diagnostics = Vec::new();
-    for Error { span, message, blame, related } in errors {
-        for (span, message) in [(span, message)].into_iter().chain(related) {
-            let diagnostic = match program.locate(span) {
-                _ if span.unit == UnitId::OWN => Diagnostic { at: Some(span.at), message, blame },
-                Some((file, line, column)) => {
-                    Diagnostic { at: None, message: format!("at {file}:{line}:{column}: {message}"), blame }
-                }
-                None => Diagnostic { at: None, message, blame },
-            };
-            if !diagnostics.contains(&diagnostic) {
-                diagnostics.push(diagnostic);
-            }
-        }
+/// A failure of the compiler itself.
+pub type Failure = String;
+
+impl Compiler {
+    /// The compiler for the crate that this process is building. There is none in an editor, or under rustdoc.
+    pub fn for_this_process() -> Result<Option<Self>, Failure> {
+        let rustc = Invocation::current();
+        rustc.is_building().then(|| Self::start(move || Map::new(rustc))).transpose()
     }
-    diagnostics
+
+    /// Compiles each marked item at the top of a crate that has only this text. `options` are rustc's.
+    pub fn compile_text(text: &str, options: &[&str]) -> Result<Vec<Compiled>, Failure> {
+        let arguments = ["--edition=2024", "lib.rs"].iter().chain(options).map(|it| it.to_string());
+        let (text, rustc) = (text.to_owned(), Invocation::parse(arguments));
+        Self::start(move || Map::new(rustc))?.run(move |driver| {
+            driver.map().replace_root("lib.rs".as_ref(), &text);
+            driver.register_root().into_iter().map(|id| driver.finish(id.index)).collect()
+        })
+    }
+
+    fn start(map: impl FnOnce() -> Map + Send + 'static) -> Result<Self, Failure> {
+        let (tasks, queue) = mpsc::channel::<Task>();
+        let serve = move || {
+            // The compiler's own tokens belong to rustc's thread.
+            proc_macro2::fallback::force();
+            let mut driver = Driver::new(map());
+            for task in queue {
+                // A task that panics sends no answer, which is how its caller learns of it.
+                _ = catch_unwind(AssertUnwindSafe(|| task(&mut driver)));
+            }
+        };
+        let started = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(serve);
+        started.map(|_| Self { tasks }).map_err(|error| format!("the shader compiler can't start a thread: {error}"))
+    }
+
+    fn run<T: Send + 'static>(&self, task: impl FnOnce(&mut Driver) -> T + Send + 'static) -> Result<T, Failure> {
+        let (sender, answer) = mpsc::channel();
+        _ = self.tasks.send(Box::new(move |driver| _ = sender.send(task(driver))));
+        answer.recv().map_err(|_| "internal error in the shader compiler; please report it".into())
+    }
+
+    /// The path by which the crate can name `shader_runtime`.
+    pub fn runtime_path(&self) -> Result<String, Failure> {
+        self.run(|driver| driver.map().runtime_path())
+    }
+
+    /// Finds an item in the crate, and adds it if it is not on disk.
+    pub fn register(&self, marked: input::Marked) -> Result<MarkedId, Failure> {
+        self.run(move |driver| driver.register(&marked))
+    }
+
+    /// Checks an item, and compiles it if it is an entry point. It sees the items that have been registered so far.
+    pub fn finish(&self, index: usize) -> Result<Compiled, Failure> {
+        self.run(move |driver| driver.finish(index))
+    }
 }

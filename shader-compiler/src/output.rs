@@ -1,63 +1,27 @@
 //! What the compiler gives back.
 
-use crate::{Diagnostic, Link, OuterPath, Position};
+use crate::Diagnostic;
 
-/// The result of one attempt to compile a unit.
-#[derive(Debug)]
-pub enum Outcome {
-    /// These paths must be resolved first. Each has the place of its first use.
-    Needs(Vec<(OuterPath, Position)>),
-    /// The unit is compiled, or has errors.
-    Done(Compiled),
-}
-
-/// A unit that has been checked.
+/// A `#[shader]` item that has been checked.
 #[derive(Debug, Default)]
 pub struct Compiled {
     /// Its errors.
     pub diagnostics: Vec<Diagnostic>,
-    /// What the expansion must assert, and where to point if that fails.
-    pub guards: Vec<(Guard, Position)>,
-    /// More links for the unit to carry.
-    pub links: Vec<Link>,
-    /// Whether the unit is a constant that rustc evaluates, and whose bytes the expansion must publish.
-    pub is_spliced: bool,
-    /// For an entry point without errors, one for each instance.
-    pub entries: Vec<Entry>,
+    /// For a constant that rustc evaluates, the number under which the expansion must publish its bytes.
+    pub splice: Option<u64>,
+    /// For an entry point without errors, each place where it may be. A macro can write the same tokens in several.
+    pub sites: Vec<Site>,
 }
 
-/// Something that the compiler assumed about a name.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Guard {
-    /// The path names the item with the absolute path `real`.
-    Same {
-        /// What the user wrote.
-        path: OuterPath,
-        /// What it was taken for.
-        real: String,
-    },
-    /// The path names a float with the value of the constant `real`.
-    Equal {
-        /// What the user wrote.
-        path: OuterPath,
-        /// What it was taken for.
-        real: String,
-    },
-    /// None of the path's globs has its name.
-    Absent(OuterPath),
-    /// The path names nothing, so no trait of its name is in scope.
-    Unknown(OuterPath),
-    /// A type has no inherent item of this name.
-    NoMember {
-        /// The type, if it is a user's.
-        path: Option<OuterPath>,
-        /// The rest of the type: its arguments, or all of it.
-        rest: String,
-        /// The item's name.
-        name: String,
-    },
-    /// In a pattern, this name is a new variable.
-    Variable(String),
+/// An entry point, compiled for one place.
+#[derive(Clone, Debug)]
+pub struct Site {
+    /// What `module_path!()` gives there.
+    pub module_path: String,
+    /// What `line!()` and `column!()` give there.
+    pub place: (u32, u32),
+    /// One for each instance.
+    pub entries: Vec<Entry>,
 }
 
 /// A pipeline stage.
@@ -83,7 +47,7 @@ pub enum MessageKind {
 }
 
 /// A compiled entry point.
-#[derive(Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Entry {
     /// The portable module.
     pub spirv: Vec<u32>,

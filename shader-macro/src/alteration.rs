@@ -4,7 +4,7 @@
 
 use proc_macro::{Delimiter, Span, TokenStream, TokenTree};
 
-use crate::item::Item;
+use crate::item::{Attribute, Item};
 use crate::tokens::*;
 
 /// Attributes that leave a type as it is.
@@ -24,7 +24,11 @@ const INERT: [&str; 12] = [
 ];
 
 pub fn is_possible(item: &Item) -> bool {
-    item.attributes.iter().any(|attribute| !INERT.contains(&&*attribute.name))
+    item.attributes.iter().any(may_alter)
+}
+
+pub fn may_alter(attribute: &Attribute) -> bool {
+    !INERT.contains(&&*attribute.name)
 }
 
 pub fn note(item: &Item) -> Option<TokenStream> {

@@ -27,8 +27,8 @@ struct Companion<'c> {
     safety: [TokenStream; 2],
 }
 
-/// `chain` is an expression for the descriptions of the instances.
-pub fn companion(item: &Item, options: &[TokenTree], chain: TokenStream) -> Option<TokenStream> {
+/// `finish` is an expression for the descriptions of the instances.
+pub fn companion(item: &Item, options: &[TokenTree], finish: TokenStream) -> Option<TokenStream> {
     let (name, generics) = (one(item.name()?), item.generics());
     if let Some(conditional) = item.members().iter().find_map(|param| param.attribute("cfg").cloned()) {
         let span = conditional.tokens.into_iter().next()?.span();
@@ -47,7 +47,7 @@ pub fn companion(item: &Item, options: &[TokenTree], chain: TokenStream) -> Opti
     let template = format!(
         "#[doc = #0] {ALLOWED} #1 struct #2<#3> {{ #4 }} #[doc(hidden)] {ALLOWED} const #5: &[p::Compiled] = #6;"
     );
-    let mut out = code(&template, &[&doc, &stream(&item.visibility), &name, &declared, &marker, &all, &chain]);
+    let mut out = code(&template, &[&doc, &stream(&item.visibility), &name, &declared, &marker, &all, &finish]);
 
     let stage = match &*options.first()?.to_string() {
         "vertex" => Stage::Vertex,

@@ -5,6 +5,7 @@
 
 use proc_macro::{TokenStream, TokenTree};
 
+use crate::alteration;
 use crate::item::{Item, Kind, members_of};
 use crate::tokens::*;
 
@@ -14,6 +15,23 @@ pub fn derive(item: &Item) -> Option<TokenStream> {
         Kind::Enum => of_enum(item),
         _ => None,
     }
+}
+
+/// The derive that users write. It says why a type can't have the trait.
+pub fn derive_or_refuse(item: &Item) -> Option<TokenStream> {
+    let has_layout = item.kind().0 == Kind::Enum || item.reprs().iter().any(|repr| repr == "C" || repr == "transparent");
+    let why = match (item.kind().0, derive(item)) {
+        // A derive sees the type before the attribute macros below it have had their turn.
+        _ if let Some(other) = item.attributes.iter().find(|it| alteration::may_alter(it) && it.name != "serde") => {
+            format!("`#[{}]` may alter it; write `#[shader]` in place of the derive", other.name)
+        }
+        (_, Some(implementation)) if has_layout => return Some(implementation),
+        _ if !item.generics().lifetimes.is_empty() => "it has a lifetime; hold values, and not references".into(),
+        (Kind::Struct, _) => "it has no layout that a GPU can read; give it `#[repr(C)]` alone".into(),
+        (Kind::Enum, _) => "it has no layout that a GPU can read; give it `#[repr(u32)]`".into(),
+        _ => "it is a union; use an enum".into(),
+    };
+    Some(error(&format!("this type can't be `DeviceCopy`: {why}"), proc_macro::Span::call_site()))
 }
 
 fn implementation(item: &Item, fields: &[Item], content: &TokenStream) -> Option<TokenStream> {

@@ -137,11 +137,6 @@ impl Item {
         arguments.filter_map(|token| if let TokenTree::Ident(word) = token { Some(bare(word)) } else { None }).collect()
     }
 
-    /// Its `#[cfg]`s, for what is written about it.
-    pub fn conditions(&self) -> TokenStream {
-        self.attributes.iter().filter(|it| it.name == "cfg").map(|it| it.tokens.clone()).collect()
-    }
-
     /// Its kind, and the index in `rest` of its name.
     pub fn kind(&self) -> (Kind, usize) {
         let is_qualifier = |token: &TokenTree| {

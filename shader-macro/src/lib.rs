@@ -1,30 +1,27 @@
 //! The `#[shader]` attribute. Use it through `shader-runtime`, whose names its expansion needs.
 //!
-//! A macro sees only its own tokens. So each item defines a *carrier*, a `macro_rules!` of its own name that holds its
-//! text, and reaches the items that it uses by calling theirs. `docs/architecture.md` in the repository has the scheme.
+//! The attribute registers its item with the compiler, which reads the rest of the crate from disk, and writes all that
+//! follows from the item's tokens alone. A second macro, which runs after the crate's others, then has it compiled.
 
 mod alteration;
-mod chain;
 mod companion;
-mod define;
+mod compiler;
 mod device_copy;
-mod guards;
+mod finish;
 mod item;
 mod rewrite;
-mod rustc;
 mod signature;
-mod text;
 mod tokens;
 
 use proc_macro::{Span, TokenStream};
 
-/// Compiles a Rust function for the GPU, or marks an item that such a function uses.
+/// Compiles a Rust function for the GPU, or checks an item that such a function may use.
 ///
 /// `#[shader(compute, workgroup_size(64))]`, `#[shader(vertex)]` and `#[shader(fragment)]` make an entry point. The
 /// function stays as it is, and a struct of the same name gets its `SPIRV`, and a typed `dispatch`, `draw` or `with`.
 ///
-/// A bare `#[shader]` goes on a `fn`, `struct`, `enum`, `const` or `type` that a shader uses, or on an inline `mod`,
-/// which may also hold traits and `impl`s. Put it above any `#[derive]`.
+/// What an entry point calls needs no attribute. A bare `#[shader]` lets a struct or an enum cross to the GPU. On any
+/// item, or on an inline `mod`, it also has the item checked where it stands.
 ///
 /// The options and the parameters' attributes are in `docs/guide.md` in the repository.
 #[proc_macro_attribute]
@@ -33,17 +30,23 @@ pub fn shader(options: TokenStream, item: TokenStream) -> TokenStream {
     or_error(|| rewrite::attribute(options, item), original)
 }
 
-/// Takes over at the end of a chain of carriers.
+/// Compiles an item that `#[shader]` has registered.
 #[doc(hidden)]
 #[proc_macro]
-pub fn resume(input: TokenStream) -> TokenStream {
-    or_error(|| chain::resume(input), TokenStream::new())
+pub fn finish(input: TokenStream) -> TokenStream {
+    or_error(|| finish::finish(input), TokenStream::new())
+}
+
+/// Lets a struct or an enum cross to the GPU. It needs a `repr`, and every field must be `DeviceCopy` too.
+#[proc_macro_derive(DeviceCopy)]
+pub fn derive_device_copy(item: TokenStream) -> TokenStream {
+    derive(item, device_copy::derive_or_refuse)
 }
 
 /// Implements `DeviceCopy`, where the type allows it.
 #[doc(hidden)]
-#[proc_macro_derive(DeviceCopy)]
-pub fn derive_device_copy(item: TokenStream) -> TokenStream {
+#[proc_macro_derive(MaybeDeviceCopy)]
+pub fn derive_maybe_device_copy(item: TokenStream) -> TokenStream {
     derive(item, device_copy::derive)
 }
 

@@ -64,7 +64,7 @@ pub fn code_at(template: &str, arguments: &[&TokenStream], span: Span) -> TokenS
         }
         out.into_iter().collect()
     }
-    let template = with_path(&with_path(template, "p::", "rt::__private::"), "rt::", "::shader_runtime::");
+    let template = with_path(&with_path(template, "p::", "rt::__private::"), "rt::", &format!("{}::", crate::compiler::runtime_path()));
     fill(template.parse().unwrap_or_default(), arguments, span)
 }
 

@@ -53,7 +53,7 @@ pub use grid::{Grid, GridError, Workgroups};
 pub use half;
 pub use layout::*;
 pub use math_items::math;
-pub use shader_macro::shader;
+pub use shader_macro::{DeviceCopy, shader};
 #[cfg(feature = "vulkan")]
 pub use vulkan::public::*;
 #[cfg(feature = "vulkan")]

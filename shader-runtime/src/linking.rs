@@ -1,6 +1,6 @@
 //! What ties the expansion of one `#[shader]` item to the others', and an entry point to its companion.
 
-use core::any::{Any, TypeId};
+use core::any::Any;
 
 use crate::DeviceCopy;
 use crate::layout::{Layout, Stage};
@@ -34,13 +34,42 @@ const FAILED: &Compiled = &Compiled {
         block: Block { size: 0, place: BlockPlace::Push { offset: 0 }, base_workgroup: None, total_workgroups: None },
         report: None,
         tables: None,
-        name_checks: &[],
     },
 };
 
 /// One of an entry point's instances.
 pub const fn instance(all: &'static [Compiled], index: usize) -> &'static Compiled {
     if index < all.len() { &all[index] } else { FAILED }
+}
+
+/// One of several places where a macro writes the same entry point.
+pub struct Site {
+    /// Its module.
+    pub module_path: &'static str,
+    /// The line and the column of the macro's call, if the module has several.
+    pub place: Option<(u32, u32)>,
+    /// The instances as they are compiled there.
+    pub all: &'static [Compiled],
+}
+
+/// The instances of the site that is here.
+pub const fn at_site(mut sites: &[Site], module_path: &str, here: (u32, u32)) -> &'static [Compiled] {
+    const fn is_same(mut a: &[u8], mut b: &[u8]) -> bool {
+        while let ([first, a_rest @ ..], [other, b_rest @ ..]) = (a, b)
+            && *first == *other
+        {
+            (a, b) = (a_rest, b_rest);
+        }
+        a.is_empty() && b.is_empty()
+    }
+    while let [site, rest @ ..] = sites {
+        let is_elsewhere = matches!(site.place, Some((line, column)) if line != here.0 || column != here.1);
+        if !is_elsewhere && is_same(site.module_path.as_bytes(), module_path.as_bytes()) {
+            return site.all;
+        }
+        sites = rest;
+    }
+    panic!("a macro writes this entry point in several places, and a shader can't tell which this is; rename it")
 }
 
 /// A shader that can, or can't, run on the CPU.
@@ -77,25 +106,8 @@ pub fn copied<T: DeviceCopy>(value: &T) -> T {
     unsafe { core::ptr::read(value) }
 }
 
-/// Stands for the item or the unit of this number. Any crate can implement a trait for it, given a type of its own.
+/// Stands for the constant of this number. Any crate can implement a trait for it, given a type of its own.
 pub struct Id<const NUMBER: u64>;
-
-/// Identifies a `#[shader]` function, to code that can't name it.
-pub trait Function<Here> {
-    /// That of the function's own type.
-    fn type_id() -> TypeId;
-}
-
-/// Checks a unit's names.
-pub trait Unit<Here> {
-    /// A function that rustc and the macro resolved differently, if there is one.
-    fn hidden_function() -> Option<&'static str>;
-}
-
-/// The id of a value's type.
-pub fn type_id_of<T: 'static>(_: &T) -> TypeId {
-    TypeId::of::<T>()
-}
 
 /// Two values, laid out in order.
 #[repr(C)]
@@ -103,12 +115,8 @@ pub struct Pair<A, B>(A, B);
 
 #[doc(hidden)]
 #[macro_export]
-macro_rules! __cfg_holds {
-    ([$next:ident $($later:tt)*] $($state:tt)*) => { $next! { [$($later)*] $($state)* { true } } };
-}
-
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __cfg_fails {
-    ([$next:ident $($later:tt)*] $($state:tt)*) => { $next! { [$($later)*] $($state)* { false } } };
+macro_rules! __name_finish {
+    () => {
+        use $crate::__private::finish as __shader_finish;
+    };
 }

@@ -174,7 +174,7 @@
 //! }
 //! ```
 
-pub use shader_macro::{CompareShape, DeviceCopy, NoteShape, resume};
+pub use shader_macro::{CompareShape, MaybeDeviceCopy, NoteShape, finish};
 
 #[cfg(not(feature = "std"))]
 pub use crate::__drop_items as if_std;
@@ -194,7 +194,7 @@ pub use crate::splice::*;
 pub use crate::twin::*;
 #[cfg(feature = "vulkan")]
 pub use crate::vulkan::expansion::*;
-pub use crate::{__cfg_fails as cfg_fails, __cfg_holds as cfg_holds, __keep_items as items};
+pub use crate::__name_finish as name_finish;
 
 /// What a fragment shader's `run_on_cpu` returns.
 pub type Pixels<O> = alloc::vec::Vec<Option<O>>;

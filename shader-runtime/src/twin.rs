@@ -48,8 +48,6 @@ pub struct Twin {
     pub report: Option<Report>,
     /// Present if it has large constant tables.
     pub tables: Option<Tables>,
-    /// Each returns the name of a function that rustc and the macro resolved differently, if there is one.
-    pub name_checks: &'static [fn() -> Option<&'static str>],
 }
 
 /// One argument of `dispatch`, `draw` or `with`.

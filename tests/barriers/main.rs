@@ -9,19 +9,16 @@ mod program;
 #[path = "../support/mod.rs"]
 mod support;
 
-use shader_compiler::{Compiled, Outcome, Profile, Unit};
+use shader_compiler::{Compiled, Compiler};
 
 fn seeds() -> std::ops::Range<u64> {
     0..std::env::var("SHADER_RANDOM_COUNT").map_or(100, |count| count.parse().expect("the count is a number"))
 }
 
 fn compile(source: &str, seed: u64) -> Compiled {
-    let profile = Profile { overflow_checks: seed % 2 == 1, ..Profile::default() };
-    let unit = Unit { id: "u0".into(), profile, text: source.into(), ..Unit::default() };
-    match shader_compiler::compile(&unit, &[]) {
-        Outcome::Done(compiled) => compiled,
-        Outcome::Needs(paths) => panic!("{paths:?} are unknown in\n{source}"),
-    }
+    let checks = if seed % 2 == 1 { "-Coverflow-checks=on" } else { "-Coverflow-checks=off" };
+    let source = format!("use shader_runtime::prelude::*; use std::sync::atomic::{{AtomicU32, Ordering}}; {source}");
+    Compiler::compile_text(&source, &["-O", checks]).unwrap().remove(0)
 }
 
 #[test]
@@ -30,8 +27,8 @@ fn uniform_programs_are_accepted() {
         let source = program::uniform(seed);
         let compiled = compile(&source, seed);
         assert!(compiled.diagnostics.is_empty(), "seed {seed}: {:?}\n{source}", compiled.diagnostics);
-        support::validate(&compiled.entries[0].spirv);
-        support::validate(&compiled.entries[0].twin);
+        support::validate(&compiled.sites[0].entries[0].spirv);
+        support::validate(&compiled.sites[0].entries[0].twin);
     }
 }
 

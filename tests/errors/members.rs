@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
-use shader_compiler::{Outcome, Unit};
+use shader_compiler::Compiler;
 
 /// The start of the names of some of the library's files, and the types that those files give members.
 const GROUPS: [(&str, &str); 7] = [
@@ -67,8 +67,7 @@ fn module(probes: &[(&str, String)]) -> String {
 
 fn in_the_library<'t>(ty: &'t str, names: &BTreeSet<String>) -> Vec<(&'t str, String)> {
     let probes: Vec<_> = names.iter().map(|name| (ty, name.clone())).collect();
-    let unit = Unit { id: "u0".into(), text: module(&probes), ..Unit::default() };
-    let Outcome::Done(compiled) = shader_compiler::compile(&unit, &[]) else { panic!("{ty} is not found") };
+    let compiled = Compiler::compile_text(&format!("#[shader] {}", module(&probes)), &[]).unwrap().remove(0);
     let index = |it: &shader_compiler::Diagnostic| it.at.and_then(|at| at.line.checked_sub(2)).expect(&it.message);
     let hidden = compiled.diagnostics.iter().filter(|it| !it.message.starts_with("several traits"));
     let found: Vec<_> = hidden.map(|it| probes[index(it) as usize].clone()).collect();

@@ -47,7 +47,7 @@ pub trait PartialOrd<Rhs = Self>: PartialEq<Rhs> {
     fn gt(&self, other: &Rhs) -> bool { PartialOrd::partial_cmp(self, other).is_some_and(Ordering::is_gt) }
     fn ge(&self, other: &Rhs) -> bool { PartialOrd::partial_cmp(self, other).is_some_and(Ordering::is_ge) }
 }
-pub trait Ord: PartialOrd {
+pub trait Ord: Eq + PartialOrd {
     fn cmp(&self, other: &Self) -> Ordering;
     fn min(self, other: Self) -> Self { if other < self { other } else { self } }
     fn max(self, other: Self) -> Self { if other < self { self } else { other } }

@@ -86,6 +86,9 @@ pub trait Index<I> {
 pub trait IndexMut<I>: Index<I> {
     fn index_mut(&mut self, index: I) -> &mut Self::Output;
 }
+pub trait Drop {
+    fn drop(&mut self);
+}
 pub trait Deref {
     type Target;
     fn deref(&self) -> &Self::Target;

@@ -31,7 +31,7 @@ pub trait LowerHex {}
 pub trait UpperHex {}
 
 // module: core::error
-pub trait Error {}
+pub trait Error: Debug + Display {}
 
 // module: core::clone
 pub trait Clone {

@@ -1,38 +1,70 @@
-//! Checks every item of the unit being compiled, while its errors can still point at the user's tokens. What depends on
-//! the entry point or on generic arguments is found later, by `entry` and the passes.
+//! Checks all of an item that has `#[shader]`, whether or not an entry point reaches it. What depends on the entry
+//! point or on generic arguments is found later, by `entry` and the passes.
 
 use rustc_hash::FxHashMap;
 
-use crate::diagnostic::{Error, Result, Span, UnitId};
+use crate::diagnostic::{Error, Result, Span};
 use crate::entry::interface::BUILTINS;
-use crate::infer::Session;
 use crate::infer::ty::Args;
+use crate::infer::{Role, Session};
 use crate::lower::Lowering;
+use crate::map::{DefId, DefKind};
 use crate::parse::ast::{ItemId, ItemKind};
 
 type Calls = FxHashMap<ItemId, Vec<(ItemId, Span)>>;
 
-pub fn unit(session: &mut Session, errors: &mut Vec<Error>) {
-    let all = (0..session.program.tree.items.len() as u32).map(ItemId);
-    let own: Vec<_> = all.filter(|id| session.program.item(*id).span.unit == UnitId::OWN).collect();
-    let mut calls = Calls::default();
-    for id in &own {
-        if let Err(error) = item(session, *id, &mut calls) {
-            errors.push(*error.at_user(session.program.item(*id).span));
+pub fn marked(session: &mut Session, root: DefId) -> Vec<Error> {
+    let (mut items, mut errors, mut calls) = (Vec::new(), Vec::new(), Calls::default());
+    gather(session, root, &mut items, &mut errors);
+    for id in &items {
+        let own = session.program.item(*id);
+        match own.function().map(|function| &function.refusals) {
+            _ if session.program.splice_id(*id).is_some() => {}
+            Some(refusals) if !refusals.is_empty() => errors.extend(refusals.iter().cloned()),
+            _ => errors.extend(item(session, *id, &mut calls).err().map(|error| *error.at_user(own.span))),
         }
     }
     let mut finished = FxHashMap::default();
-    for id in own {
+    for id in items {
         errors.extend(recursion(session, id, &calls, &mut finished).err().map(|error| *error));
     }
+    errors
+}
+
+/// Parses an item and those inside it, apart from tests, entry points and what only the CPU calls.
+fn gather(session: &mut Session, id: DefId, items: &mut Vec<ItemId>, errors: &mut Vec<Error>) {
+    let def = session.program.map.def(id);
+    let inside = match def.kind {
+        DefKind::Module(module) => session.program.map.defs_in(module),
+        DefKind::Const if &*def.name == "_" => return,
+        _ => match session.program.parsed_def(id) {
+            Ok(item) if is_for_the_cpu(session, item) => return,
+            Ok(item) => {
+                items.push(item);
+                let has_members = matches!(def.kind, DefKind::Trait | DefKind::Impl);
+                if has_members { session.program.map.members(id).to_vec() } else { Vec::new() }
+            }
+            Err(error) => return errors.push(*error),
+        },
+    };
+    for inner in inside {
+        let def = session.program.map.def(inner);
+        if def.is_marked && !def.is_entry_point() && !def.is_only_for_tests() {
+            gather(session, inner, items, errors);
+        }
+    }
+}
+
+/// Whether an item is the `impl` of a trait that no shader calls, such as `Display`.
+fn is_for_the_cpu(session: &mut Session, id: ItemId) -> bool {
+    let ItemKind::Impl { trait_: Some(path), .. } = &session.program.item(id).kind else { return false };
+    session.program.resolve_trait(path).is_ok_and(|trait_| matches!(session.role(trait_), Role::Marker))
 }
 
 fn item(session: &mut Session, id: ItemId, calls: &mut Calls) -> Result<()> {
     let item = session.program.item(id);
     match &item.kind {
-        ItemKind::Fn(function) | ItemKind::Const(function)
-            if function.body.is_some() && !session.program.is_spliced(id) =>
-        {
+        ItemKind::Fn(function) | ItemKind::Const(function) if function.body.is_some() => {
             let body = session.body(id, &Args::default())?;
             if !function.is_const {
                 calls.insert(id, body.mentions.clone());
@@ -55,6 +87,10 @@ fn item(session: &mut Session, id: ItemId, calls: &mut Calls) -> Result<()> {
                     (name, _) => format!("`#[{name}]` goes on a parameter, not on a field"),
                 };
                 return Err(Error::shader(attribute.span, message));
+            }
+            if let Some(drop) = session.program.drop_impl(id)? {
+                let message = "a shader doesn't run `Drop`; call a method of your own instead";
+                return Err(Error::shader(session.program.item(drop).span, message));
             }
             if adt.is_enum {
                 session.discriminants(id)?;

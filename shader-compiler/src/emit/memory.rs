@@ -37,8 +37,8 @@ impl Emitter<'_> {
                 let contents = self.defined(contents);
                 Home::Variable(self.variable(StorageClass::Private, ty, Some(contents)), StorageClass::Private)
             }
-            MemoryKind::Spliced(unit) => {
-                let contents = self.blank_constant(unit, &memory.ty);
+            MemoryKind::Spliced(constant) => {
+                let contents = self.blank_constant(constant, &memory.ty);
                 Home::Variable(self.variable(StorageClass::Private, ty, Some(contents)), StorageClass::Private)
             }
             _ => Home::Variable(self.function.variable(&mut self.out, ty, None), StorageClass::Function),

@@ -25,7 +25,7 @@ use shader_spirv::{
 
 pub use self::origins::{Origin, Origins};
 use crate::Stage;
-use crate::diagnostic::{Error, Result, Span, UnitId};
+use crate::diagnostic::{Error, Result, FileId, Span};
 use crate::entry::interface::{Builtin, Interface};
 use crate::entry::options::{Floats, Options};
 use crate::entry::twin::Twin;
@@ -40,7 +40,9 @@ type Id = spv::Value;
 /// One module to write.
 #[derive(Clone, Copy)]
 pub struct Job<'j> {
-    pub program: &'j Program<'j>,
+    pub program: &'j Program,
+    /// The functions and constants that the module is made of.
+    pub reached: &'j [crate::parse::ast::ItemId],
     pub module: &'j Module,
     pub interface: &'j Interface,
     pub options: &'j Options,
@@ -82,7 +84,7 @@ struct Emitter<'j> {
     block: Option<spv::Block>,
     flow: control::Flow,
     /// The line last announced in this block.
-    line: Option<(spv::Label, UnitId, u32)>,
+    line: Option<(spv::Label, FileId, u32)>,
 }
 
 pub fn emit(job: &Job) -> Result<Emitted> {

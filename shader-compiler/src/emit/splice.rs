@@ -3,13 +3,14 @@
 use shader_spirv::{Op as S, Operand, SpirVInstruction};
 
 use super::{Emitter, Id};
-use crate::diagnostic::{Error, UnitId};
+use crate::diagnostic::Error;
+use crate::resolve::SpliceId;
 use crate::ir::Type;
 use crate::scalar::Scalar;
 
 /// Where one constant's numbers go, one instruction after another.
 pub struct Splice {
-    pub unit: UnitId,
+    pub constant: SpliceId,
     pub scalar: Scalar,
     pub count: u32,
     /// The id of the first instruction, and then the index of the word that holds its value.
@@ -17,7 +18,7 @@ pub struct Splice {
 }
 
 impl Emitter<'_> {
-    pub(super) fn blank_constant(&mut self, unit: UnitId, ty: &Type) -> Id {
+    pub(super) fn blank_constant(&mut self, constant: SpliceId, ty: &Type) -> Id {
         let mut lane = ty;
         while let Type::Array(element, _) = lane {
             lane = element;
@@ -34,7 +35,7 @@ impl Emitter<'_> {
         for id in &ids {
             self.out.add_constant(SpirVInstruction::new(S::Constant, Some(lane), Some(*id), vec![blank.clone()]));
         }
-        self.splices.push(Splice { unit, scalar, count, first: ids[0] });
+        self.splices.push(Splice { constant, scalar, count, first: ids[0] });
         self.assembled(ty, &mut ids.into_iter())
     }
 

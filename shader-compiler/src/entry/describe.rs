@@ -4,7 +4,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::interface::*;
 use super::twin::{PANIC_HEADER_WORDS, Report, Twin};
-use crate::diagnostic::UnitId;
+use crate::resolve::SpliceId;
 use crate::emit::{Emitted, Job, Origin, Origins};
 use crate::ir::printed::{Printed, Variant};
 use crate::ir::{CallId, Caller, MemoryKind, Message, Module, Type};
@@ -118,7 +118,7 @@ impl Facts<'_> {
         });
         let (spirv, runs_on_cpu) = (self.words(portable), self.runs_on_cpu);
         format!(
-            "p::Compiled{{spirv:{spirv},runs_on_cpu:{runs_on_cpu},twin:p::Twin{{id:{id},name_checks:NAME_CHECKS,{fields}}}}}"
+            "p::Compiled{{spirv:{spirv},runs_on_cpu:{runs_on_cpu},twin:p::Twin{{id:{id},{fields}}}}}"
         )
     }
 
@@ -129,7 +129,7 @@ impl Facts<'_> {
             return format!("const{{&{words}}}");
         }
         let splices = list(module.splices.iter().map(|it| {
-            let (from, bytes, signed) = (self.start_of(it.unit), it.scalar.bytes(), it.scalar.is_signed());
+            let (from, bytes, signed) = (self.start_of(it.constant), it.scalar.bytes(), it.scalar.is_signed());
             format!("p::Splice{{from:{from},to:{},count:{},bytes:{bytes},signed:{signed}}}", it.first, it.count)
         }));
         // Each constant's written type is its count of numbers of that width.
@@ -137,8 +137,8 @@ impl Facts<'_> {
     }
 
     /// The address of a constant that rustc evaluates.
-    fn start_of(&self, unit: UnitId) -> String {
-        format!("<p::Id<0x{}> as p::Constant<_>>::START", self.job.program.unit(unit).map_or("", |unit| &unit.id[1..]))
+    fn start_of(&self, constant: SpliceId) -> String {
+        format!("<p::Id<{}> as p::Constant<_>>::START", constant.0)
     }
 
     fn tables(&self) -> Option<String> {
@@ -146,8 +146,8 @@ impl Facts<'_> {
         let contents = tables.list.iter().filter_map(|table| match self.module.memory(table.memory).kind {
             MemoryKind::Table(contents) => Some(byte_string(&table.bytes(self.module, contents))),
             // The constant's written type is arrays of numbers, which have this size and no padding.
-            MemoryKind::Spliced(unit) => {
-                Some(format!("unsafe{{::core::slice::from_raw_parts({},{})}}", self.start_of(unit), table.layout.size))
+            MemoryKind::Spliced(constant) => {
+                Some(format!("unsafe{{::core::slice::from_raw_parts({},{})}}", self.start_of(constant), table.layout.size))
             }
             _ => None,
         });

@@ -117,8 +117,10 @@ fn for_device(mut module: Module, interface: &Interface, options: &Options) -> R
 /// `silent` is `module`, optimized without its panics and prints.
 fn modules(cx: &Lowering, module: &Module, silent: Module, interface: &Interface, options: &Options) -> Result<Entry> {
     let silent = for_device(silent, interface, options)?;
+    let reached: Vec<_> = cx.reached_items().collect();
     let job = Job {
         program: &cx.session.program,
+        reached: &reached,
         module: &silent.0,
         interface,
         options,

@@ -92,9 +92,6 @@ impl Options {
             ));
         }
         let item = session.program.item(root);
-        if !matches!(item.kind, crate::parse::ast::ItemKind::Fn(_)) {
-            return Err(Error::shader(first.span, "only a function can be an entry point; write a bare `#[shader]`"));
-        }
         let mut options = Self {
             stage,
             workgroup_size: [1; 3],

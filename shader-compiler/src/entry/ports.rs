@@ -12,7 +12,7 @@ use crate::parse::ast::Attribute;
 /// More than any device has.
 const MAX_LOCATIONS: usize = 128;
 
-impl Signature<'_, '_, '_> {
+impl Signature<'_, '_> {
     fn ports(&mut self, direction: Direction) -> &mut Vec<Port> {
         if direction == Direction::In { &mut self.interface.inputs } else { &mut self.interface.outputs }
     }
@@ -151,8 +151,6 @@ impl Signature<'_, '_, '_> {
                 if let Some(adt) = self.cx.session.program.item(*id).adt().filter(|adt| !adt.is_enum) =>
             {
                 for (field, ty) in adt.variants[0].fields.iter().zip(self.cx.fields(ty, 0, span)?) {
-                    // A field's own place is of no use in another item.
-                    let span = if field.span.unit == span.unit { field.span } else { span };
                     match field.attributes.iter().find(|attribute| &*attribute.name == "builtin") {
                         Some(attribute) => drop(self.builtin(attribute, &ty, field.ty.span, direction)?),
                         None => self.passed(&ty, interpolated(interpolation, &field.attributes)?, span, direction)?,

@@ -8,20 +8,20 @@ use crate::infer::ty::{Args, Head, Ty};
 use crate::ir::{Memory, MemoryKind, Type};
 use crate::lower::Lowering;
 use crate::parse::ast::{self, Attribute, Function, ItemId, Literal, Mutability, PatKind, TypeKind};
-use crate::parse::tree::Namespace;
+use crate::map::Namespace;
 use crate::passes::specialize::Argument;
 use crate::resolve::Res;
 use crate::scalar::Scalar;
 
-pub struct Signature<'r, 's, 'a> {
-    pub cx: &'r mut Lowering<'s, 'a>,
+pub struct Signature<'r, 's> {
+    pub cx: &'r mut Lowering<'s>,
     pub options: &'r Options,
     pub interface: Interface,
     pub memories: Vec<Memory>,
     pub arguments: Vec<Argument>,
 }
 
-impl Signature<'_, '_, '_> {
+impl Signature<'_, '_> {
     pub fn read(&mut self, root: ItemId, function: &Function, args: &Args) -> Result<(), Vec<Error>> {
         let types = self.cx.session.signature(root).map_err(|error| vec![*error])?;
         let mut errors = Vec::new();

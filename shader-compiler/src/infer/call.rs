@@ -8,7 +8,7 @@ use super::{Infer, Label, Role};
 use crate::diagnostic::{Error, Result, Span};
 use crate::parse::ast::{self, ScopeId, Segment};
 
-impl Infer<'_, '_> {
+impl Infer<'_> {
     /// The parameters and the result of a function or a constructor.
     pub(super) fn callee_signature(&mut self, callee: &Ty, span: Span) -> Result<Option<(Vec<Ty>, Ty)>> {
         let mut types = match callee {

@@ -76,7 +76,7 @@ impl Part {
     }
 }
 
-impl Infer<'_, '_> {
+impl Infer<'_> {
     /// Fills in the captures of the body's closures.
     pub(super) fn find_captures(&mut self, main: &Routine) -> Result<()> {
         if self.body.closures.is_empty() {
@@ -117,14 +117,14 @@ impl Infer<'_, '_> {
     }
 }
 
-struct Walk<'w, 's, 'a> {
-    infer: &'w mut Infer<'s, 'a>,
+struct Walk<'w, 's> {
+    infer: &'w mut Infer<'s>,
     closures: &'w [super::thir::Closure],
     captures: Vec<(u32, Vec<Capture>)>,
     uses: Uses,
 }
 
-impl Walk<'_, '_, '_> {
+impl Walk<'_, '_> {
     fn routine(&mut self, routine: &Routine) -> Result<Vec<(Part, Usage)>> {
         let outer = std::mem::take(&mut self.uses);
         self.value(&routine.value)?;

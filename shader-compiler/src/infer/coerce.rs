@@ -6,12 +6,12 @@ use super::thir::{Expr, Kind};
 use super::ty::*;
 use crate::diagnostic::{Result, Span};
 use crate::parse::ast;
-use crate::parse::tree::Namespace;
+use crate::map::Namespace;
 
 /// More than any real type has.
 const MAX_DEREFS: usize = 32;
 
-impl Infer<'_, '_> {
+impl Infer<'_> {
     pub(super) fn coerced(&mut self, expr: &ast::Expr, target: &Ty) -> Result<Expr> {
         let expr = self.expr(expr, Some(target))?;
         self.coerce(expr, target)

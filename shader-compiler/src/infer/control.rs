@@ -13,7 +13,7 @@ struct Branches {
     all_never: bool,
 }
 
-impl Infer<'_, '_> {
+impl Infer<'_> {
     pub(super) fn control(&mut self, expr: &ast::Expr, hint: Option<&Ty>) -> Result<Expr> {
         let span = expr.span;
         let (kind, ty) = match &expr.kind {

@@ -28,7 +28,7 @@ impl Shape {
     }
 }
 
-impl Infer<'_, '_> {
+impl Infer<'_> {
     /// The `impl` of a derivable trait for a struct, an enum or a tuple, with its header.
     pub(super) fn derived_impl(&mut self, trait_: ItemId, ty: &Ty) -> Result<Option<(ItemId, Args)>> {
         let Ty::App(head, args) = self.table.shallow(ty).clone() else { return Ok(None) };
@@ -46,18 +46,24 @@ impl Infer<'_, '_> {
                     )
                 }
                 Head::Adt(id) if let Some(shapes) = shapes(&self.session.program.item(id), &name) => {
-                    (id, format!("Subject<{generics}>"), shapes)
+                    (id, "Subject".to_owned(), shapes)
                 }
                 Head::Closure(..) | Head::Fn(_) | Head::Constructor(..) if &*name == "Clone" => {
                     (trait_, String::new(), Vec::new())
                 }
                 _ => return Ok(None),
             };
-            let text = match self_ty.is_empty() {
-                true => "impl<T> Clone for T { fn clone(&self) -> T { *self } }".to_owned(),
-                false => format!("impl<{generics}> {name} for {self_ty} {{ {} }}", method(&name, &shapes)),
+            // std's derive copies a type that also derives `Copy` and has no generics, whatever its fields do.
+            let is_copied = &*name == "Clone" && args.is_empty() && derives(&self.session.program.item(subject), "Copy");
+            let method = match self_ty.is_empty() || is_copied {
+                true => "fn clone(&self) -> Self { *self }".to_owned(),
+                false => method(&name, &shapes),
             };
-            let id = self.session.program.written_impl(&text, subject)?;
+            let header = match self_ty.is_empty() {
+                true => "impl<T> Clone for T".to_owned(),
+                false => format!("impl<{generics}> {name} for {self_ty}"),
+            };
+            let id = self.session.program.written_impl(&header, &method, subject)?;
             self.session.items.derived.insert(key, id);
         }
         let id = self.session.items.derived[&key];
@@ -65,8 +71,12 @@ impl Infer<'_, '_> {
     }
 }
 
+fn derives(item: &Item, trait_: &str) -> bool {
+    item.adt().is_some_and(|adt| adt.derives.iter().any(|derive| &**derive == trait_))
+}
+
 fn shapes(item: &Item, trait_: &str) -> Option<Vec<Shape>> {
-    let adt = item.adt().filter(|adt| adt.derives.iter().any(|derive| &**derive == trait_))?;
+    let adt = item.adt().filter(|_| derives(item, trait_))?;
     let escaped =
         |name: &str| if name.starts_with(|it: char| it.is_ascii_digit()) { name.into() } else { format!("r#{name}") };
     let shapes = adt.variants.iter().map(|variant| Shape {

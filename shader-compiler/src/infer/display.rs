@@ -18,7 +18,7 @@ fn glam_prefix(element: &Ty) -> String {
     }
 }
 
-impl Session<'_> {
+impl Session {
     pub fn show(&self, ty: &Ty) -> String {
         let (head, args) = match ty {
             Ty::Var(_) | Ty::Param(_) => return "_".into(),
@@ -53,6 +53,7 @@ impl Session<'_> {
                 }
             }
             Head::Fn(id) | Head::Constructor(id, _) => format!("fn {}", self.program.item(id).name),
+            Head::Foreign(_) => "_".into(),
             Head::Closure(..) => "{closure}".into(),
             Head::Projection(id) => format!("{}::{}", self.show(&args[0]), self.program.item(id).name),
             Head::Opaque(..) | Head::WithSign(_) | Head::Bytes => "impl Trait".into(),
@@ -60,7 +61,7 @@ impl Session<'_> {
     }
 }
 
-impl Infer<'_, '_> {
+impl Infer<'_> {
     pub(super) fn show(&self, ty: &Ty) -> String {
         let generics = &self.session.program.item(self.owner).generics;
         match (self.table.resolve(ty), self.table.unknown(ty)) {

@@ -9,12 +9,12 @@ use super::ty::*;
 use crate::MessageKind;
 use crate::diagnostic::{Error, Result, Span};
 use crate::parse::ast::{self, ExprKind, Literal, Mutability, Name, Usage};
-use crate::parse::tree::Namespace;
+use crate::map::Namespace;
 use crate::scalar::Scalar;
 
 type Fields = Vec<(Name, Ty)>;
 
-impl Infer<'_, '_> {
+impl Infer<'_> {
     pub(super) fn expr(&mut self, expr: &ast::Expr, hint: Option<&Ty>) -> Result<Expr> {
         let checked = self.unmarked_expr(expr, hint)?;
         self.body.diverges |= matches!(self.table.shallow(&checked.ty), Ty::Never);
@@ -131,7 +131,8 @@ impl Infer<'_, '_> {
             }
             next = self.deref_type(&ty, span)?;
         }
-        let missing = || Error::rust(span, format!("a shader has no field `{name}` on `{}`", self.show(&base.ty)));
+        let lacks = || Error::rust(span, format!("a shader has no field `{name}` on `{}`", self.show(&base.ty)));
+        let missing = || self.foreign_error(&base.ty, span).unwrap_or_else(lacks);
         let (depth, index, field) = found.ok_or_else(missing)?;
         Ok(Kind::Field(Box::new(dereferenced(base, &steps[..depth])), index).of(field, span))
     }
@@ -139,7 +140,7 @@ impl Infer<'_, '_> {
     fn sees_field(&self, ty: &Ty, index: u32) -> bool {
         let Some(Head::Adt(id)) = ty.head() else { return true };
         let item = self.session.program.item(id);
-        self.session.program.can_see(self.owner, item.span.unit, item.variants()[0].fields[index as usize].reach)
+        self.session.program.can_see(self.owner, item.variants()[0].fields[index as usize].reach)
     }
 
     fn field_named(&mut self, ty: &Ty, name: &str, span: Span) -> Result<Option<(u32, Ty)>> {

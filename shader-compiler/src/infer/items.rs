@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use super::ty::*;
 use super::{Infer, Role, Session};
 use crate::diagnostic::{Error, Result, Span};
+use crate::map::Subject;
 use crate::parse::ast::{ExprKind, Function, ItemId, ItemKind, Name, Type};
 
 type Impls = Rc<[(ItemId, Args)]>;
@@ -16,7 +17,8 @@ pub(super) struct Cache {
     declared: FxHashMap<(ItemId, Part), Args>,
     bounds: FxHashMap<ItemId, Rc<[Predicate]>>,
     headers: FxHashMap<ItemId, (Option<ItemId>, Args)>,
-    impls: FxHashMap<(ItemId, Name), Impls>,
+    /// By trait and type, each with the size that the map's index had.
+    impls: FxHashMap<(ItemId, Wanted, Name), (usize, Impls)>,
     numbers: FxHashMap<ItemId, i128>,
     discriminants: FxHashMap<ItemId, Rc<[i128]>>,
     pub roles: FxHashMap<ItemId, Role>,
@@ -31,7 +33,15 @@ enum Part {
     Variant(u32),
 }
 
-impl Session<'_> {
+/// What is known of the type for which `impl`s are wanted.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Wanted {
+    Any,
+    AnyScalar,
+    Only(Subject),
+}
+
+impl Session {
     fn declared(&mut self, item: ItemId, part: Part, types: &mut dyn Iterator<Item = &Type>) -> Result<Args> {
         if let Some(known) = self.items.declared.get(&(item, part)) {
             return Ok(known.clone());
@@ -103,24 +113,19 @@ impl Session<'_> {
     }
 
     /// The `impl`s of a trait that may be for a type, with their arguments. The user's come first.
-    pub(super) fn impls_of(&mut self, trait_: ItemId, ty: &Ty) -> Result<Impls> {
-        let key = (trait_, self.name_of(ty));
-        if let Some(known) = self.items.impls.get(&key) {
+    pub(super) fn impls_of(&mut self, trait_: ItemId, ty: &Ty, wanted: Wanted) -> Result<Impls> {
+        let key = (trait_, wanted, self.name_of(ty));
+        if let Some((_, known)) = self.items.impls.get(&key).filter(|(size, _)| *size == self.program.map.impl_count()) {
             return Ok(known.clone());
         }
-        let (item, mut ids) = (self.program.item(trait_), Vec::new());
-        for id in self.program.impls.clone() {
-            if let ItemKind::Impl { trait_: Some(path), .. } = &self.program.item(id).kind
-                && self.program.resolve_trait(path).ok() == Some(trait_)
-            {
-                ids.push(id);
-            }
-        }
-        if item.span.is_library() {
-            ids.extend(self.program.library_impls(&item.name, &key.1)?);
-        }
-        let impls = ids.into_iter().map(|id| Ok((id, self.header(id)?.1))).collect::<Result<Rc<[_]>>>()?;
-        Ok(self.items.impls.entry(key).or_insert(impls).clone())
+        let may_fit = |subject| match (wanted, subject) {
+            (Wanted::Any, _) | (_, Subject::Other) | (Wanted::AnyScalar, Subject::Scalar(_)) => true,
+            _ => wanted == Wanted::Only(subject),
+        };
+        let (ids, size) = (self.program.trait_impls(trait_, may_fit, &key.2)?, self.program.map.impl_count());
+        let impls = ids.into_iter().map(|id| Ok((id, self.header(id)?.1))).collect::<Result<Impls>>()?;
+        self.items.impls.insert(key, (size, impls.clone()));
+        Ok(impls)
     }
 
     /// The value of an integer constant that has no generics.
@@ -174,7 +179,7 @@ impl Session<'_> {
     }
 }
 
-impl Infer<'_, '_> {
+impl Infer<'_> {
     /// Adds the supertraits of each bound, and theirs.
     pub(super) fn elaborate(&mut self, mut predicates: Vec<Predicate>) -> Result<Vec<Predicate>> {
         let mut next = 0;
@@ -187,7 +192,9 @@ impl Infer<'_, '_> {
                     Predicate::Implements(_, args) => args.first(),
                     Predicate::Equals(projection, _) => projection.args().first(),
                 };
-                let bound = bound.subst(&args);
+                // A trait's bounds on its own associated types come with it too.
+                let subject = std::iter::successors(subject, |ty| matches!(ty.head(), Some(Head::Projection(_))).then(|| &ty.args()[0]));
+                let (subject, bound) = (subject.last(), bound.subst(&args));
                 if subject == Some(&Ty::Param(0)) && !predicates.contains(&bound) {
                     predicates.push(bound);
                 }
@@ -204,7 +211,7 @@ impl Infer<'_, '_> {
             None => Vec::new(),
         };
         match item.kind {
-            ItemKind::Trait(_) => predicates.push(Predicate::Implements(id, identity(item.generics.len()))),
+            ItemKind::Trait => predicates.push(Predicate::Implements(id, identity(item.generics.len()))),
             _ if item.bounds.is_empty() => {}
             _ => predicates.extend(self.session.bounds(id)?.iter().cloned()),
         }
@@ -212,7 +219,11 @@ impl Infer<'_, '_> {
     }
 
     pub(super) fn assume_bounds(&mut self, span: Span) -> Result<()> {
-        let bounds = self.all_bounds(self.owner)?;
+        let mut bounds = self.all_bounds(self.owner)?;
+        // Inside a trait, the bounds on its other parameters hold too.
+        if let Some(trait_) = self.session.trait_of(self.owner) {
+            bounds.extend(self.session.bounds(trait_)?.iter().cloned());
+        }
         let raw = self.elaborate(bounds)?;
         self.environment = raw.clone().into();
         // Bounds can mention projections that other bounds fix, as in `I: Iterator<Item = T>, I::Item: Add`.

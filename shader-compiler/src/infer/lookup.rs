@@ -6,10 +6,10 @@ use super::thir::{Expr, Kind};
 use super::ty::*;
 use super::types::Missing;
 use crate::diagnostic::{Error, Result, Span};
-use crate::parse::ast::{self, Base, ItemId, ItemKind, Path, ScopeId, Segment, Style};
-use crate::parse::tree::Namespace;
-use crate::resolve::{Owner, Presence, Res};
-use crate::scalar::Scalar;
+use crate::parse::ast::{self, Base, ItemId, ItemKind, Path, Segment, Style};
+use crate::map::Namespace;
+use crate::resolve::Res;
+use crate::resolve::library::Owner;
 
 /// What a path names.
 pub(super) enum Named {
@@ -19,7 +19,7 @@ pub(super) enum Named {
     ConstParam(u32),
 }
 
-impl Infer<'_, '_> {
+impl Infer<'_> {
     pub(super) fn named(&mut self, path: &Path, space: Namespace) -> Result<Named> {
         let (len, span) = (path.segments.len(), path.span);
         let last = path.segments.last();
@@ -51,19 +51,16 @@ impl Infer<'_, '_> {
                     }
                     (Res::ScalarConstant(scalar, name), _, Some(last)) => {
                         let (ty, segment) = (Ty::Scalar(scalar), Segment::plain(&name, last.span));
-                        // `f32::PI` is a trait's, and `consts::PI` is not.
-                        let is_associated = before.is_some_and(|it| Scalar::named(&it.name) == Some(scalar));
-                        if !is_associated && let Some(id) = self.inherent_impls(&ty, &name, span)?.first() {
-                            return self.inherent_value(*id, &ty, &segment);
-                        }
-                        return self.associated_value(&ty, &segment, path);
+                        let id = self.inherent_impls(&ty, &name, span)?.first().copied();
+                        return self.inherent_value(id.ok_or_else(|| self.no_member(&ty, &segment))?, &ty, &segment);
                     }
+                    (Res::Unseen(unseen), ..) => return Err(Error::shader(span, unseen.message())),
                     (_, 0, _) => {
                         let raw = self.path_type(path, len, Missing::Inferred)?;
                         return Ok(Named::Variant(self.instantiate_own(&raw, span)?, 0));
                     }
                     (Res::Item(id), 1, Some(last))
-                        if matches!(self.session.program.item(id).kind, ItemKind::Trait(_)) =>
+                        if matches!(self.session.program.item(id).kind, ItemKind::Trait) =>
                     {
                         let self_ty = self.fresh();
                         let args = self.arguments(id, vec![self_ty], before, Missing::Inferred)?;
@@ -116,25 +113,27 @@ impl Infer<'_, '_> {
             return Ok(Named::Variant(ty, variant as u32));
         }
         let inherent = self.inherent_impls(&ty, &segment.name, span)?.first().copied();
-        let mut traits = Vec::new();
-        let is_seen = inherent.map_or(Ok(false), |id| self.sees_member(id, &ty, segment))?;
-        let owners = if is_seen { Vec::new() } else { self.session.program.owners_of(&segment.name, Owner::Trait)? };
-        for trait_ in owners {
-            let args = self.fresh_args(trait_);
-            if self.probe(|this| this.table.unify(&args[0], &ty) && this.may_implement(trait_, &args, span)) {
-                traits.push((trait_, args));
+        let traits = self.traits_with(segment, path.scope)?;
+        let is_seen = inherent.map_or(Ok(false), |id| self.sees_member(id, &ty, segment, &traits))?;
+        let found = self.beyond_doubt(segment, |(trait_, _): &(ItemId, Args)| *trait_, |this| {
+            let mut applicable = Vec::new();
+            for trait_ in traits.iter().copied().filter(|_| !is_seen) {
+                let args = this.fresh_args(trait_);
+                if this.probe(|this| this.table.unify(&args[0], &ty) && this.may_implement(trait_, &args, span)) {
+                    applicable.push((trait_, ty.clone(), args));
+                }
             }
-        }
-        if let Some(id) = inherent.filter(|_| traits.is_empty()) {
-            return self.inherent_value(id, &ty, segment);
-        }
-        let scope = if let Base::Scope(scope) = path.base { Some(scope) } else { None };
-        let (trait_, args) = self.one_trait(traits, scope, segment)?.ok_or_else(|| self.no_member(&ty, segment))?;
+            let mut in_sight = applicable.clone();
+            in_sight.retain(|(trait_, ..)| this.is_in_sight(*trait_, &ty, path.scope));
+            // The library has some inherent members as a trait's, which is never imported.
+            applicable.retain(|(trait_, ..)| inherent.is_none() && this.session.program.item(*trait_).span.is_library());
+            this.one_trait(if in_sight.is_empty() { applicable } else { in_sight }, segment)
+        })?;
+        let Some((trait_, args)) = found else {
+            return self.inherent_value(inherent.ok_or_else(|| self.no_member(&ty, segment))?, &ty, segment);
+        };
         self.equate(&args[0], &ty, span)?;
         let member = self.session.program.member(trait_, &segment.name)?.ok_or_else(|| self.no_member(&ty, segment))?;
-        if inherent.is_none() {
-            self.assert_not_hidden(member, &ty, segment);
-        }
         self.with_own_arguments(member, &args, segment)
     }
 
@@ -149,12 +148,14 @@ impl Infer<'_, '_> {
         if matches!(ty, Ty::Var(_) | Ty::Param(_) | Ty::App(Head::Ref(_), _)) {
             return Ok(impls);
         }
-        let type_name = self.session.name_of(ty);
-        for id in self.session.program.owners_of(name, Owner::InherentImpl(&type_name))? {
+        let (type_name, program) = (self.session.name_of(ty), &mut self.session.program);
+        let candidates = match ty.head().and_then(|head| if let Head::Adt(id) = head { program.item(id).def } else { None }) {
             // The library means a trait's method, whatever else a user's type has of that name.
-            if span.is_library() && !self.session.program.item(id).span.is_library() {
-                continue;
-            }
+            Some(_) if span.is_library() => Vec::new(),
+            Some(def) => program.inherent_impls(def, name)?,
+            None => program.library_owners(name, Owner::InherentImpl(&type_name))?,
+        };
+        for id in candidates {
             let (_, header) = self.session.header(id)?;
             if self.may_match(&header[0], ty)
                 && self.probe(|this| this.impl_may_apply(id, &header, std::slice::from_ref(ty), span))
@@ -173,61 +174,24 @@ impl Infer<'_, '_> {
 
     /// To be called in a probe.
     pub(super) fn may_implement(&mut self, trait_: ItemId, args: &Args, span: Span) -> bool {
-        // Where rustc's `Clone` is one that we haven't seen, going on would clone the reference instead.
-        let item = self.session.program.item(trait_);
-        let is_clone = item.span.is_library() && &*item.name == "Clone";
-        is_clone && matches!(self.table.shallow(&args[0]), Ty::App(Head::Adt(_), _))
-            || !matches!(self.select(trait_, args, span), Ok(Selection::No) | Err(_)) && self.solve().is_ok()
-    }
-
-    /// Of several traits that could supply a member, the one that rustc takes.
-    pub(super) fn one_trait<T>(
-        &mut self,
-        mut traits: Vec<(ItemId, T)>,
-        scope: Option<ScopeId>,
-        segment: &Segment,
-    ) -> Result<Option<(ItemId, T)>> {
-        let span = segment.span;
-        if span.is_library() {
-            traits.retain(|(id, _)| self.session.program.item(*id).span.is_library());
-            return Ok(traits.into_iter().next());
-        }
-        if traits.len() > 1 {
-            let is_assumed = |id: ItemId| {
-                self.environment.iter().any(|it| matches!(it, Predicate::Implements(known, _) if *known == id))
-            };
-            if traits.iter().any(|(id, _)| is_assumed(*id)) {
-                traits.retain(|(id, _)| is_assumed(*id));
-            } else if let Some(scope) = scope {
-                traits.retain(|(id, _)| matches!(self.session.program.presence(*id, scope), Presence::Yes));
-            }
-            if traits.len() != 1 {
-                let name = &segment.name;
-                return Err(Error::rust(span, format!("several traits have `{name}`; write `Trait::{name}(value)`")));
-            }
-        }
-        Ok(traits.pop())
+        self.choosing(|this| !matches!(this.select(trait_, args, span), Ok(Selection::No) | Err(_)) && this.solve().is_ok())
     }
 
     pub(super) fn no_member(&self, ty: &Ty, segment: &Segment) -> Box<Error> {
+        if let Some(error) = self.foreign_error(ty, segment.span) {
+            return error;
+        }
         let mut ty = self.table.shallow(ty);
         while let Some(pointee) = ty.pointee() {
             ty = self.table.shallow(pointee);
         }
-        let lacks = format!("a shader has no `{}` for `{}`", segment.name, self.show(ty));
-        let span = if let Some(Head::Adt(id)) = ty.head() { self.session.program.item(id).span } else { Span::LIBRARY };
-        let help = "put the type and its `impl`s in one `#[shader] mod`, with `#[shader]` above any `#[derive]`";
-        match self.session.program.unit(span.unit) {
-            // A type that is marked by itself can't have the method, whatever rustc finds.
-            Some(unit) if !unit.text.contains("impl") => Error::shader(segment.span, format!("{lacks}; {help}")),
-            Some(_) => {
-                Error::rust(segment.span, format!("{lacks}; `use` its trait inside this function, or else {help}"))
+        let help = match ty.head() {
+            Some(Head::Adt(id)) if self.session.program.item(id).def.is_some() => {
+                "if another crate's macro writes it, write it by hand"
             }
-            None => {
-                let help = "if it is a `#[shader]` trait's, `use` the trait inside this function; or else write a `#[shader] fn`";
-                Error::rust(segment.span, format!("{lacks}; {help}"))
-            }
-        }
+            _ => "write a function that does its work",
+        };
+        Error::rust(segment.span, format!("a shader has no `{}` for `{}`; {help}", segment.name, self.show(ty)))
     }
 
     pub(super) fn path_expr(&mut self, path: &Path) -> Result<Expr> {

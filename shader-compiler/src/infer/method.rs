@@ -1,12 +1,9 @@
-//! Finds the method that a call means, in rustc's order, and asserts that rustc can see no better one.
+//! Finds the method that a call means, in rustc's order.
 
 use super::Infer;
 use super::ty::*;
-use crate::diagnostic::{Error, Result, UnitId};
+use crate::diagnostic::{Error, Result};
 use crate::parse::ast::{ItemId, ItemKind, Mutability, ScopeId, Segment};
-use crate::resolve::{Owner, Presence};
-use crate::scalar::Scalar;
-use crate::{Guard, OuterPath};
 
 /// A method, and how its receiver is adjusted.
 pub(super) struct Pick {
@@ -25,72 +22,89 @@ struct Candidates<'s> {
     scope: Option<ScopeId>,
 }
 
-impl Infer<'_, '_> {
+/// Whether a search keeps to what rustc can see.
+#[derive(Clone, Copy, PartialEq)]
+enum Sight {
+    AsWritten,
+    /// The library has some inherent methods as a trait's, which is never imported. A private method is found too, so
+    /// that rustc is left to explain.
+    Everything,
+}
+
+impl Infer<'_> {
     /// `steps` are the receiver's type, and each that it dereferences to.
-    pub(super) fn pick_method(
-        &mut self,
-        steps: &[Ty],
-        segment: &Segment,
-        scope: Option<ScopeId>,
-    ) -> Result<Option<Pick>> {
+    pub(super) fn pick_method(&mut self, steps: &[Ty], segment: &Segment, scope: Option<ScopeId>) -> Result<Option<Pick>> {
         let mut inherent = Vec::new();
         for ty in steps {
-            inherent.extend(self.inherent_impls(ty, &segment.name, segment.span)?.first().map(|id| (*id, ty)));
+            inherent.extend(self.inherent_impls(ty, &segment.name, segment.span)?.into_iter().map(|id| (id, ty)));
         }
-        let traits = self.session.program.owners_of(&segment.name, Owner::Trait)?;
-        let candidates = Candidates { steps, inherent, traits, scope };
-        // What seems to be out of sight is the last resort: a trait may well be imported outside the unit.
-        let mut pick = self.first_method(&candidates, segment, scope.filter(|_| !segment.span.is_library()))?;
-        if pick.is_none() {
-            pick = self.first_method(&candidates, segment, None)?;
-        }
-        let Some(pick) = pick else { return Ok(None) };
-        let behind_references = steps[pick.step..].iter().take_while(|ty| ty.pointee().is_some()).count();
-        for ty in steps.iter().take(pick.step + behind_references + 1) {
-            if !candidates.inherent.iter().any(|(_, own)| *own == ty) {
-                self.assert_not_hidden(pick.member, ty, segment);
+        let among = Candidates { steps, inherent, traits: self.traits_with(segment, scope)?, scope };
+        self.beyond_doubt(segment, |pick: &Pick| (pick.member, pick.step, pick.borrow), |this| {
+            match this.first_method(&among, segment, Sight::AsWritten)? {
+                None => this.first_method(&among, segment, Sight::Everything),
+                found => Ok(found),
             }
-        }
-        Ok(Some(pick))
+        })
     }
 
-    /// With `seen_from`, it passes over private methods and the traits that are not known to be in that scope.
-    fn first_method(
+    /// Runs a search, and refuses its result if that depends on a bound of which we can't tell whether it holds.
+    pub(super) fn beyond_doubt<T, K: PartialEq>(
         &mut self,
-        among: &Candidates,
         segment: &Segment,
-        seen_from: Option<ScopeId>,
-    ) -> Result<Option<Pick>> {
-        let (name, span) = (&*segment.name, segment.span);
-        let mut passed = Vec::new();
+        key: impl Fn(&T) -> K,
+        search: impl Fn(&mut Self) -> Result<Option<T>>,
+    ) -> Result<Option<T>> {
+        self.doubts.last = None;
+        let (mark, pending) = (self.table.mark(), self.pending.clone());
+        let found = search(self);
+        let Some((trait_, ty)) = self.doubts.last.take() else { return found };
+        self.table.undo(mark);
+        (self.pending, self.stalled, self.doubts.fail) = (pending, (0, 0), true);
+        let without = self.probe(&search);
+        self.doubts.fail = false;
+        match (found, without) {
+            (Ok(Some(found)), Ok(Some(other))) if key(&found) != key(&other) => {
+                let (name, bound, ty) = (&segment.name, &self.session.program.item(trait_).name, self.show(&ty));
+                let message = format!(
+                    "a shader can't tell whether `{ty}` implements `{bound}`, and so which `{name}` this is; write \
+                     `Trait::{name}(value)`"
+                );
+                Err(Error::shader(segment.span, message))
+            }
+            _ => search(self),
+        }
+    }
+
+    /// The traits that may supply a member: those in scope, those of the bounds, and the library's.
+    pub(super) fn traits_with(&mut self, segment: &Segment, scope: Option<ScopeId>) -> Result<Vec<ItemId>> {
+        let mut traits = self.session.program.traits_with(&segment.name, scope)?;
+        let bounds = self.environment.iter().filter_map(|it| if let Predicate::Implements(id, _) = it { Some(*id) } else { None });
+        for trait_ in bounds.collect::<Vec<_>>().into_iter().chain(self.implemented_trait()) {
+            if !traits.contains(&trait_) && self.session.program.member(trait_, &segment.name)?.is_some() {
+                traits.push(trait_);
+            }
+        }
+        Ok(traits)
+    }
+
+    /// The trait of the user's `impl` around the code.
+    fn implemented_trait(&mut self) -> Option<ItemId> {
+        let program = &self.session.program;
+        let mut around = std::iter::successors(Some(self.owner), |id| program.item(*id).parent);
+        let id = around.find(|id| matches!(program.item(*id).kind, ItemKind::Impl { .. }) && program.item(*id).def.is_some())?;
+        self.session.header(id).ok()?.0
+    }
+
+    fn first_method(&mut self, among: &Candidates, segment: &Segment, sight: Sight) -> Result<Option<Pick>> {
         for (step, ty) in among.steps.iter().enumerate() {
             for borrow in [None, Some(Mutability::Shared), Some(Mutability::Mutable)] {
                 let receiver = borrow.map_or_else(|| ty.clone(), |mutability| ty.clone().reference(mutability));
-                let mut found = self.inherent_method(among, &receiver, segment, seen_from.is_some())?;
-                let (mut applicable, earlier) = (Vec::new(), passed.len());
-                // Nothing can take a slice by value.
-                for &trait_ in among.traits.iter().filter(|_| found.is_none() && receiver.head() != Some(Head::Slice)) {
-                    let (args, member) = (self.fresh_args(trait_), self.session.program.member(trait_, name)?);
-                    let Some(member) = member else { continue };
-                    let Some(declared) = self.receiver_type(member, &args)? else { continue };
-                    let subject = self.probe(|this| {
-                        let applies = this.table.unify(&declared, &receiver) && this.may_implement(trait_, &args, span);
-                        applies.then(|| this.table.resolve(&args[0]))
-                    });
-                    match subject.map(|ty| seen_from.map_or(Presence::Yes, |scope| self.presence(trait_, &ty, scope))) {
-                        Some(Presence::Yes) => applicable.push((trait_, (member, args, declared))),
-                        Some(Presence::Outside(path)) => passed.push((trait_, path)),
-                        _ => {}
-                    }
-                }
-                if let Some((_, (member, args, declared))) = self.one_trait(applicable, among.scope, segment)? {
-                    self.equate(&declared, &receiver, span)?;
-                    found = Some((member, args));
-                }
+                let found = match self.inherent_method(among, &receiver, segment, sight)? {
+                    // Nothing can take a slice by value.
+                    None if receiver.head() != Some(Head::Slice) => self.trait_method(among, &receiver, segment, sight)?,
+                    found => found,
+                };
                 if let Some((member, parent_args)) = found {
-                    for (trait_, path) in passed.drain(..earlier) {
-                        self.assert_out_of_scope(trait_, path, segment)?;
-                    }
                     return Ok(Some(Pick { member, parent_args, step, borrow }));
                 }
             }
@@ -98,15 +112,9 @@ impl Infer<'_, '_> {
         Ok(None)
     }
 
-    fn inherent_method(
-        &mut self,
-        among: &Candidates,
-        receiver: &Ty,
-        segment: &Segment,
-        must_be_seen: bool,
-    ) -> Result<Option<(ItemId, Args)>> {
+    fn inherent_method(&mut self, among: &Candidates, receiver: &Ty, segment: &Segment, sight: Sight) -> Result<Option<(ItemId, Args)>> {
         for (id, self_ty) in &among.inherent {
-            if must_be_seen && !self.sees_member(*id, self_ty, segment)? {
+            if sight == Sight::AsWritten && !self.sees_member(*id, self_ty, segment, &among.traits)? {
                 continue;
             }
             let mark = self.table.mark();
@@ -122,6 +130,41 @@ impl Infer<'_, '_> {
         Ok(None)
     }
 
+    fn trait_method(&mut self, among: &Candidates, receiver: &Ty, segment: &Segment, sight: Sight) -> Result<Option<(ItemId, Args)>> {
+        let mut applicable = Vec::new();
+        for &trait_ in &among.traits {
+            let (args, member) = (self.fresh_args(trait_), self.session.program.member(trait_, &segment.name)?);
+            let Some(member) = member else { continue };
+            let Some(declared) = self.receiver_type(member, &args)? else { continue };
+            let subject = self.probe(|this| {
+                let applies = this.table.unify(&declared, receiver) && this.may_implement(trait_, &args, segment.span);
+                applies.then(|| this.table.resolve(&args[0]))
+            });
+            let is_library = self.session.program.item(trait_).span.is_library();
+            if let Some(subject) = subject
+                && (sight == Sight::Everything && is_library || self.is_in_sight(trait_, &subject, among.scope))
+            {
+                applicable.push((trait_, subject, (member, args, declared)));
+            }
+        }
+        let Some((_, (member, args, declared))) = self.one_trait(applicable, segment)? else { return Ok(None) };
+        self.equate(&declared, receiver, segment.span)?;
+        Ok(Some((member, args)))
+    }
+
+    /// Of several traits that supply a member, each for a type, the one that rustc takes.
+    pub(super) fn one_trait<T>(&mut self, mut traits: Vec<(ItemId, Ty, T)>, segment: &Segment) -> Result<Option<(ItemId, T)>> {
+        // A bound on a parameter counts as inherent.
+        if traits.iter().any(|(trait_, subject, _)| self.is_bound(*trait_, subject)) {
+            traits.retain(|(trait_, subject, _)| self.is_bound(*trait_, subject));
+        }
+        if traits.len() > 1 && !segment.span.is_library() {
+            let name = &segment.name;
+            return Err(Error::rust(segment.span, format!("several traits have `{name}`; write `Trait::{name}(value)`")));
+        }
+        Ok(traits.into_iter().next().map(|(trait_, _, found)| (trait_, found)))
+    }
+
     /// The type of a method's `self`, in terms of its parent's arguments.
     fn receiver_type(&mut self, member: ItemId, parent_args: &[Ty]) -> Result<Option<Ty>> {
         if !self.session.program.item(member).function().is_some_and(|function| function.has_self) {
@@ -131,100 +174,25 @@ impl Infer<'_, '_> {
     }
 
     /// Whether rustc finds this member of an inherent `impl` for `ty`, as far as that can change what is called.
-    pub(super) fn sees_member(&mut self, parent: ItemId, ty: &Ty, segment: &Segment) -> Result<bool> {
-        let name = &*segment.name;
-        let is_library = self.session.program.item(parent).span.is_library();
-        if is_library && (segment.span.is_library() || !self.session.is_stand_in(&self.table.resolve(ty), name)) {
-            return Ok(true);
+    pub(super) fn sees_member(&mut self, parent: ItemId, ty: &Ty, segment: &Segment, traits: &[ItemId]) -> Result<bool> {
+        let (name, program) = (&*segment.name, &mut self.session.program);
+        if let Some(member) = program.item(parent).def.and_then(|def| program.map.member(def, name)) {
+            return Ok(program.can_see(self.owner, program.map.def(member).reach));
         }
-        let program = &mut self.session.program;
-        if is_library {
-            // A stand-in gives way only to a user's trait.
-            return Ok(program.owners_of(name, Owner::Trait)?.iter().all(|id| program.item(*id).span.is_library()));
-        }
-        let member = program.member(parent, name)?.map(|member| program.item(member));
-        Ok(member.is_some_and(|member| program.can_see(self.owner, member.span.unit, member.reach)))
+        // A stand-in gives way only to a user's trait.
+        let has_rival = traits.iter().any(|id| !program.item(*id).span.is_library());
+        Ok(!has_rival || !self.session.is_stand_in(&self.table.resolve(ty), name))
+    }
+
+    fn is_bound(&self, trait_: ItemId, subject: &Ty) -> bool {
+        let is_it = |it: &Predicate| matches!(it, Predicate::Implements(id, args) if *id == trait_ && args[0] == *subject);
+        matches!(subject, Ty::Param(_)) && self.environment.iter().any(is_it)
     }
 
     /// A bound on a parameter needs no import, and nor does the trait of the `impl` around the call.
-    fn presence(&mut self, trait_: ItemId, subject: &Ty, scope: ScopeId) -> Presence {
-        let is_bound = matches!(subject, Ty::Param(_))
-            && self
-                .environment
-                .iter()
-                .any(|it| matches!(it, Predicate::Implements(id, args) if *id == trait_ && args[0] == *subject));
-        let program = &mut self.session.program;
-        let (item, parent) = (program.item(trait_), program.item(self.owner).parent.map(|id| program.item(id)));
-        match parent.as_ref().map(|parent| &parent.kind) {
-            _ if is_bound => Presence::Yes,
-            Some(ItemKind::Impl { trait_: Some(own), .. }) if program.resolve_trait(own).ok() == Some(trait_) => {
-                Presence::Yes
-            }
-            _ => match program.presence(trait_, scope) {
-                Presence::Outside(_) if !program.can_see(self.owner, item.span.unit, item.reach) => Presence::No,
-                presence => presence,
-            },
-        }
-    }
-
-    /// rustc would prefer this trait's method if the trait were imported outside the unit.
-    fn assert_out_of_scope(&mut self, trait_: ItemId, path: OuterPath, segment: &Segment) -> Result<()> {
-        let (item, Segment { name, span, .. }) = (self.session.program.item(trait_), segment);
-        // The chain of any unit beside this one may have imported a user's trait, under another name.
-        if span.unit == UnitId::OWN && !item.span.is_library() {
-            let message = format!(
-                "a shader can't tell whether this is `{0}::{name}`; `use` that trait inside the function, or call the \
-                 other by its path",
-                item.name
-            );
-            return Err(Error::shader(*span, message));
-        }
-        self.session.program.guard(span.unit, Guard::Unknown(path), *span);
-        Ok(())
-    }
-
-    /// rustc would prefer a member of `ty` that we can't see: from a separate `impl`, or one that our library lacks.
-    pub(super) fn assert_not_hidden(&mut self, member: ItemId, ty: &Ty, segment: &Segment) {
-        if segment.span.unit != UnitId::OWN {
-            return;
-        }
-        let (ty, program) = (self.table.resolve(ty), &self.session.program);
-        let spelled = match &ty {
-            Ty::App(Head::Adt(id), args) if !program.item(*id).span.is_library() => {
-                let lifetimes = "'static, ".repeat(program.item(*id).adt().map_or(0, |adt| adt.lifetimes));
-                let args = args.iter().map(|arg| Some(self.real_type(arg, None)? + ", ")).collect::<Option<String>>();
-                args.and_then(|args| Some((Some(program.path_to(*id)?), format!("<{lifetimes}{args}>"))))
-            }
-            _ if program.item(member).span.is_library() => None,
-            _ => self.real_type(&ty, Some(&Ty::Scalar(Scalar::U32))).map(|real| (None, real)),
-        };
-        if let Some((path, rest)) = spelled {
-            let guard = Guard::NoMember { path, rest, name: segment.name.to_string() };
-            self.session.program.guard(UnitId::OWN, guard, segment.span);
-        }
-    }
-
-    /// A type of std or glam by its absolute path. `filler` stands in for the arguments that have none.
-    fn real_type(&self, ty: &Ty, filler: Option<&Ty>) -> Option<String> {
-        let part = |ty| self.real_type(ty, filler).or_else(|| self.real_type(filler?, None));
-        let in_glam = || Some(self.session.show(ty)).filter(|_| ty.args()[0].scalar().is_some());
-        match ty {
-            Ty::Scalar(Scalar::F16 | Scalar::Str) => None,
-            Ty::Scalar(scalar) => Some(format!("::core::primitive::{scalar}")),
-            Ty::App(Head::Slice, args) => Some(format!("[{}]", part(&args[0])?)),
-            Ty::App(Head::Array, args) => {
-                Some(format!("[{}; {}]", part(&args[0])?, ty.length().or(filler.map(|_| 1))?))
-            }
-            Ty::App(Head::Vector, _) if ty.length().is_some() => {
-                Some(format!("::shader_runtime::glam::{}", in_glam()?))
-            }
-            Ty::App(Head::Adt(id), args) => {
-                let (name, module) = (&self.session.program.item(*id).name, self.session.program.real_module(*id)?);
-                let args = args.iter().map(|arg| Some(part(arg)? + ", ")).collect::<Option<String>>()?;
-                let is_alike = matches!(module, "core::num" | "core::ops" | "core::option" | "core::result");
-                is_alike.then(|| format!("::{module}::{name}<{args}>"))
-            }
-            _ => None,
-        }
+    pub(super) fn is_in_sight(&mut self, trait_: ItemId, subject: &Ty, scope: Option<ScopeId>) -> bool {
+        scope.is_none_or(|scope| self.session.program.is_in_scope(trait_, scope))
+            || self.is_bound(trait_, subject)
+            || self.implemented_trait() == Some(trait_)
     }
 }

@@ -11,6 +11,7 @@ mod display;
 mod expr;
 mod items;
 mod lookup;
+mod marker;
 mod method;
 mod operator;
 mod pattern;
@@ -36,8 +37,8 @@ use crate::resolve::Program;
 use crate::scalar::Scalar;
 
 /// A program, and all that has been worked out about its types.
-pub struct Session<'a> {
-    pub program: Program<'a>,
+pub struct Session {
+    pub program: Program,
     items: items::Cache,
     body_ids: FxHashMap<(ItemId, Args), BodyId>,
     /// `None` while a body is being inferred.
@@ -47,8 +48,8 @@ pub struct Session<'a> {
 }
 
 /// Inference within one item.
-pub struct Infer<'s, 'a> {
-    pub session: &'s mut Session<'a>,
+pub struct Infer<'s> {
+    pub session: &'s mut Session,
     owner: ItemId,
     /// What the owner's parameters stand for.
     args: Args,
@@ -64,6 +65,9 @@ pub struct Infer<'s, 'a> {
     tried: u32,
     /// Whether `impl Trait` is seen through, as it is after inference.
     reveals: bool,
+    /// Whether a bound that fails rules a candidate out. Otherwise rustc has already checked it.
+    is_choosing: bool,
+    doubts: marker::Doubts,
     body: BodyState,
 }
 
@@ -86,21 +90,22 @@ struct Label {
 
 const MAX_DEPTH: u32 = 256;
 
-impl<'a> Session<'a> {
-    pub fn new(program: Program<'a>) -> Self {
+impl Session {
+    pub fn new(program: Program) -> Self {
         let (items, body_ids, bodies) = Default::default();
         Self { program, items, body_ids, bodies, depth: 0 }
     }
 
     /// Starts inference in an item, with no bounds assumed.
-    pub fn within<'s>(&'s mut self, owner: ItemId) -> Infer<'s, 'a> {
+    pub fn within<'s>(&'s mut self, owner: ItemId) -> Infer<'s> {
         let args = ty::identity(self.program.item(owner).generics.len());
         let (table, environment, pending, stalled, trying, tried, body) = Default::default();
-        Infer { session: self, owner, args, table, environment, pending, stalled, trying, tried, reveals: false, body }
+        let (session, reveals, is_choosing, doubts) = (self, false, false, Default::default());
+        Infer { session, owner, args, table, environment, pending, stalled, trying, tried, reveals, is_choosing, doubts, body }
     }
 
     /// Starts inference on concrete types.
-    pub fn concrete<'s>(&'s mut self, owner: ItemId) -> Infer<'s, 'a> {
+    pub fn concrete<'s>(&'s mut self, owner: ItemId) -> Infer<'s> {
         Infer { reveals: true, ..self.within(owner) }
     }
 
@@ -128,7 +133,7 @@ impl<'a> Session<'a> {
     }
 }
 
-impl Infer<'_, '_> {
+impl Infer<'_> {
     fn fresh(&mut self) -> Ty {
         self.table.fresh(Unknown::Any)
     }
@@ -161,10 +166,21 @@ impl Infer<'_, '_> {
         result
     }
 
+    /// Runs `work` to find out whether a candidate applies.
+    fn choosing<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.is_choosing, true);
+        let result = work(self);
+        self.is_choosing = outer;
+        result
+    }
+
     fn infer_body(mut self, id: BodyId) -> Result<Body> {
         let item = self.session.program.item(self.owner);
         let no_body = || Error::rust(item.span, format!("`{}` has no body for this type", item.name));
         let (function, source) = item.function().and_then(|it| Some((it, it.body.as_ref()?))).ok_or_else(no_body)?;
+        if let Some(refusal) = function.refusals.first() {
+            return Err(Box::new(refusal.clone()));
+        }
         if !item.span.is_library() {
             self.assume_bounds(item.span)?;
         }

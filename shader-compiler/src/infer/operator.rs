@@ -8,7 +8,7 @@ use super::thir::{Expr, Kind};
 use super::ty::*;
 use crate::diagnostic::{Error, Result, Span};
 use crate::parse::ast::{self, BinaryOp, ExprKind, Literal, UnaryOp};
-use crate::parse::tree::Namespace;
+use crate::map::Namespace;
 use crate::scalar::Scalar;
 
 impl BinaryOp {
@@ -36,7 +36,7 @@ impl UnaryOp {
     }
 }
 
-impl Infer<'_, '_> {
+impl Infer<'_> {
     pub(super) fn unary(&mut self, op: UnaryOp, operand: &ast::Expr, hint: Option<&Ty>, span: Span) -> Result<Expr> {
         let operand = self.expr(operand, hint.filter(|hint| self.table.is_scalar(hint)))?;
         let ty = match self.known(&operand.ty, span)? {

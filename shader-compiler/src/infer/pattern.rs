@@ -8,9 +8,9 @@ use super::thir::{Kind, Pat};
 use super::ty::*;
 use crate::diagnostic::{Error, Result, Span};
 use crate::parse::ast::{self, BinaryOp, Mutability, PatKind};
-use crate::parse::tree::Namespace;
+use crate::map::Namespace;
 
-impl Infer<'_, '_> {
+impl Infer<'_> {
     /// `mode` is how variables bind after the references that were matched through.
     pub(super) fn pat(&mut self, pat: &ast::Pat, ty: &Ty, mode: Option<Mutability>) -> Result<Pat> {
         let span = pat.span;

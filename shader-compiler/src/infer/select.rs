@@ -1,10 +1,12 @@
 //! Chooses what implements a trait for given types.
 
 use super::Infer;
+use super::items::Wanted;
 use super::solve::{MAX_BOUNDS, endless};
 use super::table::Unknown;
 use super::ty::*;
-use crate::diagnostic::{Result, Span};
+use crate::diagnostic::{Error, Result, Span};
+use crate::map::Subject;
 use crate::parse::ast::{BinaryOp, ItemId, UnaryOp};
 use crate::scalar::Scalar;
 
@@ -30,6 +32,8 @@ pub enum Source {
     /// The compiler itself, with the trait's `Output`.
     Builtin(Ty),
     Impl(ItemId, Args),
+    /// Another crate's derive of the trait's name, whose code can't be seen.
+    Derive,
 }
 
 pub(super) enum Selection {
@@ -75,22 +79,26 @@ fn role_named(name: &str) -> Role {
     }
 }
 
-impl super::Session<'_> {
+impl super::Session {
     pub fn role(&mut self, trait_: ItemId) -> Role {
         let item = self.program.item(trait_);
-        let role = || if item.span.is_library() { role_named(&item.name) } else { Role::Ordinary };
+        let role = || match item.span.is_library() {
+            true if self.program.is_unseen_trait(trait_) => Role::Marker,
+            true => role_named(&item.name),
+            false => Role::Ordinary,
+        };
         *self.items.roles.entry(trait_).or_insert_with(role)
     }
 }
 
-impl Infer<'_, '_> {
+impl Infer<'_> {
     /// With `Yes`, the types have been unified with the source's, and its own bounds are pending.
     pub(super) fn select(&mut self, trait_: ItemId, args: &Args, span: Span) -> Result<Selection> {
         let role = self.session.role(trait_);
         let self_ty = self.table.shallow(&args[0]).clone();
         let builtin = |holds| if holds { Selection::Yes(Source::Builtin(Ty::Never)) } else { Selection::No };
         match (role, self.table.unknown(&self_ty)) {
-            (Role::Marker, _) => return Ok(builtin(true)),
+            (Role::Marker, _) => return Ok(self.marker_holds(trait_, &self_ty, span)?.map_or(Selection::Ambiguous, builtin)),
             (_, Some(Unknown::Any)) => return Ok(Selection::Ambiguous),
             (Role::Family(has), Some(Unknown::Float)) => return Ok(builtin(has(Scalar::F32))),
             (Role::Family(has), Some(_)) if has(Scalar::I32) == has(Scalar::U32) => {
@@ -196,10 +204,10 @@ impl Infer<'_, '_> {
         Ok(if self.table.unify(&params, inputs) { Selection::Yes(Source::Builtin(result)) } else { Selection::No })
     }
 
-    fn select_impl(&mut self, trait_: ItemId, role: Role, args: &Args, span: Span) -> Result<Selection> {
+    pub(super) fn select_impl(&mut self, trait_: ItemId, role: Role, args: &Args, span: Span) -> Result<Selection> {
         let mut candidates = Vec::new();
         let derived = if matches!(role, Role::Derivable) { self.derived_impl(trait_, &args[0])? } else { None };
-        let impls = self.session.impls_of(trait_, self.table.shallow(&args[0]))?;
+        let impls = self.session.impls_of(trait_, self.table.shallow(&args[0]), self.wanted(&args[0]))?;
         for (id, header) in derived.iter().chain(impls.iter()) {
             if header.iter().zip(args.iter()).all(|(pattern, ty)| self.may_match(pattern, ty))
                 && self.probe(|this| this.match_impl(*id, header, args, span))?.is_some()
@@ -227,16 +235,10 @@ impl Infer<'_, '_> {
         }
         let is_known = |ty: &Ty| !self.table.resolve(ty).has_unknowns();
         let (id, header) = match candidates[..] {
+            [] if self.is_derived_elsewhere(trait_, role, &args[0]) => return Ok(Selection::Yes(Source::Derive)),
             [] => return Ok(Selection::No),
             [only] => only,
-            _ if args.iter().all(is_known) => {
-                self.settle_overlap(&mut candidates, span)?;
-                candidates
-                    .iter()
-                    .copied()
-                    .find(|(_, header)| !matches!(header[0], Ty::Param(_)))
-                    .unwrap_or(candidates[0])
-            }
+            _ if args.iter().all(is_known) => self.settle_overlap(trait_, candidates, args, span)?,
             _ => return Ok(Selection::Ambiguous),
         };
         let Some(impl_args) = self.match_impl(id, header, args, span)? else { return Ok(Selection::No) };
@@ -244,24 +246,42 @@ impl Infer<'_, '_> {
         Ok(Selection::Yes(Source::Impl(id, impl_args)))
     }
 
-    /// rustc allows no overlap, so a user's `impl` overlaps another only through a marker, which we take to hold for
-    /// every type. An `impl` gives way to a special case of its header, and then to one without bounds.
-    fn settle_overlap(&mut self, candidates: &mut Vec<(ItemId, &Args)>, span: Span) -> Result<()> {
-        if candidates.iter().all(|(id, _)| self.session.program.item(*id).span.is_library()) {
-            return Ok(());
-        }
-        let all = candidates.clone();
-        let mut includes = |(id, header): (ItemId, &Args), (_, other): (ItemId, &Args)| {
-            self.probe(|this| matches!(this.match_impl(id, header, other, span), Ok(Some(_))))
-        };
-        candidates.retain(|own| !all.iter().any(|other| includes(*own, *other) && !includes(*other, *own)));
-        for candidate in candidates.clone() {
-            if self.session.bounds(candidate.0)?.is_empty() {
-                *candidates = vec![candidate];
-                break;
+    fn wanted(&self, ty: &Ty) -> Wanted {
+        match (self.table.shallow(ty), self.table.unknown(ty)) {
+            (_, Some(Unknown::Any)) => Wanted::Any,
+            (_, Some(_)) => Wanted::AnyScalar,
+            (Ty::Scalar(scalar), _) => Wanted::Only(Subject::Scalar(*scalar)),
+            (Ty::App(Head::Adt(id), _), _) if let Some(def) = self.session.program.item(*id).def => {
+                Wanted::Only(Subject::Adt(def))
             }
+            _ => Wanted::Only(Subject::Other),
         }
-        Ok(())
+    }
+
+    fn is_derived_elsewhere(&self, trait_: ItemId, role: Role, ty: &Ty) -> bool {
+        let (Role::Ordinary, Some(Head::Adt(id))) = (role, self.table.shallow(ty).head()) else { return false };
+        let program = &self.session.program;
+        program.item(id).adt().is_some_and(|adt| adt.derives.contains(&program.item(trait_).name))
+    }
+
+    /// rustc allows no overlap. So either the library's `impl`s are more general than the real ones, or a bound holds
+    /// for us that doesn't for rustc.
+    fn settle_overlap<'h>(&mut self, trait_: ItemId, all: Vec<(ItemId, &'h Args)>, args: &Args, span: Span) -> Result<(ItemId, &'h Args)> {
+        let (mut users, library): (Vec<_>, Vec<_>) = all.into_iter().partition(|(id, _)| !self.session.program.item(*id).span.is_library());
+        if users.is_empty() {
+            return Ok(library.iter().copied().find(|(_, header)| !matches!(header[0], Ty::Param(_))).unwrap_or(library[0]));
+        }
+        if users.len() > 1 {
+            let outer = std::mem::replace(&mut self.doubts.fail, true);
+            users.retain(|(id, header)| self.probe(|this| this.impl_may_apply(*id, header, args, span)));
+            self.doubts.fail = outer;
+        }
+        let [only] = users[..] else {
+            let (name, ty) = (&self.session.program.item(trait_).name, self.show(&args[0]));
+            let message = format!("a shader can't tell which `impl` of `{name}` is for `{ty}`; call a function of your own instead");
+            return Err(Error::shader(span, message));
+        };
+        Ok(only)
     }
 
     /// Whether a bound with unknowns is a case of one that is being tried. Like rustc, we then wait to know more.
@@ -296,12 +316,16 @@ impl Infer<'_, '_> {
     pub(super) fn match_impl(&mut self, id: ItemId, header: &[Ty], args: &[Ty], span: Span) -> Result<Option<Args>> {
         let impl_args = self.fresh_args(id);
         let header = header.iter().map(|ty| self.normalize(&ty.subst(&impl_args), span)).collect::<Result<Args>>()?;
-        Ok(self.table.unify_all(&header, args).then_some(impl_args))
+        let item = self.session.program.item(id);
+        let mut must_be_sized = item.generics.iter().zip(impl_args.iter()).filter(|(generic, _)| !generic.may_be_unsized);
+        let fits = self.table.unify_all(&header, args) && (item.span.is_library() || must_be_sized.all(|(_, ty)| self.is_sized(ty)));
+        Ok(fits.then_some(impl_args))
     }
 
     /// Whether nothing known rules an `impl` out. To be called in a probe.
     pub(super) fn impl_may_apply(&mut self, id: ItemId, header: &[Ty], args: &[Ty], span: Span) -> bool {
         let Ok(Some(impl_args)) = self.match_impl(id, header, args, span) else { return false };
-        self.deeper(span, |this| this.require_bounds(id, &impl_args, span).and_then(|()| this.solve())).is_ok()
+        let holds = |this: &mut Self| this.require_bounds(id, &impl_args, span).and_then(|()| this.solve());
+        self.choosing(|this| this.deeper(span, holds)).is_ok()
     }
 }

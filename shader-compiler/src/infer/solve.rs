@@ -6,7 +6,7 @@ use super::ty::*;
 use super::{Infer, Role};
 use crate::diagnostic::{Error, Result, Span};
 use crate::parse::ast::ItemId;
-use crate::parse::tree::Namespace;
+use crate::map::Namespace;
 use crate::scalar::Scalar;
 
 /// How often a bound may lead to further ones, in one go.
@@ -18,10 +18,10 @@ pub(super) fn endless(span: Span) -> Box<Error> {
     Error::rust(span, "the bounds here never end")
 }
 
-impl Infer<'_, '_> {
+impl Infer<'_> {
     pub(super) fn require(&mut self, predicate: &Predicate, span: Span) -> Result<()> {
-        if !matches!(predicate, Predicate::Implements(trait_, _) if matches!(self.session.role(*trait_), Role::Marker))
-        {
+        let is_marker = matches!(predicate, Predicate::Implements(id, _) if matches!(self.session.role(*id), Role::Marker));
+        if self.is_choosing || !is_marker {
             let predicate = self.normalize_predicate(predicate, span)?;
             self.pending.push((predicate, span));
         }
@@ -90,6 +90,8 @@ impl Infer<'_, '_> {
             Predicate::Implements(trait_, args) => match self.select(*trait_, args, span)? {
                 Selection::Yes(_) => Ok(true),
                 Selection::Ambiguous => Ok(false),
+                // rustc has checked the bound. An `impl` that we can't see is missed only if something calls it.
+                Selection::No if !self.is_choosing && !self.session.program.item(*trait_).span.is_library() => Ok(true),
                 Selection::No => Err(self.unimplemented(*trait_, args, span)),
             },
             Predicate::Equals(projection, ty) => match self.project(projection, span)? {
@@ -100,12 +102,20 @@ impl Infer<'_, '_> {
     }
 
     pub(super) fn unimplemented(&mut self, trait_: ItemId, args: &[Ty], span: Span) -> Box<Error> {
+        if let Some(error) = self.foreign_error(&args[0], span) {
+            return error;
+        }
         let (name, ty) = (self.session.program.item(trait_).name.clone(), self.show(&args[0]));
-        let help = match self.session.role(trait_) {
-            Role::Derivable => "put `#[shader]` above the `#[derive]`, or the `impl` in the type's `#[shader] mod`",
-            _ => "an `impl` must be in a `#[shader] mod`, with its type or its trait",
-        };
+        let help = "if another crate's macro writes the `impl`, write it by hand";
         Error::rust(span, format!("a shader can't see that `{ty}` implements `{name}`; {help}"))
+    }
+
+    /// What to say about a type, or one behind its references, if a shader can't have it.
+    pub(super) fn foreign_error(&self, ty: &Ty, span: Span) -> Option<Box<Error>> {
+        match self.table.shallow(ty) {
+            Ty::App(Head::Foreign(number), _) => Some(self.session.program.foreign_error(*number, span)),
+            ty => self.foreign_error(ty.pointee()?, span),
+        }
     }
 
     /// The outermost level of a type, after trying all that could settle it.
@@ -211,7 +221,7 @@ impl Infer<'_, '_> {
         let trait_ = item.parent.ok_or_else(|| Error::bug(span, "an associated type has no trait"))?;
         match self.select(trait_, args, span)? {
             Selection::Ambiguous => Ok(None),
-            Selection::No => Err(self.unimplemented(trait_, args, span)),
+            Selection::No | Selection::Yes(Source::Derive) => Err(self.unimplemented(trait_, args, span)),
             Selection::Yes(Source::Builtin(output)) => Ok(Some(output)),
             Selection::Yes(Source::Assumed) => {
                 let projection = Ty::App(Head::Projection(member), args.clone());
@@ -252,7 +262,7 @@ impl Infer<'_, '_> {
                 self.solve()?;
                 Ok(Source::Impl(id, impl_args.iter().map(|arg| self.simplified(arg, span)).collect::<Result<_>>()?))
             }
-            Selection::Yes(source) => Ok(source),
+            Selection::Yes(source @ (Source::Assumed | Source::Builtin(_))) => Ok(source),
             _ => Err(self.unimplemented(trait_, args, span)),
         }
     }
@@ -271,10 +281,10 @@ impl Infer<'_, '_> {
     }
 }
 
-impl super::Session<'_> {
+impl super::Session {
     /// The trait that declares a member.
     pub fn trait_of(&self, member: ItemId) -> Option<ItemId> {
-        let is_trait = |id: &ItemId| matches!(self.program.item(*id).kind, crate::parse::ast::ItemKind::Trait(_));
+        let is_trait = |id: &ItemId| matches!(self.program.item(*id).kind, crate::parse::ast::ItemKind::Trait);
         self.program.item(member).parent.filter(is_trait)
     }
 }

@@ -3,16 +3,17 @@
 
 use super::Session;
 use super::ty::{Head, Ty};
-use crate::resolve::is_in_float_consts;
+use crate::map::is_float_constant;
 use crate::scalar::Scalar;
 
-impl Session<'_> {
+impl Session {
     /// `ty` has no unknowns that matter, and the library gives it a member of this name.
     pub(super) fn is_stand_in(&self, ty: &Ty, name: &str) -> bool {
         let lane = ty.args().first().and_then(Ty::scalar);
         match ty.head() {
-            None => matches!(ty, Ty::Scalar(Scalar::F32 | Scalar::F64)) && is_in_float_consts(name),
-            Some(Head::Array) => name == "len",
+            None => matches!(ty, Ty::Scalar(Scalar::F32 | Scalar::F64)) && is_float_constant(name),
+            // Of its own, an array has only these. The rest are its slice's.
+            Some(Head::Array) => !matches!(name, "map" | "as_slice" | "as_mut_slice" | "each_ref" | "each_mut"),
             Some(Head::Vector) => vector_lacks(ty, lane, name) || self.is_cast_to_itself(ty, name),
             Some(Head::Adt(id)) if self.program.real_module(id).is_none_or(|module| module == "glam") => {
                 self.is_cast_to_itself(ty, name) || lacks_aligned_twin(&self.show(ty), lane, name)

@@ -46,6 +46,8 @@ pub enum Head {
     WithSign(bool),
     /// The array of as many `u8`s as the argument has bytes.
     Bytes,
+    /// A type that a shader can't have, by its number. Nothing can make a value of it.
+    Foreign(u32),
 }
 
 /// Something that must hold.

@@ -4,8 +4,9 @@ use super::Infer;
 use super::ty::*;
 use crate::diagnostic::{Error, Result, Span};
 use crate::parse::ast::{Base, ItemId, ItemKind, Path, Segment, Type, TypeKind};
-use crate::parse::tree::Namespace;
-use crate::resolve::{Owner, Res};
+use crate::map::Namespace;
+use crate::resolve::Res;
+use crate::resolve::library::Owner;
 
 /// What a path's missing arguments are.
 #[derive(Clone, Copy, PartialEq)]
@@ -14,7 +15,7 @@ pub(super) enum Missing {
     Inferred,
 }
 
-impl Infer<'_, '_> {
+impl Infer<'_> {
     /// A type in the body being inferred.
     pub fn written_type(&mut self, ty: &Type) -> Result<Ty> {
         let raw = self.raw_type(ty)?;
@@ -63,7 +64,17 @@ impl Infer<'_, '_> {
             TypeKind::Constant(id) => Ty::Number(self.session.number(*id)?),
             TypeKind::Never => Ty::Never,
             TypeKind::Infer => self.fresh(),
+            TypeKind::Foreign(message) => self.foreign(message, &[], ty.span)?,
         })
+    }
+
+    /// A type that a shader can't have. Code without `#[shader]` may mention one, as long as nothing makes its values.
+    fn foreign(&mut self, message: &str, arguments: &[Type], span: Span) -> Result<Ty> {
+        if self.session.program.item(self.owner).is_marked {
+            return Err(Error::shader(span, message));
+        }
+        let args = arguments.iter().map(|argument| self.raw_type(argument)).collect::<Result<_>>()?;
+        Ok(Ty::App(Head::Foreign(self.session.program.foreign_type(message)), args))
     }
 
     /// The type that the first `len` segments of a path name.
@@ -80,6 +91,9 @@ impl Infer<'_, '_> {
             _ => {
                 let found = match self.session.program.resolve(path, Namespace::Type) {
                     // A constant's name looks like a type among generic arguments.
+                    Err(error) if len == path.segments.len() && self.session.program.resolve(path, Namespace::Value).is_err() => {
+                        return self.foreign(&error.message, &[], path.span).map_err(|_| error);
+                    }
                     Err(error) => self.session.program.resolve(path, Namespace::Value).map_err(|_| error)?,
                     Ok(found) => found,
                 };
@@ -120,6 +134,10 @@ impl Infer<'_, '_> {
                 ItemKind::Const(_) => Ok(Ty::Number(self.session.number(id)?)),
                 _ => Err(no_type(segment)),
             },
+            Res::ScalarConstant(scalar, name) if scalar.is_int() && matches!(&*name, "MIN" | "MAX") => {
+                Ok(Ty::Number(if &*name == "MIN" { scalar.range().0 } else { scalar.range().1 }))
+            }
+            Res::Unseen(unseen) => self.foreign(&unseen.message(), &segment.arguments, segment.span),
             _ => Err(no_type(segment)),
         }
     }
@@ -154,7 +172,8 @@ impl Infer<'_, '_> {
     pub(super) fn add_bound(&mut self, self_ty: Ty, path: &Path, predicates: &mut Vec<Predicate>) -> Result<()> {
         let (trait_, args) = self.trait_ref(self_ty, path)?;
         predicates.push(Predicate::Implements(trait_, args.clone()));
-        for (name, ty) in path.segments.last().iter().flat_map(|last| &last.bindings) {
+        let last = path.segments.last().filter(|_| !self.session.program.is_unseen_trait(trait_));
+        for (name, ty) in last.iter().flat_map(|last| &last.bindings) {
             let segment = Segment::plain(name, ty.span);
             let projection = self.associated_in(trait_, &args, &segment)?.ok_or_else(|| no_type(&segment))?;
             predicates.push(Predicate::Equals(projection, self.raw_type(ty)?));
@@ -199,7 +218,7 @@ impl Infer<'_, '_> {
         while let Some(id) = owner {
             let item = self.session.program.item(id);
             let own = match &item.kind {
-                ItemKind::Trait(_) if *ty == Ty::Param(0) => Some((id, identity(item.generics.len()))),
+                ItemKind::Trait if *ty == Ty::Param(0) => Some((id, identity(item.generics.len()))),
                 ItemKind::Impl { trait_: Some(path), self_ty, .. } if self.raw_type(self_ty)? == *ty => {
                     Some(self.trait_ref(ty.clone(), path)?)
                 }
@@ -216,9 +235,8 @@ impl Infer<'_, '_> {
             owner = item.parent;
         }
         // The library leaves such bounds out.
-        let traits = self.session.program.owners_of(&segment.name, Owner::Trait)?;
-        let is_own = |id: &&ItemId| self.session.program.item(**id).span.is_library() == segment.span.is_library();
-        let trait_ = *traits.iter().find(is_own).ok_or_else(|| no_type(segment))?;
+        let traits = self.session.program.library_owners(&segment.name, Owner::Trait)?;
+        let trait_ = *traits.first().filter(|_| segment.span.is_library()).ok_or_else(|| no_type(segment))?;
         let args = self.arguments(trait_, vec![ty.clone()], None, Missing::Default)?;
         self.associated_in(trait_, &args, segment)?.ok_or_else(|| no_type(segment))
     }

@@ -14,7 +14,8 @@ mod visit;
 use std::rc::Rc;
 
 pub use self::op::*;
-use crate::diagnostic::{Span, UnitId};
+use crate::diagnostic::Span;
+use crate::resolve::SpliceId;
 use crate::parse::ast::Format;
 use crate::scalar::Scalar;
 
@@ -85,7 +86,7 @@ pub enum MemoryKind {
     Local,
     Table(Value),
     /// A unit's constant that rustc evaluates.
-    Spliced(UnitId),
+    Spliced(SpliceId),
     Workgroup,
     Slice {
         writable: bool,

@@ -9,7 +9,7 @@ use crate::infer::ty::{Args, Head, Ty};
 use crate::infer::{Role, Source};
 use crate::ir::Type;
 use crate::parse::ast::{ItemId, Mutability};
-use crate::parse::tree::Namespace;
+use crate::map::Namespace;
 
 /// What a call of an item with concrete arguments runs.
 #[derive(Clone, Copy)]
@@ -20,7 +20,7 @@ pub(super) enum Callee {
     Operator(Role),
 }
 
-impl Lowering<'_, '_> {
+impl Lowering<'_> {
     fn callee(&mut self, id: ItemId, args: &Args, span: Span) -> Result<Callee> {
         if let Some(known) = self.callees.get(&(id, args.clone())) {
             return Ok(*known);
@@ -44,7 +44,7 @@ impl Lowering<'_, '_> {
     }
 }
 
-impl Builder<'_, '_, '_> {
+impl Builder<'_, '_> {
     pub(super) fn call(&mut self, callee: &Expr, args: &[Expr], result: &Ty) -> Result<()> {
         let mut ty = self.ty(&callee.ty)?;
         if !matches!(callee.kind, Kind::Function) {

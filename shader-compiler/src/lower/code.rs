@@ -4,7 +4,8 @@
 
 use std::rc::Rc;
 
-use crate::diagnostic::{Span, UnitId};
+use crate::diagnostic::Span;
+use crate::resolve::SpliceId;
 use crate::ir::printed::Printed;
 use crate::ir::{Arith, Atomic, Image, Op, Type, Value};
 use crate::parse::ast::{BinaryOp, Format, Name, Unroll};
@@ -111,7 +112,7 @@ pub enum Code {
     /// The value of a constant.
     Evaluate(FunctionId),
     /// A pointer to a unit's constant that rustc evaluates.
-    Spliced(UnitId, Type),
+    Spliced(SpliceId, Type),
     /// Keeps only the value on top when the code ends, or when something jumps to `Target::End`.
     Scope(Option<u32>, Vec<Code>),
     Loop(u32, Unroll, Vec<Code>),

@@ -19,14 +19,14 @@ pub(super) fn binds(condition: &Expr) -> bool {
     }
 }
 
-impl Builder<'_, '_, '_> {
+impl Builder<'_, '_> {
     pub(super) fn value(&mut self, expr: &Expr) -> Result<()> {
         (self.span, self.size) = (expr.span, self.size + 1);
         match &expr.kind {
             Kind::Literal(literal) => self.literal(literal, &expr.ty, false)?,
             Kind::Local(_) | Kind::Field(..) | Kind::Deref(_) | Kind::Index(..) | Kind::Unsize(_) => self.read(expr)?,
             Kind::Borrow(mutability, place) => self.address(place, *mutability)?,
-            Kind::Const(id, _) if self.cx.session.program.is_spliced(*id) => self.read(expr)?,
+            Kind::Const(id, _) if self.cx.session.program.splice_id(*id).is_some() => self.read(expr)?,
             Kind::Const(id, args) => {
                 let args = args.iter().map(|arg| self.ty(arg)).collect::<Result<Vec<_>>>()?;
                 let (id, args) = self.cx.session.concrete(*id).implementation(*id, &args.into(), expr.span)?;

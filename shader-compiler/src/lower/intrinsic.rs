@@ -92,7 +92,7 @@ fn image(name: &str) -> Option<Image> {
     NAMES.iter().find(|(known, _)| name.strip_prefix("image_") == Some(known)).map(|(_, op)| *op)
 }
 
-impl Builder<'_, '_, '_> {
+impl Builder<'_, '_> {
     /// Applies an intrinsic to the `count` values on top.
     pub(super) fn intrinsic(&mut self, name: &str, generics: &[Ty], count: u32, result: &Ty) -> Result<()> {
         let ty = self.cx.type_of(result, self.span)?;

@@ -9,7 +9,7 @@ use crate::ir::layout::{Field, Kind, Layout};
 use crate::parse::ast::{self, ItemId, Repr};
 use crate::scalar::Scalar;
 
-impl Lowering<'_, '_> {
+impl Lowering<'_> {
     pub fn layout_of(&mut self, ty: &Ty, span: Span) -> Result<Rc<Layout>> {
         self.type_in_memory(ty, span)?;
         let name = self.session.show(ty);
@@ -34,7 +34,13 @@ impl Lowering<'_, '_> {
             (Ty::App(Head::Adt(id), args), _) => {
                 let item = self.session.program.item(*id);
                 let repr = item.adt().map_or(Repr::default(), |adt| adt.repr);
+                if repr.is_packed {
+                    return refuse("it is packed; use `#[repr(C)]` alone");
+                }
                 if self.as_enum(ty).is_none() {
+                    if !repr.c && item.variants()[0].fields.len() > 1 {
+                        return refuse("it has no fixed layout; give it `#[shader]`, or `#[repr(C)]`");
+                    }
                     let is_simd = matches!(&*item.name, "Matrix2" | "Quaternion")
                         && args.first() == Some(&Ty::Scalar(Scalar::F32));
                     let align = if is_simd && item.span.is_library() { 16 } else { repr.align };
@@ -45,9 +51,10 @@ impl Lowering<'_, '_> {
                     None if item.span.is_library() => {
                         refuse("it has no fixed layout; use an enum of your own with a `repr`")
                     }
-                    None => refuse("it has no fixed layout; give it a `#[repr(u32)]`, below `#[shader]`"),
+                    None => refuse("it has no fixed layout; give it a `#[repr(u32)]`"),
                 }
             }
+            (Ty::App(Head::Foreign(number), _), _) => Err(self.session.program.foreign_error(*number, span)),
             (Ty::App(Head::Tuple, _), _) => {
                 refuse("a tuple has no fixed layout; use a `#[shader]` struct, or an array")
             }

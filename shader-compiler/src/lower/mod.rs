@@ -20,10 +20,10 @@ use crate::infer::Session;
 use crate::infer::thir::{self, Body, BodyId, Pat};
 use crate::infer::ty::{Args, Head, Ty};
 use crate::ir::Type;
-use crate::parse::ast::{ItemId, ItemKind, LocalId, Mutability, Name};
+use crate::parse::ast::{Item, ItemId, ItemKind, LocalId, Mutability, Name};
 
-pub struct Lowering<'s, 'a> {
-    pub session: &'s mut Session<'a>,
+pub struct Lowering<'s> {
+    pub session: &'s mut Session,
     fast_floats: bool,
     ids: FxHashMap<Instance, FunctionId>,
     functions: Vec<(Instance, Option<Rc<Function>>)>,
@@ -45,8 +45,8 @@ enum Instance {
 }
 
 /// Lowers one function.
-struct Builder<'l, 's, 'a> {
-    cx: &'l mut Lowering<'s, 'a>,
+struct Builder<'l, 's> {
+    cx: &'l mut Lowering<'s>,
     body: Rc<Body>,
     args: Args,
     code: Vec<Code>,
@@ -68,8 +68,8 @@ struct Builder<'l, 's, 'a> {
 /// The user's labels keep their numbers, and ours start above them.
 const FIRST_OWN_LABEL: u32 = 1 << 24;
 
-impl<'s, 'a> Lowering<'s, 'a> {
-    pub fn new(session: &'s mut Session<'a>, fast_floats: bool) -> Self {
+impl<'s> Lowering<'s> {
+    pub fn new(session: &'s mut Session, fast_floats: bool) -> Self {
         let (ids, functions, types, callees, open_types, strings) = Default::default();
         Self { session, fast_floats, ids, functions, types, callees, open_types, strings, holds: 0, has_barrier: false }
     }
@@ -87,13 +87,21 @@ impl<'s, 'a> Lowering<'s, 'a> {
         self.instance(Instance::Item(item, args))
     }
 
-    /// Whether a function is the user's, without lowering it.
-    pub fn is_users(&self, id: FunctionId) -> bool {
+    /// The item that holds a function, if that is the user's.
+    pub fn users_item(&self, id: FunctionId) -> Option<Rc<Item>> {
         let item = match &self.functions[id.0 as usize].0 {
             Instance::Item(item, _) => Some(*item),
             Instance::Closure(body, ..) => self.session.body_by_id(*body, Span::LIBRARY).ok().map(|body| body.item),
         };
-        item.is_some_and(|item| !self.session.program.item(item).span.is_library())
+        item.map(|item| self.session.program.item(item)).filter(|item| !item.span.is_library())
+    }
+
+    /// The items whose code has been lowered.
+    pub fn reached_items(&self) -> impl Iterator<Item = ItemId> {
+        self.functions.iter().filter_map(|lowered| match lowered {
+            (Instance::Item(item, _), Some(_)) => Some(*item),
+            _ => None,
+        })
     }
 
     pub fn function(&mut self, id: FunctionId) -> Result<Rc<Function>> {
@@ -143,7 +151,7 @@ impl<'s, 'a> Lowering<'s, 'a> {
     }
 }
 
-impl Builder<'_, '_, '_> {
+impl Builder<'_, '_> {
     fn routine(&mut self, routine: &thir::Routine, params: &mut Vec<Param>) -> Result<()> {
         for (pat, ty) in &routine.params {
             let (slot, ty) = (Slot(params.len() as u32), self.ty(ty)?);

@@ -15,7 +15,7 @@ fn builtin(ty: &Ty) -> Option<&Ty> {
     Some(ty.pointee().unwrap_or(ty)).filter(|ty| ty.scalar().is_some() || ty.head() == Some(Head::Vector))
 }
 
-impl Builder<'_, '_, '_> {
+impl Builder<'_, '_> {
     /// Loads the operand on top if it is a reference, and returns its type.
     fn operand(&mut self, ty: &Ty) -> Result<Type> {
         let lowered = self.cx.type_of(ty.pointee().unwrap_or(ty), self.span)?;

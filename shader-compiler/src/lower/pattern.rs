@@ -59,7 +59,7 @@ fn cases(pat: &Pat) -> Vec<Pat> {
     }
 }
 
-impl Builder<'_, '_, '_> {
+impl Builder<'_, '_> {
     /// Declares a pattern's variables. `zeroed` is for those that code may read after a panic left them unset.
     fn declare_variables(&mut self, pat: &Pat, zeroed: bool) -> Result<()> {
         for local in variables(pat) {

@@ -86,7 +86,7 @@ pub fn is_place(expr: &Expr) -> bool {
     }
 }
 
-impl Builder<'_, '_, '_> {
+impl Builder<'_, '_> {
     pub(super) fn local(&self, local: LocalId) -> Place {
         self.places.get(&local).cloned().unwrap_or(Place::Slot(Slot(self.first_local + local.0)))
     }
@@ -136,9 +136,9 @@ impl Builder<'_, '_, '_> {
                 self.address(base, mutability)?;
                 self.push(Code::Field(*index));
             }
-            Kind::Const(id, _) if self.cx.session.program.is_spliced(*id) && mutability == Mutability::Shared => {
-                let (unit, ty) = (self.cx.session.program.item(*id).span.unit, self.type_of(&expr.ty)?);
-                self.push(Code::Spliced(unit, ty));
+            Kind::Const(id, _) if mutability == Mutability::Shared && let Some(splice) = self.cx.session.program.splice_id(*id) => {
+                let ty = self.type_of(&expr.ty)?;
+                self.push(Code::Spliced(splice, ty));
             }
             Kind::Unsize(array) => {
                 self.address(array, mutability)?;

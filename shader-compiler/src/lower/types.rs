@@ -15,7 +15,7 @@ const MAX_LEAVES: u64 = 1 << 16;
 /// The most values that an array may print.
 const MAX_PRINTED: u64 = 1024;
 
-impl Lowering<'_, '_> {
+impl Lowering<'_> {
     /// Replaces the projections in a type that has no parameters.
     pub fn simplified(&mut self, ty: Ty, owner: ItemId, span: Span) -> Result<Ty> {
         if !ty.any(&|part| {
@@ -99,7 +99,12 @@ impl Lowering<'_, '_> {
             (Head::Vector, Some(len)) => return Ok(Type::Vector(self.type_in_memory(&args[0], span)?.lane(), len)),
             (Head::Ref(_), _) if args[0].head() == Some(Head::Slice) => parts.extend([Type::Pointer, Type::U32]),
             (Head::Ref(_), _) => return Ok(Type::Pointer),
-            (Head::Fn(_) | Head::Constructor(..), _) => {}
+            (Head::Fn(_) | Head::Constructor(..) | Head::Foreign(_), _) => {}
+            (Head::Adt(id), _) if self.session.program.drop_impl(id)?.is_some() => {
+                let name = &self.session.program.item(id).name;
+                let message = format!("a shader doesn't run the `Drop` of `{name}`; call a method of your own instead");
+                return Err(Error::shader(span, message));
+            }
             (Head::Tuple | Head::Adt(_), _) => {
                 let id = self.as_enum(ty);
                 parts.extend(id.map(|_| Type::U32));

@@ -3,16 +3,14 @@
 
 use std::rc::Rc;
 
-use crate::diagnostic::Span;
+use crate::diagnostic::{Error, Span};
+pub use crate::map::{DefId, Namespace, Reach, Root, ScopeId};
 use crate::scalar::Scalar;
 
 pub type Name = Rc<str>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ItemId(pub u32);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct ScopeId(pub u32);
 
 /// A variable of one function, or of a closure in it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -39,21 +37,17 @@ pub struct Item {
     pub bounds: Vec<(Rc<Type>, Rc<Path>)>,
     /// Where it is written, unless that is the library.
     pub scope: Option<ScopeId>,
-    pub reach: Reach,
+    /// It on the map, unless it is the library's or has no name.
+    pub def: Option<DefId>,
+    /// Whether `#[shader]` asks for all of it to be checked.
+    pub is_marked: bool,
     pub kind: ItemKind,
-}
-
-/// Where an item or a field can be seen from.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Reach {
-    Everywhere,
-    /// Its crate, or a part of that which is larger than the unit.
-    Crate,
-    Module(ScopeId),
 }
 
 pub struct Generic {
     pub name: Name,
+    /// Whether it has `?Sized`.
+    pub may_be_unsized: bool,
     /// The type of a const parameter.
     pub constant: Option<Type>,
     pub default: Option<Type>,
@@ -66,13 +60,11 @@ pub enum ItemKind {
     Adt(Adt),
     /// A type alias, or an associated type with its bounds.
     Alias(Option<Type>, Vec<Rc<Path>>),
-    Trait(Vec<ItemId>),
+    Trait,
     Impl {
         trait_: Option<Rc<Path>>,
         self_ty: Type,
-        members: Vec<ItemId>,
     },
-    Mod(ScopeId),
     /// Stands in while the item is being parsed.
     Pending,
 }
@@ -86,6 +78,8 @@ pub struct Function {
     /// The bounds of each `impl Trait` in the result.
     pub opaques: Vec<Vec<Rc<Path>>>,
     pub body: Option<Expr>,
+    /// What the body has that a shader can't. That matters only once it is called.
+    pub refusals: Vec<Error>,
     pub label: LabelId,
     pub locals: Vec<Local>,
 }
@@ -114,7 +108,6 @@ pub struct Attribute {
 
 pub struct Adt {
     pub is_enum: bool,
-    pub lifetimes: usize,
     /// A struct has one.
     pub variants: Vec<Variant>,
     pub derives: Vec<Name>,
@@ -124,6 +117,7 @@ pub struct Adt {
 #[derive(Clone, Copy, Default)]
 pub struct Repr {
     pub c: bool,
+    pub is_packed: bool,
     pub tag: Option<Scalar>,
     pub align: u32,
 }
@@ -147,22 +141,22 @@ pub struct Field {
     /// A tuple's fields have their numbers for names.
     pub name: Name,
     pub reach: Reach,
-    pub span: Span,
     pub ty: Type,
     pub attributes: Vec<Attribute>,
 }
 
 pub struct Path {
     pub base: Base,
+    /// Where it is written, unless that is the library.
+    pub scope: Option<ScopeId>,
     pub segments: Vec<Segment>,
     pub span: Span,
 }
 
 /// Where a path starts.
 pub enum Base {
-    Scope(ScopeId),
-    /// The library, whatever is in scope.
-    Library,
+    /// A name. Without a scope, it is the library's.
+    Name(Root),
     /// A type, as in `T::Item`, `Self::new` or `<T as Trait>::f`. There may be no segments.
     Type(Rc<Type>, Option<Rc<Path>>),
 }
@@ -195,6 +189,8 @@ pub enum TypeKind {
     Constant(ItemId),
     Never,
     Infer,
+    /// One that a shader can't have, such as a pointer, and what to say about it.
+    Foreign(Name),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -365,6 +361,12 @@ impl Item {
     /// The variants of a struct or an enum, and none of anything else.
     pub fn variants(&self) -> &[Variant] {
         self.adt().map_or(&[], |adt| &adt.variants)
+    }
+}
+
+impl Generic {
+    pub fn new(name: Name, may_be_unsized: bool) -> Self {
+        Self { name, may_be_unsized, constant: None, default: None }
     }
 }
 

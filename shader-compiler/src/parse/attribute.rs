@@ -1,4 +1,4 @@
-//! Attributes: `cfg`, which the macro has settled, and those that mean something to a shader.
+//! Attributes: `cfg`, which is settled before syn sees it, and those that mean something to a shader.
 
 use syn::ext::IdentExt;
 use syn::parse::{ParseStream, Parser as _};
@@ -7,8 +7,7 @@ use syn::{Token, token};
 use super::*;
 
 /// The attributes that the compiler reads. Any other means nothing to a shader.
-const KNOWN: [&str; 12] = [
-    "shader",
+const KNOWN: [&str; 11] = [
     "derive",
     "repr",
     "builtin",
@@ -21,6 +20,10 @@ const KNOWN: [&str; 12] = [
     "centroid",
     "sample",
 ];
+
+pub(super) fn is_read(attribute: &crate::map::Attribute) -> bool {
+    KNOWN.iter().chain(&["default", "track_caller"]).any(|name| attribute.is(name))
+}
 
 impl Parser<'_> {
     /// Whether `cfg` leaves in what has these attributes.
@@ -49,17 +52,13 @@ impl Parser<'_> {
         Ok(parsed)
     }
 
-    /// The options of the unit's own `#[shader(...)]`, which the macro writes as the item's first attribute.
-    pub fn unit_options(&mut self, text: &str, root: ItemId) -> Result<Vec<Attribute>> {
-        let outer = |input: ParseStream| {
-            let attributes = input.call(syn::Attribute::parse_outer);
-            input.parse::<proc_macro2::TokenStream>()?;
-            attributes
-        };
-        let attributes = outer.parse_str(text).map_err(|error| self.syntax_error(&error))?;
+    /// The options in the `#[shader(...)]` of an item.
+    pub fn shader_options(&mut self, def: DefId, root: ItemId, tokens: &[crate::source::Token]) -> Result<Vec<Attribute>> {
+        self.move_to(def);
         self.owner = Owner { item: Some(root), ..Owner::default() };
-        let first = self.attributes(&attributes[..attributes.len().min(1)])?.pop();
-        Ok(first.filter(|first| &*first.name == "shader").map_or(Vec::new(), |first| first.arguments))
+        let stream = self.stream(tokens, 0)?;
+        let options = (|input: ParseStream| self.options("shader", input)).parse2(stream);
+        options.map_err(|error| Error::shader(self.span(error.span()), error))?
     }
 
     fn word(&self, name: Name, span: proc_macro2::Span) -> Attribute {

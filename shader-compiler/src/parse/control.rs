@@ -2,7 +2,18 @@
 
 use syn::Expr as E;
 
+use super::expansion::Expanded;
 use super::*;
+use crate::map::skim;
+use crate::source::Delimiter;
+
+/// The statements of a block so far.
+#[derive(Default)]
+struct Statements {
+    all: Vec<Stmt>,
+    /// Whether the last is the block's value.
+    has_tail: bool,
+}
 
 impl Parser<'_> {
     pub(super) fn control(&mut self, expr: &E) -> Result<Expr> {
@@ -22,7 +33,7 @@ impl Parser<'_> {
             }
             E::Let(it) => {
                 let value = self.boxed(&it.expr)?;
-                (ExprKind::Let(self.refutable(&it.pat)?, value), it.let_token.span)
+                (ExprKind::Let(self.pattern(&it.pat)?, value), it.let_token.span)
             }
             E::Match(it) => {
                 let (value, mut arms) = (self.boxed(&it.expr)?, Vec::new());
@@ -56,55 +67,76 @@ impl Parser<'_> {
     }
 
     pub(super) fn block(&mut self, block: &syn::Block) -> Result<Expr> {
-        let outer = self.scope;
-        if block.stmts.iter().any(|stmt| matches!(stmt, syn::Stmt::Item(_))) {
-            self.scope = Some(self.tree.add_scope(self.id, ScopeKind::Block, outer));
+        let (outer, open, mut stmts) = ((self.scope, self.macros), block.brace_token.span.open(), Statements::default());
+        self.scoped(|this| {
+            this.enter_block(open);
+            this.statements(&block.stmts, &mut stmts);
+        });
+        (self.scope, self.macros) = outer;
+        let tail = match stmts.all.pop_if(|_| stmts.has_tail) {
+            Some(Stmt::Expr(tail)) => Some(Box::new(tail)),
+            _ => None,
+        };
+        Ok(ExprKind::Block(stmts.all, tail).at(self.span(open)))
+    }
+
+    /// A block has a scope of its own if it may have items.
+    fn enter_block(&mut self, open: proc_macro2::Span) {
+        let Some((outer, braces)) = self.scope.zip(self.token(open).cloned()) else { return };
+        if braces.inside(Delimiter::Brace).is_some_and(|inside| !skim::items(inside).is_empty()) {
+            let block = self.map.block(&braces, outer, self.macros);
+            self.map.defs_in(block).into_iter().for_each(|def| self.map.index_impl(def));
+            self.scope = Some(block);
+            self.body.visible.push(Visible::Items(block));
         }
-        let (stmts, tail) = self.scoped(|this| this.statements(&block.stmts));
-        self.scope = outer;
-        Ok(ExprKind::Block(stmts, tail).at(self.span(block.brace_token.span.open())))
     }
 
     /// After an error in one statement, the others are still checked.
-    fn statements(&mut self, source: &[syn::Stmt]) -> (Vec<Stmt>, Option<Box<Expr>>) {
-        // An item hides the variables of its name that were declared outside the block.
+    fn statements(&mut self, source: &[syn::Stmt], stmts: &mut Statements) {
         for stmt in source {
-            let ident = match stmt {
-                syn::Stmt::Item(syn::Item::Fn(it)) if self.enabled(&it.attrs) => &it.sig.ident,
-                syn::Stmt::Item(syn::Item::Const(it)) if self.enabled(&it.attrs) => &it.ident,
-                _ => continue,
-            };
-            if self.body.visible.iter().any(|(name, ..)| *ident == **name) {
-                let message = format!("`{ident}` hides a variable of the same name; rename one of them");
-                self.findings.errors.push(*Error::shader(self.span(ident.span()), message));
+            if let Err(error) = self.statement(stmt, stmts) {
+                self.body.refusals.push(*error);
             }
         }
-        let (mut stmts, mut has_tail) = (Vec::new(), false);
-        for stmt in source {
-            let (parsed, is_open) = match stmt {
-                syn::Stmt::Local(it) if self.enabled(&it.attrs) => (self.let_stmt(it), false),
-                syn::Stmt::Expr(it, semi) if self.enabled(expr::attributes_of(it)) => {
-                    (self.expr(it).map(Stmt::Expr), semi.is_none())
-                }
-                syn::Stmt::Macro(it) if self.enabled(&it.attrs) => {
-                    (self.macro_expr(&it.mac).map(Stmt::Expr), it.semi_token.is_none())
-                }
-                syn::Stmt::Item(item) => {
-                    self.inner_item(item);
-                    continue;
-                }
-                _ => continue,
-            };
-            has_tail = is_open && parsed.is_ok();
-            match parsed {
-                Ok(stmt) => stmts.push(stmt),
-                Err(error) => self.findings.errors.push(*error),
+    }
+
+    fn statement(&mut self, source: &syn::Stmt, stmts: &mut Statements) -> Result<()> {
+        let (stmt, is_open) = match source {
+            syn::Stmt::Local(it) if self.enabled(&it.attrs) => (self.let_stmt(it)?, false),
+            syn::Stmt::Macro(syn::StmtMacro { attrs, mac, semi_token: semi })
+            | syn::Stmt::Expr(E::Macro(syn::ExprMacro { attrs, mac }), semi)
+                if self.enabled(attrs) =>
+            {
+                return self.macro_statement(mac, semi.is_none(), stmts);
+            }
+            syn::Stmt::Expr(it, semi) if self.enabled(expr::attributes_of(it)) => {
+                (Stmt::Expr(self.expr(it)?), semi.is_none())
+            }
+            syn::Stmt::Item(syn::Item::Macro(it)) => {
+                self.define_macro(&it.mac);
+                return Ok(());
+            }
+            // Any other item is on the map.
+            _ => return Ok(()),
+        };
+        stmts.all.push(stmt);
+        stmts.has_tail = is_open;
+        Ok(())
+    }
+
+    fn macro_statement(&mut self, mac: &syn::Macro, is_open: bool, stmts: &mut Statements) -> Result<()> {
+        match self.expand(mac)? {
+            Expanded::Tokens(tokens) => self.in_expansion(&tokens, syn::Block::parse_within, |this, source| {
+                this.statements(source, stmts);
+                Ok(())
+            })?,
+            Expanded::Standard(name) => {
+                stmts.all.push(Stmt::Expr(self.standard_macro(&name, mac)?));
+                stmts.has_tail = true;
             }
         }
-        match stmts.pop_if(|_| has_tail) {
-            Some(Stmt::Expr(tail)) => (stmts, Some(Box::new(tail))),
-            _ => (stmts, None),
-        }
+        stmts.has_tail &= is_open;
+        Ok(())
     }
 
     fn let_stmt(&mut self, local: &syn::Local) -> Result<Stmt> {
@@ -115,29 +147,16 @@ impl Parser<'_> {
         let value = local.init.as_ref().map(|init| self.expr(&init.expr));
         let otherwise = local.init.as_ref().and_then(|init| init.diverge.as_ref()).map(|(_, it)| self.boxed(it));
         // The variables are declared even after an error, so that their uses raise no more.
-        let pat = if otherwise.is_some() { self.refutable(pat)? } else { self.irrefutable(pat)? };
+        let pat = self.pattern(pat)?;
         Ok(Stmt::Let { pat, ty: ty.transpose()?, value: value.transpose()?, otherwise: otherwise.transpose()? })
     }
 
     fn arm(&mut self, arm: &syn::Arm) -> Result<Arm> {
         let (pat, guard) = match &arm.pat {
-            syn::Pat::Guard(guarded) => (self.refutable(&guarded.pat)?, Some(self.expr(&guarded.guard)?)),
-            pat => (self.refutable(pat)?, None),
+            syn::Pat::Guard(guarded) => (self.pattern(&guarded.pat)?, Some(self.expr(&guarded.guard)?)),
+            pat => (self.pattern(pat)?, None),
         };
         Ok(Arm { pat, guard, body: self.expr(&arm.body)? })
-    }
-
-    fn label(&self, name: Option<&syn::Lifetime>, kind: LabelKind, span: proc_macro2::Span) -> Result<LabelId> {
-        let name = name.map(|name| name_of(&name.ident));
-        for label in self.body.labels.iter().rev() {
-            if if name.is_some() { label.name == name } else { label.kind == kind } {
-                return Ok(label.id);
-            }
-            if label.kind == LabelKind::Body {
-                break;
-            }
-        }
-        Err(Error::rust(self.span(span), "there is no such loop or label"))
     }
 
     fn a_loop(
@@ -145,7 +164,7 @@ impl Parser<'_> {
         name: &Option<syn::Label>,
         body: impl FnOnce(&mut Self, LabelId) -> Result<Expr>,
     ) -> Result<ExprKind> {
-        let unrolled = self.unit.is_none() && name.as_ref().is_some_and(|label| label.name.ident == "unroll");
+        let unrolled = self.scope.is_none() && name.as_ref().is_some_and(|label| label.name.ident == "unroll");
         let unroll = if unrolled { Unroll::Fully } else { Unroll::No };
         self.labelled(name.as_ref(), LabelKind::Loop, |this, label| {
             Ok(ExprKind::Loop(label, unroll, Box::new(this.scoped(|this| body(this, label))?)))
@@ -167,7 +186,7 @@ impl Parser<'_> {
         let a_loop = self.a_loop(&source.label, |this, label| {
             let borrow = ExprKind::Borrow(Mutability::Mutable, Box::new(ExprKind::Local(iterator).at(span))).at(span);
             let some =
-                PatKind::Tuple(Some(library_path("Option::Some", span)), vec![this.irrefutable(&source.pat)?], None);
+                PatKind::Tuple(Some(library_path("Option::Some", span)), vec![this.pattern(&source.pat)?], None);
             let arms = vec![
                 arm(some.at(span), this.block(&source.body)?),
                 arm(PatKind::Wild.at(span), ExprKind::Break(label, None).at(span)),
@@ -200,8 +219,8 @@ impl Parser<'_> {
         let first_local = LocalId(self.body.locals.len() as u32);
         let parse = |this: &mut Self, label| -> Result<Closure> {
             let param = |input: &syn::Pat| match input {
-                syn::Pat::Type(typed) => Ok((this.irrefutable(&typed.pat)?, this.ty(&typed.ty)?)),
-                pat => Ok((this.irrefutable(pat)?, TypeKind::Infer.at(span))),
+                syn::Pat::Type(typed) => Ok((this.pattern(&typed.pat)?, this.ty(&typed.ty)?)),
+                pat => Ok((this.pattern(pat)?, TypeKind::Infer.at(span))),
             };
             let params = source.inputs.iter().map(param).collect::<Result<_>>()?;
             let result = this.return_type(&source.output, TypeKind::Infer, source.inputs_begin.span)?;

@@ -100,7 +100,7 @@ impl Parser<'_> {
                 return Ok(ExprKind::Local(local).at(span));
             }
         }
-        let path = self.path(expr.qself.as_ref(), &expr.path, Namespace::Value)?;
+        let path = self.path(expr.qself.as_ref(), &expr.path)?;
         let span = path.span;
         Ok(ExprKind::Path(path).at(span))
     }
@@ -181,8 +181,8 @@ impl Parser<'_> {
         let span = self.span(first_span(&expr.left));
         let value = self.expr(&expr.right)?;
         let mut target = &*expr.left;
-        while let E::Paren(inner) = target {
-            target = &inner.expr;
+        while let E::Paren(syn::ExprParen { expr, .. }) | E::Group(syn::ExprGroup { expr, .. }) = target {
+            target = expr;
         }
         if !matches!(target, E::Tuple(_) | E::Array(_) | E::Call(_) | E::Struct(_) | E::Infer(_)) {
             return Ok(ExprKind::Assign(None, self.boxed(target)?, Box::new(value)).at(span));
@@ -218,7 +218,7 @@ impl Parser<'_> {
     }
 
     fn struct_expr(&mut self, expr: &syn::ExprStruct) -> Result<Expr> {
-        let path = self.path(expr.qself.as_ref(), &expr.path, Namespace::Type)?;
+        let path = self.path(expr.qself.as_ref(), &expr.path)?;
         let mut fields = Vec::new();
         for field in &expr.fields {
             if self.enabled(&field.attrs) {
@@ -251,6 +251,7 @@ pub(super) fn first_span(expr: &E) -> proc_macro2::Span {
         E::Unary(syn::ExprUnary { op: syn::UnOp::Neg(token), .. }) => token.span,
         E::Unary(syn::ExprUnary { op: syn::UnOp::Deref(token), .. }) => token.span,
         E::Unary(it) => first_span(&it.expr),
+        E::Group(it) => first_span(&it.expr),
         E::Binary(it) => first_span(&it.left),
         E::Cast(it) => first_span(&it.expr),
         E::Call(it) => first_span(&it.func),

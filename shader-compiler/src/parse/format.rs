@@ -34,10 +34,11 @@ impl Parser<'_> {
         let mut arguments = Arguments { values: leading, names: Vec::new(), first, next: first, slots, span };
         let mut text = prefix.to_owned();
         if let [template, rest @ ..] = user {
-            let syn::Expr::Lit(syn::ExprLit { lit: syn::Lit::Str(template), .. }) = &template.value else {
-                return self.refuse(expr::first_span(&template.value), "a shader's message must be a string literal");
+            let at = expr::first_span(&template.value);
+            let Some(template) = self.text(template) else {
+                return self.refuse(at, "a shader's message must be a string literal");
             };
-            arguments.span = self.span(template.span());
+            arguments.span = self.span(at);
             for argument in rest {
                 let value = match &argument.value {
                     syn::Expr::Assign(named) if let syn::Expr::Path(name) = &*named.left => {
@@ -49,7 +50,7 @@ impl Parser<'_> {
                 };
                 arguments.values.push(self.expr(value)?);
             }
-            text += &self.number_placeholders(&template.value(), &mut arguments)?;
+            text += &self.number_placeholders(&template, &mut arguments)?;
         }
         let format = Format { kind, text: text + suffix, slots: arguments.slots };
         Ok(ExprKind::Report(Rc::new(format), arguments.values).at(span))
@@ -106,7 +107,7 @@ impl Parser<'_> {
         } else if let Some((_, index)) = arguments.names.iter().find(|(known, _)| known == name) {
             *index
         } else {
-            let value = match (self.local(name, span), syn::parse_str::<syn::Ident>(name)) {
+            let value = match (self.local(&name.into(), span), syn::parse_str::<syn::Ident>(name)) {
                 (Some(local), _) => ExprKind::Local(local),
                 (None, Ok(ident)) => ExprKind::Path(self.name_path(&ident, span)),
                 (None, Err(_)) => return Err(malformed(span)),

@@ -2,40 +2,33 @@
 
 use syn::Token;
 use syn::parse::ParseStream;
+use syn::punctuated::{Pair, Punctuated};
 
 use super::*;
 use crate::MessageKind;
 use crate::scalar::Scalar;
+use crate::source::{Tokens, text_of};
 
-/// An argument of a macro, and its text.
+/// An argument of a macro.
 pub(super) struct Argument {
     pub value: syn::Expr,
-    text: String,
+    /// It as it is written. In the library, that is left out.
+    tokens: Vec<crate::source::Token>,
+}
+
+/// What to say of a macro that a shader doesn't have.
+pub(super) fn lacks(name: &str) -> String {
+    match name {
+        "vec" => "a shader has no heap, so it can't use `vec!`; write an array, or pass a buffer".to_owned(),
+        "format" | "write" | "writeln" => format!("a shader has no text, so it can't use `{name}!`; use `println!`"),
+        _ => format!("a shader can't expand the macro `{name}!`; write a function, or the code itself"),
+    }
 }
 
 impl Parser<'_> {
-    pub(super) fn unknown_macro(&self, mac: &syn::Macro) -> Box<Error> {
-        let Some(last) = mac.path.segments.last() else { return Error::bug(Span::LIBRARY, "a macro has no name") };
-        let name = name_of(&last.ident);
-        let message = match &*name {
-            "vec" => "a shader has no heap, so it can't use `vec!`; write an array, or pass a buffer".to_owned(),
-            "format" | "write" | "writeln" => {
-                format!("a shader has no text, so it can't use `{name}!`; use `println!`")
-            }
-            _ => format!("a shader can't expand the macro `{name}!`; write a `#[shader] fn`, or the code itself"),
-        };
-        Error::shader(self.span(last.ident.span()), message)
-    }
-
-    pub(super) fn macro_expr(&mut self, mac: &syn::Macro) -> Result<Expr> {
-        let names: Vec<_> = mac.path.segments.iter().map(|segment| name_of(&segment.ident)).collect();
-        let span = mac.path.segments.first().map_or(Span::LIBRARY, |first| self.span(first.ident.span()));
-        let name = match &names[..] {
-            [name] => name,
-            [root, name] if matches!(&**root, "core" | "std") => name,
-            _ => return Err(self.unknown_macro(mac)),
-        };
-        self.findings.macros.push((names.clone(), span));
+    pub(super) fn standard_macro(&mut self, name: &str, mac: &syn::Macro) -> Result<Expr> {
+        let span = self.macro_span(mac);
+        let literal = |literal| Ok(ExprKind::Literal(literal).at(span));
         let panic = |this: &mut Self, prefix: &str, separator: &str| {
             let arguments = this.arguments(mac)?;
             let prefix = if arguments.is_empty() { prefix.to_owned() } else { format!("{prefix}{separator}") };
@@ -45,8 +38,8 @@ impl Parser<'_> {
             let arguments = this.arguments(mac)?;
             this.report(kind, ["", end], Vec::new(), &arguments, span)
         };
-        match &**name {
-            "panic" if mac.tokens.is_empty() => panic(self, "explicit panic", ""),
+        match name {
+            "panic" if self.input(mac).is_empty() && mac.tokens.is_empty() => panic(self, "explicit panic", ""),
             "panic" => panic(self, "", ""),
             "unreachable" => panic(self, "internal error: entered unreachable code", ": "),
             "todo" => panic(self, "not yet implemented", ": "),
@@ -57,12 +50,24 @@ impl Parser<'_> {
             "eprintln" => print(self, MessageKind::PrintError, "\n"),
             "dbg" => self.dbg(mac, span),
             "matches" => self.matches(mac, span),
-            "cfg" => Ok(ExprKind::Literal(Literal::Bool(mac.tokens.to_string() == "true")).at(span)),
-            "line" => {
-                let line = self.unit.map_or(0, |unit| unit.origin(span.at.line).source);
-                Ok(ExprKind::Literal(Literal::Int(line.into(), Some(Scalar::U32))).at(span))
+            "cfg" if let Some(scope) = self.scope => {
+                let holds = self.map.holds(self.map.crate_of(scope), &self.input(mac));
+                literal(Literal::Bool(holds.map_err(|why| Error::shader(span, why))?))
             }
-            "compile_error" if self.unit.is_none() => {
+            // A dependency then takes its portable path.
+            "is_x86_feature_detected" if self.scope.is_some_and(|it| self.map.crate_of(it) != Map::OWN) => {
+                literal(Literal::Bool(false))
+            }
+            "line" | "column" if let Some((_, line, column)) = self.map.sources.locate(span) => {
+                literal(Literal::Int(if name == "line" { line } else { column }.into(), Some(Scalar::U32)))
+            }
+            "concat" | "stringify" | "file" | "module_path" | "env"
+                if let Some(scope) = self.scope
+                    && let Some(text) = self.map.standard_text(name, &self.input(mac), span, (scope, self.macros), self.calls) =>
+            {
+                literal(Literal::Str(text.into()))
+            }
+            "compile_error" if self.scope.is_none() => {
                 let text = mac.parse_body::<syn::LitStr>().map_err(|error| self.syntax_error(&error))?;
                 Ok(ExprKind::Refuse(text.value().into()).at(span))
             }
@@ -71,7 +76,7 @@ impl Parser<'_> {
                     "assert" => self.assert(mac, span)?,
                     "assert_eq" => self.assert_compare(mac, BinaryOp::Eq, span)?,
                     "assert_ne" => self.assert_compare(mac, BinaryOp::Ne, span)?,
-                    _ => return Err(self.unknown_macro(mac)),
+                    _ => return Err(Error::shader(span, lacks(name))),
                 };
                 if !name.starts_with("debug_") {
                     return Ok(assertion);
@@ -82,25 +87,44 @@ impl Parser<'_> {
         }
     }
 
-    fn arguments(&self, mac: &syn::Macro) -> Result<Vec<Argument>> {
-        let parse = |input: ParseStream| {
-            let mut arguments = Vec::new();
-            while !input.is_empty() {
-                let start = input.span();
-                let value = input.parse()?;
-                let end =
-                    if input.is_empty() { mac.delimiter.span().close() } else { input.parse::<Token![,]>()?.span };
-                arguments.push(Argument { value, text: text_between(start, end) });
-            }
-            Ok(arguments)
+    /// The arguments of a call, unless it is the library's.
+    fn input(&self, mac: &syn::Macro) -> Tokens {
+        self.macro_input(mac).and_then(|input| Some(input.any_group()?.tokens().clone())).unwrap_or_default()
+    }
+
+    fn parse_input<T>(&mut self, mac: &syn::Macro, parse: impl FnOnce(ParseStream) -> syn::Result<T>) -> Result<T> {
+        match self.scope {
+            Some(_) => self.with_syn(&self.input(mac), parse),
+            None => mac.parse_body_with(parse).map_err(|error| self.syntax_error(&error)),
+        }
+    }
+
+    fn arguments(&mut self, mac: &syn::Macro) -> Result<Vec<Argument>> {
+        let list = self.parse_input(mac, Punctuated::<syn::Expr, Token![,]>::parse_terminated)?;
+        let input = self.input(mac);
+        let mut rest = &input[..];
+        let argument = |pair: Pair<syn::Expr, Token![,]>| {
+            let comma = pair.punct().map(|comma| self.span(comma.span));
+            let len = rest.iter().position(|token| token.is_punct(',') && Some(token.span) == comma);
+            let tokens = rest[..len.unwrap_or(rest.len())].to_vec();
+            rest = len.map_or(&[], |len| &rest[len + 1..]);
+            Argument { value: pair.into_value(), tokens }
         };
-        mac.parse_body_with(parse).map_err(|error| self.syntax_error(&error))
+        Ok(list.into_pairs().map(argument).collect())
+    }
+
+    /// The string that an argument is, or that its macros give.
+    pub(super) fn text(&mut self, argument: &Argument) -> Option<String> {
+        match &argument.value {
+            syn::Expr::Lit(syn::ExprLit { lit: syn::Lit::Str(text), .. }) => Some(text.value()),
+            _ => self.map.text(&argument.tokens, (self.scope?, self.macros), self.calls),
+        }
     }
 
     fn assert(&mut self, mac: &syn::Macro, span: Span) -> Result<Expr> {
         let arguments = self.arguments(mac)?;
         let [condition, message @ ..] = &arguments[..] else { return Err(Error::rust(span, "expected a condition")) };
-        let default = format!("assertion failed: {}", format::escape(&condition.text));
+        let default = format!("assertion failed: {}", format::escape(&text_of(&condition.tokens)));
         let prefix = if message.is_empty() { &default } else { "" };
         let holds = self.expr(&condition.value)?;
         Ok(unless(holds, self.report(MessageKind::Panic, [prefix, ""], Vec::new(), message, span)?))
@@ -130,14 +154,13 @@ impl Parser<'_> {
     }
 
     fn dbg(&mut self, mac: &syn::Macro, span: Span) -> Result<Expr> {
-        let place = self.unit.map_or(String::new(), |unit| {
-            format!("[{}:{}:{}]", format::escape(&unit.file), unit.origin(span.at.line).source, span.at.column + 1)
-        });
+        let place = self.map.sources.locate(span);
+        let place = place.map_or(String::new(), |(file, line, column)| format!("[{}:{line}:{column}]", format::escape(file)));
         let mut values = Vec::new();
         for argument in self.arguments(mac)? {
             let local = self.hidden_local();
             let value = Some(self.expr(&argument.value)?);
-            let text = format!("{place} {} = {{0:#?}}\n", format::escape(&argument.text));
+            let text = format!("{place} {} = {{0:#?}}\n", format::escape(&text_of(&argument.tokens)));
             let print =
                 self.report(MessageKind::PrintError, [&text, ""], vec![ExprKind::Local(local).at(span)], &[], span)?;
             let stmts = vec![Stmt::Let { pat: bind(local, span), ty: None, value, otherwise: None }, Stmt::Expr(print)];
@@ -159,9 +182,9 @@ impl Parser<'_> {
             input.parse::<Option<Token![,]>>()?;
             Ok((value, pat, guard))
         };
-        let (value, pat, guard) = mac.parse_body_with(parse).map_err(|error| self.syntax_error(&error))?;
+        let (value, pat, guard) = self.parse_input(mac, parse)?;
         let value = self.boxed(&value)?;
-        let (pat, guard) = self.scoped(|this| (this.refutable(&pat), guard.map(|guard| this.expr(&guard)).transpose()));
+        let (pat, guard) = self.scoped(|this| (this.pattern(&pat), guard.map(|guard| this.expr(&guard)).transpose()));
         let answer = |answer| ExprKind::Literal(Literal::Bool(answer)).at(span);
         let arms =
             vec![Arm { pat: pat?, guard: guard?, body: answer(true) }, arm(PatKind::Wild.at(span), answer(false))];
@@ -172,11 +195,4 @@ impl Parser<'_> {
 fn unless(condition: Expr, failure: Expr) -> Expr {
     let span = failure.span;
     ExprKind::If(Box::new(condition), Box::new(unit_value(span)), Some(Box::new(failure))).at(span)
-}
-
-/// The source from one token up to another, of one character, on a single line.
-fn text_between(start: proc_macro2::Span, end: proc_macro2::Span) -> String {
-    let mut text = start.join(end).and_then(|span| span.source_text()).unwrap_or_default();
-    text.pop();
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }

@@ -1,38 +1,48 @@
-//! Text to syntax tree. Only this stage sees syn. What a shader can't have is refused here, and never dropped.
+//! Tokens to syntax tree, one item at a time. What a shader can't have is refused here, and never dropped.
 
 pub mod ast;
 mod attribute;
+mod bridge;
 mod control;
+mod expansion;
 mod expr;
 mod format;
+mod hygiene;
 mod item;
 mod macros;
 mod pattern;
-mod test_code;
-pub mod tree;
 mod types;
 
 use std::rc::Rc;
 
 use ast::*;
-use tree::*;
 
-use crate::Unit;
-use crate::diagnostic::{Error, Position, Result, Span, UnitId};
+use self::hygiene::{Label, LabelKind, Visible};
+use crate::diagnostic::{Error, Result, Span};
+use crate::map::{MacroScope, Map};
+use crate::source::Token;
 
 /// How deep expressions may nest. A chain of operators or method calls nests by one for each.
 const MAX_DEPTH: u32 = 2000;
 
 pub struct Parser<'a> {
-    tree: &'a mut Tree,
-    id: UnitId,
-    /// `None` for the library.
-    unit: Option<&'a Unit>,
+    items: &'a mut Vec<Rc<Item>>,
+    map: &'a mut Map,
+    /// `None` in the library.
     scope: Option<ScopeId>,
+    macros: MacroScope,
+    /// The tokens that syn was given. Each one's span leads back here.
+    tokens: Vec<Token>,
+    /// The span for whatever has none of its own.
+    fallback: Span,
+    /// What `Subject` names, in an `impl` that the compiler wrote.
+    subject: Option<ItemId>,
+    is_marked: bool,
     owner: Owner,
     body: Body,
     depth: u32,
-    pub findings: Findings,
+    /// How many macro calls have led here.
+    calls: u32,
 }
 
 /// The item being parsed.
@@ -60,134 +70,57 @@ enum ImplTrait {
 #[derive(Default)]
 struct Body {
     locals: Vec<Local>,
-    /// The variables in scope, each with its hygiene context.
-    visible: Vec<(Name, u32, LocalId)>,
+    visible: Vec<Visible>,
     labels: Vec<Label>,
     label_count: u32,
-}
-
-struct Label {
-    id: LabelId,
-    name: Option<Name>,
-    kind: LabelKind,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum LabelKind {
-    Loop,
-    Block,
-    Body,
+    refusals: Vec<Error>,
 }
 
 impl<'a> Parser<'a> {
-    pub fn new(tree: &'a mut Tree, id: UnitId, unit: Option<&'a Unit>) -> Self {
-        let (owner, body, findings) = Default::default();
-        Self { tree, id, unit, scope: None, owner, body, depth: 0, findings }
+    /// A parser for the library, until it is given an item of the map.
+    pub fn new(items: &'a mut Vec<Rc<Item>>, map: &'a mut Map) -> Self {
+        let (macros, tokens, owner, body) = Default::default();
+        let (scope, fallback, subject) = (None, Span::LIBRARY, None);
+        Self { items, map, scope, macros, tokens, fallback, subject, is_marked: false, owner, body, depth: 0, calls: 0 }
     }
 
-    /// Parses a user's unit, and returns its item.
-    pub fn unit(&mut self, text: &str) -> Result<ItemId> {
-        let parse = |text: &str| syn::parse_str::<syn::Item>(text).map_err(|error| self.syntax_error(&error));
-        let mut item = parse(text)?;
-        let is_mod = matches!(item, syn::Item::Mod(_));
-        if is_mod && text.contains("#[cfg(test)]") {
-            item = parse(&test_code::blanked(&item, text))?;
-        }
-        self.scope = (!is_mod).then(|| self.tree.add_scope(self.id, ScopeKind::Site, None));
-        self.root_item(&item)
-    }
-
-    /// Parses an item that the library or the compiler wrote.
-    pub fn library_item(&mut self, text: &str) -> Result<ItemId> {
+    /// Parses an item that the library or the compiler wrote, in which `Subject` names the given item.
+    pub fn library_item(&mut self, text: &str, subject: Option<ItemId>) -> Result<ItemId> {
+        self.subject = subject;
         // A function without a body is an intrinsic.
         if text.starts_with("fn ") {
             return self.library_member(text, None);
         }
         let item = syn::parse_str(text).map_err(|error| self.syntax_error(&error))?;
-        self.root_item(&item)
-    }
-
-    /// As `library_item`, where the name `Subject` stands for the given item.
-    pub fn library_item_about(&mut self, text: &str, subject: ItemId) -> Result<ItemId> {
-        self.scope = Some(self.tree.add_scope(self.id, ScopeKind::Site, None));
-        self.define("Subject".into(), false, Target::Item(subject));
-        self.library_item(text)
+        self.item(&item)
     }
 
     /// Parses a member of one of the library's traits or `impl`s.
     pub fn library_member(&mut self, text: &str, parent: Option<ItemId>) -> Result<ItemId> {
         let member = syn::parse_str(text).map_err(|error| self.syntax_error(&error))?;
-        if let Some(id) = parent {
-            let parent = self.tree.item(id);
-            let self_of = matches!(parent.kind, ItemKind::Impl { .. }).then_some(id);
-            self.owner = Owner { item: Some(id), self_of, generics: parent.generics.clone(), ..Owner::default() };
-        }
-        self.trait_member(&member)?.ok_or_else(|| Error::bug(Span::LIBRARY, "a library member is empty"))
+        self.enter(parent);
+        self.member(&member)
+    }
+
+    /// Goes on as a member of a trait or an `impl`.
+    fn enter(&mut self, parent: Option<ItemId>) {
+        let Some(id) = parent else { return };
+        let parent = &self.items[id.0 as usize];
+        let self_of = matches!(parent.kind, ItemKind::Impl { .. }).then_some(id);
+        self.owner = Owner { item: Some(id), self_of, generics: parent.generics.clone(), ..Owner::default() };
     }
 
     fn syntax_error(&self, error: &syn::Error) -> Box<Error> {
-        match self.unit {
+        match self.scope {
             Some(_) => Error::rust(self.span(error.span()), error),
             None => Error::bug(Span::LIBRARY, format!("{error} in the library")),
         }
-    }
-
-    fn span(&self, span: proc_macro2::Span) -> Span {
-        if self.unit.is_none() {
-            return Span::LIBRARY;
-        }
-        let start = span.start();
-        Span { unit: self.id, at: Position { line: start.line as u32, column: start.column as u32 } }
     }
 
     fn refuse<T>(&self, span: proc_macro2::Span, message: impl std::fmt::Display) -> Result<T> {
         Err(Error::shader(self.span(span), message))
     }
 
-    fn context(&self, span: Span) -> u32 {
-        self.unit.map_or(0, |unit| unit.origin(span.at.line).context)
-    }
-
-    fn define(&mut self, name: Name, is_private: bool, target: Target) {
-        if let Some(scope) = self.scope {
-            self.tree.scopes[scope.0 as usize].entries.push(Rc::new(Entry { name, is_private, target }));
-        }
-    }
-
-    /// A variable that no name leads to.
-    fn hidden_local(&mut self) -> LocalId {
-        self.body.locals.push(Local { name: "_".into(), mutability: Mutability::Mutable });
-        LocalId(self.body.locals.len() as u32 - 1)
-    }
-
-    /// The variable that a name means.
-    fn local(&self, name: &str, span: Span) -> Option<LocalId> {
-        let context = self.context(span);
-        let mut named = self.body.visible.iter().rev().filter(|(known, ..)| **known == *name);
-        Some(named.find(|(_, known, _)| *known == context)?.2)
-    }
-
-    /// Runs `parse`, after which the variables that it declared are out of scope.
-    fn scoped<T>(&mut self, parse: impl FnOnce(&mut Self) -> T) -> T {
-        let visible = self.body.visible.len();
-        let parsed = parse(self);
-        self.body.visible.truncate(visible);
-        parsed
-    }
-
-    fn labelled<T>(
-        &mut self,
-        name: Option<&syn::Label>,
-        kind: LabelKind,
-        parse: impl FnOnce(&mut Self, LabelId) -> T,
-    ) -> T {
-        let id = LabelId(self.body.label_count);
-        self.body.label_count += 1;
-        self.body.labels.push(Label { id, name: name.map(|label| name_of(&label.name.ident)), kind });
-        let parsed = parse(self, id);
-        self.body.labels.pop();
-        parsed
-    }
 }
 
 fn name_of(ident: &syn::Ident) -> Name {
@@ -202,7 +135,7 @@ fn mutability<T>(token: &Option<T>) -> Mutability {
 /// A path to an item of the library, such as `Iterator::next`.
 fn library_path(path: &str, span: Span) -> Rc<Path> {
     let segments = path.split("::").map(|name| Segment::plain(name, span)).collect();
-    Rc::new(Path { base: Base::Library, segments, span })
+    Rc::new(Path { base: Base::Name(Root::Here), scope: None, segments, span })
 }
 
 fn library_call(path: &str, arguments: Vec<Expr>, span: Span) -> Expr {

@@ -3,30 +3,17 @@
 use syn::punctuated::Punctuated;
 
 use super::*;
+use crate::map::SimplePath;
 
 /// One pattern being parsed.
 struct Bindings {
-    /// Whether a capitalized name is an item. In a pattern that must match, it can only be a variable.
-    refutable: bool,
     /// Where its variables start among the visible ones. The cases of `|` share them.
     first: usize,
 }
 
 impl Parser<'_> {
-    pub(super) fn irrefutable(&mut self, pat: &syn::Pat) -> Result<Pat> {
-        self.pat(pat, &Bindings { refutable: false, first: self.body.visible.len() })
-    }
-
-    pub(super) fn refutable(&mut self, pat: &syn::Pat) -> Result<Pat> {
-        self.pat(pat, &Bindings { refutable: true, first: self.body.visible.len() })
-    }
-
-    pub(super) fn declare_local(&mut self, name: Name, span: Span, mutability: Mutability) -> LocalId {
-        let id = LocalId(self.body.locals.len() as u32);
-        self.body.locals.push(Local { name: name.clone(), mutability });
-        let context = self.context(span);
-        self.body.visible.push((name, context, id));
-        id
+    pub(super) fn pattern(&mut self, pat: &syn::Pat) -> Result<Pat> {
+        self.pat(pat, &Bindings { first: self.body.visible.len() })
     }
 
     fn pat(&mut self, pat: &syn::Pat, bindings: &Bindings) -> Result<Pat> {
@@ -44,7 +31,7 @@ impl Parser<'_> {
             }
             P::Lit(it) => (PatKind::Value(Box::new(self.literal_expr(&it.lit)?)), it.lit.span()),
             P::Path(it) => {
-                let path = self.path(it.qself.as_ref(), &it.path, Namespace::Value)?;
+                let path = self.path(it.qself.as_ref(), &it.path)?;
                 let span = path.span;
                 return Ok(PatKind::Value(Box::new(ExprKind::Path(path).at(span))).at(span));
             }
@@ -57,20 +44,18 @@ impl Parser<'_> {
             }
             P::Reference(it) => (PatKind::Ref(Box::new(self.pat(&it.pat, bindings)?)), it.and_token.span),
             P::Or(it) => {
-                // Each case alone may fail, even where the whole can't.
-                let bindings = Bindings { refutable: true, ..*bindings };
-                let cases = it.cases.iter().map(|case| self.pat(case, &bindings)).collect::<Result<Vec<_>>>()?;
+                let cases = it.cases.iter().map(|case| self.pat(case, bindings)).collect::<Result<Vec<_>>>()?;
                 let span = cases.first().map_or(Span::LIBRARY, |first| first.span);
                 return Ok(PatKind::Or(cases).at(span));
             }
             P::Tuple(it) => (self.tuple_pat(None, &it.elems, bindings)?, it.paren_token.span.open()),
             P::TupleStruct(it) => {
-                let path = self.path(it.qself.as_ref(), &it.path, Namespace::Value)?;
+                let path = self.path(it.qself.as_ref(), &it.path)?;
                 let span = path.span;
                 return Ok(self.tuple_pat(Some(path), &it.elems, bindings)?.at(span));
             }
             P::Struct(it) => {
-                let path = self.path(it.qself.as_ref(), &it.path, Namespace::Type)?;
+                let path = self.path(it.qself.as_ref(), &it.path)?;
                 let mut fields = Vec::new();
                 for field in &it.fields {
                     if self.enabled(&field.attrs) {
@@ -84,7 +69,9 @@ impl Parser<'_> {
                 let elements = it.elems.iter().map(|element| self.pat(element, bindings)).collect::<Result<_>>()?;
                 (PatKind::Slice(elements, it.elems.iter().position(is_rest)), it.bracket_token.span.open())
             }
-            P::Macro(it) => return Err(self.unknown_macro(&it.mac)),
+            P::Macro(it) => {
+                return self.expand_as(&it.mac, P::parse_multi_with_leading_vert, |this, pat| this.pat(pat, bindings));
+            }
             _ => return self.refuse(proc_macro2::Span::call_site(), "a shader can't have this pattern"),
         };
         Ok(kind.at(self.span(span)))
@@ -92,22 +79,26 @@ impl Parser<'_> {
 
     fn ident_pat(&mut self, pat: &syn::PatIdent, bindings: &Bindings) -> Result<PatKind> {
         let (name, span) = (name_of(&pat.ident), self.span(pat.ident.span()));
-        if bindings.refutable && pat.by_ref.is_none() && pat.mutability.is_none() && pat.subpat.is_none() {
-            if is_capitalized(&name) {
-                let path = self.name_path(&pat.ident, span);
-                return Ok(PatKind::Value(Box::new(ExprKind::Path(path).at(span))));
-            }
-            self.findings.bindings.push((name.clone(), span));
+        if pat.by_ref.is_none() && pat.mutability.is_none() && pat.subpat.is_none() && self.is_constant(&name) {
+            return Ok(PatKind::Value(Box::new(ExprKind::Path(self.name_path(&pat.ident, span)).at(span))));
         }
-        let context = self.context(span);
-        let earlier = self.body.visible[bindings.first..].iter().find(|it| it.0 == name && it.1 == context);
-        let local = match earlier {
-            Some((.., local)) => *local,
+        let local = match self.local_since(bindings.first, &name, span) {
+            Some(local) => local,
             None if pat.by_ref.is_some() => self.declare_local(name, span, Mutability::Shared),
             None => self.declare_local(name, span, mutability(&pat.mutability)),
         };
         let inner = pat.subpat.as_ref().map(|(_, inner)| self.pat(inner, bindings).map(Box::new)).transpose()?;
         Ok(PatKind::Bind(local, pat.by_ref.as_ref().map(|_| mutability(&pat.mutability)), inner))
+    }
+
+    /// Whether a bare name in a pattern is a constant or a variant, and not a new variable.
+    fn is_constant(&mut self, name: &Name) -> bool {
+        let Some(scope) = self.scope else { return is_capitalized(name) };
+        let path = SimplePath { root: Root::Here, segments: vec![name.clone()] };
+        match self.map.resolve_whole(scope, &path, Namespace::Value) {
+            Some(res) => self.map.is_constant(&res, name),
+            None => is_capitalized(name) && self.map.blind_spot(scope).is_some(),
+        }
     }
 
     fn tuple_pat(
@@ -132,15 +123,16 @@ impl Parser<'_> {
         };
         let kind = match target {
             E::Paren(it) => return self.assignee(&it.expr, assignments),
+            E::Group(it) => return self.assignee(&it.expr, assignments),
             E::Infer(_) | E::Range(_) => PatKind::Wild,
             E::Tuple(it) => parts(self, &it.elems, false).map(|(parts, rest)| PatKind::Tuple(None, parts, rest))?,
             E::Array(it) => parts(self, &it.elems, true).map(|(parts, rest)| PatKind::Slice(parts, rest))?,
             E::Call(it) if let E::Path(callee) = &*it.func => {
-                let path = self.path(callee.qself.as_ref(), &callee.path, Namespace::Value)?;
+                let path = self.path(callee.qself.as_ref(), &callee.path)?;
                 parts(self, &it.args, false).map(|(parts, rest)| PatKind::Tuple(Some(path), parts, rest))?
             }
             E::Struct(it) => {
-                let path = self.path(it.qself.as_ref(), &it.path, Namespace::Type)?;
+                let path = self.path(it.qself.as_ref(), &it.path)?;
                 let field =
                     |it: &syn::FieldValue| Ok((expr::member_name(&it.member), self.assignee(&it.expr, assignments)?));
                 PatKind::Struct(path, it.fields.iter().map(field).collect::<Result<_>>()?)

@@ -26,17 +26,33 @@ fn constraints(trait_: &syn::Path) -> impl Iterator<Item = &syn::Constraint> {
     })
 }
 
+fn may_be_unsized(param: &syn::TypeParam, generics: &syn::Generics) -> bool {
+    let clauses = generics.where_clause.iter().flat_map(|clause| &clause.predicates).filter_map(|clause| match clause {
+        syn::WherePredicate::Type(it) if matches!(&it.bounded_ty, syn::Type::Path(ty) if ty.path.is_ident(&param.ident)) => {
+            Some(&it.bounds)
+        }
+        _ => None,
+    });
+    clauses.chain([&param.bounds]).flatten().any(is_maybe)
+}
+
+fn is_maybe(bound: &syn::TypeParamBound) -> bool {
+    matches!(bound, syn::TypeParamBound::Trait(bound) if bound.maybe.is_some())
+}
+
 impl Parser<'_> {
     pub(super) fn generics(&mut self, generics: &syn::Generics) -> Result<()> {
         // Bounds and defaults may name any parameter, so the names come first.
         let first = self.owner.generics.len();
         for param in &generics.params {
-            let (ident, constant) = match param {
-                syn::GenericParam::Type(param) => (&param.ident, None),
-                syn::GenericParam::Const(param) => (&param.ident, Some(self.ty(&param.ty)?)),
+            let generic = match param {
+                syn::GenericParam::Type(param) => Generic::new(name_of(&param.ident), may_be_unsized(param, generics)),
+                syn::GenericParam::Const(param) => {
+                    Generic { constant: Some(self.ty(&param.ty)?), ..Generic::new(name_of(&param.ident), false) }
+                }
                 _ => continue,
             };
-            self.owner.generics.push(Rc::new(Generic { name: name_of(ident), constant, default: None }));
+            self.owner.generics.push(Rc::new(generic));
         }
         let params = generics.params.iter().filter(|param| !matches!(param, syn::GenericParam::Lifetime(_)));
         for (index, param) in (first..).zip(params) {
@@ -65,13 +81,13 @@ impl Parser<'_> {
     pub(super) fn add_bounds(&mut self, ty: Type, bounds: &Bounds) -> Result<()> {
         let ty = Rc::new(ty);
         for written in traits(bounds) {
-            let bound = self.path(None, written, Namespace::Type)?;
+            let bound = self.path(None, written)?;
             self.owner.bounds.push((ty.clone(), bound.clone()));
             // `I: Iterator<Item: Copy>` also says that `<I as Iterator>::Item: Copy`.
             for constraint in constraints(written) {
                 let span = self.span(constraint.ident.span());
                 let segments = vec![Segment::plain(&name_of(&constraint.ident), span)];
-                let path = Path { base: Base::Type(ty.clone(), Some(bound.clone())), segments, span };
+                let path = Path { base: Base::Type(ty.clone(), Some(bound.clone())), scope: self.scope, segments, span };
                 self.add_bounds(TypeKind::Path(Rc::new(path)).at(span), &constraint.bounds)?;
             }
         }
@@ -84,7 +100,7 @@ impl Parser<'_> {
             let message = "a shader can't have a bound here; name the type, and bound it in a `where` clause";
             return self.refuse(constraint.ident.span(), message);
         }
-        traits(bounds).map(|path| self.path(None, path, Namespace::Type)).collect()
+        traits(bounds).map(|path| self.path(None, path)).collect()
     }
 
     pub(super) fn self_type(&self, span: Span) -> Type {
@@ -105,11 +121,11 @@ impl Parser<'_> {
 
     pub(super) fn ty(&mut self, ty: &syn::Type) -> Result<Type> {
         use syn::Type as T;
+        let foreign = |message: &str| TypeKind::Foreign(message.into());
         let (kind, span) = match ty {
             T::Path(it) => {
-                let path = self.path(it.qself.as_ref(), &it.path, Namespace::Type)?;
+                let path = self.path(it.qself.as_ref(), &it.path)?;
                 let span = path.span;
-                self.findings.types.insert(span);
                 return Ok(TypeKind::Path(path).at(span));
             }
             T::Paren(it) => return self.ty(&it.elem),
@@ -129,15 +145,13 @@ impl Parser<'_> {
             T::Never(it) => (TypeKind::Never, it.bang_token.span),
             T::Infer(it) => (TypeKind::Infer, it.underscore_token.span),
             T::ImplTrait(it) => (self.impl_trait(it)?, it.impl_token.span),
-            T::FnPtr(it) => {
-                return self.refuse(it.fn_token.span, "a shader has no function pointers; take an `impl Fn` instead");
-            }
-            T::Ptr(it) => return self.refuse(it.star_token.span, "a shader has no raw pointers; use a reference"),
+            T::FnPtr(it) => (foreign("a shader has no function pointers; take an `impl Fn` instead"), it.fn_token.span),
+            T::Ptr(it) => (foreign("a shader has no raw pointers; use a reference"), it.star_token.span),
             T::TraitObject(it) => {
                 let span = it.dyn_token.as_ref().map_or(proc_macro2::Span::call_site(), |token| token.span);
-                return self.refuse(span, "a shader has no `dyn`; use an enum, or a generic with `impl Trait`");
+                (foreign("a shader has no `dyn`; use an enum, or a generic with `impl Trait`"), span)
             }
-            T::Macro(it) => return Err(self.unknown_macro(&it.mac)),
+            T::Macro(it) => return self.expand_as(&it.mac, syn::parse::Parse::parse, Self::ty),
             _ => return self.refuse(proc_macro2::Span::call_site(), "a shader can't have this type"),
         };
         Ok(kind.at(self.span(span)))
@@ -147,7 +161,7 @@ impl Parser<'_> {
         match (self.owner.impl_trait, self.owner.item) {
             (ImplTrait::Parameter, _) => {
                 let index = self.owner.generics.len() as u32;
-                self.owner.generics.push(Rc::new(Generic { name: "impl Trait".into(), constant: None, default: None }));
+                self.owner.generics.push(Rc::new(Generic::new("impl Trait".into(), ty.bounds.iter().any(is_maybe))));
                 self.add_bounds(TypeKind::Param(index).at(self.span(ty.impl_token.span)), &ty.bounds)?;
                 Ok(TypeKind::Param(index))
             }
@@ -174,7 +188,9 @@ impl Parser<'_> {
                 _ => return Err(Error::shader(span, "expected an integer")),
             },
             syn::Expr::Infer(_) => TypeKind::Infer,
-            syn::Expr::Paren(inner) => return self.constant(&inner.expr, ty),
+            syn::Expr::Paren(syn::ExprParen { expr, .. }) | syn::Expr::Group(syn::ExprGroup { expr, .. }) => {
+                return self.constant(expr, ty);
+            }
             syn::Expr::Block(block) if let [syn::Stmt::Expr(inner, None)] = &block.block.stmts[..] => {
                 return self.constant(inner, ty);
             }
@@ -190,29 +206,29 @@ impl Parser<'_> {
         self.owner.generics.iter().rposition(|generic| *name == *generic.name).map(|index| index as u32)
     }
 
-    pub(super) fn path(&mut self, qself: Option<&syn::QSelf>, path: &syn::Path, space: Namespace) -> Result<Rc<Path>> {
+    pub(super) fn path(&mut self, qself: Option<&syn::QSelf>, path: &syn::Path) -> Result<Rc<Path>> {
         let mut segments = path.segments.iter().map(|it| self.segment(it)).collect::<Result<Vec<_>>>()?;
-        let span = segments.first().map_or(Span::LIBRARY, |first| first.span);
-        let is_global = path.leading_colon.is_some();
+        let (root, span) = (self.root(path), segments.first().map_or(Span::LIBRARY, |first| first.span));
+        let leading = path.segments.first().filter(|_| root == Root::Here);
         let base = if let Some(qself) = qself {
             let rest = segments.split_off(qself.position);
-            let trait_ = (qself.position > 0).then(|| self.scoped_path(is_global, segments, span, Namespace::Type));
+            let trait_ = (qself.position > 0).then(|| self.path_from(Base::Name(root), segments, span));
             segments = rest;
             Base::Type(Rc::new(self.ty(&qself.ty)?), trait_)
-        } else if let Some(ty) = path.segments.first().and_then(|first| self.leading_type(&first.ident, span)) {
+        } else if let Some(ty) = leading.and_then(|first| self.leading_type(&first.ident, span)) {
             segments.remove(0);
             Base::Type(Rc::new(ty), None)
         } else {
-            return Ok(self.scoped_path(is_global, segments, span, space));
+            Base::Name(root)
         };
-        Ok(Rc::new(Path { base, segments, span }))
+        Ok(self.path_from(base, segments, span))
     }
 
     /// The path to the value of one name.
     pub(super) fn name_path(&mut self, name: &syn::Ident, span: Span) -> Rc<Path> {
         match self.leading_type(name, span) {
-            Some(ty) => Rc::new(Path { base: Base::Type(Rc::new(ty), None), segments: Vec::new(), span }),
-            None => self.scoped_path(false, vec![Segment::plain(&name_of(name), span)], span, Namespace::Value),
+            Some(ty) => self.path_from(Base::Type(Rc::new(ty), None), Vec::new(), span),
+            None => self.path_from(Base::Name(Root::Here), vec![Segment::plain(&name_of(name), span)], span),
         }
     }
 
@@ -220,18 +236,15 @@ impl Parser<'_> {
         if name == "Self" {
             return Some(self.self_type(span));
         }
-        self.generic(name).map(|index| TypeKind::Param(index).at(span))
+        let subject = self.subject.filter(|_| name == "Subject").map(TypeKind::SelfOf);
+        subject.or_else(|| self.generic(name).map(TypeKind::Param)).map(|kind| kind.at(span))
     }
 
-    fn scoped_path(&mut self, is_global: bool, mut segments: Vec<Segment>, span: Span, space: Namespace) -> Rc<Path> {
-        if is_global {
-            segments.insert(0, Segment::plain("", span));
+    fn path_from(&self, base: Base, mut segments: Vec<Segment>, span: Span) -> Rc<Path> {
+        if let Base::Name(Root::Crate(_)) = base {
+            segments.remove(0);
         }
-        let path = Rc::new(Path { base: self.scope.map_or(Base::Library, Base::Scope), segments, span });
-        if self.unit.is_some() {
-            self.findings.paths.push((path.clone(), space));
-        }
-        path
+        Rc::new(Path { base, scope: self.scope, segments, span })
     }
 
     pub(super) fn segment(&mut self, segment: &syn::PathSegment) -> Result<Segment> {

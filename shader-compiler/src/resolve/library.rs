@@ -4,11 +4,12 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
-use super::{Owner, Program};
-use crate::diagnostic::{Error, Result, Span, UnitId};
+use super::Program;
+use crate::diagnostic::{Error, FileId, Result, Span};
+use crate::map::Namespace;
 use crate::parse::Parser;
 use crate::parse::ast::ItemId;
-use crate::parse::tree::Namespace;
+use crate::source::{Tokens, lex};
 
 macro_rules! files {
     ($($path:literal)*) => { &[$(include_str!(concat!("../../library/", $path, ".rs"))),*] };
@@ -30,8 +31,19 @@ const FILES: &[&str] = files!(
     "gpu/atomic" "gpu/image"
 );
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ChunkId(usize);
+
+/// Something that has members.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Owner<'n> {
+    /// Of a type of this name, which is empty unless it is a struct, an enum or a vector.
+    InherentImpl(&'n str),
+    Trait,
+}
+
 /// An item. That of a trait or an `impl` is only its header.
-pub(super) struct Chunk {
+pub struct Chunk {
     text: &'static str,
     /// The real module of an item that users can name.
     pub module: Option<&'static str>,
@@ -44,7 +56,8 @@ pub(super) struct Chunk {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Kind {
     Value,
-    Type,
+    Alias,
+    Enum,
     /// Also a value, if it has no named fields.
     Struct,
     Trait,
@@ -65,9 +78,11 @@ struct Index {
 /// What has been parsed so far.
 #[derive(Default)]
 pub(super) struct Parsed {
-    items: FxHashMap<usize, ItemId>,
-    chunks: FxHashMap<ItemId, usize>,
-    members: FxHashMap<(usize, usize), ItemId>,
+    items: FxHashMap<ChunkId, ItemId>,
+    chunks: FxHashMap<ItemId, ChunkId>,
+    members: FxHashMap<(ChunkId, usize), ItemId>,
+    /// The only member of each `impl` that the compiler wrote.
+    written: FxHashMap<ItemId, ItemId>,
 }
 
 fn index() -> &'static Index {
@@ -152,7 +167,8 @@ impl Index {
             }
             "trait" => (Kind::Trait, declared_name(line)),
             "struct" => (Kind::Struct, declared_name(line)),
-            "enum" | "type" => (Kind::Type, declared_name(line)),
+            "enum" => (Kind::Enum, declared_name(line)),
+            "type" => (Kind::Alias, declared_name(line)),
             _ => (Kind::Value, declared_name(line)),
         };
         let names = if kind == Kind::TraitImpl { &mut self.impls } else { &mut self.items };
@@ -180,6 +196,7 @@ impl Chunk {
 
     fn is_in(&self, space: Namespace) -> bool {
         match self.kind {
+            _ if space == Namespace::Macro => false,
             Kind::Struct => true,
             Kind::Value => space == Namespace::Value,
             _ => space == Namespace::Type,
@@ -188,55 +205,82 @@ impl Chunk {
 }
 
 /// The first item of that name which `accept` takes.
-pub(super) fn find(name: &str, space: Namespace, accept: impl Fn(&Chunk) -> bool) -> Option<(usize, &'static Chunk)> {
-    let index = index();
-    let chunks = index.items.get(name)?.iter().map(|at| (*at, &index.chunks[*at]));
-    chunks.into_iter().find(|(_, chunk)| chunk.is_in(space) && accept(chunk))
+pub fn find(name: &str, space: Namespace, accept: impl Fn(&Chunk) -> bool) -> Option<ChunkId> {
+    let mut named = index().items.get(name)?.iter().map(|at| ChunkId(*at));
+    named.find(|id| chunk(*id).is_in(space) && accept(chunk(*id)))
 }
 
-impl Program<'_> {
-    fn library_parser(&mut self) -> Parser<'_> {
-        Parser::new(&mut self.tree, UnitId::LIBRARY, None)
-    }
+fn chunk(id: ChunkId) -> &'static Chunk {
+    &index().chunks[id.0]
+}
 
+pub fn is_enum(id: ChunkId) -> bool {
+    chunk(id).kind == Kind::Enum
+}
+
+pub fn is_trait(id: ChunkId) -> bool {
+    chunk(id).kind == Kind::Trait
+}
+
+pub fn tokens(id: ChunkId) -> Tokens {
+    lex(&chunk(id).text.into(), FileId::LIBRARY)
+}
+
+/// The names of the traits that users can name.
+pub fn public_traits() -> impl Iterator<Item = &'static str> {
+    let is_public_trait = |chunk: &&Chunk| chunk.kind == Kind::Trait && chunk.module.is_some();
+    index().chunks.iter().filter(is_public_trait).map(|chunk| declared_name(chunk.text))
+}
+
+impl Program {
     fn parse_library(&mut self, text: &str, parse: impl FnOnce(&mut Parser) -> Result<ItemId>) -> Result<ItemId> {
-        let mut parser = self.library_parser();
-        let item = parse(&mut parser);
-        let checked = parser.findings.errors.pop().map_or(item, |error| Err(Box::new(error)));
+        let checked = parse(&mut self.parser()).and_then(|id| {
+            let refusal = self.item(id).function().and_then(|function| function.refusals.first().cloned());
+            refusal.map_or(Ok(id), |error| Err(Box::new(error)))
+        });
         checked.map_err(|error| Error::bug(Span::LIBRARY, format!("{} in `{}`", error.message, text.trim())))
     }
 
-    pub(super) fn library_chunk(&mut self, at: usize) -> Result<ItemId> {
+    pub(super) fn library_chunk(&mut self, at: ChunkId) -> Result<ItemId> {
         if let Some(id) = self.library.items.get(&at) {
             return Ok(*id);
         }
-        let chunk = &index().chunks[at];
-        let text = if chunk.text.ends_with("{\n") { format!("{}}}", chunk.text) } else { chunk.text.to_owned() };
-        let id = self.parse_library(&text, |parser| parser.library_item(&text))?;
+        let text = chunk(at).text;
+        let text = if text.ends_with("{\n") { format!("{text}}}") } else { text.to_owned() };
+        let id = self.parse_library(&text, |parser| parser.library_item(&text, None))?;
         self.library.items.insert(at, id);
         self.library.chunks.insert(id, at);
         Ok(id)
     }
 
+    pub(super) fn chunk_of(&self, id: ItemId) -> Option<ChunkId> {
+        self.library.chunks.get(&id).copied()
+    }
+
     /// An item of the library that the compiler relies on.
     pub fn library_item(&mut self, name: &str, space: Namespace) -> Result<ItemId> {
         let missing = || Error::bug(Span::LIBRARY, format!("the library has no `{name}`"));
-        self.library_chunk(find(name, space, |_| true).ok_or_else(missing)?.0)
+        self.library_chunk(find(name, space, |_| true).ok_or_else(missing)?)
     }
 
     /// The real module of a library item that users can name.
     pub fn real_module(&self, id: ItemId) -> Option<&'static str> {
-        index().chunks[*self.library.chunks.get(&id)?].module
+        chunk(self.chunk_of(id)?).module
     }
 
-    /// Parses an `impl` that the compiler wrote, in which `Subject` names the given item.
-    pub fn written_impl(&mut self, text: &str, subject: ItemId) -> Result<ItemId> {
-        self.parse_library(text, |parser| parser.library_item_about(text, subject))
+    /// Parses an `impl` that the compiler wrote, and its method. `Subject` names the given item.
+    pub fn written_impl(&mut self, header: &str, method: &str, subject: ItemId) -> Result<ItemId> {
+        let id = self.parse_library(header, |parser| parser.library_item(&format!("{header} {{}}"), Some(subject)))?;
+        let method = self.parse_library(method, |parser| parser.library_member(method, Some(id)))?;
+        self.library.written.insert(id, method);
+        Ok(id)
     }
 
     pub(super) fn library_member(&mut self, parent: ItemId, name: &str) -> Result<Option<ItemId>> {
-        let Some(&at) = self.library.chunks.get(&parent) else { return Ok(None) };
-        let members = &index().chunks[at].members;
+        let Some(at) = self.chunk_of(parent) else {
+            return Ok(self.library.written.get(&parent).copied().filter(|method| *self.item(*method).name == *name));
+        };
+        let members = &chunk(at).members;
         let Some(position) = members.iter().position(|(known, _)| *known == name) else { return Ok(None) };
         if let Some(id) = self.library.members.get(&(at, position)) {
             return Ok(Some(*id));
@@ -247,18 +291,19 @@ impl Program<'_> {
         Ok(Some(id))
     }
 
-    pub(super) fn library_owners(&mut self, name: &str, owner: Owner) -> Result<Vec<ItemId>> {
-        let (index, kind) = (index(), if owner == Owner::Trait { Kind::Trait } else { Kind::InherentImpl });
+    /// The library's traits, or its inherent `impl`s, that have a member of this name.
+    pub fn library_owners(&mut self, name: &str, owner: Owner) -> Result<Vec<ItemId>> {
+        let kind = if owner == Owner::Trait { Kind::Trait } else { Kind::InherentImpl };
         let fits =
             |chunk: &Chunk| chunk.kind == kind && !matches!(owner, Owner::InherentImpl(ty) if !chunk.may_be_for(ty));
-        let owners = index.owners.get(name).into_iter().flatten().filter(|at| fits(&index.chunks[**at]));
-        owners.map(|at| self.library_chunk(*at)).collect()
+        let owners = index().owners.get(name).into_iter().flatten().map(|at| ChunkId(*at));
+        owners.filter(|at| fits(chunk(*at))).map(|at| self.library_chunk(at)).collect()
     }
 
     /// The library's `impl`s of one of its traits that can be for a type of the given name.
-    pub fn library_impls(&mut self, trait_name: &str, type_name: &str) -> Result<Vec<ItemId>> {
-        let impls = index().impls.get(trait_name).into_iter().flatten();
-        impls.filter(|at| index().chunks[**at].may_be_for(type_name)).map(|at| self.library_chunk(*at)).collect()
+    pub(super) fn library_impls(&mut self, trait_name: &str, type_name: &str) -> Result<Vec<ItemId>> {
+        let impls = index().impls.get(trait_name).into_iter().flatten().map(|at| ChunkId(*at));
+        impls.filter(|at| chunk(*at).may_be_for(type_name)).map(|at| self.library_chunk(at)).collect()
     }
 }
 
@@ -268,9 +313,9 @@ mod tests {
 
     #[test]
     fn every_item_and_member_parses() -> Result<()> {
-        let mut program = Program::new(&[]);
+        let mut program = Program::new(crate::map::Map::new(Default::default()));
         for (at, chunk) in index().chunks.iter().enumerate() {
-            let id = program.library_chunk(at)?;
+            let id = program.library_chunk(ChunkId(at))?;
             for (name, _) in &chunk.members {
                 let member = program.library_member(id, name)?;
                 assert_eq!(member.map(|member| program.item(member).name.clone()).as_deref(), Some(*name));

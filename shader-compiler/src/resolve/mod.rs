@@ -1,152 +1,113 @@
-//! From names to items. A name that leaves its unit is either taken for the library's, which the expansion then
-//! asserts, or left for rustc to resolve through a carrier macro.
+//! From names to items. The map says what a path means, and an item is parsed when a shader first reaches it.
 
-mod ambient;
-pub mod gather;
-mod library;
-mod sight;
-mod walk;
+mod attributes;
+mod impls;
+pub mod library;
+mod paths;
+mod spliced;
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-pub use self::ambient::is_in_float_consts;
-pub use self::sight::Presence;
-pub use self::walk::{Found, Res};
-use crate::diagnostic::{Error, Result, Span, UnitId};
+pub use self::paths::Res;
+pub use self::spliced::SpliceId;
+use crate::diagnostic::{Error, Result, Span};
+use crate::map::{DefKind, ItemRef, Map};
 use crate::parse::Parser;
 use crate::parse::ast::*;
-use crate::parse::tree::{Findings, Tree};
-use crate::{Guard, Link, Profile, Unit};
 
-/// Everything that a shader can name. Units and library items are parsed when first needed.
-pub struct Program<'a> {
-    pub tree: Tree,
-    encoded: &'a [String],
-    by_id: FxHashMap<&'a str, UnitId>,
-    units: FxHashMap<UnitId, Loaded>,
-    /// The `impl`s of every unit that is loaded.
-    pub impls: Vec<ItemId>,
+/// Everything that a shader can name.
+pub struct Program {
+    pub map: Map,
+    items: Vec<Rc<Item>>,
+    parsed: FxHashMap<DefId, Result<ItemId>>,
     library: library::Parsed,
-    /// Links of the unit being compiled that the compiler found itself.
-    pub found_links: Vec<Link>,
-    /// What was assumed about the names in the unit being compiled.
-    pub guards: Vec<(Guard, Span)>,
-    /// The imports being followed, to stop at a cycle.
-    following: Vec<(ScopeId, usize)>,
-    glob_sources: FxHashMap<(ScopeId, Vec<Name>), Found>,
+    /// The items that rustc has handed to `#[shader]`, under whatever name that was imported.
+    pub marked: FxHashSet<DefId>,
+    /// What stands in for each trait that a shader can't see.
+    unseen_traits: FxHashMap<Name, ItemId>,
+    /// What to say about each type that a shader can't have.
+    foreign_types: Vec<Name>,
+    spliced: FxHashMap<DefId, Option<SpliceId>>,
 }
 
-struct Loaded {
-    unit: Rc<Unit>,
-    root: ItemId,
-}
-
-impl<'a> Program<'a> {
-    /// `encoded` holds the units that the one being compiled uses.
-    pub fn new(encoded: &'a [String]) -> Self {
-        let ids = encoded.iter().map(|unit| unit.split('\n').next().unwrap_or_default());
-        Self {
-            tree: Tree::default(),
-            encoded,
-            by_id: ids.zip((1..).map(UnitId)).collect(),
-            units: FxHashMap::default(),
-            impls: Vec::new(),
-            library: library::Parsed::default(),
-            found_links: Vec::new(),
-            guards: Vec::new(),
-            following: Vec::new(),
-            glob_sources: FxHashMap::default(),
-        }
+impl Program {
+    pub fn new(map: Map) -> Self {
+        let (items, parsed, library, marked, unseen_traits, foreign_types, spliced) = Default::default();
+        Self { map, items, parsed, library, marked, unseen_traits, foreign_types, spliced }
     }
 
     pub fn item(&self, id: ItemId) -> Rc<Item> {
-        self.tree.item(id)
+        self.items[id.0 as usize].clone()
     }
 
-    pub fn unit(&self, id: UnitId) -> Option<&Unit> {
-        self.units.get(&id).map(|loaded| &*loaded.unit)
+    pub fn parser(&mut self) -> Parser<'_> {
+        Parser::new(&mut self.items, &mut self.map)
     }
 
-    /// The units that have been parsed, in a fixed order.
-    pub fn loaded_units(&self) -> impl Iterator<Item = &Unit> {
-        (0..=self.encoded.len() as u32).filter_map(|id| self.unit(UnitId(id)))
-    }
-
-    /// Parses the unit being compiled. Returns its item, its options, and what the parser found.
-    pub fn load_own(&mut self, unit: Unit) -> Result<(ItemId, Vec<Attribute>, Findings)> {
-        let loaded = self.parse(UnitId::OWN, unit)?;
-        // An `impl` applies whether or not its module is named.
-        for (id, encoded) in (1..).map(UnitId).zip(self.encoded) {
-            if encoded.contains("impl") {
-                self.load(id)?;
-            }
+    pub fn parsed(&mut self, item: ItemRef) -> Result<ItemId> {
+        match item {
+            ItemRef::Source(id) => self.parsed_def(id),
+            ItemRef::Library(chunk) => self.library_chunk(chunk),
         }
-        Ok(loaded)
     }
 
-    fn load(&mut self, id: UnitId) -> Result<ItemId> {
-        if let Some(loaded) = self.units.get(&id) {
-            return Ok(loaded.root);
+    pub fn parsed_def(&mut self, id: DefId) -> Result<ItemId> {
+        if let Some(known) = self.parsed.get(&id) {
+            return known.clone();
         }
-        let unit = Unit::decode(&self.encoded[id.0 as usize - 1]);
-        let message = "a `#[shader]` item comes from another version of `shader-runtime`; use one version throughout";
-        Ok(self.parse(id, unit.ok_or_else(|| Error::shader(Span::LIBRARY, message))?)?.0)
+        let item = self.parse(id);
+        self.parsed.insert(id, item.clone());
+        item
     }
 
-    fn parse(&mut self, id: UnitId, unit: Unit) -> Result<(ItemId, Vec<Attribute>, Findings)> {
-        let first = self.tree.items.len();
-        let mut parser = Parser::new(&mut self.tree, id, Some(&unit));
-        let root = parser.unit(&unit.text)?;
-        let options = if id == UnitId::OWN { parser.unit_options(&unit.text, root)? } else { Vec::new() };
-        let findings = parser.findings;
-        let new = (first..self.tree.items.len()).map(|index| ItemId(index as u32));
-        self.impls.extend(new.filter(|id| matches!(self.tree.item(*id).kind, ItemKind::Impl { .. })));
-        self.units.insert(id, Loaded { unit: Rc::new(unit), root });
-        Ok((root, options, findings))
+    fn parse(&mut self, id: DefId) -> Result<ItemId> {
+        let def = self.map.def(id);
+        let parent = def.parent.map(|parent| self.parsed_def(parent)).transpose()?;
+        let is_marked = def.is_marked || self.marked.contains(&id);
+        if !is_marked {
+            self.refuse_attribute_macros(&def)?;
+        }
+        if matches!(def.kind, DefKind::Struct | DefKind::Enum | DefKind::Trait) {
+            self.map.index_impls(self.map.crate_of(def.scope));
+        }
+        self.parser().def(id, parent, is_marked)
+    }
+
+    /// An item as the map names it, unless it has no name.
+    fn on_map(&self, id: ItemId) -> Option<ItemRef> {
+        self.item(id).def.map(ItemRef::Source).or_else(|| self.chunk_of(id).map(ItemRef::Library))
     }
 
     /// The member of a trait or an `impl`.
     pub fn member(&mut self, parent: ItemId, name: &str) -> Result<Option<ItemId>> {
-        if let ItemKind::Trait(members) | ItemKind::Impl { members, .. } = &self.item(parent).kind
-            && let Some(member) = members.iter().find(|member| *self.tree.items[member.0 as usize].name == *name)
-        {
-            return Ok(Some(*member));
+        match self.item(parent).def {
+            Some(def) => self.map.member(def, name).map(|member| self.parsed_def(member)).transpose(),
+            None => self.library_member(parent, name),
         }
-        self.library_member(parent, name)
     }
 
-    /// The traits, or the inherent `impl`s, that have a member of this name. The user's come first.
-    pub fn owners_of(&mut self, name: &str, owner: Owner) -> Result<Vec<ItemId>> {
-        let has = |members: &[ItemId]| members.iter().any(|member| *self.tree.items[member.0 as usize].name == *name);
-        let owns = |id: &ItemId| match &self.tree.items[id.0 as usize].kind {
-            ItemKind::Impl { trait_: None, members, .. } => has(members),
-            ItemKind::Trait(members) => has(members),
-            _ => false,
-        };
-        let candidates = if owner == Owner::Trait { &self.tree.traits } else { &self.impls };
-        let mut owners: Vec<_> = candidates.iter().copied().filter(owns).collect();
-        owners.extend(self.library_owners(name, owner)?);
-        Ok(owners)
+    /// Whether the item `user` can see what has this reach.
+    pub fn can_see(&self, user: ItemId, reach: Reach) -> bool {
+        self.item(user).scope.is_none_or(|scope| self.map.can_see(scope, reach))
     }
 
-    /// That of the crate which a span is in. The library has the profile of the crate that is being compiled.
-    pub fn profile(&self, span: Span) -> Profile {
-        self.units[if span.is_library() { &UnitId::OWN } else { &span.unit }].unit.profile
+    /// The number of a type that a shader can't have.
+    pub fn foreign_type(&mut self, message: &str) -> u32 {
+        let known = self.foreign_types.iter().position(|known| **known == *message);
+        known.unwrap_or_else(|| {
+            self.foreign_types.push(message.into());
+            self.foreign_types.len() - 1
+        }) as u32
+    }
+
+    pub fn foreign_error(&self, number: u32, span: Span) -> Box<Error> {
+        Error::shader(span, &self.foreign_types[number as usize])
     }
 
     /// Where a span is, as `file:line:column`.
     pub fn locate(&self, span: Span) -> Option<(&str, u32, u32)> {
-        let unit = self.unit(span.unit)?;
-        Some((&unit.file, unit.origin(span.at.line).source, span.at.column + 1))
+        self.map.sources.locate(span)
     }
-}
-
-/// Something that has members.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Owner<'n> {
-    /// Of a type of this name, which is empty unless it is a struct, an enum or a vector.
-    InherentImpl(&'n str),
-    Trait,
 }

@@ -94,7 +94,8 @@ pub enum Error {
         /// The shader's name.
         shader: &'static str,
     },
-    /// A name in a shader means one function to rustc and another to `#[shader]`.
+    /// A name in a shader means one function to rustc and another to `#[shader]`. Nothing returns this, as both
+    /// resolve names alike.
     #[non_exhaustive]
     ShadowedFunction {
         /// The shader's name.

@@ -120,7 +120,6 @@ impl Kernel {
                 },
                 report: None,
                 tables: None,
-                name_checks: &[],
             }))
         });
         Ok(Self { twin, sizes })

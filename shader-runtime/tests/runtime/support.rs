@@ -126,7 +126,6 @@ impl Shader {
             },
             report: None,
             tables: None,
-            name_checks: &[],
         };
         let (members, declarations) = Default::default();
         Self { twin, params: Vec::new(), members, declarations, next_binding: start, start, assembly: |text| text }

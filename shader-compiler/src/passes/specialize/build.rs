@@ -26,7 +26,7 @@ pub(super) struct Info {
     pub range: Range,
 }
 
-impl Specializer<'_, '_, '_> {
+impl Specializer<'_, '_> {
     pub(super) fn new_var(&mut self, ty: Type, range: Option<Range>) -> Var {
         let range = range.unwrap_or(Range::of(ty.lane()));
         self.values.info.push(Info { node: self.node, definition: None, range });

@@ -11,7 +11,7 @@ use crate::parse::ast::{BinaryOp, Format, Usage};
 use crate::scalar::Scalar;
 use crate::{MessageKind, Profile};
 
-impl Specializer<'_, '_, '_> {
+impl Specializer<'_, '_> {
     fn add_message(&mut self, format: Rc<Format>, arguments: Rc<[Printed]>, parameter: Option<u32>) -> Result<u32> {
         if self.is_evaluating {
             // rustc evaluates the same constant, and only its `usize` is wider.
@@ -51,7 +51,7 @@ impl Specializer<'_, '_, '_> {
 
     /// That of the crate whose code is running, or has called the library.
     pub(super) fn profile(&self) -> Profile {
-        self.cx.session.program.profile(self.span)
+        self.cx.session.program.map.profile
     }
 
     fn checks_overflow(&self, lane: Scalar) -> bool {

@@ -19,11 +19,11 @@ pub enum Argument {
     Sampler(MemoryId),
 }
 
-impl Specializer<'_, '_, '_> {
+impl Specializer<'_, '_> {
     /// Also returns where the shader discards, if it does.
     pub fn entry_point(mut self, id: FunctionId, arguments: &[Argument]) -> Result<(Module, Option<Span>)> {
         let (function, root) = (self.cx.function(id)?, NodeId(0));
-        self.survey(id, 0)?;
+        self.survey(id, 0);
         let mut stack = Vec::new();
         for (slot, (argument, param)) in (0..).zip(arguments.iter().zip(&function.params)) {
             self.tracing.parameters.push(match argument {

@@ -82,7 +82,7 @@ impl Range {
     }
 }
 
-impl Specializer<'_, '_, '_> {
+impl Specializer<'_, '_> {
     fn facts_of(&self, value: Value) -> impl Iterator<Item = Fact> {
         let all = if let Value::Var(var) = value { self.facts.0.get(&var) } else { None };
         all.into_iter().flatten().filter(|(node, _)| self.sees(*node)).map(|(_, fact)| *fact)

@@ -43,7 +43,7 @@ impl Node {
     }
 }
 
-impl Specializer<'_, '_, '_> {
+impl Specializer<'_, '_> {
     pub(super) fn add_node(&mut self, parent: Option<NodeId>) -> NodeId {
         self.nodes.push(Node::new(parent));
         NodeId(self.nodes.len() as u32 - 1)

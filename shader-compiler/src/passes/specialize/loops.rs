@@ -50,7 +50,7 @@ struct Try {
     failed: bool,
 }
 
-impl Specializer<'_, '_, '_> {
+impl Specializer<'_, '_> {
     /// Runs the body once, and returns the paths that go round again.
     fn iterate(&mut self, label: u32, body: &[Code], paths: Vec<Path>) -> Result<Vec<Path>> {
         let height = paths[0].stack.len();

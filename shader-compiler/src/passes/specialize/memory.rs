@@ -75,7 +75,7 @@ impl Location {
     }
 }
 
-impl Specializer<'_, '_, '_> {
+impl Specializer<'_, '_> {
     pub(super) fn offset(&mut self, pointer: Val, by: Value, guard: Value) -> Val {
         pointer.moved(|pointee| {
             pointee.values[0] = self.arith(Arith::And, pointee.values[0], guard);

@@ -17,7 +17,7 @@ struct Merge {
     columns: Vec<Vec<Value>>,
 }
 
-impl Specializer<'_, '_, '_> {
+impl Specializer<'_, '_> {
     /// Afterwards, instructions go to the path returned. There must be at least one.
     pub(super) fn merge(&mut self, mut paths: Vec<Path>) -> Path {
         if let [only] = &paths[..] {

@@ -54,8 +54,8 @@ const MAX_STEPS: u64 = 50_000_000;
 const MAX_VARS: usize = 1_000_000;
 const MAX_CALL_DEPTH: usize = 1000;
 
-pub struct Specializer<'l, 's, 'a> {
-    cx: &'l mut Lowering<'s, 'a>,
+pub struct Specializer<'l, 's> {
+    cx: &'l mut Lowering<'s>,
     bounds: Bounds,
     pub merging: Merging,
     pub module: Module,
@@ -143,8 +143,8 @@ impl Path {
     }
 }
 
-impl<'l, 's, 'a> Specializer<'l, 's, 'a> {
-    pub fn new(cx: &'l mut Lowering<'s, 'a>, bounds: Bounds, span: Span) -> Self {
+impl<'l, 's> Specializer<'l, 's> {
+    pub fn new(cx: &'l mut Lowering<'s>, bounds: Bounds, span: Span) -> Self {
         Self {
             cx,
             bounds,
@@ -267,7 +267,15 @@ impl<'l, 's, 'a> Specializer<'l, 's, 'a> {
 
     fn call(&mut self, id: FunctionId, count: usize, site: &Code, paths: Vec<Path>) -> Result<Vec<Path>> {
         let span = self.span;
-        let function = self.cx.function(id).map_err(|error| error.at_user(span))?;
+        self.enter(id, count, site, paths).map_err(|error| match self.cx.users_item(id) {
+            Some(item) if error.span != span => error.at_user(span).called_from(item.name.clone(), span),
+            _ => error.at_user(span),
+        })
+    }
+
+    fn enter(&mut self, id: FunctionId, count: usize, site: &Code, paths: Vec<Path>) -> Result<Vec<Path>> {
+        let span = self.span;
+        let function = self.cx.function(id)?;
         self.check_limits()?;
         let is_too_deep = self.calls.len() == MAX_CALL_DEPTH;
         // A constant's recursion ends by itself, and so does the library's, by its constants.

@@ -27,24 +27,25 @@ pub(super) struct Outlining {
     pub discard: Option<Span>,
 }
 
-impl Specializer<'_, '_, '_> {
+impl Specializer<'_, '_> {
     /// Lowers all of the user's functions that this one leads to, and counts their calls.
-    pub(super) fn survey(&mut self, id: FunctionId, depth: usize) -> Result<u64> {
+    pub(super) fn survey(&mut self, id: FunctionId, depth: usize) -> u64 {
         if let Some(weight) = self.outlining.weights.get(&id) {
-            return Ok(*weight);
+            return *weight;
         }
-        if !self.cx.is_users(id) || depth == super::MAX_CALL_DEPTH {
-            return Ok(2);
+        if self.cx.users_item(id).is_none() || depth == super::MAX_CALL_DEPTH {
+            return 2;
         }
         self.outlining.weights.insert(id, 0);
-        let function = self.cx.function(id)?;
+        // The error is raised, with its calls, if the function is reached.
+        let Ok(function) = self.cx.function(id) else { return 0 };
         let mut weight = function.size;
         for callee in &function.callees {
             *self.outlining.call_counts.entry(*callee).or_default() += 1;
-            weight = weight.saturating_add(self.survey(*callee, depth + 1)?);
+            weight = weight.saturating_add(self.survey(*callee, depth + 1));
         }
         self.outlining.weights.insert(id, weight);
-        Ok(weight)
+        weight
     }
 
     /// Gives the paths back if the call is to be inlined.

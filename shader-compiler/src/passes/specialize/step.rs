@@ -9,7 +9,7 @@ use crate::lower::code::Code;
 /// The discriminant of the library's `Ordering::Relaxed`.
 const RELAXED: u64 = 2;
 
-impl Specializer<'_, '_, '_> {
+impl Specializer<'_, '_> {
     pub(super) fn step(&mut self, code: &Code, mut paths: Vec<Path>) -> Result<Vec<Path>> {
         if let Code::Store(ty) = code {
             if paths.len() > 1
@@ -82,8 +82,8 @@ impl Specializer<'_, '_, '_> {
                 self.held.insert(*key, (path.pop(), ty.clone()));
                 Val::pointer(Root::Held(*key))
             }
-            Code::Spliced(unit, ty) => {
-                let memory = Memory { kind: MemoryKind::Spliced(*unit), ty: ty.clone(), layout: None };
+            Code::Spliced(constant, ty) => {
+                let memory = Memory { kind: MemoryKind::Spliced(*constant), ty: ty.clone(), layout: None };
                 let known = self.module.memories.iter().position(|known| known.kind == memory.kind);
                 Val::pointer(Root::Memory(
                     known.map_or_else(|| self.module.add_memory(memory), |at| MemoryId(at as u32)),

@@ -22,7 +22,7 @@ pub(super) struct Trace {
     pub parameter: Option<u32>,
 }
 
-impl Specializer<'_, '_, '_> {
+impl Specializer<'_, '_> {
     /// A call of one of the user's functions from the current place.
     pub(super) fn call_site(&mut self, callee: &Function) -> CallId {
         let call = Call { callee: callee.shown_name(), span: self.span, caller: self.frame.trace.caller };

@@ -7,7 +7,7 @@ use crate::ir::{Arith, Op, Type, Value, Var};
 /// A jump back to the top of a loop, and what it gives the parameters.
 pub(super) type BackEdge = (NodeId, Vec<Value>);
 
-impl Specializer<'_, '_, '_> {
+impl Specializer<'_, '_> {
     /// The most jumps back, if some parameter limits them. `outside` is where the loop starts.
     pub(super) fn most_trips(
         &mut self,

@@ -91,7 +91,7 @@ impl Pointee {
     }
 }
 
-impl Specializer<'_, '_, '_> {
+impl Specializer<'_, '_> {
     pub(super) fn zero(&mut self, ty: &Type) -> Val {
         match ty {
             Type::Array(element, len) => Val::parts(vec![self.zero(element); *len as usize]),

@@ -159,9 +159,6 @@ impl<'a> Checked<'a> {
     fn new(context: &Context, call: Call<'a>) -> Result<Self, Error> {
         let (twin, shader, stage) = (call.twin, call.name(), stage_flags(call.twin.layout.stage));
         let subject = format_args!("shader {shader}");
-        if let Some(function) = twin.name_checks.iter().find_map(|check| check()) {
-            return Err(Error::ShadowedFunction { shader, function });
-        }
         limits::check_shape(context, twin, &subject)?;
 
         let (can_store, feature) = match twin.layout.stage {

@@ -1,0 +1,149 @@
+//! Finds a dependency's source and configuration, from what Cargo leaves in its target folder. That layout is a
+//! convention, so all that relies on it is here, and whatever is not as expected counts as unknown.
+//!
+//! | File | Has |
+//! |---|---|
+//! | `deps/NAME-HASH.d`, beside the library | its source files, the root first, and the variables that it reads |
+//! | `.fingerprint/PACKAGE-HASH/lib-NAME.json` | its features and flags, and the fingerprints of its dependencies |
+//! | `.fingerprint/PACKAGE-HASH/lib-NAME` | its own fingerprint, once it is built |
+//! | `build/PACKAGE-HASH/output` | the `cfg` that its build script set |
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use rustc_hash::FxHashSet;
+use serde_json::Value;
+
+use super::{Config, Dependency, Setting, setting};
+
+/// Cargo starts a crate while its dependencies are still generating code, and records those only when they are done.
+const MAX_WAIT: Duration = Duration::from_secs(300);
+
+/// One compiled crate.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Library {
+    /// Its own name, whatever the crate that uses it calls it.
+    pub name: String,
+    /// The `.d` file that rustc wrote for it.
+    dep_info: PathBuf,
+    /// The folder of its fingerprint.
+    fingerprint: Option<PathBuf>,
+}
+
+impl Library {
+    /// `None` for a procedural macro, and for a library that can't be found.
+    pub fn find(dependency: &Dependency) -> Option<Self> {
+        match dependency {
+            Dependency::File(file) => Self::of_file(file),
+            Dependency::Fingerprint { folder, name, hash } => {
+                let file = fingerprint_with(folder, name, *hash, "lib-")?;
+                let name = file.file_name()?.to_str()?.strip_prefix("lib-")?.replace('-', "_");
+                let (_, hash) = file.parent()?.file_name()?.to_str()?.rsplit_once('-')?;
+                Self::of_file(&folder.with_file_name("deps").join(format!("lib{name}-{hash}.rmeta")))
+                    .filter(|library| library.dep_info.with_file_name(format!("lib{name}-{hash}.rmeta")).exists())
+            }
+        }
+    }
+
+    /// The name of the crate in a library's file.
+    pub fn name_in(file: &Path) -> Option<&str> {
+        let stem = file.file_stem()?.to_str()?;
+        stem.strip_prefix("lib").unwrap_or(stem).split('-').next()
+    }
+
+    fn of_file(file: &Path) -> Option<Self> {
+        let stem = file.file_stem()?.to_str()?.strip_prefix("lib")?;
+        let fingerprint = stem.rsplit_once('-').and_then(|(_, hash)| {
+            let all = file.parent()?.with_file_name(".fingerprint");
+            children(&all).find(|folder| folder.to_string_lossy().ends_with(hash))
+        });
+        let library = Self { name: Self::name_in(file)?.into(), dep_info: file.with_file_name(format!("{stem}.d")), fingerprint };
+        matches!(file.extension()?.to_str()?, "rlib" | "rmeta").then_some(library)
+    }
+
+    /// The error says what is missing.
+    pub fn config(&self) -> Result<Config, String> {
+        let hidden = |what: String| format!("the build system hides the source of `{}`: {what}", self.name);
+        let dep_info = fs::read_to_string(&self.dep_info)
+            .map_err(|_| hidden(format!("rustc's `--emit=dep-info` has left no {}", self.dep_info.display())))?;
+        let first = dep_info.lines().find_map(|line| line.split_once(": ")).map_or("", |(_, files)| files);
+        let listed = first.replace("\\ ", "\0").split(' ').next().unwrap_or_default().replace('\0', " ");
+        // A member of the workspace has paths from the workspace's root, which is where the target folder usually is.
+        let mut places = [Path::new("")].into_iter().chain(self.dep_info.ancestors()).map(|base| base.join(&listed));
+        let root = places.find(|root| root.is_file()).ok_or_else(|| hidden(format!("{listed} is not there")))?;
+        let variables = dep_info.lines().filter_map(|line| line.strip_prefix("# env-dep:")?.split_once('='));
+        let (settings, dependencies) = self.recorded().unzip();
+        Ok(Config {
+            name: self.name.clone(),
+            is_edition_2015: is_edition_2015(&root),
+            root,
+            settings,
+            dependencies: dependencies.unwrap_or_default(),
+            environment: Some(variables.map(|(name, value)| (name.into(), value.replace("\\\\", "\\"))).collect()),
+        })
+    }
+
+    fn recorded(&self) -> Option<(FxHashSet<Setting>, Vec<(String, Dependency)>)> {
+        let own = self.fingerprint.as_ref()?;
+        let (start, folder) = (Instant::now(), own.parent()?);
+        let file = loop {
+            match children(own).find(|file| is_fingerprint(file, "lib-") && file.metadata().is_ok_and(|it| it.len() > 0)) {
+                Some(file) if let Some(record) = json(&file.with_extension("json")) => break record,
+                _ if start.elapsed() > MAX_WAIT => return None,
+                _ => std::thread::sleep(Duration::from_millis(20)),
+            }
+        };
+        let features: Vec<String> = serde_json::from_str(file["features"].as_str()?).ok()?;
+        let mut settings: FxHashSet<_> = features.into_iter().map(|name| ("feature".into(), Some(name))).collect();
+        let flags = file["rustflags"].as_array()?.iter().filter_map(Value::as_str).map(String::from);
+        settings.extend(super::rustc::Invocation::parse(flags).config().settings?);
+        let mut dependencies = Vec::new();
+        for dependency in file["deps"].as_array()? {
+            let (name, hash) = (dependency[1].as_str()?, dependency[3].as_u64()?);
+            if name.starts_with("build_script_") {
+                let run = fingerprint_with(folder, &self.name, hash, "run-build-script-")?;
+                let output = folder.with_file_name("build").join(run.parent()?.file_name()?).join("output");
+                let output = fs::read_to_string(output).ok()?;
+                let instructions = output.lines().filter_map(|line| line.strip_prefix("cargo:"));
+                settings.extend(instructions.filter_map(|it| it.trim_start_matches(':').strip_prefix("rustc-cfg=")).map(setting));
+            } else {
+                let dependency = Dependency::Fingerprint { folder: folder.into(), name: name.into(), hash };
+                dependencies.push((name.to_owned(), dependency));
+            }
+        }
+        Some((settings, dependencies))
+    }
+}
+
+fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
+}
+
+fn json(file: &Path) -> Option<Value> {
+    serde_json::from_str(&fs::read_to_string(file).ok()?).ok()
+}
+
+fn is_fingerprint(file: &Path, prefix: &str) -> bool {
+    file.extension().is_none() && file.file_name().is_some_and(|name| name.to_string_lossy().starts_with(prefix))
+}
+
+/// The file that holds a fingerprint. `name` is likely to be its package's, and only orders the search.
+fn fingerprint_with(folder: &Path, name: &str, hash: u64, prefix: &str) -> Option<PathBuf> {
+    let (wanted, start) = (format!("{:016x}", hash.swap_bytes()), Instant::now());
+    loop {
+        let mut packages: Vec<_> = children(folder).collect();
+        packages.sort_by_cached_key(|it| !it.file_name().unwrap_or_default().to_string_lossy().replace('-', "_").starts_with(name));
+        let mut files = packages.iter().flat_map(|package| children(package)).filter(|file| is_fingerprint(file, prefix));
+        match files.find(|file| fs::read_to_string(file).is_ok_and(|found| found == wanted)) {
+            None if start.elapsed() < MAX_WAIT => std::thread::sleep(Duration::from_millis(50)),
+            found => return found,
+        }
+    }
+}
+
+/// A manifest that names no edition means 2015. One that takes its workspace's is taken to mean a later one.
+fn is_edition_2015(root: &Path) -> bool {
+    let manifest = root.ancestors().find_map(|folder| fs::read_to_string(folder.join("Cargo.toml")).ok());
+    manifest.is_some_and(|text| text.lines().find(|line| line.starts_with("edition")).is_none_or(|it| it.contains("2015")))
+}

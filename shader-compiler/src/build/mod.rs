@@ -1,0 +1,54 @@
+//! What the build system knows: where each crate's source is, and how it is configured.
+
+pub mod cargo;
+pub mod doctest;
+pub mod rustc;
+
+use std::path::PathBuf;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// The settings of a crate that change what its code does.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Profile {
+    /// Whether `debug_assert!` tests anything.
+    pub debug_assertions: bool,
+    /// Whether integers panic when they overflow.
+    pub overflow_checks: bool,
+}
+
+/// A name that is set for `cfg`, with its value if it has one.
+pub type Setting = (String, Option<String>);
+
+/// How one crate is compiled.
+#[derive(Clone, Default)]
+pub struct Config {
+    pub name: String,
+    pub root: PathBuf,
+    pub is_edition_2015: bool,
+    /// What is set besides the target's names. `None` if that is not known.
+    pub settings: Option<FxHashSet<Setting>>,
+    /// The crates that it can name.
+    pub dependencies: Vec<(String, Dependency)>,
+    /// The variables that its `env!` reads. `None` for those of this process.
+    pub environment: Option<FxHashMap<String, String>>,
+}
+
+#[derive(Clone)]
+pub enum Dependency {
+    /// A library that rustc is given.
+    File(PathBuf),
+    /// One that Cargo recorded, with the folder of all fingerprints.
+    Fingerprint { folder: PathBuf, name: String, hash: u64 },
+}
+
+/// Reads `name` or `name="value"`.
+pub fn setting(text: &str) -> Setting {
+    match text.split_once('=') {
+        Some((name, value)) => {
+            let value = syn::parse_str::<syn::LitStr>(value).map_or_else(|_| value.to_owned(), |it| it.value());
+            (name.trim().to_owned(), Some(value))
+        }
+        None => (text.trim().to_owned(), None),
+    }
+}

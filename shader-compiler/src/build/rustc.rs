@@ -1,0 +1,113 @@
+//! Reads rustc's command line, which is that of the process that a macro runs in.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use rustc_hash::FxHashSet;
+
+use super::{Config, Dependency, Profile, Setting, setting};
+
+/// The options whose value may be the next argument.
+const TAKE_A_VALUE: &str = "-A -C -D -F -L -W -Z -l -o --allow --cap-lints --cfg --check-cfg --codegen --color \
+    --crate-name --crate-type --deny --diagnostic-width --edition --emit --error-format --explain --extern --forbid \
+    --force-warn --json --out-dir --print --remap-path-prefix --remap-path-scope --sysroot --target --warn";
+
+/// A command line, as options with their values.
+#[derive(Default)]
+pub struct Invocation {
+    options: Vec<(String, String)>,
+    /// The crate's root, or `-` for standard input.
+    pub input: Option<PathBuf>,
+}
+
+impl Invocation {
+    /// An argument `@file` stands for the lines of that file.
+    pub fn current() -> Self {
+        Self::parse(std::env::args_os().skip(1).flat_map(|argument| {
+            let argument = argument.to_string_lossy().into_owned();
+            match argument.strip_prefix('@').and_then(|file| std::fs::read_to_string(file).ok()) {
+                Some(lines) => lines.lines().map(String::from).collect(),
+                None => vec![argument],
+            }
+        }))
+    }
+
+    pub fn parse(mut arguments: impl Iterator<Item = String>) -> Self {
+        let mut parsed = Self::default();
+        let takes_a_value = |name: &str| TAKE_A_VALUE.split(' ').any(|known| known == name);
+        while let Some(argument) = arguments.next() {
+            let (name, value) = match (argument.split_once('='), argument.split_at_checked(2)) {
+                // A wrapper, such as clippy's, has the path of rustc before the input.
+                _ if argument == "-" || !argument.starts_with('-') => {
+                    parsed.input = Some(argument.into());
+                    continue;
+                }
+                _ if argument == "-O" => ("-C", "opt-level=3".to_owned()),
+                _ if takes_a_value(&argument) => (&*argument, arguments.next().unwrap_or_default()),
+                (Some((name, value)), Some(("--", _))) => (name, value.to_owned()),
+                (_, Some((name, value))) if takes_a_value(name) => (name, value.to_owned()),
+                _ => (&*argument, String::new()),
+            };
+            parsed.options.push((if name == "--codegen" { "-C" } else { name }.to_owned(), value));
+        }
+        parsed
+    }
+
+    /// Whether the process is a compiler with a crate to build. An editor and rustdoc run macros too.
+    pub fn is_building(&self) -> bool {
+        let is_rustdoc = std::env::current_exe().is_ok_and(|it| it.file_stem().is_some_and(|name| name == "rustdoc"));
+        !is_rustdoc && self.input.as_ref().is_some_and(|input| input.as_os_str() == "-" || input.exists())
+    }
+
+    fn values(&self, option: &str) -> impl DoubleEndedIterator<Item = &str> {
+        self.options.iter().filter(move |(name, _)| name == option).map(|(_, value)| &**value)
+    }
+
+    /// The last setting of a `-C` option.
+    fn codegen(&self, option: &str) -> Option<&str> {
+        let mut settings = self.values("-C").map(|text| text.split_once('=').unwrap_or((text, "yes")));
+        settings.rfind(|(name, _)| name.replace('_', "-") == option).map(|(_, value)| value)
+    }
+
+    /// Overflow checks follow debug assertions unless they are set, and those follow `opt-level`.
+    pub fn profile(&self) -> Profile {
+        let flag = |option| self.codegen(option).map(|value| matches!(value, "y" | "yes" | "on" | "true"));
+        let debug_assertions = flag("debug-assertions").unwrap_or(self.codegen("opt-level").is_none_or(|it| it == "0"));
+        Profile { debug_assertions, overflow_checks: flag("overflow-checks").unwrap_or(debug_assertions) }
+    }
+
+    /// Each `--extern` that has a file.
+    pub fn externs(&self) -> impl Iterator<Item = (&str, &Path)> {
+        let pairs = self.values("--extern").filter_map(|value| value.split_once('='));
+        pairs.map(|(name, file)| (name.rsplit(':').next().unwrap_or(name), Path::new(file)))
+    }
+
+    pub fn remapped_prefixes(&self) -> Vec<(PathBuf, PathBuf)> {
+        let pairs = self.values("--remap-path-prefix").filter_map(|value| value.rsplit_once('='));
+        pairs.map(|(from, to)| (from.into(), to.into())).collect()
+    }
+
+    pub fn config(&self) -> Config {
+        let root = self.input.clone().unwrap_or_default();
+        let stem = root.file_stem().unwrap_or_default().to_string_lossy().replace('-', "_");
+        let test = self.values("--test").next().map(|_| "test");
+        Config {
+            name: self.values("--crate-name").next().map_or(stem, String::from),
+            root,
+            is_edition_2015: self.values("--edition").next().is_none_or(|edition| edition == "2015"),
+            settings: Some(self.values("--cfg").chain(test).map(setting).collect()),
+            dependencies: self.externs().map(|(name, file)| (name.into(), Dependency::File(file.into()))).collect(),
+            environment: None,
+        }
+    }
+
+    /// Asks the compiler that is running what `cfg` says of its target.
+    pub fn target_settings(&self) -> Option<FxHashSet<Setting>> {
+        let mut command = Command::new(std::env::current_exe().ok()?);
+        for (name, value) in self.options.iter().filter(|(name, _)| matches!(&**name, "-C" | "--target" | "--sysroot")) {
+            command.args([name, value]);
+        }
+        let output = command.args(["--print", "cfg"]).output().ok().filter(|output| output.status.success())?;
+        Some(String::from_utf8_lossy(&output.stdout).lines().map(setting).collect())
+    }
+}

@@ -1,0 +1,170 @@
+//! Takes the marked items of one crate through the stages.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use crate::build::doctest;
+use crate::diagnostic::{Diagnostic, Error, Span};
+use crate::infer::Session;
+use crate::input::{Importer, Marked};
+use crate::map::{Attribute, DefId, DefKind, Leaf, Map, leaves_of};
+use crate::resolve::Program;
+use crate::source::Token;
+use crate::{Blame, Compiled, Entry, MarkedId, Site, check, entry, report};
+
+pub struct Driver {
+    session: Session,
+    importer: Importer,
+    marked: Vec<Rc<Registered>>,
+    checked: FxHashMap<DefId, Rc<[Error]>>,
+    compiled: FxHashMap<DefId, Result<Vec<Entry>, Vec<Error>>>,
+}
+
+struct Registered {
+    /// The items of the map that it may be.
+    sites: Vec<DefId>,
+    options: Vec<Token>,
+    /// Its tokens, as rustc has them.
+    leaves: Vec<Leaf>,
+}
+
+impl Driver {
+    pub fn new(map: Map) -> Self {
+        let (importer, marked, checked, compiled) = Default::default();
+        Self { session: Session::new(Program::new(map)), importer, marked, checked, compiled }
+    }
+
+    pub fn map(&mut self) -> &mut Map {
+        &mut self.session.program.map
+    }
+
+    pub fn register(&mut self, marked: &Marked) -> MarkedId {
+        let map = &mut self.session.program.map;
+        if self.marked.is_empty()
+            && map.is_doctest()
+            && let Some((path, text)) = doctest::source(marked.attribute.at.line)
+        {
+            map.replace_root(&path, &text);
+        }
+        let (options, item) = (self.importer.tokens(&marked.options, map), self.importer.tokens(&marked.item, map));
+        let attribute = self.importer.span(&marked.attribute, map);
+        let sites = map.sites_of(&options, &item, attribute);
+        self.add(Registered { sites, leaves: leaves_of(&options, &item), options })
+    }
+
+    /// Registers the marked items of the crate's root, as rustc would hand them over.
+    pub fn register_root(&mut self) -> Vec<MarkedId> {
+        let root = self.map().root(Map::OWN);
+        let mut all = Vec::new();
+        for id in self.map().defs_in(root) {
+            let def = self.map().def(id);
+            if let Some(options) = def.attribute("shader").map(Attribute::arguments) {
+                let leaves = leaves_of(options, &def.tokens);
+                all.push(self.add(Registered { sites: vec![id], options: options.to_vec(), leaves }));
+            }
+        }
+        all
+    }
+
+    fn add(&mut self, registered: Registered) -> MarkedId {
+        self.session.program.marked.extend(&registered.sites);
+        let is_member = registered.sites.iter().any(|id| self.session.program.map.def(*id).parent.is_some());
+        self.marked.push(Rc::new(registered));
+        MarkedId { index: self.marked.len() - 1, is_member }
+    }
+
+    pub fn finish(&mut self, index: usize) -> Compiled {
+        let (marked, mut compiled) = (self.marked[index].clone(), Compiled::default());
+        if marked.sites.is_empty() {
+            let message = "`#[shader]` goes on a `fn`, `struct`, `enum`, `const`, `static`, `type`, `trait`, `impl` or `mod`";
+            compiled.diagnostics.push(Diagnostic { at: None, message: message.into(), blame: Blame::Shader });
+        }
+        for &id in &marked.sites {
+            let mut errors = self.check(id).to_vec();
+            if errors.is_empty() && !marked.options.is_empty() {
+                match self.entries(id, &marked.options) {
+                    Ok(entries) => compiled.sites.push(self.site(id, entries)),
+                    Err(found) => errors = found,
+                }
+            }
+            for diagnostic in errors.iter().flat_map(|error| self.diagnostics(error, id, &marked)) {
+                if !compiled.diagnostics.contains(&diagnostic) {
+                    compiled.diagnostics.push(diagnostic);
+                }
+            }
+            if matches!(self.map().def(id).kind, DefKind::Const | DefKind::Static) {
+                let program = &mut self.session.program;
+                compiled.splice = program.parsed_def(id).ok().and_then(|item| program.splice_id(item)).map(|it| it.0);
+            }
+        }
+        compiled.diagnostics.extend(ambiguity(&compiled.sites));
+        compiled
+    }
+
+    fn check(&mut self, id: DefId) -> Rc<[Error]> {
+        self.checked.entry(id).or_insert_with(|| check::marked(&mut self.session, id).into()).clone()
+    }
+
+    fn entries(&mut self, id: DefId, options: &[Token]) -> Result<Vec<Entry>, Vec<Error>> {
+        let session = &mut self.session;
+        let compile = || {
+            let def = session.program.map.def(id);
+            let options = def.attribute("shader").map_or(options, Attribute::arguments);
+            if def.parent.is_some() || def.kind != DefKind::Fn {
+                let message = "only a free function can be an entry point; write a bare `#[shader]`";
+                return Err(vec![*Error::shader(options[0].span, message)]);
+            }
+            let root = session.program.parsed_def(id).map_err(|error| vec![*error])?;
+            let options = session.program.parser().shader_options(id, root, options).map_err(|error| vec![*error])?;
+            entry::compile(session, root, &options)
+        };
+        self.compiled.entry(id).or_insert_with(compile).clone()
+    }
+
+    fn site(&mut self, id: DefId, entries: Vec<Entry>) -> Site {
+        let map = self.map();
+        let def = map.def(id);
+        let at = map.sources.outermost(def.attribute("shader").map_or(def.span, |it| it.tokens[0].span)).at;
+        Site { module_path: map.module_path(def.scope), place: (at.line, at.column + 1), entries }
+    }
+
+    fn diagnostics(&mut self, error: &Error, id: DefId, marked: &Registered) -> Vec<Diagnostic> {
+        let own = self.own_leaves(id, marked);
+        if !own.contains(&error.span) && self.is_reported_elsewhere(error, id) {
+            return Vec::new();
+        }
+        let def = self.map().def(id);
+        let in_attribute = |span: Span| {
+            let mut leaves = def.attributes.iter().flat_map(|attribute| leaves_of(&attribute.tokens, &[]));
+            leaves.any(|(_, known)| known == span).then_some(span.at)
+        };
+        let place = |span| own.iter().position(|known| *known == span).map(|at| marked.leaves[at].1.at);
+        report::diagnostics(error, &self.session.program.map.sources, |span| place(span).or_else(|| in_attribute(span)))
+    }
+
+    /// The spans that the map has for a marked item's leaves.
+    fn own_leaves(&mut self, id: DefId, marked: &Registered) -> Vec<Span> {
+        let def = self.map().def(id);
+        let options = def.attribute("shader").map_or(&marked.options[..], Attribute::arguments);
+        leaves_of(options, &def.tokens).into_iter().map(|(_, span)| span).collect()
+    }
+
+    /// Whether the error is in another marked item, whose own check finds it.
+    fn is_reported_elsewhere(&mut self, error: &Error, own: DefId) -> bool {
+        let is_same = |other: &Error| other.span == error.span && other.message == error.message;
+        self.marked.clone().iter().any(|marked| {
+            let mut others = marked.sites.iter().filter(|id| **id != own);
+            others.any(|id| self.check(*id).iter().any(is_same) && self.own_leaves(*id, marked).contains(&error.span))
+        })
+    }
+}
+
+/// The expansion tells sites apart by their modules and their outermost macro calls.
+fn ambiguity(sites: &[Site]) -> Option<Diagnostic> {
+    let clash = |a: &Site, b: &Site| a.module_path == b.module_path && a.place == b.place && a.entries != b.entries;
+    let message = "one macro call writes this entry point several times, and a shader can't tell which is which; give \
+                   each a name or a module of its own";
+    let has_clash = sites.iter().any(|a| sites.iter().any(|b| clash(a, b)));
+    has_clash.then(|| Diagnostic { at: None, message: message.into(), blame: Blame::Shader })
+}

@@ -1,0 +1,135 @@
+//! Traits that have nothing to call, such as `Copy` and `Eq`. They matter where a bound chooses between candidates.
+
+use super::Infer;
+use super::select::Selection;
+use super::table::Unknown;
+use super::ty::*;
+use crate::diagnostic::{Result, Span};
+use crate::parse::ast::{Item, ItemId, Mutability};
+use crate::scalar::Scalar;
+
+/// The derives that implement nothing but the trait of their own name.
+const PLAIN_DERIVES: &str = "Clone Copy Debug Default DeviceCopy Eq Hash Ord PartialEq PartialOrd Pod Zeroable \
+    Serialize Deserialize";
+
+/// How bounds are taken of which we can't tell whether they hold.
+#[derive(Default)]
+pub(super) struct Doubts {
+    pub fail: bool,
+    /// The last such bound that was met.
+    pub last: Option<(ItemId, Ty)>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Verdict {
+    Holds,
+    Fails,
+    /// More must be known of the type.
+    Open,
+    Doubtful,
+}
+
+impl From<bool> for Verdict {
+    fn from(holds: bool) -> Self {
+        if holds { Self::Holds } else { Self::Fails }
+    }
+}
+
+impl Infer<'_> {
+    /// `None` if more must be known of the type.
+    pub(super) fn marker_holds(&mut self, trait_: ItemId, ty: &Ty, span: Span) -> Result<Option<bool>> {
+        Ok(match self.verdict(trait_, ty, span)? {
+            Verdict::Open => None,
+            Verdict::Doubtful => {
+                self.doubts.last = Some((trait_, self.table.resolve(ty)));
+                Some(!self.doubts.fail)
+            }
+            verdict => Some(verdict == Verdict::Holds),
+        })
+    }
+
+    fn verdict(&mut self, trait_: ItemId, ty: &Ty, span: Span) -> Result<Verdict> {
+        let (name, ty) = (self.session.program.item(trait_).name.clone(), self.table.resolve(ty));
+        let scalar = match self.table.unknown(&ty) {
+            Some(Unknown::Any) => return Ok(Verdict::Open),
+            Some(Unknown::Int) => Some(Scalar::I32),
+            Some(Unknown::Float) => Some(Scalar::F64),
+            None => ty.scalar(),
+        };
+        let assumed = Predicate::Implements(trait_, [ty.clone()].into());
+        if self.assumptions(&ty, span)?.contains(&assumed) {
+            return Ok(Verdict::Holds);
+        }
+        let is_structural = matches!(&*name, "Copy" | "Eq" | "Hash" | "Debug");
+        let is_known = is_structural || matches!(&*name, "Display" | "Error" | "Binary" | "LowerHex" | "UpperHex");
+        Ok(match (&*name, ty.head()) {
+            ("Sized", _) => self.is_sized(&ty).into(),
+            ("Send" | "Sync" | "Unpin", _) if scalar.is_some() => Verdict::Holds,
+            (_, None | Some(Head::Projection(_) | Head::Opaque(..))) if is_known && scalar.is_none() => Verdict::Fails,
+            _ if !is_known => Verdict::Doubtful,
+            (name, None) if let Some(scalar) = scalar => of_scalar(name, scalar).into(),
+            ("Copy", Some(Head::Ref(mutability))) => (mutability == Mutability::Shared).into(),
+            ("Copy", Some(Head::Slice)) => Verdict::Fails,
+            (_, Some(Head::Ref(_))) => self.verdict(trait_, &ty.args()[0], span)?,
+            ("Display", Some(Head::Vector)) => Verdict::Holds,
+            (_, Some(Head::Array | Head::Slice | Head::Vector | Head::Tuple)) if !is_structural => Verdict::Fails,
+            (_, Some(Head::Array | Head::Slice | Head::Vector | Head::Tuple)) => self.of_arguments(trait_, &ty, span)?,
+            (_, Some(Head::Adt(id))) => self.of_adt(trait_, &self.session.program.item(id), &ty, span)?,
+            ("Copy", Some(Head::Fn(_) | Head::Constructor(..))) => Verdict::Holds,
+            _ => Verdict::Doubtful,
+        })
+    }
+
+    pub(super) fn is_sized(&self, ty: &Ty) -> bool {
+        match self.table.shallow(ty) {
+            Ty::Param(index) => {
+                !self.session.program.item(self.owner).generics.get(*index as usize).is_some_and(|it| it.may_be_unsized)
+                    || self.environment.iter().any(|bound| self.says_sized(bound, *index))
+            }
+            ty => ty.head() != Some(Head::Slice) && ty.scalar() != Some(Scalar::Str),
+        }
+    }
+
+    /// The library's traits leave `Sized` out, so those that need it are named here.
+    fn says_sized(&self, bound: &Predicate, param: u32) -> bool {
+        let Predicate::Implements(trait_, args) = bound else { return false };
+        let name = &self.session.program.item(*trait_).name;
+        args[0] == Ty::Param(param) && matches!(&**name, "Sized" | "Clone" | "Default" | "From" | "Into")
+    }
+
+    /// Whether the trait holds for all of a type's arguments.
+    fn of_arguments(&mut self, trait_: ItemId, ty: &Ty, span: Span) -> Result<Verdict> {
+        let types = ty.args().iter().filter(|arg| !matches!(arg, Ty::Number(_)));
+        let verdicts = types.map(|arg| self.verdict(trait_, arg, span)).collect::<Result<Vec<_>>>()?;
+        let worst = [Verdict::Fails, Verdict::Open, Verdict::Doubtful].into_iter().find(|it| verdicts.contains(it));
+        Ok(worst.unwrap_or(Verdict::Holds))
+    }
+
+    fn of_adt(&mut self, trait_: ItemId, item: &Item, ty: &Ty, span: Span) -> Result<Verdict> {
+        let (name, derives) = (self.session.program.item(trait_).name.clone(), item.adt().map_or(&[][..], |it| &it.derives));
+        if item.span.is_library() {
+            let is_like_a_tuple = matches!(&*item.name, "Option" | "Result") && matches!(&*name, "Copy" | "Eq" | "Hash" | "Debug");
+            return if is_like_a_tuple { self.of_arguments(trait_, ty, span) } else { Ok(Verdict::Doubtful) };
+        }
+        if derives.contains(&name) {
+            return self.of_arguments(trait_, ty, span);
+        }
+        let args: Args = [ty.clone()].into();
+        let by_impl = self.probe(|this| {
+            let selection = this.select_impl(trait_, super::Role::Marker, &args, span)?;
+            Ok::<_, Box<_>>(!matches!(selection, Selection::No) && this.solve().is_ok())
+        })?;
+        let is_plain = |derive: &str| PLAIN_DERIVES.split(' ').any(|plain| plain == derive);
+        Ok(if by_impl || derives.iter().all(|it| is_plain(it)) { by_impl.into() } else { Verdict::Doubtful })
+    }
+}
+
+fn of_scalar(trait_: &str, scalar: Scalar) -> bool {
+    match trait_ {
+        "Copy" => scalar != Scalar::Str,
+        "Debug" | "Display" => true,
+        "Eq" | "Hash" => !scalar.is_float(),
+        "Error" => false,
+        _ => scalar.is_int() || scalar == Scalar::F16,
+    }
+}

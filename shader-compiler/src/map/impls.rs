@@ -1,0 +1,84 @@
+//! An index of `impl`s. By coherence, one is in the crate of its trait or of one of its types, so a crate is indexed
+//! once a shader uses a trait or a type of it.
+
+use super::*;
+
+#[derive(Default)]
+pub(super) struct Impls {
+    with_modules: FxHashSet<CrateId>,
+    indexed: FxHashSet<CrateId>,
+    seen: FxHashSet<DefId>,
+    /// Inherent ones are under `None`.
+    by_trait: FxHashMap<Option<ItemRef>, Vec<(DefId, Subject)>>,
+}
+
+/// What the tokens of an `impl` tell of its type.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Subject {
+    Adt(DefId),
+    Scalar(Scalar),
+    /// Anything else. Only parsing the `impl` can tell what it is for.
+    Other,
+}
+
+impl Map {
+    /// Reads every module of a crate.
+    pub(super) fn load_modules(&mut self, krate: CrateId) {
+        // A root that is still being filled may gain modules.
+        if !self.impls.with_modules.contains(&krate) {
+            self.impls.with_modules.insert(krate);
+            self.all_defs(self.root(krate), &|_| false);
+            if self.loading.depth > 0 {
+                self.impls.with_modules.remove(&krate);
+            }
+        }
+    }
+
+    pub fn index_impls(&mut self, krate: CrateId) {
+        if self.impls.indexed.insert(krate) {
+            let has_items = |token: &Token| token.any_group().is_some_and(|group| group.mentions().items);
+            for id in self.all_defs(self.root(krate), &has_items) {
+                self.index_impl(id);
+            }
+        }
+    }
+
+    /// Adds an item to the index, if it is an `impl` that is not there yet.
+    pub fn index_impl(&mut self, id: DefId) {
+        let def = self.def(id);
+        if def.kind != DefKind::Impl || !self.impls.seen.insert(id) {
+            return;
+        }
+        let Some((_, header)) = skim::keyword(&def.tokens) else { return };
+        let (generics, trait_, ty) = skim::impl_header(header);
+        let mut named = |tokens: &[Token]| {
+            let (path, _) = skim::path(tokens)?;
+            let is_parameter = |name: &Name| generics.iter().any(|token| token.is(name));
+            let is_plain = path.root != Root::Here || !is_parameter(&path.segments[0]);
+            is_plain.then(|| self.resolve_whole(def.scope, &path, Namespace::Type)).flatten()
+        };
+        let subject = named(ty);
+        let trait_ = match trait_.and_then(skim::path).map(|(path, _)| self.resolve_whole(def.scope, &path, Namespace::Type)) {
+            None if trait_.is_none() => None,
+            Some(Some(Res::Item(item))) => Some(item),
+            _ => return,
+        };
+        let subject = match subject {
+            Some(Res::Item(ItemRef::Source(id))) if self.def(id).kind != DefKind::Alias => Subject::Adt(id),
+            Some(Res::Scalar(scalar)) => Subject::Scalar(scalar),
+            _ => Subject::Other,
+        };
+        self.impls.by_trait.entry(trait_).or_default().push((id, subject));
+    }
+
+    /// Grows whenever the index does.
+    pub fn impl_count(&self) -> usize {
+        self.impls.seen.len()
+    }
+
+    /// The `impl`s of a trait, or with `None` the inherent ones, whose types pass the test.
+    pub fn impls(&self, trait_: Option<ItemRef>, test: impl Fn(Subject) -> bool) -> Vec<DefId> {
+        let all = self.impls.by_trait.get(&trait_).into_iter().flatten();
+        all.filter(|(_, subject)| test(*subject)).map(|(id, _)| *id).collect()
+    }
+}

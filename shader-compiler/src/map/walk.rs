@@ -1,0 +1,72 @@
+//! Lists the items of a crate, those inside function bodies too.
+
+use super::*;
+
+struct Walk<'w> {
+    enters: &'w dyn Fn(&Token) -> bool,
+    found: Vec<DefId>,
+}
+
+impl Map {
+    /// Every item under a scope. It looks inside the bodies that `enters` chooses.
+    pub(super) fn all_defs(&mut self, scope: ScopeId, enters: &dyn Fn(&Token) -> bool) -> Vec<DefId> {
+        let mut walk = Walk { enters, found: Vec::new() };
+        self.walk(scope, &mut walk);
+        walk.found
+    }
+
+    fn walk(&mut self, scope: ScopeId, walk: &mut Walk) {
+        for id in self.defs_in(scope) {
+            self.walk_def(id, walk);
+        }
+    }
+
+    fn walk_def(&mut self, id: DefId, walk: &mut Walk) {
+        let def = self.def(id);
+        walk.found.push(id);
+        match def.kind {
+            DefKind::Module(module) => self.walk(module, walk),
+            DefKind::Trait | DefKind::Impl if (walk.enters)(&def.tokens[def.tokens.len() - 1]) => {
+                for member in self.members(id).to_vec() {
+                    self.walk_def(member, walk);
+                }
+            }
+            DefKind::Fn | DefKind::Const | DefKind::Static => self.walk_code(&def.tokens, def.scope, def.macros, walk),
+            _ => {}
+        }
+    }
+
+    /// Walks the blocks in a body. Those of its items are walked with those items.
+    fn walk_code(&mut self, tokens: &[Token], scope: ScopeId, macros: MacroScope, walk: &mut Walk) {
+        let enters = walk.enters;
+        for token in tokens.iter().filter(|token| token.any_group().is_some() && enters(token)) {
+            let inside = token.any_group().expect("it is a group").tokens();
+            if token.is_braces() && !skim::items(inside).is_empty() {
+                let block = self.block(token, scope, macros);
+                self.walk(block, walk);
+                self.walk_statements(inside, block, macros, walk);
+            } else {
+                self.walk_code(inside, scope, macros, walk);
+            }
+        }
+    }
+
+    fn walk_statements(&mut self, tokens: &[Token], block: ScopeId, mut macros: MacroScope, walk: &mut Walk) -> MacroScope {
+        let mut rest = tokens;
+        for item in skim::items(tokens) {
+            let start = rest.iter().position(|token| std::ptr::eq(token, &item[0])).expect("items are in order");
+            self.walk_code(&rest[..start], block, macros, walk);
+            rest = &rest[start + item.len()..];
+            let Some(last) = item.iter().rev().find_map(Token::any_group) else { continue };
+            if let Some(after) = self.macros_after(last, block) {
+                macros = after;
+            } else if let Some(expansion) = self.known_expansion(last, block) {
+                macros = self.walk_statements(&expansion, block, macros, walk);
+            } else if skim::macro_call(skim::attributes(item, false).1).is_some() {
+                self.walk_code(item, block, macros, walk);
+            }
+        }
+        self.walk_code(rest, block, macros, walk);
+        macros
+    }
+}

@@ -1,0 +1,70 @@
+//! The constants that rustc evaluates for us. Their numbers are put into a module after it is compiled, so they can be
+//! the work of any `const fn`.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use super::Program;
+use crate::diagnostic::Context;
+use crate::map::{DefKind, ItemRef, Res, skim};
+use crate::parse::ast::*;
+use crate::scalar::Scalar;
+use crate::source::{Token, text_of};
+
+/// The number under which the expansion of a constant publishes its value. Every crate works out the same one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct SpliceId(pub u64);
+
+impl Program {
+    /// Present for a constant that has `#[shader]` itself, holds only numbers, and calls a function of the user's.
+    pub fn splice_id(&mut self, id: ItemId) -> Option<SpliceId> {
+        let item = self.item(id);
+        let id = item.def?;
+        if let Some(known) = self.spliced.get(&id) {
+            return *known;
+        }
+        let def = self.map.def(id);
+        let is_published = matches!(def.kind, DefKind::Const | DefKind::Static)
+            && def.parent.is_none()
+            && def.attribute("shader").is_some_and(|it| it.tokens[0].span.context == Context::ROOT)
+            && !self.map.is_in_marked_module(def.scope);
+        let value = def.tokens.iter().position(|token| token.is_punct('=')).map_or(&[][..], |at| &def.tokens[at..]);
+        let is_spliced = is_published && item.function().is_some_and(|it| holds_numbers(&it.result)) && self.calls(value, def.scope);
+        let splice = is_spliced.then(|| {
+            let mut hasher = DefaultHasher::new();
+            (self.map.module_path(def.scope), def.span.at, text_of(&def.tokens)).hash(&mut hasher);
+            SpliceId(hasher.finish())
+        });
+        *self.spliced.entry(id).or_insert(splice)
+    }
+
+    /// Whether the tokens name a function that the library lacks.
+    fn calls(&mut self, mut tokens: &[Token], scope: ScopeId) -> bool {
+        while let [first, rest @ ..] = tokens {
+            tokens = match skim::path(tokens) {
+                Some((path, after)) => match self.map.resolve_whole(scope, &path, Namespace::Value) {
+                    Some(Res::Item(ItemRef::Source(id))) if self.map.def(id).kind == DefKind::Fn => return true,
+                    Some(Res::Unseen(_)) => return true,
+                    _ if after.len() < tokens.len() => after,
+                    _ => rest,
+                },
+                None if first.any_group().is_some_and(|group| self.calls(group.tokens(), scope)) => return true,
+                // What follows a dot is a member.
+                None if first.is_punct('.') && rest.first().is_some_and(|next| next.word().is_some()) => &rest[1..],
+                None => rest,
+            };
+        }
+        false
+    }
+}
+
+/// Whether a type is a table of numbers, or a number that can't be a length.
+fn holds_numbers(ty: &Type) -> bool {
+    let mut lane = &ty.kind;
+    while let TypeKind::Array(element, _) = lane {
+        lane = &element.kind;
+    }
+    let TypeKind::Path(path) = lane else { return false };
+    let scalar = path.segments.last().and_then(|last| Scalar::named(&last.name));
+    let scalar = scalar.filter(|it| it.machine() == *it && *it != Scalar::Bool);
+    scalar.is_some_and(|it| matches!(ty.kind, TypeKind::Array(..)) || it.is_float() || it.bits() == 64)
+}
