@@ -11,13 +11,11 @@ use shader_runtime::prelude::*;
 use support::Result;
 
 /// An sRGB colour as light, times its alpha.
-#[shader]
 fn to_light(color: Vec4) -> Vec4 {
     let decode = |x: f32| if x <= 0.04045 { x / 12.92 } else { ((x + 0.055) / 1.055).powf(2.4) };
     (color.xyz().map(decode) * color.w).extend(color.w)
 }
 
-#[shader]
 fn from_light(light: Vec4) -> Vec4 {
     let encode = |x: f32| if x <= 0.003_130_8 { x * 12.92 } else { 1.055 * x.powf(1.0 / 2.4) - 0.055 };
     if light.w > 0.0 { (light.xyz() / light.w).map(encode).extend(light.w) } else { Vec4::ZERO }

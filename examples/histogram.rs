@@ -7,14 +7,11 @@ use core::sync::atomic::{AtomicU32, Ordering};
 use shader_runtime::prelude::*;
 use support::Result;
 
-#[shader]
 const BINS: usize = 256;
-#[shader]
 const GROUP: usize = 128;
 const KEYS_PER_LANE: usize = 64;
 
 /// The mean of a key's bytes, so that random keys make a bell curve.
-#[shader]
 fn bin_of(key: u32) -> usize {
     let pairs = (key & 0x00FF_00FF) + ((key >> 8) & 0x00FF_00FF);
     ((pairs & 0xFFFF) + (pairs >> 16)) as usize / 4

@@ -8,7 +8,6 @@ use shader_runtime::{Error, math, prelude::*};
 use support::Result;
 
 /// How many steps `z = z² + c` takes to escape, with a fraction that hides the bands. Points of the set never do.
-#[shader]
 fn escape_time(c: Vec2) -> Option<f32> {
     let (mut x, mut y) = (0.0, 0.0);
     for step in 0..400 {
@@ -21,7 +20,6 @@ fn escape_time(c: Vec2) -> Option<f32> {
     None
 }
 
-#[shader]
 fn palette(time: f32) -> Vec3 {
     let phase = time.sqrt() * 0.75;
     0.5 + 0.5 * vec3((phase - 0.1).cos(), (phase + 0.4).cos(), (phase + 1.0).cos())

@@ -6,7 +6,6 @@ use shader_runtime::prelude::*;
 use support::Result;
 
 /// A workgroup makes one tile of the product, and each invocation makes a `Mat4` of that.
-#[shader]
 const BLOCKS: usize = 8;
 
 /// A matrix that is stored column by column.
@@ -18,7 +17,6 @@ struct Shape {
 }
 
 /// The 4 by 4 block at a row and a column of blocks, with zeros past the matrix's edges.
-#[shader]
 fn block(matrix: &[f32], shape: Shape, row: u32, column: u32) -> Mat4 {
     Mat4::from_cols_array(&core::array::from_fn(|cell| {
         index(shape, row, column, cell).map_or(0.0, |index| matrix[index])
@@ -26,7 +24,6 @@ fn block(matrix: &[f32], shape: Shape, row: u32, column: u32) -> Mat4 {
 }
 
 /// Where one of a block's 16 cells is stored.
-#[shader]
 fn index(shape: Shape, row: u32, column: u32, cell: usize) -> Option<usize> {
     let (row, column) = (row * 4 + cell as u32 % 4, column * 4 + cell as u32 / 4);
     (row < shape.rows && column < shape.columns).then(|| (column * shape.rows + row) as usize)

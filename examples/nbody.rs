@@ -5,12 +5,9 @@ mod support;
 use shader_runtime::prelude::*;
 use support::Result;
 
-#[shader]
 const GROUP: usize = 128;
-#[shader]
 const TIME_STEP: f32 = 0.01;
 /// Added to each squared distance, so that close stars don't fling each other away, and none pulls on itself.
-#[shader]
 const SOFTENING: f32 = 0.01;
 const STEPS: usize = 10;
 

@@ -13,10 +13,8 @@ use scan::{GROUP, TILE, run_of, scan, sum_before};
 use shader_runtime::prelude::*;
 use support::Result;
 
-#[shader]
 const DIGITS: usize = 16;
 
-#[shader]
 fn digit(key: u32, shift: u32) -> usize {
     (key >> shift) as usize % DIGITS
 }

@@ -9,14 +9,12 @@ use shader_runtime::{Error, prelude::*, window};
 use support::Result;
 
 /// Like `min`, but the two shapes melt together.
-#[shader]
 fn melt(a: f32, b: f32) -> f32 {
     let overlap = (0.5 - (a - b).abs()).max(0.0);
     a.min(b) - overlap * overlap * 0.5
 }
 
 /// The distance to the sculpture: a tilted ring, and three drops that pass through it.
-#[shader]
 fn sculpture(point: Vec3, time: f32) -> f32 {
     let point = point - vec3(0.0, 1.25, 0.0);
     let tilted = Quat::from_rotation_x(-0.75) * point;
@@ -29,7 +27,6 @@ fn sculpture(point: Vec3, time: f32) -> f32 {
 }
 
 /// How far a ray goes before it meets the sculpture.
-#[shader]
 fn march(origin: Vec3, direction: Vec3, time: f32) -> Option<f32> {
     let mut travelled = 0.0;
     for _ in 0..128 {
@@ -45,7 +42,6 @@ fn march(origin: Vec3, direction: Vec3, time: f32) -> Option<f32> {
 }
 
 /// Sunlight, which is softer where a ray to the sun only just gets past, and light from the sky.
-#[shader]
 fn light(point: Vec3, normal: Vec3, time: f32) -> Vec3 {
     let sun = vec3(-0.55, 0.75, 0.37);
     let (mut lit, mut travelled) = (1.0f32, 0.05);
@@ -60,7 +56,6 @@ fn light(point: Vec3, normal: Vec3, time: f32) -> Vec3 {
 }
 
 /// The sky, or the floor with its lines.
-#[shader]
 fn backdrop(origin: Vec3, direction: Vec3, time: f32) -> Vec3 {
     let sky = mix(vec3(0.95, 0.62, 0.42), vec3(0.08, 0.2, 0.55), saturate(direction.y * 2.5).sqrt());
     if direction.y > -0.001 {

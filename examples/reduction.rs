@@ -7,10 +7,8 @@ use core::sync::atomic::{AtomicU32, Ordering};
 use shader_runtime::prelude::*;
 use support::Result;
 
-#[shader]
 const GROUP: usize = 128;
 /// The keys that one workgroup takes.
-#[shader]
 const TILE: usize = GROUP * 32;
 
 #[shader(compute, workgroup_size(GROUP))]

@@ -10,11 +10,8 @@ use shader_runtime::math::{mix, smoothstep};
 use shader_runtime::{AddressMode, Compare, Cull, prelude::*};
 use support::Result;
 
-#[shader]
 const EYE: Vec3 = vec3(3.4, 2.7, 5.6);
-#[shader]
 const SUN: Vec3 = vec3(-0.36, 0.72, 0.593);
-#[shader]
 const HAZE: Vec3 = vec3(0.5, 0.62, 0.8);
 
 #[shader]

@@ -10,7 +10,7 @@ mod tracer;
 use indicatif::ProgressBar;
 use shader_runtime::{math, prelude::*};
 use support::Result;
-use tracer::tracing::{Ball, Camera, Material, sample};
+use tracer::{Ball, Camera, Material, sample};
 
 /// Adds one more path to each pixel's sum. Short dispatches keep a desktop responsive.
 #[shader(compute, workgroup_size(8, 8))]

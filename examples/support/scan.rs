@@ -7,23 +7,19 @@ use core::ops::Range;
 
 use shader_runtime::{Error, prelude::*};
 
-#[shader]
 pub const GROUP: usize = 128;
 /// The elements that one invocation takes.
-#[shader]
 pub const RUN: usize = 32;
 /// The elements that one workgroup takes.
 pub const TILE: usize = GROUP * RUN;
 
 /// An invocation's elements, among `len`.
-#[shader]
 pub fn run_of(invocation: u32, len: usize) -> Range<usize> {
     let start = invocation as usize * RUN;
     start..len.min(start + RUN)
 }
 
 /// The sum of `value` over the lanes before this one. The whole workgroup must call it.
-#[shader]
 pub fn sum_before(lane: usize, value: u32, sums: &mut [u32; GROUP]) -> u32 {
     let (mut sum, mut reach) = (value, 1);
     while reach < GROUP {

@@ -8,7 +8,9 @@ fn bits_of<T>() -> u32;
 fn is_signed<T>() -> bool;
 fn bytes_of<T>() -> usize;
 fn alignment_of<T>() -> usize;
-fn zeroed<T>() -> T;
+fn reinterpret<A, B>(value: A) -> B;
+// Has the shader compiled with the host's `usize`.
+fn needs_host_size();
 
 // Integers. A divisor must be neither 0 nor overflow, and a shift must be less than the width.
 fn gpu_add<T>(a: T, b: T) -> T;
@@ -121,6 +123,9 @@ fn image_sample_level<I, S, C>(image: &I, sampler: S, at: C, level: f32) -> Vec4
 fn image_sample_grad<I, S, C, D>(image: &I, sampler: S, at: C, dpdx: D, dpdy: D) -> Vec4;
 fn image_sample_compare<I, S, C>(image: &I, sampler: S, at: C, depth: f32) -> f32;
 fn image_gather<I, S, C>(image: &I, sampler: S, at: C, constant_channel: u32) -> Vec4;
+
+// module: core::mem
+pub fn zeroed<T>() -> T;
 
 // module: shader_runtime::gpu
 pub fn workgroup_barrier();

@@ -38,7 +38,8 @@ pub(crate) struct Span {
 }
 
 impl Span {
-    pub const LIBRARY: Self = Self { file: FileId::LIBRARY, at: Position { line: 0, column: 0 }, context: Context::ROOT };
+    pub const LIBRARY: Self =
+        Self { file: FileId::LIBRARY, at: Position { line: 0, column: 0 }, context: Context::ROOT };
 
     pub fn is_library(self) -> bool {
         self.file == FileId::LIBRARY

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::build::doctest;
 use crate::diagnostic::{Diagnostic, Error, Span};
@@ -11,19 +11,20 @@ use crate::input::{Importer, Marked};
 use crate::map::{Attribute, DefId, DefKind, Leaf, Map, leaves_of};
 use crate::resolve::Program;
 use crate::source::Token;
-use crate::{Blame, Compiled, Entry, MarkedId, Site, check, entry, report};
+use crate::{Blame, Compiled, Entry, MarkedId, Site, Stamps, check, entry, report};
 
 pub struct Driver {
     session: Session,
     importer: Importer,
     marked: Vec<Rc<Registered>>,
     checked: FxHashMap<DefId, Rc<[Error]>>,
-    compiled: FxHashMap<DefId, Result<Vec<Entry>, Vec<Error>>>,
 }
 
 struct Registered {
     /// The items of the map that it may be.
     sites: Vec<DefId>,
+    /// How many with the same sites came before it.
+    turn: usize,
     options: Vec<Token>,
     /// Its tokens, as rustc has them.
     leaves: Vec<Leaf>,
@@ -31,8 +32,8 @@ struct Registered {
 
 impl Driver {
     pub fn new(map: Map) -> Self {
-        let (importer, marked, checked, compiled) = Default::default();
-        Self { session: Session::new(Program::new(map)), importer, marked, checked, compiled }
+        let (importer, marked, checked) = Default::default();
+        Self { session: Session::new(Program::new(map)), importer, marked, checked }
     }
 
     pub fn map(&mut self) -> &mut Map {
@@ -50,7 +51,8 @@ impl Driver {
         let (options, item) = (self.importer.tokens(&marked.options, map), self.importer.tokens(&marked.item, map));
         let attribute = self.importer.span(&marked.attribute, map);
         let sites = map.sites_of(&options, &item, attribute);
-        self.add(Registered { sites, leaves: leaves_of(&options, &item), options })
+        let turn = self.marked.iter().filter(|other| other.sites == sites).count();
+        self.add(Registered { sites, turn, leaves: leaves_of(&options, &item), options })
     }
 
     /// Registers the marked items of the crate's root, as rustc would hand them over.
@@ -61,7 +63,7 @@ impl Driver {
             let def = self.map().def(id);
             if let Some(options) = def.attribute("shader").map(Attribute::arguments) {
                 let leaves = leaves_of(options, &def.tokens);
-                all.push(self.add(Registered { sites: vec![id], options: options.to_vec(), leaves }));
+                all.push(self.add(Registered { sites: vec![id], turn: 0, options: options.to_vec(), leaves }));
             }
         }
         all
@@ -77,17 +79,32 @@ impl Driver {
     pub fn finish(&mut self, index: usize) -> Compiled {
         let (marked, mut compiled) = (self.marked[index].clone(), Compiled::default());
         if marked.sites.is_empty() {
-            let message = "`#[shader]` goes on a `fn`, `struct`, `enum`, `const`, `static`, `type`, `trait`, `impl` or `mod`";
+            let message =
+                "`#[shader]` goes on a `fn`, `struct`, `enum`, `const`, `static`, `type`, `trait`, `impl` or `mod`";
             compiled.diagnostics.push(Diagnostic { at: None, message: message.into(), blame: Blame::Shader });
         }
-        for &id in &marked.sites {
-            let mut errors = self.check(id).to_vec();
+        let places: Vec<_> = marked.sites.iter().map(|id| self.place(*id)).collect();
+        let modules: FxHashSet<_> = places.iter().map(|(module, _)| module).collect();
+        let stamps = Stamps {
+            group: marked.sites.first().map_or(0, |id| id.number()),
+            share_modules: modules.len() < places.len(),
+        };
+        compiled.stamps = (places.len() > 1).then_some(stamps);
+        let mut sites = Vec::new();
+        // The sites of one place all go to the turn of the first.
+        let own = places.get(if places.len() == 1 { 0 } else { marked.turn });
+        let is_first = places.len() == 1 || places.iter().position(|place| Some(place) == own) == Some(marked.turn);
+        for (&id, (module_path, place)) in
+            marked.sites.iter().zip(&places).filter(|(_, place)| is_first && Some(*place) == own)
+        {
+            let (mut errors, mut entries) = (self.check(id).to_vec(), Vec::new());
             if errors.is_empty() && !marked.options.is_empty() {
                 match self.entries(id, &marked.options) {
-                    Ok(entries) => compiled.sites.push(self.site(id, entries)),
+                    Ok(compiled) => entries = compiled,
                     Err(found) => errors = found,
                 }
             }
+            sites.push(Site { module_path: module_path.clone(), place: *place, entries });
             for diagnostic in errors.iter().flat_map(|error| self.diagnostics(error, id, &marked)) {
                 if !compiled.diagnostics.contains(&diagnostic) {
                     compiled.diagnostics.push(diagnostic);
@@ -98,7 +115,8 @@ impl Driver {
                 compiled.splice = program.parsed_def(id).ok().and_then(|item| program.splice_id(item)).map(|it| it.0);
             }
         }
-        compiled.diagnostics.extend(ambiguity(&compiled.sites));
+        compiled.diagnostics.extend(ambiguity(&sites));
+        compiled.site = sites.pop();
         compiled
     }
 
@@ -108,25 +126,23 @@ impl Driver {
 
     fn entries(&mut self, id: DefId, options: &[Token]) -> Result<Vec<Entry>, Vec<Error>> {
         let session = &mut self.session;
-        let compile = || {
-            let def = session.program.map.def(id);
-            let options = def.attribute("shader").map_or(options, Attribute::arguments);
-            if def.parent.is_some() || def.kind != DefKind::Fn {
-                let message = "only a free function can be an entry point; write a bare `#[shader]`";
-                return Err(vec![*Error::shader(options[0].span, message)]);
-            }
-            let root = session.program.parsed_def(id).map_err(|error| vec![*error])?;
-            let options = session.program.parser().shader_options(id, root, options).map_err(|error| vec![*error])?;
-            entry::compile(session, root, &options)
-        };
-        self.compiled.entry(id).or_insert_with(compile).clone()
+        let def = session.program.map.def(id);
+        let options = def.attribute("shader").map_or(options, Attribute::arguments);
+        if def.parent.is_some() || def.kind != DefKind::Fn {
+            let message = "only a free function can be an entry point; write a bare `#[shader]`";
+            return Err(vec![*Error::shader(options[0].span, message)]);
+        }
+        let root = session.program.parsed_def(id).map_err(|error| vec![*error])?;
+        let options = session.program.parser().shader_options(id, root, options).map_err(|error| vec![*error])?;
+        entry::compile(session, root, &options)
     }
 
-    fn site(&mut self, id: DefId, entries: Vec<Entry>) -> Site {
+    /// What `module_path!()`, `line!()` and `column!()` give in the expansion of an item.
+    fn place(&mut self, id: DefId) -> (String, (u32, u32)) {
         let map = self.map();
         let def = map.def(id);
         let at = map.sources.outermost(def.attribute("shader").map_or(def.span, |it| it.tokens[0].span)).at;
-        Site { module_path: map.module_path(def.scope), place: (at.line, at.column + 1), entries }
+        (map.module_path(def.scope), (at.line, at.column + 1))
     }
 
     fn diagnostics(&mut self, error: &Error, id: DefId, marked: &Registered) -> Vec<Diagnostic> {
@@ -154,17 +170,16 @@ impl Driver {
     fn is_reported_elsewhere(&mut self, error: &Error, own: DefId) -> bool {
         let is_same = |other: &Error| other.span == error.span && other.message == error.message;
         self.marked.clone().iter().any(|marked| {
-            let mut others = marked.sites.iter().filter(|id| **id != own);
+            let mut others = marked.sites.iter().skip(marked.turn).take(1).filter(|id| **id != own);
             others.any(|id| self.check(*id).iter().any(is_same) && self.own_leaves(*id, marked).contains(&error.span))
         })
     }
 }
 
-/// The expansion tells sites apart by their modules and their outermost macro calls.
+/// Sites of one place can't be told apart.
 fn ambiguity(sites: &[Site]) -> Option<Diagnostic> {
-    let clash = |a: &Site, b: &Site| a.module_path == b.module_path && a.place == b.place && a.entries != b.entries;
     let message = "one macro call writes this entry point several times, and a shader can't tell which is which; give \
                    each a name or a module of its own";
-    let has_clash = sites.iter().any(|a| sites.iter().any(|b| clash(a, b)));
+    let has_clash = sites.iter().any(|site| site.entries != sites[0].entries);
     has_clash.then(|| Diagnostic { at: None, message: message.into(), blame: Blame::Shader })
 }

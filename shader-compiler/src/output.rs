@@ -9,8 +9,20 @@ pub struct Compiled {
     pub diagnostics: Vec<Diagnostic>,
     /// For a constant that rustc evaluates, the number under which the expansion must publish its bytes.
     pub splice: Option<u64>,
-    /// For an entry point without errors, each place where it may be. A macro can write the same tokens in several.
-    pub sites: Vec<Site>,
+    /// The place that it was compiled for.
+    pub site: Option<Site>,
+    /// Present if a macro writes the same tokens in several places. They can't be told apart until rustc has settled
+    /// `module_path!()` and `line!()`, so each compiles the entry point of some place, and publishes it for that place.
+    pub stamps: Option<Stamps>,
+}
+
+/// The places where a macro writes the same entry point.
+#[derive(Clone, Copy, Debug)]
+pub struct Stamps {
+    /// Tells them from those of other entry points.
+    pub group: u64,
+    /// Whether one module has several.
+    pub share_modules: bool,
 }
 
 /// An entry point, compiled for one place.
@@ -20,7 +32,7 @@ pub struct Site {
     pub module_path: String,
     /// What `line!()` and `column!()` give there.
     pub place: (u32, u32),
-    /// One for each instance.
+    /// For an entry point without errors, one for each instance.
     pub entries: Vec<Entry>,
 }
 
@@ -56,6 +68,4 @@ pub struct Entry {
     /// A constant expression of the type `shader_runtime::__private::Compiled`, which holds both modules and describes
     /// them.
     pub description: String,
-    /// The size and the alignment that were assumed for each parameter's value, pointee or element.
-    pub sizes: Vec<Option<(u32, u32)>>,
 }

@@ -39,7 +39,8 @@ fn snippet(span: Span, sources: &Sources) -> String {
     let place = format!("\nat {}:{line}:{}", sources.name(span.file), column + 1);
     let Some(text) = sources.text(span.file).lines().nth(line.saturating_sub(1) as usize) else { return place };
     let start = (column as usize).saturating_sub(MAX_CONTEXT);
-    let shown: String = text.chars().skip(start).take(2 * MAX_CONTEXT).map(|it| if it.is_control() { ' ' } else { it }).collect();
+    let shown: String =
+        text.chars().skip(start).take(2 * MAX_CONTEXT).map(|it| if it.is_control() { ' ' } else { it }).collect();
     let (number, indent) = (line.to_string(), " ".repeat(column as usize - start));
     format!("{place}\n{number} | {shown}\n{} | {indent}^", " ".repeat(number.len()))
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-/// A type that fits in one register.
+/// A type that is built into the language. The IR has only those that fit in one register.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) enum Scalar {
     Bool,
@@ -22,11 +22,13 @@ pub(crate) enum Scalar {
     Char,
     /// `str`. A value is an index into the shader's table of literals.
     Str,
+    U128,
+    I128,
 }
 
 use Scalar::*;
 
-const NAMES: [(Scalar, &str); 16] = [
+const NAMES: [(Scalar, &str); 18] = [
     (Bool, "bool"),
     (U8, "u8"),
     (I8, "i8"),
@@ -43,6 +45,8 @@ const NAMES: [(Scalar, &str); 16] = [
     (Isize, "isize"),
     (Char, "char"),
     (Str, "str"),
+    (U128, "u128"),
+    (I128, "i128"),
 ];
 
 impl Scalar {
@@ -60,6 +64,7 @@ impl Scalar {
             U16 | I16 | F16 => 16,
             U32 | I32 | F32 | Usize | Isize | Char | Str => 32,
             U64 | I64 | F64 => 64,
+            U128 | I128 => 128,
         }
     }
 
@@ -68,11 +73,11 @@ impl Scalar {
     }
 
     pub fn is_signed(self) -> bool {
-        matches!(self, I8 | I16 | I32 | I64 | Isize)
+        matches!(self, I8 | I16 | I32 | I64 | I128 | Isize)
     }
 
     pub fn is_unsigned(self) -> bool {
-        matches!(self, U8 | U16 | U32 | U64 | Usize)
+        matches!(self, U8 | U16 | U32 | U64 | U128 | Usize)
     }
 
     pub fn is_int(self) -> bool {
@@ -91,6 +96,8 @@ impl Scalar {
             (16, true) => I16,
             (64, false) => U64,
             (64, true) => I64,
+            (128, false) => U128,
+            (128, true) => I128,
             (_, false) => U32,
             (_, true) => I32,
         }
@@ -105,6 +112,10 @@ impl Scalar {
         }
     }
 
+    pub fn is_size(self) -> bool {
+        matches!(self, Usize | Isize)
+    }
+
     /// The type that holds it on the GPU.
     pub fn machine(self) -> Self {
         match self {
@@ -115,7 +126,7 @@ impl Scalar {
     }
 
     pub fn mask(self) -> u64 {
-        u64::MAX >> (64 - self.bits())
+        u64::MAX >> 64u32.saturating_sub(self.bits())
     }
 
     /// The least and the greatest value of an integer type.

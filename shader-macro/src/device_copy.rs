@@ -19,7 +19,8 @@ pub fn derive(item: &Item) -> Option<TokenStream> {
 
 /// The derive that users write. It says why a type can't have the trait.
 pub fn derive_or_refuse(item: &Item) -> Option<TokenStream> {
-    let has_layout = item.kind().0 == Kind::Enum || item.reprs().iter().any(|repr| repr == "C" || repr == "transparent");
+    let has_layout =
+        item.kind().0 == Kind::Enum || item.reprs().iter().any(|repr| repr == "C" || repr == "transparent");
     let why = match (item.kind().0, derive(item)) {
         // A derive sees the type before the attribute macros below it have had their turn.
         _ if let Some(other) = item.attributes.iter().find(|it| alteration::may_alter(it) && it.name != "serde") => {

@@ -4,16 +4,17 @@
 //! because its name is defined only by the macro call that follows it, and rustc puts it aside until then.
 
 use proc_macro::{Delimiter, Literal, Span, TokenStream, TokenTree};
-use shader_compiler::{Blame, Compiled, Diagnostic, Position, Site};
+use shader_compiler::{Blame, Diagnostic, Entry, Position, Site, Stamps};
 
-use crate::compiler::{compiler, position};
+use crate::compiler::{compiler, position, runtime_path};
 use crate::item::Item;
 use crate::signature::Signature;
 use crate::tokens::*;
 
 /// A block that finishes the item of this index. For an entry point, its value describes the instances.
 pub fn call(index: usize, options: &TokenStream, item: &TokenStream) -> TokenStream {
-    let template = "{ const __SHADER: &[p::Compiled] = __shader_finish! { #0 [#1] [#2] }; p::name_finish! {} __SHADER }";
+    let template =
+        "{ const __SHADER: &[p::Compiled] = __shader_finish! { #0 [#1] [#2] }; p::name_finish! {} __SHADER }";
     code_at(template, &[&one(Literal::usize_unsuffixed(index)), options, item], Span::call_site())
 }
 
@@ -22,35 +23,37 @@ pub fn finish(input: TokenStream) -> Option<TokenStream> {
     let contents = |list| group(list, Delimiter::Bracket).map(|list| opened(list.stream()));
     let (options, item) = (contents(options)?, Item::new(&contents(item)?));
     let name_span = item.name().map_or(Span::call_site(), |name| name.span());
-    let (mut out, mut value) = (TokenStream::new(), code("&[]", &[]));
-    match compiler().ok()??.finish(index.to_string().parse().ok()?) {
-        Err(failure) => out.extend(error(&failure, name_span)),
-        Ok(Compiled { diagnostics, .. }) if !diagnostics.is_empty() => {
-            // rustc's own errors hold back lints, so only the first that it may share needs one.
-            let deferred = diagnostics.iter().find(|it| it.blame == Blame::Rust);
-            for it in diagnostics.iter().filter(|it| it.blame == Blame::Shader).chain(deferred) {
-                out.extend(diagnostic(it, it.at.and_then(|at| span_at(input.clone(), at)).unwrap_or(name_span)));
-            }
-        }
-        Ok(Compiled { splice: Some(id), .. }) => out.extend(published(id, &item)),
-        Ok(Compiled { sites, .. }) if sites.is_empty() => {}
-        Ok(Compiled { sites, .. }) => {
-            if let [only] = &sites[..] {
-                out.extend(size_checks(&item, &options, only));
-            }
-            value = descriptions(&sites)?;
-        }
+    let mut out = TokenStream::new();
+    let compiled = match compiler().ok()??.finish(index.to_string().parse().ok()?) {
+        Ok(compiled) => compiled,
+        Err(failure) => return Some(code("{ #0 &[] }", &[&error(&failure, name_span)])),
+    };
+    // rustc's own errors hold back lints, so only the first that it may share needs one.
+    let deferred = compiled.diagnostics.iter().find(|it| it.blame == Blame::Rust);
+    for it in compiled.diagnostics.iter().filter(|it| it.blame == Blame::Shader).chain(deferred) {
+        out.extend(diagnostic(it, it.at.and_then(|at| span_at(input.clone(), at)).unwrap_or(name_span)));
     }
-    Some(code("{ #0 #1 }", &[&out, &value]))
+    out.extend(compiled.splice.and_then(|id| published(id, &item)));
+    let entries =
+        compiled.site.as_ref().filter(|_| compiled.diagnostics.is_empty()).map_or(&[][..], |site| &site.entries);
+    let mut value = descriptions(entries)?;
+    if let Some(stamps) = compiled.stamps.filter(|_| !options.is_empty()) {
+        out.extend(compiled.site.as_ref().map(|site| stamp(stamps, site, &value)));
+        let place = if stamps.share_modules { "(::core::line!(), ::core::column!())" } else { "(0, 0)" };
+        let key = format!("p::site_key({}, ::core::module_path!(), {place})", stamps.group);
+        value = code(&format!("<p::Id<{{ {key} }}> as p::Stamp<_>>::ALL"), &[]);
+    }
+    let is_compiled = !entries.is_empty() || compiled.stamps.is_some() && !options.is_empty();
+    let checks = if !is_compiled { TokenStream::new() } else { size_checks(&item, &options) };
+    Some(code("{ #0 const __ALL: &[p::Compiled] = #1; #2 __ALL }", &[&out, &value, &checks]))
 }
 
 /// The span of the token that starts at a position.
 fn span_at(tokens: TokenStream, at: Position) -> Option<Span> {
     tokens.into_iter().find_map(|token| match token {
         TokenTree::Group(group) if group.delimiter() == Delimiter::None => span_at(group.stream(), at),
-        TokenTree::Group(group) => {
-            span_at(group.stream(), at).or([group.span_open(), group.span_close()].into_iter().find(|it| position(*it) == at))
-        }
+        TokenTree::Group(group) => span_at(group.stream(), at)
+            .or([group.span_open(), group.span_close()].into_iter().find(|it| position(*it) == at)),
         _ => Some(token.span()).filter(|span| position(*span) == at),
     })
 }
@@ -81,19 +84,30 @@ fn published(id: u64, constant: &Item) -> Option<TokenStream> {
     Some(code(&template, &[&one(constant.name()?)]))
 }
 
+/// Publishes an entry point for the place that it was compiled for.
+fn stamp(stamps: Stamps, site: &Site, descriptions: &TokenStream) -> TokenStream {
+    let place = if stamps.share_modules { site.place } else { (0, 0) };
+    let template = format!(
+        "#[allow(unreachable_pub, non_local_definitions, clippy::all, clippy::pedantic)] const _: () = {{
+            pub struct Here;
+            impl p::Stamp<Here> for p::Id<{{ p::site_key({}, #0, {place:?}) }}> {{ const ALL: &'static [p::Compiled] = #1; }}
+        }};",
+        stamps.group
+    );
+    code(&template, &[&string(&site.module_path), descriptions])
+}
+
 /// Has rustc confirm the layouts that the compiler assumed.
-fn size_checks(item: &Item, options: &[TokenTree], site: &Site) -> TokenStream {
+fn size_checks(item: &Item, options: &[TokenTree]) -> TokenStream {
     let mut out = TokenStream::new();
-    for (signature, entry) in Signature::instances(item, options).iter().zip(&site.entries) {
-        for (param, (size, align)) in
-            signature.params.iter().zip(&entry.sizes).filter_map(|(param, size)| Some((param, (*size)?)))
-        {
+    for (instance, signature) in Signature::instances(item, options).iter().enumerate() {
+        for (index, param) in signature.params.iter().enumerate().filter(|(_, param)| param.role.has_layout()) {
             let message = string(&format!(
-                "a shader takes `{}` to have a size of {size} and an alignment of {align}, which it hasn't on this target",
+                "a shader takes `{}` to have another size or alignment than it has on this target",
                 param.data
             ));
             let template = format!(
-                "const _: () = ::core::assert!(::core::mem::size_of::<#0>() == {size} && ::core::mem::align_of::<#0>() == {align}, \"{{}}\", #1);"
+                "const _: () = ::core::assert!(p::has_layout::<#0>(__ALL, {instance}, {index}), \"{{}}\", #1);"
             );
             out.extend(code(&template, &[&param.data, &message]));
         }
@@ -101,21 +115,12 @@ fn size_checks(item: &Item, options: &[TokenTree], site: &Site) -> TokenStream {
     out
 }
 
-/// The descriptions of an entry point's instances, for the place where it is.
-fn descriptions(sites: &[Site]) -> Option<TokenStream> {
-    let list = |site: &Site| format!("&[{}]", site.entries.iter().map(|it| &*it.description).collect::<Vec<_>>().join(","));
-    let case = |site: &Site| {
-        let is_alone = sites.iter().filter(|other| other.module_path == site.module_path).count() == 1;
-        let place = if is_alone { "None".into() } else { format!("Some({:?})", site.place) };
-        format!("p::Site {{ module_path: {:?}, place: ::core::option::Option::{place}, all: const {{ {} }} }},", site.module_path, list(site))
-    };
-    let value = match sites {
-        [only] => list(only),
-        _ => format!(
-            "p::at_site(&[{}], ::core::module_path!(), (::core::line!(), ::core::column!()))",
-            sites.iter().map(case).collect::<String>()
-        ),
-    };
+/// The descriptions of an entry point's instances.
+fn descriptions(entries: &[Entry]) -> Option<TokenStream> {
+    if entries.is_empty() {
+        return Some(code("&[]", &[]));
+    }
+    let list: Vec<_> = entries.iter().map(|entry| &*entry.description).collect();
     // The descriptions are long, and need no hygiene.
-    format!("{{ use {} as rt; use rt::__private as p; {value} }}", crate::compiler::runtime_path()).parse().ok()
+    format!("{{ use {} as rt; use rt::__private as p; &[{}] }}", runtime_path(), list.join(",")).parse().ok()
 }

@@ -16,7 +16,9 @@ pub fn attribute(options: TokenStream, tokens: TokenStream) -> Option<TokenStrea
     let register = |it: &shader_compiler::Compiler| it.register(compiler::marked(options.clone(), tokens.clone()));
     let id = match compiler::compiler().and_then(|compiler| compiler.map(register).transpose()) {
         Ok(id) => id,
-        Err(failure) => return Some([cleaned(&item).tokens(), error(&failure, Span::call_site())].into_iter().collect()),
+        Err(failure) => {
+            return Some([cleaned(&item).tokens(), error(&failure, Span::call_site())].into_iter().collect());
+        }
     };
     let finish = id.map_or_else(|| code("&[]", &[]), |id| finish::call(id.index, &options, &tokens));
     let is_member = id.is_some_and(|id| id.is_member);
@@ -61,7 +63,8 @@ fn cleaned(item: &Item) -> Item {
 fn with_derives(item: &Item) -> TokenStream {
     let attributes = item.attributes.iter().map(|attribute| attribute.tokens.clone()).collect();
     let derives = item.attributes.iter().filter(|it| it.name == "derive").flat_map(|it| &it.arguments);
-    let own = code(if derives.into_iter().any(|it| is_word(it, "DeviceCopy")) { "" } else { "p::MaybeDeviceCopy" }, &[]);
+    let own =
+        code(if derives.into_iter().any(|it| is_word(it, "DeviceCopy")) { "" } else { "p::MaybeDeviceCopy" }, &[]);
     let template = if alteration::is_possible(item) {
         "#[derive(p::NoteShape)] #0 #[derive(p::CompareShape, #3)] #1 #2"
     } else {

@@ -57,6 +57,13 @@ pub enum Role {
     ImageMut,
 }
 
+impl Role {
+    /// Whether the host lays such a parameter out in memory.
+    pub fn has_layout(&self) -> bool {
+        matches!(self, Self::Value | Self::Uniform | Self::Slice | Self::SliceMut | Self::Input)
+    }
+}
+
 /// Replaces generic parameters by their arguments, and leaves lifetimes to be elided.
 fn concrete(tokens: &[TokenTree], arguments: &[(String, &[TokenTree])]) -> Vec<TokenTree> {
     let (mut out, mut tokens) = (Vec::<TokenTree>::new(), tokens.iter());

@@ -64,7 +64,11 @@ pub fn code_at(template: &str, arguments: &[&TokenStream], span: Span) -> TokenS
         }
         out.into_iter().collect()
     }
-    let template = with_path(&with_path(template, "p::", "rt::__private::"), "rt::", &format!("{}::", crate::compiler::runtime_path()));
+    let template = with_path(
+        &with_path(template, "p::", "rt::__private::"),
+        "rt::",
+        &format!("{}::", crate::compiler::runtime_path()),
+    );
     fill(template.parse().unwrap_or_default(), arguments, span)
 }
 

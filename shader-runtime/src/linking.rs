@@ -11,6 +11,8 @@ use crate::twin::{Block, BlockPlace, Twin};
 pub struct Compiled {
     /// The portable module.
     pub spirv: &'static [u32],
+    /// The size and the alignment that were assumed for each parameter.
+    pub layouts: &'static [Option<(usize, usize)>],
     /// The module that the runtime runs.
     pub twin: Twin,
     /// Whether it needs nothing of other invocations.
@@ -20,6 +22,7 @@ pub struct Compiled {
 /// Stands in for a shader that has an error, so that its callers raise no more. A program that has it doesn't build.
 const FAILED: &Compiled = &Compiled {
     spirv: &[],
+    layouts: &[],
     runs_on_cpu: true,
     twin: Twin {
         layout: Layout::__new("", Stage::Compute, &[], &[], &[], &[], &[]),
@@ -42,34 +45,36 @@ pub const fn instance(all: &'static [Compiled], index: usize) -> &'static Compil
     if index < all.len() { &all[index] } else { FAILED }
 }
 
-/// One of several places where a macro writes the same entry point.
-pub struct Site {
-    /// Its module.
-    pub module_path: &'static str,
-    /// The line and the column of the macro's call, if the module has several.
-    pub place: Option<(u32, u32)>,
-    /// The instances as they are compiled there.
-    pub all: &'static [Compiled],
+/// Whether a parameter's value, pointee or element has the layout that an instance assumed.
+pub const fn has_layout<T>(all: &[Compiled], instance: usize, param: usize) -> bool {
+    instance >= all.len()
+        || match all[instance].layouts[param] {
+            Some((size, align)) => size == size_of::<T>() && align == align_of::<T>(),
+            None => true,
+        }
 }
 
-/// The instances of the site that is here.
-pub const fn at_site(mut sites: &[Site], module_path: &str, here: (u32, u32)) -> &'static [Compiled] {
-    const fn is_same(mut a: &[u8], mut b: &[u8]) -> bool {
-        while let ([first, a_rest @ ..], [other, b_rest @ ..]) = (a, b)
-            && *first == *other
-        {
-            (a, b) = (a_rest, b_rest);
-        }
-        a.is_empty() && b.is_empty()
+/// Publishes an entry point that a macro writes in several places, for one of them.
+#[diagnostic::on_unimplemented(
+    message = "a macro writes this entry point in several places, and a shader can't tell which this is",
+    note = "give each a name of its own"
+)]
+pub trait Stamp<Here> {
+    /// Its instances.
+    const ALL: &'static [Compiled];
+}
+
+/// The number under which a [`Stamp`] is published. It is an FNV-1a hash.
+pub const fn site_key(group: u64, module_path: &str, (line, column): (u32, u32)) -> u64 {
+    const fn with(key: u64, part: u64) -> u64 {
+        (key ^ part).wrapping_mul(0x0100_0000_01B3)
     }
-    while let [site, rest @ ..] = sites {
-        let is_elsewhere = matches!(site.place, Some((line, column)) if line != here.0 || column != here.1);
-        if !is_elsewhere && is_same(site.module_path.as_bytes(), module_path.as_bytes()) {
-            return site.all;
-        }
-        sites = rest;
+    let mut key = with(with(with(0xCBF2_9CE4_8422_2325, group), line as u64), column as u64);
+    let mut bytes = module_path.as_bytes();
+    while let [byte, rest @ ..] = bytes {
+        (key, bytes) = (with(key, *byte as u64), rest);
     }
-    panic!("a macro writes this entry point in several places, and a shader can't tell which this is; rename it")
+    key
 }
 
 /// A shader that can, or can't, run on the CPU.
@@ -106,7 +111,7 @@ pub fn copied<T: DeviceCopy>(value: &T) -> T {
     unsafe { core::ptr::read(value) }
 }
 
-/// Stands for the constant of this number. Any crate can implement a trait for it, given a type of its own.
+/// Stands for the constant or the stamp of this number. Any crate can implement a trait for it, given a type of its own.
 pub struct Id<const NUMBER: u64>;
 
 /// Two values, laid out in order.

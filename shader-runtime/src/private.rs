@@ -184,6 +184,7 @@ pub use crate::__drop_items as if_vulkan;
 pub use crate::__keep_items as if_std;
 #[cfg(feature = "vulkan")]
 pub use crate::__keep_items as if_vulkan;
+pub use crate::__name_finish as name_finish;
 pub use crate::device_copy::{Case, Content, Field};
 #[cfg(feature = "std")]
 pub use crate::gpu::quad::{Fragment, shade};
@@ -194,7 +195,6 @@ pub use crate::splice::*;
 pub use crate::twin::*;
 #[cfg(feature = "vulkan")]
 pub use crate::vulkan::expansion::*;
-pub use crate::__name_finish as name_finish;
 
 /// What a fragment shader's `run_on_cpu` returns.
 pub type Pixels<O> = alloc::vec::Vec<Option<O>>;

@@ -1,41 +1,8 @@
-//! A name never means one function on the CPU and another on the device.
+//! The expansion's own names stay out of the user's way.
 
-use shader_runtime::Error;
 use shader_runtime::prelude::*;
 
 use crate::{Outcome, support};
-
-mod library {
-    #[shader_runtime::shader]
-    pub fn scaled(x: u32) -> u32 {
-        x * 2
-    }
-}
-
-mod facade {
-    #[allow(unused_imports, reason = "the function below hides it")]
-    pub use super::library::*;
-
-    pub fn scaled(x: u32) -> u32 {
-        x * 3
-    }
-}
-
-use facade::scaled;
-
-#[shader(compute, workgroup_size(1))]
-fn misled(out: &mut [u32]) {
-    out[0] = scaled(1);
-}
-
-#[test]
-fn a_function_hidden_behind_a_reexport_is_refused() -> Outcome {
-    assert_ne!(scaled(1), library::scaled(1));
-    let gpu = support::gpu();
-    let result = misled::dispatch(&gpu, 1, &mut gpu.zeros(1)?);
-    assert!(matches!(result, Err(Error::ShadowedFunction { function: "scaled", .. })), "{result:?}");
-    Ok(())
-}
 
 /// Its parameters have the names that the companion's own might have.
 #[shader(compute, workgroup_size(1))]

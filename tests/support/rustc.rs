@@ -11,6 +11,8 @@ pub struct Rustc {
     /// Where the sources and the outputs are. It is removed afterwards.
     pub folder: PathBuf,
     runtime: PathBuf,
+    /// What programs call the runtime, if they can name it.
+    pub runtime_name: Option<&'static str>,
 }
 
 /// What a command printed, or else its complaint.
@@ -34,7 +36,7 @@ impl Rustc {
         runtimes.sort_by_key(|file| Reverse(file.metadata().and_then(|data| data.modified()).ok()));
         let probe = r#"fn main() { print!("{:?}", std::any::TypeId::of::<shader_runtime::Device>()) }"#;
         let ours = Ok(format!("{:?}", TypeId::of::<shader_runtime::Device>()));
-        let mut rustc = Self { folder, runtime: PathBuf::new() };
+        let mut rustc = Self { folder, runtime: PathBuf::new(), runtime_name: Some("shader_runtime") };
         for runtime in runtimes {
             rustc.runtime = runtime.path();
             if rustc.run(probe, &[]) == ours {
@@ -48,8 +50,9 @@ impl Rustc {
     pub fn build(&self, file: &str, source: &str, options: &[&str]) -> Result<String, String> {
         fs::write(self.folder.join(file), source).unwrap();
         let mut rustc = Command::new(env::var_os("RUSTC").unwrap_or("rustc".into()));
-        rustc.current_dir(&self.folder).arg(file).args(["--edition=2024", "-Cstrip=debuginfo", "--emit=link,dep-info"]);
-        rustc.arg(format!("--extern=shader_runtime={}", self.runtime.display()));
+        rustc.current_dir(&self.folder).arg(file).args(["-Cstrip=debuginfo", "--emit=link,dep-info"]);
+        rustc.args((!options.iter().any(|option| option.starts_with("--edition"))).then_some("--edition=2024"));
+        rustc.args(self.runtime_name.map(|name| format!("--extern={name}={}", self.runtime.display())));
         rustc.arg(format!("-Ldependency={}", self.runtime.parent().unwrap().display()));
         output(rustc.args(options))
     }

@@ -5,7 +5,7 @@
 mod tracer;
 
 use shader_runtime::prelude::*;
-use tracer::tracing::{Ball, Camera, Material, sample};
+use tracer::{Ball, Camera, Material, sample};
 
 #[shader]
 const BALLS: [Ball; 3] = [

@@ -52,7 +52,7 @@ pub trait Ord: Eq + PartialOrd {
     fn min(self, other: Self) -> Self { if other < self { other } else { self } }
     fn max(self, other: Self) -> Self { if other < self { self } else { other } }
     fn clamp(self, min: Self, max: Self) -> Self {
-        assert!(min <= max);
+        assert!(min <= max, "assertion failed: min <= max");
         if self < min { min } else if self > max { max } else { self }
     }
 }

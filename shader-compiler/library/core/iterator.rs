@@ -123,7 +123,7 @@ pub trait Iterator {
     fn skip(mut self, n: usize) -> Skip<Self> {
         if Self::__ONLY_COUNTS { self.__count_off(n); Skip(self, 0) } else { Skip(self, n) }
     }
-    fn step_by(self, step: usize) -> StepBy<Self> { assert!(step != 0); StepBy(self, step.wrapping_sub(1), 0) }
+    fn step_by(self, step: usize) -> StepBy<Self> { assert!(step != 0, "assertion failed: step != 0"); StepBy(self, step.wrapping_sub(1), 0) }
     fn take_while<P: Fn(&Self::Item) -> bool>(self, test: P) -> TakeWhile<Self, P> { TakeWhile(self, test, false) }
     fn skip_while<P: Fn(&Self::Item) -> bool>(self, test: P) -> SkipWhile<Self, P> { SkipWhile(self, test, false) }
     fn map_while<B, F: Fn(Self::Item) -> Option<B>>(self, f: F) -> MapWhile<Self, F> { MapWhile(self, f) }

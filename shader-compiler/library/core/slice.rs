@@ -7,12 +7,12 @@ fn part<T>(slice: &[T], start: usize, end: usize) -> &[T] { slice_from(element(s
 trait SliceIndex<T> {
     type Found;
     fn find_in(self, slice: &[T]) -> Option<&Self::Found>;
-    fn assume_in(self, slice: &[T]) -> &Self::Found;
+    fn index_in(self, slice: &[T]) -> &Self::Found;
 }
 impl<T> SliceIndex<T> for usize {
     type Found = T;
     fn find_in(self, slice: &[T]) -> Option<&T> { if self < slice.len() { Some(element(slice, self)) } else { None } }
-    fn assume_in(self, slice: &[T]) -> &T { element(slice, self) }
+    fn index_in(self, slice: &[T]) -> &T { &slice[self] }
 }
 impl<T, R: SliceRange<usize>> SliceIndex<T> for R {
     type Found = [T];
@@ -22,10 +22,7 @@ impl<T, R: SliceRange<usize>> SliceIndex<T> for R {
         let end = gpu_add(end, included as usize);
         if start <= end { Some(part(slice, start, end)) } else { None }
     }
-    fn assume_in(self, slice: &[T]) -> &[T] {
-        let (start, end, included) = self.limits(slice.len());
-        part(slice, start, gpu_add(end, included as usize))
-    }
+    fn index_in(self, slice: &[T]) -> &[T] { &slice[self] }
 }
 impl<T, R: SliceRange<usize>> Index<R> for [T] {
     type Output = [T];
@@ -71,8 +68,8 @@ impl<T> [T] {
     fn is_empty(&self) -> bool { slice_len(self) == 0 }
     fn get<I: SliceIndex<T>>(&self, index: I) -> Option<&I::Found> { index.find_in(self) }
     fn get_mut<I: SliceIndex<T>>(&mut self, index: I) -> Option<&mut I::Found> { same_value(index.find_in(self)) }
-    fn get_unchecked<I: SliceIndex<T>>(&self, index: I) -> &I::Found { index.assume_in(self) }
-    fn get_unchecked_mut<I: SliceIndex<T>>(&mut self, index: I) -> &mut I::Found { same_value(index.assume_in(self)) }
+    fn get_unchecked<I: SliceIndex<T>>(&self, index: I) -> &I::Found { index.index_in(self) }
+    fn get_unchecked_mut<I: SliceIndex<T>>(&mut self, index: I) -> &mut I::Found { same_value(index.index_in(self)) }
     fn first(&self) -> Option<&T> { self.get(0usize) }
     fn first_mut(&mut self) -> Option<&mut T> { same_value(self.first()) }
     fn last(&self) -> Option<&T> { if let [.., last] = self { Some(last) } else { None } }
@@ -185,8 +182,6 @@ impl<T> [T] {
         self.ends_with(end).then(|| part(self, 0, gpu_sub(self.len(), end.len())))
     }
     fn to_vec(&self) -> Self { compile_error!("a shader has no heap, so it can't use `to_vec`; copy to an array") }
-    fn as_ptr(&self) -> usize { compile_error!("a shader has no raw pointers; use a reference or an index") }
-    fn as_mut_ptr(&mut self) -> usize { compile_error!("a shader has no raw pointers; use a reference or an index") }
 }
 impl<T, const N: usize> [[T; N]] {
     fn as_flattened(&self) -> Self { compile_error!("a shader can't see arrays as one slice; use `iter().flatten()`") }

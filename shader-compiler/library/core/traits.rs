@@ -135,51 +135,12 @@ impl<T, const N: usize> Borrow<[T]> for [T; N] {
     fn borrow(&self) -> &[T] { self }
 }
 
-// module: core::mem
-pub fn drop<T>(value: T) {}
-pub fn forget<T>(value: T) {}
-pub fn swap<T>(a: &mut T, b: &mut T) { let kept = *a; *a = *b; *b = kept; }
-pub fn replace<T>(place: &mut T, value: T) -> T { let old = *place; *place = value; old }
-pub fn take<T>(place: &mut T) -> T { mem::replace(place, T::default()) }
-pub fn size_of<T>() -> usize { bytes_of::<T>() }
-pub fn align_of<T>() -> usize { alignment_of::<T>() }
-#[derive(Clone, Copy, PartialEq)]
-pub struct Discriminant<T>(i32, PhantomData<T>);
-pub fn discriminant<T>(value: &T) -> Discriminant<T> { Discriminant(discriminant_of(value), PhantomData) }
-pub fn transmute<A, B>(value: A) -> B {
-    compile_error!("a shader can't `transmute`; use `to_bits`, `from_bits`, `to_le_bytes` or a `match`")
-}
-
-// module: core::hash
-pub trait Hash {}
-pub trait Hasher {
-    fn finish(&self) -> u64;
-    fn write(&mut self, bytes: &[u8]);
-    fn write_u8(&mut self, value: u8) { self.write(&value.to_ne_bytes()) }
-    fn write_u16(&mut self, value: u16) { self.write(&value.to_ne_bytes()) }
-    fn write_u32(&mut self, value: u32) { self.write(&value.to_ne_bytes()) }
-    fn write_u64(&mut self, value: u64) { self.write(&value.to_ne_bytes()) }
-    fn write_i8(&mut self, value: i8) { self.write_u8(value as u8) }
-    fn write_i16(&mut self, value: i16) { self.write_u16(value as u16) }
-    fn write_i32(&mut self, value: i32) { self.write_u32(value as u32) }
-    fn write_i64(&mut self, value: i64) { self.write_u64(value as u64) }
-    fn write_usize(&mut self, value: usize) { compile_error!("`usize` has 32 bits in a shader; use `write_u32` or `write_u64`") }
-}
-impl<H: Hasher> Hasher for &mut H {
-    fn finish(&self) -> u64 { H::finish(*self) }
-    fn write(&mut self, bytes: &[u8]) { H::write(*self, bytes) }
-    fn write_u8(&mut self, value: u8) { H::write_u8(*self, value) }
-    fn write_u16(&mut self, value: u16) { H::write_u16(*self, value) }
-    fn write_u32(&mut self, value: u32) { H::write_u32(*self, value) }
-    fn write_u64(&mut self, value: u64) { H::write_u64(*self, value) }
-    fn write_i8(&mut self, value: i8) { H::write_i8(*self, value) }
-    fn write_i16(&mut self, value: i16) { H::write_i16(*self, value) }
-    fn write_i32(&mut self, value: i32) { H::write_i32(*self, value) }
-    fn write_i64(&mut self, value: i64) { H::write_i64(*self, value) }
-}
-
 // module: core::hint
 pub fn black_box<T>(value: T) -> T { value }
+pub fn spin_loop() {}
+pub fn cold_path() {}
+pub fn unreachable_unchecked() -> ! { unreachable!() }
+pub fn assert_unchecked(condition: bool) {}
 pub fn select_unpredictable<T>(condition: bool, yes: T, no: T) -> T { if condition { yes } else { no } }
 
 // module: shader_runtime

@@ -80,8 +80,8 @@ pub fn u64vec4(x: u64, y: u64, z: u64, w: u64) -> U64Vec4 { gpu_vector([x, y, z,
 pub type BVec2 = Vector<bool, 2, false>;
 pub type BVec3 = Vector<bool, 3, false>;
 pub type BVec4 = Vector<bool, 4, false>;
-pub type BVec3A = Vector<bool, 3, false>;
-pub type BVec4A = Vector<bool, 4, false>;
+pub type BVec3A = Vector<bool, 3, true>;
+pub type BVec4A = Vector<bool, 4, true>;
 pub fn bvec2(x: bool, y: bool) -> BVec2 { gpu_vector([x, y]) }
 pub fn bvec3(x: bool, y: bool, z: bool) -> BVec3 { gpu_vector([x, y, z]) }
 pub fn bvec4(x: bool, y: bool, z: bool, w: bool) -> BVec4 { gpu_vector([x, y, z, w]) }

@@ -4,6 +4,7 @@ impl<T: Int> T {
     const BITS: u32 = bits_of::<T>();
 
     fn count_ones(self) -> u32 {
+        if bits_of::<T>() == 128 { return gpu_add((self as u64).count_ones(), upper_half(self).count_ones()); }
         let low = gpu_count_ones(low_word(self));
         if bits_of::<T>() == 64 { gpu_add(low, gpu_count_ones(high_word(self))) } else { low }
     }
@@ -11,6 +12,9 @@ impl<T: Int> T {
     fn leading_zeros(self) -> u32 { gpu_sub(bits_of::<T>() - 1, highest_set_bit(self)) }
     fn leading_ones(self) -> u32 { (!self).leading_zeros() }
     fn trailing_zeros(self) -> u32 {
+        if bits_of::<T>() == 128 {
+            return gpu_select(self as u64 == 0, gpu_add(upper_half(self).trailing_zeros(), 64), (self as u64).trailing_zeros());
+        }
         let low = gpu_find_lsb(low_word(self));
         if bits_of::<T>() == 64 {
             gpu_min(gpu_min(low, gpu_find_lsb(high_word(self)) | 32), 64)
@@ -28,8 +32,14 @@ impl<T: Int> T {
         let bits = self as Unsigned<T>;
         (bits.wrapping_shr(n) | bits.wrapping_shl(gpu_sub(0, n))) as T
     }
-    fn reverse_bits(self) -> T { join_mirrored(gpu_reverse_bits(low_word(self)), gpu_reverse_bits(high_word(self))) }
-    fn swap_bytes(self) -> T { join_mirrored(swap_word_bytes(low_word(self)), swap_word_bytes(high_word(self))) }
+    fn reverse_bits(self) -> T {
+        if bits_of::<T>() == 128 { return gpu_shl((self as u64).reverse_bits() as T, 64) | upper_half(self).reverse_bits() as T; }
+        join_mirrored(gpu_reverse_bits(low_word(self)), gpu_reverse_bits(high_word(self)))
+    }
+    fn swap_bytes(self) -> T {
+        if bits_of::<T>() == 128 { return gpu_shl((self as u64).swap_bytes() as T, 64) | upper_half(self).swap_bytes() as T; }
+        join_mirrored(swap_word_bytes(low_word(self)), swap_word_bytes(high_word(self)))
+    }
 
     fn wrapping_shl(self, rhs: u32) -> T { gpu_shl(self, rhs & (bits_of::<T>() - 1)) }
     fn wrapping_shr(self, rhs: u32) -> T { gpu_shr(self, rhs & (bits_of::<T>() - 1)) }
@@ -82,8 +92,13 @@ fn low_word<T>(x: T) -> u32 { (x as Unsigned<T>) as u32 }
 
 fn high_word<T>(x: T) -> u32 { if bits_of::<T>() == 64 { gpu_shr(x, 32) as u32 } else { 0 } }
 
+fn upper_half<T>(x: T) -> u64 { gpu_shr(x, 64) as u64 }
+
 // `u32::MAX` for 0.
 fn highest_set_bit<T>(x: T) -> u32 {
+    if bits_of::<T>() == 128 {
+        return gpu_select(upper_half(x) == 0, highest_set_bit(x as u64), highest_set_bit(upper_half(x)) | 64);
+    }
     let low = gpu_find_msb(low_word(x));
     if bits_of::<T>() == 64 { gpu_select(high_word(x) == 0, low, gpu_find_msb(high_word(x)) | 32) } else { low }
 }

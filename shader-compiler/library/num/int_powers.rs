@@ -63,6 +63,14 @@ fn overflowing_product<T>(a: (T, bool), b: (T, bool)) -> (T, bool) {
 }
 
 fn integer_root<T>(x: T) -> T {
+    if bits_of::<T>() == 128 {
+        let mut root: T = 0;
+        for bit in (0..bits_of::<T>() / 2).rev() {
+            let tried = root | gpu_shl(1, bit);
+            root = gpu_select(gpu_mul(tried, tried) as Unsigned<T> <= x as Unsigned<T>, tried, root);
+        }
+        return root;
+    }
     if bits_of::<T>() == 64 { root_of_u64(x as u64) as T } else { root_of_u32(x as u32) as T }
 }
 

@@ -8,6 +8,7 @@
 //! | `.fingerprint/PACKAGE-HASH/lib-NAME` | its own fingerprint, once it is built |
 //! | `build/PACKAGE-HASH/output` | the `cfg` that its build script set |
 
+use std::env::consts::DLL_EXTENSION;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -31,17 +32,20 @@ pub struct Library {
     fingerprint: Option<PathBuf>,
 }
 
+/// Why a dependency has no source for a shader.
+pub enum Missing {
+    ProcMacro,
+    NotFound,
+}
+
 impl Library {
-    /// `None` for a procedural macro, and for a library that can't be found.
-    pub fn find(dependency: &Dependency) -> Option<Self> {
+    pub fn find(dependency: &Dependency) -> Result<Self, Missing> {
         match dependency {
-            Dependency::File(file) => Self::of_file(file),
+            Dependency::File(file) if file.extension().is_some_and(|it| it == DLL_EXTENSION) => Err(Missing::ProcMacro),
+            Dependency::File(file) => Self::of_file(file).ok_or(Missing::NotFound),
             Dependency::Fingerprint { folder, name, hash } => {
-                let file = fingerprint_with(folder, name, *hash, "lib-")?;
-                let name = file.file_name()?.to_str()?.strip_prefix("lib-")?.replace('-', "_");
-                let (_, hash) = file.parent()?.file_name()?.to_str()?.rsplit_once('-')?;
-                Self::of_file(&folder.with_file_name("deps").join(format!("lib{name}-{hash}.rmeta")))
-                    .filter(|library| library.dep_info.with_file_name(format!("lib{name}-{hash}.rmeta")).exists())
+                let Some(file) = library_with(folder, name, *hash) else { return Err(Missing::NotFound) };
+                if file.exists() { Self::of_file(&file).ok_or(Missing::NotFound) } else { Err(Missing::ProcMacro) }
             }
         }
     }
@@ -58,7 +62,8 @@ impl Library {
             let all = file.parent()?.with_file_name(".fingerprint");
             children(&all).find(|folder| folder.to_string_lossy().ends_with(hash))
         });
-        let library = Self { name: Self::name_in(file)?.into(), dep_info: file.with_file_name(format!("{stem}.d")), fingerprint };
+        let library =
+            Self { name: Self::name_in(file)?.into(), dep_info: file.with_file_name(format!("{stem}.d")), fingerprint };
         matches!(file.extension()?.to_str()?, "rlib" | "rmeta").then_some(library)
     }
 
@@ -88,7 +93,9 @@ impl Library {
         let own = self.fingerprint.as_ref()?;
         let (start, folder) = (Instant::now(), own.parent()?);
         let file = loop {
-            match children(own).find(|file| is_fingerprint(file, "lib-") && file.metadata().is_ok_and(|it| it.len() > 0)) {
+            match children(own)
+                .find(|file| is_fingerprint(file, "lib-") && file.metadata().is_ok_and(|it| it.len() > 0))
+            {
                 Some(file) if let Some(record) = json(&file.with_extension("json")) => break record,
                 _ if start.elapsed() > MAX_WAIT => return None,
                 _ => std::thread::sleep(Duration::from_millis(20)),
@@ -106,7 +113,9 @@ impl Library {
                 let output = folder.with_file_name("build").join(run.parent()?.file_name()?).join("output");
                 let output = fs::read_to_string(output).ok()?;
                 let instructions = output.lines().filter_map(|line| line.strip_prefix("cargo:"));
-                settings.extend(instructions.filter_map(|it| it.trim_start_matches(':').strip_prefix("rustc-cfg=")).map(setting));
+                settings.extend(
+                    instructions.filter_map(|it| it.trim_start_matches(':').strip_prefix("rustc-cfg=")).map(setting),
+                );
             } else {
                 let dependency = Dependency::Fingerprint { folder: folder.into(), name: name.into(), hash };
                 dependencies.push((name.to_owned(), dependency));
@@ -128,13 +137,27 @@ fn is_fingerprint(file: &Path, prefix: &str) -> bool {
     file.extension().is_none() && file.file_name().is_some_and(|name| name.to_string_lossy().starts_with(prefix))
 }
 
+/// Where the metadata is of the crate with this fingerprint. With `--target`, a procedural macro's fingerprint is
+/// among the host's, and it has no metadata here.
+fn library_with(folder: &Path, name: &str, hash: u64) -> Option<PathBuf> {
+    let file = fingerprint_with(folder, name, hash, "lib-")?;
+    let name = file.file_name()?.to_str()?.strip_prefix("lib-")?.replace('-', "_");
+    let (_, hash) = file.parent()?.file_name()?.to_str()?.rsplit_once('-')?;
+    Some(folder.with_file_name("deps").join(format!("lib{name}-{hash}.rmeta")))
+}
+
 /// The file that holds a fingerprint. `name` is likely to be its package's, and only orders the search.
 fn fingerprint_with(folder: &Path, name: &str, hash: u64, prefix: &str) -> Option<PathBuf> {
     let (wanted, start) = (format!("{:016x}", hash.swap_bytes()), Instant::now());
+    let profile = folder.parent()?;
+    let of_host = profile.parent()?.with_file_name(profile.file_name()?).join(".fingerprint");
     loop {
-        let mut packages: Vec<_> = children(folder).collect();
-        packages.sort_by_cached_key(|it| !it.file_name().unwrap_or_default().to_string_lossy().replace('-', "_").starts_with(name));
-        let mut files = packages.iter().flat_map(|package| children(package)).filter(|file| is_fingerprint(file, prefix));
+        let mut packages: Vec<_> = children(folder).chain(children(&of_host)).collect();
+        packages.sort_by_cached_key(|it| {
+            !it.file_name().unwrap_or_default().to_string_lossy().replace('-', "_").starts_with(name)
+        });
+        let mut files =
+            packages.iter().flat_map(|package| children(package)).filter(|file| is_fingerprint(file, prefix));
         match files.find(|file| fs::read_to_string(file).is_ok_and(|found| found == wanted)) {
             None if start.elapsed() < MAX_WAIT => std::thread::sleep(Duration::from_millis(50)),
             found => return found,
@@ -145,5 +168,6 @@ fn fingerprint_with(folder: &Path, name: &str, hash: u64, prefix: &str) -> Optio
 /// A manifest that names no edition means 2015. One that takes its workspace's is taken to mean a later one.
 fn is_edition_2015(root: &Path) -> bool {
     let manifest = root.ancestors().find_map(|folder| fs::read_to_string(folder.join("Cargo.toml")).ok());
-    manifest.is_some_and(|text| text.lines().find(|line| line.starts_with("edition")).is_none_or(|it| it.contains("2015")))
+    manifest
+        .is_some_and(|text| text.lines().find(|line| line.starts_with("edition")).is_none_or(|it| it.contains("2015")))
 }

@@ -101,10 +101,16 @@ impl Invocation {
         }
     }
 
+    /// Whether the program may be for another machine than this one.
+    pub fn has_target(&self) -> bool {
+        self.values("--target").next().is_some()
+    }
+
     /// Asks the compiler that is running what `cfg` says of its target.
     pub fn target_settings(&self) -> Option<FxHashSet<Setting>> {
         let mut command = Command::new(std::env::current_exe().ok()?);
-        for (name, value) in self.options.iter().filter(|(name, _)| matches!(&**name, "-C" | "--target" | "--sysroot")) {
+        for (name, value) in self.options.iter().filter(|(name, _)| matches!(&**name, "-C" | "--target" | "--sysroot"))
+        {
             command.args([name, value]);
         }
         let output = command.args(["--print", "cfg"]).output().ok().filter(|output| output.status.success())?;

@@ -7,7 +7,7 @@ use crate::diagnostic::{Error, Result, Span};
 use crate::entry::interface::BUILTINS;
 use crate::infer::ty::Args;
 use crate::infer::{Role, Session};
-use crate::lower::Lowering;
+use crate::lower::{Lowering, SizeWidth};
 use crate::map::{DefId, DefKind};
 use crate::parse::ast::{ItemId, ItemKind};
 
@@ -58,7 +58,10 @@ fn gather(session: &mut Session, id: DefId, items: &mut Vec<ItemId>, errors: &mu
 /// Whether an item is the `impl` of a trait that no shader calls, such as `Display`.
 fn is_for_the_cpu(session: &mut Session, id: ItemId) -> bool {
     let ItemKind::Impl { trait_: Some(path), .. } = &session.program.item(id).kind else { return false };
-    session.program.resolve_trait(path).is_ok_and(|trait_| matches!(session.role(trait_), Role::Marker))
+    let Ok(trait_) = session.program.resolve_trait(path) else { return false };
+    // An `impl Hash` is checked only if a shader reaches it.
+    matches!(session.role(trait_), Role::Marker)
+        || session.program.real_module(trait_) == Some("core::hash") && &*session.program.item(trait_).name == "Hash"
 }
 
 fn item(session: &mut Session, id: ItemId, calls: &mut Calls) -> Result<()> {
@@ -70,7 +73,7 @@ fn item(session: &mut Session, id: ItemId, calls: &mut Calls) -> Result<()> {
                 calls.insert(id, body.mentions.clone());
             }
             if item.generics.is_empty() {
-                let mut lowering = Lowering::new(session, false);
+                let mut lowering = Lowering::new(session, false, SizeWidth::Narrow);
                 let function = lowering.item(id, Args::default());
                 lowering.function(function)?;
             }

@@ -25,7 +25,7 @@ use shader_spirv::{
 
 pub use self::origins::{Origin, Origins};
 use crate::Stage;
-use crate::diagnostic::{Error, Result, FileId, Span};
+use crate::diagnostic::{Error, FileId, Result, Span};
 use crate::entry::interface::{Builtin, Interface};
 use crate::entry::options::{Floats, Options};
 use crate::entry::twin::Twin;

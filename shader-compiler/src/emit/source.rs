@@ -9,7 +9,8 @@ use super::Emitter;
 impl Emitter<'_> {
     pub(super) fn announce_line(&mut self) {
         let Some((file, line, column)) = self.job.program.locate(self.span) else { return };
-        let here = Some((self.with(|block, _| block.label()), self.job.program.map.sources.outermost(self.span).file, line));
+        let here =
+            Some((self.with(|block, _| block.label()), self.job.program.map.sources.outermost(self.span).file, line));
         if std::mem::replace(&mut self.line, here) != here {
             let file = self.out.source_file(file);
             self.with(|block, _| block.line(file, line, column));

@@ -4,8 +4,8 @@ use shader_spirv::{Op as S, Operand, SpirVInstruction};
 
 use super::{Emitter, Id};
 use crate::diagnostic::Error;
-use crate::resolve::SpliceId;
 use crate::ir::Type;
+use crate::resolve::SpliceId;
 use crate::scalar::Scalar;
 
 /// Where one constant's numbers go, one instruction after another.

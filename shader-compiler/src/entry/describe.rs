@@ -4,11 +4,11 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::interface::*;
 use super::twin::{PANIC_HEADER_WORDS, Report, Twin};
-use crate::resolve::SpliceId;
 use crate::emit::{Emitted, Job, Origin, Origins};
 use crate::ir::printed::{Printed, Variant};
 use crate::ir::{CallId, Caller, MemoryKind, Message, Module, Type};
 use crate::parse::ast::{Name, Usage};
+use crate::resolve::SpliceId;
 use crate::scalar::Scalar;
 
 pub struct Facts<'f> {
@@ -117,8 +117,10 @@ impl Facts<'_> {
             id << 64 | u128::from(hasher.finish())
         });
         let (spirv, runs_on_cpu) = (self.words(portable), self.runs_on_cpu);
+        let layouts = self.job.interface.params.iter().map(|param| param.layout.as_ref());
+        let layouts = list(layouts.map(|it| option(it.map(|layout| format!("({},{})", layout.size, layout.align)))));
         format!(
-            "p::Compiled{{spirv:{spirv},runs_on_cpu:{runs_on_cpu},twin:p::Twin{{id:{id},{fields}}}}}"
+            "p::Compiled{{spirv:{spirv},layouts:{layouts},runs_on_cpu:{runs_on_cpu},twin:p::Twin{{id:{id},{fields}}}}}"
         )
     }
 
@@ -146,9 +148,11 @@ impl Facts<'_> {
         let contents = tables.list.iter().filter_map(|table| match self.module.memory(table.memory).kind {
             MemoryKind::Table(contents) => Some(byte_string(&table.bytes(self.module, contents))),
             // The constant's written type is arrays of numbers, which have this size and no padding.
-            MemoryKind::Spliced(constant) => {
-                Some(format!("unsafe{{::core::slice::from_raw_parts({},{})}}", self.start_of(constant), table.layout.size))
-            }
+            MemoryKind::Spliced(constant) => Some(format!(
+                "unsafe{{::core::slice::from_raw_parts({},{})}}",
+                self.start_of(constant),
+                table.layout.size
+            )),
             _ => None,
         });
         Some(format!("p::Tables{{binding:{},contents:const{{{}}}}}", tables.binding, list(contents)))
@@ -301,7 +305,7 @@ fn shape(printed: &Printed) -> String {
         Printed::Scalar(Scalar::Bool) => "Bool".into(),
         Printed::Scalar(Scalar::Char) => "Char".into(),
         Printed::Scalar(Scalar::Str) => "Str".into(),
-        Printed::Scalar(it) => format!(
+        Printed::Scalar(it) | Printed::Halves(it) => format!(
             "{}({})",
             if it.is_float() {
                 "Float"

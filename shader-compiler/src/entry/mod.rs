@@ -20,6 +20,7 @@ use crate::infer::ty::Args;
 use crate::ir::{Barrier, Image, Module, Op};
 use crate::lower::Lowering;
 use crate::parse::ast::{Attribute, ItemId};
+use crate::passes::size::with_fitting_size;
 use crate::passes::specialize::{Merging, Specializer};
 use crate::passes::uniformity::Uniformity;
 use crate::passes::{self, Reporting, helpers, quads, unwinding};
@@ -27,30 +28,30 @@ use crate::{Entry, Stage};
 
 pub fn compile(session: &mut Session, root: ItemId, written: &[Attribute]) -> Result<Vec<Entry>, Vec<Error>> {
     let options = Options::parse(session, root, written).map_err(|error| vec![*error])?;
-    options.instances.iter().map(|args| instance(session, root, args, &options)).collect()
+    let is_fast = options.floats == Floats::Fast;
+    options
+        .instances
+        .iter()
+        .map(|args| with_fitting_size(session, is_fast, |cx| instance(cx, root, args, &options)))
+        .collect()
 }
 
-fn instance(session: &mut Session, root: ItemId, args: &Args, options: &Options) -> Result<Entry, Vec<Error>> {
-    let item = session.program.item(root);
+fn instance(cx: &mut Lowering, root: ItemId, args: &Args, options: &Options) -> Result<Entry, Vec<Error>> {
+    let item = cx.session.program.item(root);
     let one = |error: Box<Error>| vec![*error.at_user(item.span)];
     let function = item.function().ok_or_else(|| one(Error::bug(item.span, "an entry point is not a function")))?;
-    let mut cx = Lowering::new(session, options.floats == Floats::Fast);
-    let mut signature = Signature {
-        cx: &mut cx,
-        options,
-        interface: Interface::default(),
-        memories: Vec::new(),
-        arguments: Vec::new(),
-    };
+    let mut signature =
+        Signature { cx, options, interface: Interface::default(), memories: Vec::new(), arguments: Vec::new() };
     signature.read(root, function, args)?;
     let Signature { interface, memories, arguments, .. } = signature;
 
     let id = cx.item(root, args.clone());
     let mut specialize = |merging| {
-        let mut specializer = Specializer::new(&mut cx, options.bounds, item.span);
+        let mut specializer = Specializer::new(cx, options.bounds, item.span);
         specializer.merging = merging;
         specializer.module.memories = memories.clone();
         let (module, discard) = specializer.entry_point(id, &arguments).map_err(one)?;
+        cx.sizes.follow(&module);
         check_stage(&module, options.stage, discard)?;
         let silent = passes::optimize(&module, Reporting::Silent).map_err(one)?;
         Ok::<_, Vec<Error>>((module, silent))
@@ -61,7 +62,7 @@ fn instance(session: &mut Session, root: ItemId, args: &Args, options: &Options)
         (module, silent) = specialize(Merging::AsWritten)?;
         check_barriers(&silent, &interface, options).map_err(one)?;
     }
-    modules(&cx, &module, silent, &interface, options).map_err(one)
+    modules(cx, &module, silent, &interface, options).map_err(one)
 }
 
 /// Whether invocations wait for each other.
@@ -149,7 +150,5 @@ fn modules(cx: &Lowering, module: &Module, silent: Module, interface: &Interface
     let facts =
         describe::Facts { job, plan: &plan, module: twin_module, strings: &cx.strings, runs_on_cpu: !needs_gpu };
     let description = facts.compiled(&portable, &twin, silent_twin.as_ref());
-    let sizes =
-        interface.params.iter().map(|param| param.layout.as_ref().map(|layout| (layout.size, layout.align))).collect();
-    Ok(Entry { spirv: portable.words, twin: twin.words, description, sizes })
+    Ok(Entry { spirv: portable.words, twin: twin.words, description })
 }

@@ -7,8 +7,8 @@ use crate::diagnostic::{Error, Result, Span};
 use crate::infer::ty::{Args, Head, Ty};
 use crate::ir::{Memory, MemoryKind, Type};
 use crate::lower::Lowering;
-use crate::parse::ast::{self, Attribute, Function, ItemId, Literal, Mutability, PatKind, TypeKind};
 use crate::map::Namespace;
+use crate::parse::ast::{self, Attribute, Function, ItemId, Literal, Mutability, PatKind, TypeKind};
 use crate::passes::specialize::Argument;
 use crate::resolve::Res;
 use crate::scalar::Scalar;
@@ -227,7 +227,7 @@ impl Signature<'_, '_> {
             "a specialization constant is a `bool` or a number of fixed width; pass anything else without `#[spec]`";
         let scalar = ty
             .scalar()
-            .filter(|scalar| scalar.machine() == *scalar)
+            .filter(|scalar| scalar.machine() == *scalar && scalar.bits() <= 64)
             .ok_or_else(|| Error::shader(param.span, message))?;
         let id =
             self.interface.params.iter().filter(|param| matches!(param.kind, ParamKind::Spec { .. })).count() as u32;

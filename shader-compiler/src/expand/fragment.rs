@@ -48,7 +48,9 @@ pub(super) fn len(fragment: Fragment, input: &[Token]) -> Option<usize> {
     let held = first.fragment().map(|(held, _)| held);
     match fragment {
         Fragment::Tt => Some(unit_len(input)),
-        Fragment::Ident => (first.word().is_some_and(|word| word != "_") || matches!(first.kind, TokenKind::DollarCrate(_))).then_some(1),
+        Fragment::Ident => (first.word().is_some_and(|word| word != "_")
+            || matches!(first.kind, TokenKind::DollarCrate(_)))
+        .then_some(1),
         Fragment::Lifetime => first.is_punct('\'').then_some(2),
         Fragment::Block => (first.is_braces() || held == Some(Fragment::Block)).then_some(1),
         Fragment::Vis if held == Some(Fragment::Vis) => Some(1),
@@ -56,8 +58,12 @@ pub(super) fn len(fragment: Fragment, input: &[Token]) -> Option<usize> {
         Fragment::Literal => literal_len(input),
         Fragment::Item | Fragment::Meta | Fragment::Stmt if held == Some(fragment) => Some(1),
         Fragment::Item => skim::item_len(input),
-        Fragment::Stmt if let Some(len) = skim::item_len(input).filter(|_| skim::macro_call(input).is_none()) => Some(len),
-        Fragment::Stmt if first.is("let") => Some(input.iter().position(|token| token.is_punct(';')).unwrap_or(input.len())),
+        Fragment::Stmt if let Some(len) = skim::item_len(input).filter(|_| skim::macro_call(input).is_none()) => {
+            Some(len)
+        }
+        Fragment::Stmt if first.is("let") => {
+            Some(input.iter().position(|token| token.is_punct(';')).unwrap_or(input.len()))
+        }
         Fragment::Stmt => parsed_len(Fragment::Expr, input),
         Fragment::Meta => {
             let (_, rest) = skim::path(input)?;
@@ -67,7 +73,9 @@ pub(super) fn len(fragment: Fragment, input: &[Token]) -> Option<usize> {
             };
             Some(input.len() - rest.len() + value_len)
         }
-        Fragment::Expr | Fragment::Ty | Fragment::Pat | Fragment::PatParam | Fragment::Path => parsed_len(fragment, input),
+        Fragment::Expr | Fragment::Ty | Fragment::Pat | Fragment::PatParam | Fragment::Path => {
+            parsed_len(fragment, input)
+        }
     }
 }
 

@@ -59,7 +59,12 @@ fn literal<'t>(expected: &[Token], input: &'t [Token]) -> Option<&'t [Token]> {
 }
 
 /// What each round of a repetition binds, and the tokens after it.
-fn rounds<'t>(parts: &[Part], separator: &[Token], count: Count, mut input: &'t [Token]) -> Vec<(Bindings, &'t [Token])> {
+fn rounds<'t>(
+    parts: &[Part],
+    separator: &[Token],
+    count: Count,
+    mut input: &'t [Token],
+) -> Vec<(Bindings, &'t [Token])> {
     let mut rounds = Vec::new();
     while !input.is_empty() && (count != Count::AtMostOne || rounds.is_empty()) {
         let start = if rounds.is_empty() || separator.is_empty() { Some(input) } else { literal(separator, input) };

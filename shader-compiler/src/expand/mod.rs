@@ -35,8 +35,16 @@ enum Part {
     Literal(Vec<Token>),
     Group(Token, Vec<Part>),
     /// A template's variables have no fragment. One that its rule doesn't bind is written as it is.
-    Variable { written: [Token; 2], name: Name, fragment: Option<Fragment> },
-    Repetition { parts: Vec<Part>, separator: Vec<Token>, count: Count },
+    Variable {
+        written: [Token; 2],
+        name: Name,
+        fragment: Option<Fragment>,
+    },
+    Repetition {
+        parts: Vec<Part>,
+        separator: Vec<Token>,
+        count: Count,
+    },
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -60,7 +68,14 @@ impl Macro {
     }
 
     /// Returns `None` if no rule matches. `budget` is the number of tokens that may still be written.
-    pub fn expand(&self, id: MacroId, input: &[Token], call: Span, sources: &mut Sources, budget: &mut usize) -> Option<Tokens> {
+    pub fn expand(
+        &self,
+        id: MacroId,
+        input: &[Token],
+        call: Span,
+        sources: &mut Sources,
+        budget: &mut usize,
+    ) -> Option<Tokens> {
         let rules = self.rules.get_or_init(|| rules(self.body.tokens())).as_ref()?;
         let (rule, bindings) = rules.iter().find_map(|rule| Some((rule, matcher::matched(&rule.pattern, input)?)))?;
         let mut writer = transcribe::Writer::new(id, self.krate, call, sources, budget);
@@ -81,12 +96,22 @@ fn parts(mut tokens: &[Token], is_pattern: bool) -> Option<Vec<Part>> {
     let mut all = Vec::new();
     while let [first, rest @ ..] = tokens {
         let (part, rest) = match rest {
-            [next, rest @ ..] if first.is_punct('$') && let Some(inside) = next.inside(Delimiter::Parenthesis) => {
+            [next, rest @ ..]
+                if first.is_punct('$')
+                    && let Some(inside) = next.inside(Delimiter::Parenthesis) =>
+            {
                 let (separator, rest) = rest.split_at(separator_len(rest));
-                let part = Part::Repetition { parts: parts(inside, is_pattern)?, separator: separator.to_vec(), count: count(rest)? };
+                let part = Part::Repetition {
+                    parts: parts(inside, is_pattern)?,
+                    separator: separator.to_vec(),
+                    count: count(rest)?,
+                };
                 (part, &rest[1..])
             }
-            [next, rest @ ..] if first.is_punct('$') && let Some(name) = next.name() => {
+            [next, rest @ ..]
+                if first.is_punct('$')
+                    && let Some(name) = next.name() =>
+            {
                 let written = [first.clone(), next.clone()];
                 match rest {
                     [_, kind, rest @ ..] if is_pattern && &*name != "crate" => {

@@ -18,7 +18,13 @@ pub(super) struct Writer<'w> {
 }
 
 impl<'w> Writer<'w> {
-    pub fn new(definition: MacroId, krate: CrateId, call: Span, sources: &'w mut Sources, budget: &'w mut usize) -> Self {
+    pub fn new(
+        definition: MacroId,
+        krate: CrateId,
+        call: Span,
+        sources: &'w mut Sources,
+        budget: &'w mut usize,
+    ) -> Self {
         Self { definition, krate, call, sources, budget, contexts: Vec::new(), rounds: Vec::new() }
     }
 
@@ -85,7 +91,8 @@ impl<'w> Writer<'w> {
         if let Some((_, context)) = self.contexts.iter().find(|(known, _)| *known == inner) {
             return Span { context: *context, ..span };
         }
-        let context = self.sources.add_context(Expansion::Rules { definition: self.definition, call: self.call, inner });
+        let context =
+            self.sources.add_context(Expansion::Rules { definition: self.definition, call: self.call, inner });
         self.contexts.push((inner, context));
         Span { context, ..span }
     }

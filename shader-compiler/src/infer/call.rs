@@ -34,6 +34,9 @@ impl Infer<'_> {
     ) -> Result<Expr> {
         let callee = self.expr(callee, None)?;
         let ty = self.known(&callee.ty, span)?;
+        if let Some(copy) = self.copy_into_number(&ty, arguments, span)? {
+            return Ok(copy);
+        }
         let (params, result) = match self.callee_signature(&ty, span)? {
             Some(signature) => signature,
             None => {

@@ -5,8 +5,8 @@ use super::select::Selection;
 use super::thir::{Expr, Kind};
 use super::ty::*;
 use crate::diagnostic::{Result, Span};
-use crate::parse::ast;
 use crate::map::Namespace;
+use crate::parse::ast;
 
 /// More than any real type has.
 const MAX_DEREFS: usize = 32;
@@ -26,6 +26,11 @@ impl Infer<'_> {
         match (&source, &target) {
             (Ty::Never, Ty::Never) => return Ok(expr),
             (Ty::Never, _) => return Ok(Kind::Diverged(Box::new(expr)).of(target, span)),
+            _ if self.raw_pointee(&target).is_some()
+                && (source.pointee().is_some() || self.raw_pointee(&source).is_some()) =>
+            {
+                return self.as_pointer(expr, &target);
+            }
             (Ty::App(Head::Ref(_), _), Ty::App(Head::Ref(mutability), pointee)) => {
                 let steps = self.deref_steps(&source, span)?;
                 if let Some(step) = (1..steps.len()).find(|step| self.table.unify(&steps[*step], &pointee[0])) {
@@ -48,7 +53,8 @@ impl Infer<'_> {
             Ty::App(Head::Ref(_), args) => Ok(Some(args[0].clone())),
             Ty::Param(_) | Ty::App(Head::Adt(_) | Head::Opaque(..) | Head::Projection(_), _) => {
                 let (deref, args) = (self.session.program.library_item("Deref", Namespace::Type)?, [ty.clone()].into());
-                if !matches!(self.probe(|this| this.select(deref, &args, span))?, Selection::Yes(_)) {
+                let is_certain = |this: &mut Self| matches!(this.select(deref, &args, span), Ok(Selection::Yes(_)));
+                if !self.probe(is_certain) || !self.probe(|this| this.may_implement(deref, &args, span)) {
                     return Ok(None);
                 }
                 self.output_of("Deref", "Target", args, span).map(Some)
@@ -64,6 +70,7 @@ impl Infer<'_> {
             let ty = self.settled(&ty)?;
             next = match &ty {
                 Ty::App(Head::Array, args) => Some(Ty::app(Head::Slice, [args[0].clone()])),
+                _ if self.raw_pointee(&ty).is_some() => None,
                 _ => self.deref_type(&ty, span)?,
             };
             steps.push(ty);

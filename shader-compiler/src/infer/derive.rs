@@ -4,6 +4,7 @@ use super::Infer;
 use super::ty::*;
 use crate::diagnostic::Result;
 use crate::parse::ast::{Item, ItemId};
+use crate::scalar::Scalar;
 
 /// How to build or match one variant, given the text of each field.
 struct Shape {
@@ -54,9 +55,13 @@ impl Infer<'_> {
                 _ => return Ok(None),
             };
             // std's derive copies a type that also derives `Copy` and has no generics, whatever its fields do.
-            let is_copied = &*name == "Clone" && args.is_empty() && derives(&self.session.program.item(subject), "Copy");
+            let is_copied =
+                &*name == "Clone" && args.is_empty() && derives(&self.session.program.item(subject), "Copy");
             let method = match self_ty.is_empty() || is_copied {
                 true => "fn clone(&self) -> Self { *self }".to_owned(),
+                false if &*name == "Hash" => {
+                    hash(&shapes, self.session.program.item(subject).adt().and_then(|it| it.repr.tag))
+                }
                 false => method(&name, &shapes),
             };
             let header = match self_ty.is_empty() {
@@ -86,6 +91,16 @@ fn shapes(item: &Item, trait_: &str) -> Option<Vec<Shape>> {
         is_default: variant.is_default || !adt.is_enum,
     });
     Some(shapes.collect())
+}
+
+/// The discriminant has the type of the enum's `repr`.
+fn hash(shapes: &[Shape], tag: Option<Scalar>) -> String {
+    let (tag, fields) = (tag.unwrap_or(Scalar::Isize), |i| format!("Hash::hash(a{i}, state);"));
+    let first =
+        if shapes.len() > 1 { format!("Hash::hash(&tag_of::<Self, {tag}>(self), state);") } else { String::new() };
+    let arms: String =
+        shapes.iter().map(|it| format!("{} => {{ {} }}", it.with(|i| format!("a{i}")), it.each(fields))).collect();
+    format!("fn hash<H: Hasher>(&self, state: &mut H) {{ {first} match self {{ {arms} }} }}")
 }
 
 fn method(trait_: &str, shapes: &[Shape]) -> String {

@@ -46,6 +46,9 @@ impl Session {
                     name if let Some(size) = name.strip_prefix("AffineMap") => {
                         format!("{}Affine{size}{}", glam_prefix(&args[0]), aligned(1))
                     }
+                    "RawPointer" => {
+                        format!("*{} {}", if args[1] == Ty::Number(1) { "mut" } else { "const" }, self.show(&args[0]))
+                    }
                     "Quaternion" => glam_prefix(&args[0]) + "Quat",
                     "Elements" | "Pieces" => format!("impl Iterator<Item = {}>", self.show(&args[0])),
                     _ if args.is_empty() => item.name.to_string(),

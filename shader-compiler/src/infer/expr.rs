@@ -8,8 +8,8 @@ use super::thir::{Expr, Kind};
 use super::ty::*;
 use crate::MessageKind;
 use crate::diagnostic::{Error, Result, Span};
-use crate::parse::ast::{self, ExprKind, Literal, Mutability, Name, Usage};
 use crate::map::Namespace;
+use crate::parse::ast::{self, ExprKind, Literal, Mutability, Name, Usage};
 use crate::scalar::Scalar;
 
 type Fields = Vec<(Name, Ty)>;

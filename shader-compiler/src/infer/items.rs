@@ -115,7 +115,8 @@ impl Session {
     /// The `impl`s of a trait that may be for a type, with their arguments. The user's come first.
     pub(super) fn impls_of(&mut self, trait_: ItemId, ty: &Ty, wanted: Wanted) -> Result<Impls> {
         let key = (trait_, wanted, self.name_of(ty));
-        if let Some((_, known)) = self.items.impls.get(&key).filter(|(size, _)| *size == self.program.map.impl_count()) {
+        if let Some((_, known)) = self.items.impls.get(&key).filter(|(size, _)| *size == self.program.map.impl_count())
+        {
             return Ok(known.clone());
         }
         let may_fit = |subject| match (wanted, subject) {
@@ -193,7 +194,9 @@ impl Infer<'_> {
                     Predicate::Equals(projection, _) => projection.args().first(),
                 };
                 // A trait's bounds on its own associated types come with it too.
-                let subject = std::iter::successors(subject, |ty| matches!(ty.head(), Some(Head::Projection(_))).then(|| &ty.args()[0]));
+                let subject = std::iter::successors(subject, |ty| {
+                    matches!(ty.head(), Some(Head::Projection(_))).then(|| &ty.args()[0])
+                });
                 let (subject, bound) = (subject.last(), bound.subst(&args));
                 if subject == Some(&Ty::Param(0)) && !predicates.contains(&bound) {
                     predicates.push(bound);

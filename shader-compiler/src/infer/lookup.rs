@@ -6,8 +6,8 @@ use super::thir::{Expr, Kind};
 use super::ty::*;
 use super::types::Missing;
 use crate::diagnostic::{Error, Result, Span};
-use crate::parse::ast::{self, Base, ItemId, ItemKind, Path, Segment, Style};
 use crate::map::Namespace;
+use crate::parse::ast::{self, Base, ItemId, ItemKind, Path, Segment, Style};
 use crate::resolve::Res;
 use crate::resolve::library::Owner;
 
@@ -59,9 +59,7 @@ impl Infer<'_> {
                         let raw = self.path_type(path, len, Missing::Inferred)?;
                         return Ok(Named::Variant(self.instantiate_own(&raw, span)?, 0));
                     }
-                    (Res::Item(id), 1, Some(last))
-                        if matches!(self.session.program.item(id).kind, ItemKind::Trait) =>
-                    {
+                    (Res::Item(id), 1, Some(last)) if matches!(self.session.program.item(id).kind, ItemKind::Trait) => {
                         let self_ty = self.fresh();
                         let args = self.arguments(id, vec![self_ty], before, Missing::Inferred)?;
                         return self.trait_member(id, &args, last);
@@ -115,20 +113,25 @@ impl Infer<'_> {
         let inherent = self.inherent_impls(&ty, &segment.name, span)?.first().copied();
         let traits = self.traits_with(segment, path.scope)?;
         let is_seen = inherent.map_or(Ok(false), |id| self.sees_member(id, &ty, segment, &traits))?;
-        let found = self.beyond_doubt(segment, |(trait_, _): &(ItemId, Args)| *trait_, |this| {
-            let mut applicable = Vec::new();
-            for trait_ in traits.iter().copied().filter(|_| !is_seen) {
-                let args = this.fresh_args(trait_);
-                if this.probe(|this| this.table.unify(&args[0], &ty) && this.may_implement(trait_, &args, span)) {
-                    applicable.push((trait_, ty.clone(), args));
+        let found = self.beyond_doubt(
+            segment,
+            |(trait_, _): &(ItemId, Args)| *trait_,
+            |this| {
+                let mut applicable = Vec::new();
+                for trait_ in traits.iter().copied().filter(|_| !is_seen) {
+                    let args = this.fresh_args(trait_);
+                    if this.probe(|this| this.table.unify(&args[0], &ty) && this.may_implement(trait_, &args, span)) {
+                        applicable.push((trait_, ty.clone(), args));
+                    }
                 }
-            }
-            let mut in_sight = applicable.clone();
-            in_sight.retain(|(trait_, ..)| this.is_in_sight(*trait_, &ty, path.scope));
-            // The library has some inherent members as a trait's, which is never imported.
-            applicable.retain(|(trait_, ..)| inherent.is_none() && this.session.program.item(*trait_).span.is_library());
-            this.one_trait(if in_sight.is_empty() { applicable } else { in_sight }, segment)
-        })?;
+                let mut in_sight = applicable.clone();
+                in_sight.retain(|(trait_, ..)| this.is_in_sight(*trait_, &ty, path.scope));
+                // The library has some inherent members as a trait's, which is never imported.
+                applicable
+                    .retain(|(trait_, ..)| inherent.is_none() && this.session.program.item(*trait_).span.is_library());
+                this.one_trait(if in_sight.is_empty() { applicable } else { in_sight }, segment)
+            },
+        )?;
         let Some((trait_, args)) = found else {
             return self.inherent_value(inherent.ok_or_else(|| self.no_member(&ty, segment))?, &ty, segment);
         };
@@ -149,12 +152,13 @@ impl Infer<'_> {
             return Ok(impls);
         }
         let (type_name, program) = (self.session.name_of(ty), &mut self.session.program);
-        let candidates = match ty.head().and_then(|head| if let Head::Adt(id) = head { program.item(id).def } else { None }) {
-            // The library means a trait's method, whatever else a user's type has of that name.
-            Some(_) if span.is_library() => Vec::new(),
-            Some(def) => program.inherent_impls(def, name)?,
-            None => program.library_owners(name, Owner::InherentImpl(&type_name))?,
-        };
+        let candidates =
+            match ty.head().and_then(|head| if let Head::Adt(id) = head { program.item(id).def } else { None }) {
+                // The library means a trait's method, whatever else a user's type has of that name.
+                Some(_) if span.is_library() => Vec::new(),
+                Some(def) => program.inherent_impls(def, name)?,
+                None => program.library_owners(name, Owner::InherentImpl(&type_name))?,
+            };
         for id in candidates {
             let (_, header) = self.session.header(id)?;
             if self.may_match(&header[0], ty)
@@ -174,7 +178,9 @@ impl Infer<'_> {
 
     /// To be called in a probe.
     pub(super) fn may_implement(&mut self, trait_: ItemId, args: &Args, span: Span) -> bool {
-        self.choosing(|this| !matches!(this.select(trait_, args, span), Ok(Selection::No) | Err(_)) && this.solve().is_ok())
+        self.choosing(|this| {
+            !matches!(this.select(trait_, args, span), Ok(Selection::No) | Err(_)) && this.solve().is_ok()
+        })
     }
 
     pub(super) fn no_member(&self, ty: &Ty, segment: &Segment) -> Box<Error> {

@@ -60,7 +60,7 @@ impl Infer<'_> {
         if self.assumptions(&ty, span)?.contains(&assumed) {
             return Ok(Verdict::Holds);
         }
-        let is_structural = matches!(&*name, "Copy" | "Eq" | "Hash" | "Debug");
+        let is_structural = matches!(&*name, "Copy" | "Eq" | "Debug");
         let is_known = is_structural || matches!(&*name, "Display" | "Error" | "Binary" | "LowerHex" | "UpperHex");
         Ok(match (&*name, ty.head()) {
             ("Sized", _) => self.is_sized(&ty).into(),
@@ -73,7 +73,9 @@ impl Infer<'_> {
             (_, Some(Head::Ref(_))) => self.verdict(trait_, &ty.args()[0], span)?,
             ("Display", Some(Head::Vector)) => Verdict::Holds,
             (_, Some(Head::Array | Head::Slice | Head::Vector | Head::Tuple)) if !is_structural => Verdict::Fails,
-            (_, Some(Head::Array | Head::Slice | Head::Vector | Head::Tuple)) => self.of_arguments(trait_, &ty, span)?,
+            (_, Some(Head::Array | Head::Slice | Head::Vector | Head::Tuple)) => {
+                self.of_arguments(trait_, &ty, span)?
+            }
             (_, Some(Head::Adt(id))) => self.of_adt(trait_, &self.session.program.item(id), &ty, span)?,
             ("Copy", Some(Head::Fn(_) | Head::Constructor(..))) => Verdict::Holds,
             _ => Verdict::Doubtful,
@@ -106,9 +108,11 @@ impl Infer<'_> {
     }
 
     fn of_adt(&mut self, trait_: ItemId, item: &Item, ty: &Ty, span: Span) -> Result<Verdict> {
-        let (name, derives) = (self.session.program.item(trait_).name.clone(), item.adt().map_or(&[][..], |it| &it.derives));
+        let (name, derives) =
+            (self.session.program.item(trait_).name.clone(), item.adt().map_or(&[][..], |it| &it.derives));
         if item.span.is_library() {
-            let is_like_a_tuple = matches!(&*item.name, "Option" | "Result") && matches!(&*name, "Copy" | "Eq" | "Hash" | "Debug");
+            let is_like_a_tuple =
+                matches!(&*item.name, "Option" | "Result") && matches!(&*name, "Copy" | "Eq" | "Debug");
             return if is_like_a_tuple { self.of_arguments(trait_, ty, span) } else { Ok(Verdict::Doubtful) };
         }
         if derives.contains(&name) {
@@ -128,7 +132,7 @@ fn of_scalar(trait_: &str, scalar: Scalar) -> bool {
     match trait_ {
         "Copy" => scalar != Scalar::Str,
         "Debug" | "Display" => true,
-        "Eq" | "Hash" => !scalar.is_float(),
+        "Eq" => !scalar.is_float(),
         "Error" => false,
         _ => scalar.is_int() || scalar == Scalar::F16,
     }

@@ -33,18 +33,25 @@ enum Sight {
 
 impl Infer<'_> {
     /// `steps` are the receiver's type, and each that it dereferences to.
-    pub(super) fn pick_method(&mut self, steps: &[Ty], segment: &Segment, scope: Option<ScopeId>) -> Result<Option<Pick>> {
+    pub(super) fn pick_method(
+        &mut self,
+        steps: &[Ty],
+        segment: &Segment,
+        scope: Option<ScopeId>,
+    ) -> Result<Option<Pick>> {
         let mut inherent = Vec::new();
         for ty in steps {
             inherent.extend(self.inherent_impls(ty, &segment.name, segment.span)?.into_iter().map(|id| (id, ty)));
         }
         let among = Candidates { steps, inherent, traits: self.traits_with(segment, scope)?, scope };
-        self.beyond_doubt(segment, |pick: &Pick| (pick.member, pick.step, pick.borrow), |this| {
-            match this.first_method(&among, segment, Sight::AsWritten)? {
+        self.beyond_doubt(
+            segment,
+            |pick: &Pick| (pick.member, pick.step, pick.borrow),
+            |this| match this.first_method(&among, segment, Sight::AsWritten)? {
                 None => this.first_method(&among, segment, Sight::Everything),
                 found => Ok(found),
-            }
-        })
+            },
+        )
     }
 
     /// Runs a search, and refuses its result if that depends on a bound of which we can't tell whether it holds.
@@ -71,6 +78,13 @@ impl Infer<'_> {
                 );
                 Err(Error::shader(segment.span, message))
             }
+            // rustc found no ambiguity, so the doubtful bound fails.
+            (Err(_), Ok(Some(_))) => {
+                self.doubts.fail = true;
+                let found = search(self);
+                self.doubts.fail = false;
+                found
+            }
             _ => search(self),
         }
     }
@@ -78,7 +92,10 @@ impl Infer<'_> {
     /// The traits that may supply a member: those in scope, those of the bounds, and the library's.
     pub(super) fn traits_with(&mut self, segment: &Segment, scope: Option<ScopeId>) -> Result<Vec<ItemId>> {
         let mut traits = self.session.program.traits_with(&segment.name, scope)?;
-        let bounds = self.environment.iter().filter_map(|it| if let Predicate::Implements(id, _) = it { Some(*id) } else { None });
+        let bounds = self
+            .environment
+            .iter()
+            .filter_map(|it| if let Predicate::Implements(id, _) = it { Some(*id) } else { None });
         for trait_ in bounds.collect::<Vec<_>>().into_iter().chain(self.implemented_trait()) {
             if !traits.contains(&trait_) && self.session.program.member(trait_, &segment.name)?.is_some() {
                 traits.push(trait_);
@@ -91,7 +108,8 @@ impl Infer<'_> {
     fn implemented_trait(&mut self) -> Option<ItemId> {
         let program = &self.session.program;
         let mut around = std::iter::successors(Some(self.owner), |id| program.item(*id).parent);
-        let id = around.find(|id| matches!(program.item(*id).kind, ItemKind::Impl { .. }) && program.item(*id).def.is_some())?;
+        let id = around
+            .find(|id| matches!(program.item(*id).kind, ItemKind::Impl { .. }) && program.item(*id).def.is_some())?;
         self.session.header(id).ok()?.0
     }
 
@@ -101,7 +119,9 @@ impl Infer<'_> {
                 let receiver = borrow.map_or_else(|| ty.clone(), |mutability| ty.clone().reference(mutability));
                 let found = match self.inherent_method(among, &receiver, segment, sight)? {
                     // Nothing can take a slice by value.
-                    None if receiver.head() != Some(Head::Slice) => self.trait_method(among, &receiver, segment, sight)?,
+                    None if receiver.head() != Some(Head::Slice) => {
+                        self.trait_method(among, &receiver, segment, sight)?
+                    }
                     found => found,
                 };
                 if let Some((member, parent_args)) = found {
@@ -112,7 +132,13 @@ impl Infer<'_> {
         Ok(None)
     }
 
-    fn inherent_method(&mut self, among: &Candidates, receiver: &Ty, segment: &Segment, sight: Sight) -> Result<Option<(ItemId, Args)>> {
+    fn inherent_method(
+        &mut self,
+        among: &Candidates,
+        receiver: &Ty,
+        segment: &Segment,
+        sight: Sight,
+    ) -> Result<Option<(ItemId, Args)>> {
         for (id, self_ty) in &among.inherent {
             if sight == Sight::AsWritten && !self.sees_member(*id, self_ty, segment, &among.traits)? {
                 continue;
@@ -130,7 +156,13 @@ impl Infer<'_> {
         Ok(None)
     }
 
-    fn trait_method(&mut self, among: &Candidates, receiver: &Ty, segment: &Segment, sight: Sight) -> Result<Option<(ItemId, Args)>> {
+    fn trait_method(
+        &mut self,
+        among: &Candidates,
+        receiver: &Ty,
+        segment: &Segment,
+        sight: Sight,
+    ) -> Result<Option<(ItemId, Args)>> {
         let mut applicable = Vec::new();
         for &trait_ in &among.traits {
             let (args, member) = (self.fresh_args(trait_), self.session.program.member(trait_, &segment.name)?);
@@ -153,14 +185,21 @@ impl Infer<'_> {
     }
 
     /// Of several traits that supply a member, each for a type, the one that rustc takes.
-    pub(super) fn one_trait<T>(&mut self, mut traits: Vec<(ItemId, Ty, T)>, segment: &Segment) -> Result<Option<(ItemId, T)>> {
+    pub(super) fn one_trait<T>(
+        &mut self,
+        mut traits: Vec<(ItemId, Ty, T)>,
+        segment: &Segment,
+    ) -> Result<Option<(ItemId, T)>> {
         // A bound on a parameter counts as inherent.
         if traits.iter().any(|(trait_, subject, _)| self.is_bound(*trait_, subject)) {
             traits.retain(|(trait_, subject, _)| self.is_bound(*trait_, subject));
         }
         if traits.len() > 1 && !segment.span.is_library() {
             let name = &segment.name;
-            return Err(Error::rust(segment.span, format!("several traits have `{name}`; write `Trait::{name}(value)`")));
+            return Err(Error::rust(
+                segment.span,
+                format!("several traits have `{name}`; write `Trait::{name}(value)`"),
+            ));
         }
         Ok(traits.into_iter().next().map(|(trait_, _, found)| (trait_, found)))
     }
@@ -174,7 +213,13 @@ impl Infer<'_> {
     }
 
     /// Whether rustc finds this member of an inherent `impl` for `ty`, as far as that can change what is called.
-    pub(super) fn sees_member(&mut self, parent: ItemId, ty: &Ty, segment: &Segment, traits: &[ItemId]) -> Result<bool> {
+    pub(super) fn sees_member(
+        &mut self,
+        parent: ItemId,
+        ty: &Ty,
+        segment: &Segment,
+        traits: &[ItemId],
+    ) -> Result<bool> {
         let (name, program) = (&*segment.name, &mut self.session.program);
         if let Some(member) = program.item(parent).def.and_then(|def| program.map.member(def, name)) {
             return Ok(program.can_see(self.owner, program.map.def(member).reach));
@@ -185,7 +230,8 @@ impl Infer<'_> {
     }
 
     fn is_bound(&self, trait_: ItemId, subject: &Ty) -> bool {
-        let is_it = |it: &Predicate| matches!(it, Predicate::Implements(id, args) if *id == trait_ && args[0] == *subject);
+        let is_it =
+            |it: &Predicate| matches!(it, Predicate::Implements(id, args) if *id == trait_ && args[0] == *subject);
         matches!(subject, Ty::Param(_)) && self.environment.iter().any(is_it)
     }
 

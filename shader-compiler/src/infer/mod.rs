@@ -15,6 +15,7 @@ mod marker;
 mod method;
 mod operator;
 mod pattern;
+mod pointer;
 mod select;
 mod solve;
 mod stand_in;
@@ -101,7 +102,21 @@ impl Session {
         let args = ty::identity(self.program.item(owner).generics.len());
         let (table, environment, pending, stalled, trying, tried, body) = Default::default();
         let (session, reveals, is_choosing, doubts) = (self, false, false, Default::default());
-        Infer { session, owner, args, table, environment, pending, stalled, trying, tried, reveals, is_choosing, doubts, body }
+        Infer {
+            session,
+            owner,
+            args,
+            table,
+            environment,
+            pending,
+            stalled,
+            trying,
+            tried,
+            reveals,
+            is_choosing,
+            doubts,
+            body,
+        }
     }
 
     /// Starts inference on concrete types.

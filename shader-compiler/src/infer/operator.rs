@@ -2,13 +2,13 @@
 
 use super::Infer;
 use super::coerce::dereferenced;
-use super::select::{OPERATORS, Selection};
+use super::select::OPERATORS;
 use super::table::Unknown;
 use super::thir::{Expr, Kind};
 use super::ty::*;
 use crate::diagnostic::{Error, Result, Span};
-use crate::parse::ast::{self, BinaryOp, ExprKind, Literal, UnaryOp};
 use crate::map::Namespace;
+use crate::parse::ast::{self, BinaryOp, ExprKind, Literal, UnaryOp};
 use crate::scalar::Scalar;
 
 impl BinaryOp {
@@ -106,6 +106,12 @@ impl Infer<'_> {
             return self.coerced(source, &ty);
         }
         let value = self.expr(source, None)?;
+        if self.raw_pointee(&ty).is_some() {
+            return self.as_pointer(value, &ty);
+        }
+        if self.raw_pointee(&value.ty).is_some() {
+            return Err(Error::shader(span, "a shader's pointers have no addresses; use an index"));
+        }
         // A cast types a literal that it is applied to, but no variable.
         let literal = match (literal_in(source), self.table.shallow(&ty).scalar()) {
             (Some(Literal::Int(_, None)), Some(Scalar::Char)) => Some(Ty::Scalar(Scalar::U8)),
@@ -133,7 +139,7 @@ impl Infer<'_> {
                     ty.args()[0].clone()
                 }
                 Some(Head::Ref(_)) => continue,
-                _ if matches!(self.probe(|this| this.select(trait_, &args, span))?, Selection::No) => continue,
+                _ if !self.probe(|this| this.may_implement(trait_, &args, span)) => continue,
                 _ => self.output_of("Index", "Output", args, span)?,
             };
             return Ok(Kind::Index(Box::new(dereferenced(base, &steps[..=step])), Box::new(index)).of(element, span));

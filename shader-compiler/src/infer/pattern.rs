@@ -7,8 +7,8 @@ use super::expr::field_among;
 use super::thir::{Kind, Pat};
 use super::ty::*;
 use crate::diagnostic::{Error, Result, Span};
-use crate::parse::ast::{self, BinaryOp, Mutability, PatKind};
 use crate::map::Namespace;
+use crate::parse::ast::{self, BinaryOp, Mutability, PatKind};
 
 impl Infer<'_> {
     /// `mode` is how variables bind after the references that were matched through.

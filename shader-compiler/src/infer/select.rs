@@ -59,7 +59,7 @@ pub(super) const OPERATORS: [(BinaryOp, &str, &str); 10] = [
 fn role_named(name: &str) -> Role {
     match name {
         "Copy" | "Sized" | "Send" | "Sync" | "Unpin" | "Eq" | "FusedIterator" | "DeviceCopy" => Role::Marker,
-        "Debug" | "Display" | "Binary" | "LowerHex" | "UpperHex" | "Error" | "Hash" => Role::Marker,
+        "Debug" | "Display" | "Binary" | "LowerHex" | "UpperHex" | "Error" => Role::Marker,
         "Int" => Role::Family(Scalar::is_int),
         "SignedInt" => Role::Family(Scalar::is_signed),
         "UnsignedInt" => Role::Family(Scalar::is_unsigned),
@@ -69,7 +69,7 @@ fn role_named(name: &str) -> Role {
         "Fn" => Role::Call,
         "Neg" => Role::Unary(UnaryOp::Neg),
         "Not" => Role::Unary(UnaryOp::Not),
-        "Clone" | "Default" | "PartialEq" | "PartialOrd" | "Ord" => Role::Derivable,
+        "Clone" | "Default" | "PartialEq" | "PartialOrd" | "Ord" | "Hash" => Role::Derivable,
         _ if name.starts_with("Subgroup") || name == "Differentiable" => Role::Marker,
         _ => match OPERATORS.iter().find_map(|(op, known, _)| Some((*op, name.strip_prefix(known)?))) {
             Some((op, "")) => Role::Binary(op),
@@ -98,7 +98,9 @@ impl Infer<'_> {
         let self_ty = self.table.shallow(&args[0]).clone();
         let builtin = |holds| if holds { Selection::Yes(Source::Builtin(Ty::Never)) } else { Selection::No };
         match (role, self.table.unknown(&self_ty)) {
-            (Role::Marker, _) => return Ok(self.marker_holds(trait_, &self_ty, span)?.map_or(Selection::Ambiguous, builtin)),
+            (Role::Marker, _) => {
+                return Ok(self.marker_holds(trait_, &self_ty, span)?.map_or(Selection::Ambiguous, builtin));
+            }
             (_, Some(Unknown::Any)) => return Ok(Selection::Ambiguous),
             (Role::Family(has), Some(Unknown::Float)) => return Ok(builtin(has(Scalar::F32))),
             (Role::Family(has), Some(_)) if has(Scalar::I32) == has(Scalar::U32) => {
@@ -266,10 +268,21 @@ impl Infer<'_> {
 
     /// rustc allows no overlap. So either the library's `impl`s are more general than the real ones, or a bound holds
     /// for us that doesn't for rustc.
-    fn settle_overlap<'h>(&mut self, trait_: ItemId, all: Vec<(ItemId, &'h Args)>, args: &Args, span: Span) -> Result<(ItemId, &'h Args)> {
-        let (mut users, library): (Vec<_>, Vec<_>) = all.into_iter().partition(|(id, _)| !self.session.program.item(*id).span.is_library());
+    fn settle_overlap<'h>(
+        &mut self,
+        trait_: ItemId,
+        all: Vec<(ItemId, &'h Args)>,
+        args: &Args,
+        span: Span,
+    ) -> Result<(ItemId, &'h Args)> {
+        let (mut users, library): (Vec<_>, Vec<_>) =
+            all.into_iter().partition(|(id, _)| !self.session.program.item(*id).span.is_library());
         if users.is_empty() {
-            return Ok(library.iter().copied().find(|(_, header)| !matches!(header[0], Ty::Param(_))).unwrap_or(library[0]));
+            return Ok(library
+                .iter()
+                .copied()
+                .find(|(_, header)| !matches!(header[0], Ty::Param(_)))
+                .unwrap_or(library[0]));
         }
         if users.len() > 1 {
             let outer = std::mem::replace(&mut self.doubts.fail, true);
@@ -278,7 +291,9 @@ impl Infer<'_> {
         }
         let [only] = users[..] else {
             let (name, ty) = (&self.session.program.item(trait_).name, self.show(&args[0]));
-            let message = format!("a shader can't tell which `impl` of `{name}` is for `{ty}`; call a function of your own instead");
+            let message = format!(
+                "a shader can't tell which `impl` of `{name}` is for `{ty}`; call a function of your own instead"
+            );
             return Err(Error::shader(span, message));
         };
         Ok(only)
@@ -305,6 +320,7 @@ impl Infer<'_> {
             (Ty::Param(_) | Ty::App(Head::Projection(_) | Head::WithSign(_) | Head::Bytes, _), _) | (_, Ty::Var(_)) => {
                 true
             }
+            (a, b) if a.is_mask() && b.is_mask() => true,
             (Ty::App(a, a_args), Ty::App(b, b_args)) => {
                 a == b && a_args.iter().zip(b_args.iter()).all(|(a, b)| self.may_match(a, b))
             }
@@ -317,8 +333,10 @@ impl Infer<'_> {
         let impl_args = self.fresh_args(id);
         let header = header.iter().map(|ty| self.normalize(&ty.subst(&impl_args), span)).collect::<Result<Args>>()?;
         let item = self.session.program.item(id);
-        let mut must_be_sized = item.generics.iter().zip(impl_args.iter()).filter(|(generic, _)| !generic.may_be_unsized);
-        let fits = self.table.unify_all(&header, args) && (item.span.is_library() || must_be_sized.all(|(_, ty)| self.is_sized(ty)));
+        let mut must_be_sized =
+            item.generics.iter().zip(impl_args.iter()).filter(|(generic, _)| !generic.may_be_unsized);
+        let fits = self.table.unify_all(&header, args)
+            && (item.span.is_library() || must_be_sized.all(|(_, ty)| self.is_sized(ty)));
         Ok(fits.then_some(impl_args))
     }
 

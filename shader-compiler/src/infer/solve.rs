@@ -5,8 +5,9 @@ use super::table::Unknown;
 use super::ty::*;
 use super::{Infer, Role};
 use crate::diagnostic::{Error, Result, Span};
-use crate::parse::ast::ItemId;
+use crate::lower::{Lowering, SizeWidth};
 use crate::map::Namespace;
+use crate::parse::ast::ItemId;
 use crate::scalar::Scalar;
 
 /// How often a bound may lead to further ones, in one go.
@@ -20,7 +21,8 @@ pub(super) fn endless(span: Span) -> Box<Error> {
 
 impl Infer<'_> {
     pub(super) fn require(&mut self, predicate: &Predicate, span: Span) -> Result<()> {
-        let is_marker = matches!(predicate, Predicate::Implements(id, _) if matches!(self.session.role(*id), Role::Marker));
+        let is_marker =
+            matches!(predicate, Predicate::Implements(id, _) if matches!(self.session.role(*id), Role::Marker));
         if self.is_choosing || !is_marker {
             let predicate = self.normalize_predicate(predicate, span)?;
             self.pending.push((predicate, span));
@@ -91,7 +93,7 @@ impl Infer<'_> {
                 Selection::Yes(_) => Ok(true),
                 Selection::Ambiguous => Ok(false),
                 // rustc has checked the bound. An `impl` that we can't see is missed only if something calls it.
-                Selection::No if !self.is_choosing && !self.session.program.item(*trait_).span.is_library() => Ok(true),
+                Selection::No if !self.is_choosing && self.may_be_unseen(*trait_) => Ok(true),
                 Selection::No => Err(self.unimplemented(*trait_, args, span)),
             },
             Predicate::Equals(projection, ty) => match self.project(projection, span)? {
@@ -99,6 +101,11 @@ impl Infer<'_> {
                 None => Ok(false),
             },
         }
+    }
+
+    fn may_be_unseen(&self, trait_: ItemId) -> bool {
+        let item = self.session.program.item(trait_);
+        !item.span.is_library() || &*item.name == "Hash"
     }
 
     pub(super) fn unimplemented(&mut self, trait_: ItemId, args: &[Ty], span: Span) -> Box<Error> {
@@ -197,8 +204,10 @@ impl Infer<'_> {
             (Ty::App(Head::WithSign(signed), _), Some(scalar)) => {
                 return Ok(Some(Ty::Scalar(scalar.with_sign(*signed))));
             }
-            (Ty::App(Head::Bytes, _), Some(scalar)) => {
-                return Ok(Some(Ty::app(Head::Array, [Ty::Scalar(Scalar::U8), Ty::Number(scalar.bytes().into())])));
+            (Ty::App(Head::Bytes, args), _) if args[0].is_concrete() => {
+                let (size, _) =
+                    Lowering::new(self.session, false, SizeWidth::Narrow).size_and_alignment(&args[0], span)?;
+                return Ok(Some(Ty::app(Head::Array, [Ty::Scalar(Scalar::U8), Ty::Number(size.into())])));
             }
             _ => return Ok(None),
         };
@@ -219,7 +228,8 @@ impl Infer<'_> {
     fn project_member(&mut self, member: ItemId, args: &Args, span: Span) -> Result<Option<Ty>> {
         let item = self.session.program.item(member);
         let trait_ = item.parent.ok_or_else(|| Error::bug(span, "an associated type has no trait"))?;
-        match self.select(trait_, args, span)? {
+        let (of_trait, own) = args.split_at(self.session.program.item(trait_).generics.len());
+        match self.select(trait_, &of_trait.into(), span)? {
             Selection::Ambiguous => Ok(None),
             Selection::No | Selection::Yes(Source::Derive) => Err(self.unimplemented(trait_, args, span)),
             Selection::Yes(Source::Builtin(output)) => Ok(Some(output)),
@@ -237,7 +247,7 @@ impl Infer<'_> {
             Selection::Yes(Source::Impl(id, impl_args)) => {
                 let missing = || Error::rust(span, format!("an `impl` lacks the type `{}`", item.name));
                 let definition = self.session.program.member(id, &item.name)?.ok_or_else(missing)?;
-                let ty = self.session.signature(definition)?[0].subst(&impl_args);
+                let ty = self.session.signature(definition)?[0].subst(&[&impl_args, own].concat());
                 self.normalize(&ty, span).map(Some)
             }
         }
@@ -261,6 +271,10 @@ impl Infer<'_> {
             Selection::Yes(Source::Impl(id, impl_args)) => {
                 self.solve()?;
                 Ok(Source::Impl(id, impl_args.iter().map(|arg| self.simplified(arg, span)).collect::<Result<_>>()?))
+            }
+            // bytemuck's derive writes an empty `impl`.
+            Selection::Yes(Source::Derive) if &*self.session.program.item(trait_).name == "Zeroable" => {
+                Ok(Source::Derive)
             }
             Selection::Yes(source @ (Source::Assumed | Source::Builtin(_))) => Ok(source),
             _ => Err(self.unimplemented(trait_, args, span)),

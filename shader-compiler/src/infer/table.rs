@@ -93,6 +93,7 @@ impl Table {
                 self.bind(a.max(b), Ty::Var(a.min(b))) || self.bind(a.min(b), Ty::Var(a.max(b)))
             }
             (Ty::Var(var), ty) | (ty, Ty::Var(var)) => !self.occurs(var, &ty) && self.bind(var, ty),
+            (a, b) if a.is_mask() && b.is_mask() => self.unify_all(&a.args()[..2], &b.args()[..2]),
             (Ty::App(a, a_args), Ty::App(b, b_args)) => a == b && self.unify_all(&a_args, &b_args),
             (a, b) => a == b,
         }

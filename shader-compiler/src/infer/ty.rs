@@ -87,6 +87,11 @@ impl Ty {
         if let Self::App(_, args) = self { args } else { &[] }
     }
 
+    /// Which of glam's two masks a comparison gives depends on glam's features, so either passes for the other.
+    pub fn is_mask(&self) -> bool {
+        matches!(self, Self::App(Head::Vector, args) if args[0] == Self::BOOL && matches!(args[2], Self::Number(_)))
+    }
+
     /// What a reference refers to.
     pub fn pointee(&self) -> Option<&Self> {
         if let Self::App(Head::Ref(_), args) = self { args.first() } else { None }

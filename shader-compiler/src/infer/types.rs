@@ -3,8 +3,8 @@
 use super::Infer;
 use super::ty::*;
 use crate::diagnostic::{Error, Result, Span};
-use crate::parse::ast::{Base, ItemId, ItemKind, Path, Segment, Type, TypeKind};
 use crate::map::Namespace;
+use crate::parse::ast::{Base, ItemId, ItemKind, Path, Segment, Type, TypeKind};
 use crate::resolve::Res;
 use crate::resolve::library::Owner;
 
@@ -86,12 +86,16 @@ impl Infer<'_> {
                 let (trait_, args) = self.trait_ref(base, trait_)?;
                 let segment = path.segments.first().filter(|_| len > 0);
                 let segment = segment.ok_or_else(|| Error::rust(path.span, "expected a type"))?;
-                (self.associated_in(trait_, &args, segment)?.ok_or_else(|| no_type(segment))?, 1)
+                let projection = self.associated_in(trait_, &args, segment)?.ok_or_else(|| no_type(segment))?;
+                (self.with_written_arguments(projection, segment)?, 1)
             }
             _ => {
                 let found = match self.session.program.resolve(path, Namespace::Type) {
                     // A constant's name looks like a type among generic arguments.
-                    Err(error) if len == path.segments.len() && self.session.program.resolve(path, Namespace::Value).is_err() => {
+                    Err(error)
+                        if len == path.segments.len()
+                            && self.session.program.resolve(path, Namespace::Value).is_err() =>
+                    {
                         return self.foreign(&error.message, &[], path.span).map_err(|_| error);
                     }
                     Err(error) => self.session.program.resolve(path, Namespace::Value).map_err(|_| error)?,
@@ -104,10 +108,17 @@ impl Infer<'_> {
             }
         };
         while used < len {
-            ty = self.associated(&ty, &path.segments[used])?;
+            let projection = self.associated(&ty, &path.segments[used])?;
+            ty = self.with_written_arguments(projection, &path.segments[used])?;
             used += 1;
         }
         Ok(ty)
+    }
+
+    /// Gives a generic associated type its own arguments, after its trait's.
+    fn with_written_arguments(&mut self, projection: Ty, segment: &Segment) -> Result<Ty> {
+        let Ty::App(head @ Head::Projection(member), args) = &projection else { return Ok(projection) };
+        Ok(Ty::App(*head, self.arguments(*member, args.to_vec(), Some(segment), Missing::Default)?))
     }
 
     fn named_type(&mut self, res: Res, segment: &Segment, missing: Missing) -> Result<Ty> {
@@ -134,7 +145,9 @@ impl Infer<'_> {
                 ItemKind::Const(_) => Ok(Ty::Number(self.session.number(id)?)),
                 _ => Err(no_type(segment)),
             },
-            Res::ScalarConstant(scalar, name) if scalar.is_int() && matches!(&*name, "MIN" | "MAX") => {
+            Res::ScalarConstant(scalar, name)
+                if scalar.is_int() && !scalar.is_size() && scalar.bits() <= 64 && matches!(&*name, "MIN" | "MAX") =>
+            {
                 Ok(Ty::Number(if &*name == "MIN" { scalar.range().0 } else { scalar.range().1 }))
             }
             Res::Unseen(unseen) => self.foreign(&unseen.message(), &segment.arguments, segment.span),

@@ -15,8 +15,8 @@ use std::rc::Rc;
 
 pub use self::op::*;
 use crate::diagnostic::Span;
-use crate::resolve::SpliceId;
 use crate::parse::ast::Format;
+use crate::resolve::SpliceId;
 use crate::scalar::Scalar;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -85,7 +85,7 @@ pub enum MemoryKind {
     /// An array of one invocation that is indexed at run time.
     Local,
     Table(Value),
-    /// A unit's constant that rustc evaluates.
+    /// A constant that rustc evaluates.
     Spliced(SpliceId),
     Workgroup,
     Slice {

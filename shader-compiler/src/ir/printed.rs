@@ -8,6 +8,8 @@ use crate::scalar::Scalar;
 #[derive(Clone, Debug, PartialEq)]
 pub enum Printed {
     Scalar(Scalar),
+    /// A 64-bit integer that is held as two words.
+    Halves(Scalar),
     Vector(String, Scalar, u32),
     Matrix(String, Rc<Printed>, u32),
     /// It prints as a vector, and is a struct.
@@ -33,6 +35,7 @@ impl Printed {
         let fields = |variant: &Variant| variant.fields.iter().map(|(_, field)| field.clone()).collect::<Vec<_>>();
         match self {
             Self::Vector(_, lane, len) => vec![Self::Scalar(*lane); *len as usize],
+            Self::Halves(_) => vec![Self::Scalar(Scalar::U32); 2],
             Self::Quaternion(_, lane) => vec![Self::Scalar(*lane); 4],
             Self::Matrix(_, part, len) | Self::Array(part, len) => vec![(**part).clone(); *len as usize],
             Self::Tuple(parts) => parts.clone(),

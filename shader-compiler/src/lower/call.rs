@@ -8,8 +8,8 @@ use crate::infer::thir::{Expr, Kind};
 use crate::infer::ty::{Args, Head, Ty};
 use crate::infer::{Role, Source};
 use crate::ir::Type;
-use crate::parse::ast::{ItemId, Mutability};
 use crate::map::Namespace;
+use crate::parse::ast::{ItemId, Mutability};
 
 /// What a call of an item with concrete arguments runs.
 #[derive(Clone, Copy)]
@@ -78,7 +78,12 @@ impl Builder<'_, '_> {
                         let (name, result) = (self.cx.session.program.item(*id).name.clone(), self.ty(result)?);
                         self.intrinsic(&name, item_args, args.len() as u32, &result)
                     }
-                    _ => self.call_item(*id, item_args, args.len()),
+                    _ => {
+                        let is_cut = self.note_member(&self.cx.session.program.item(*id), item_args, args.len());
+                        self.call_item(*id, item_args, args.len())?;
+                        item_args.first().filter(|_| is_cut).into_iter().for_each(|ty| self.note_cut(ty));
+                        Ok(())
+                    }
                 }
             }
             _ => self.invalid("call"),

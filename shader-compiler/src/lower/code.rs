@@ -5,10 +5,11 @@
 use std::rc::Rc;
 
 use crate::diagnostic::Span;
-use crate::resolve::SpliceId;
 use crate::ir::printed::Printed;
 use crate::ir::{Arith, Atomic, Image, Op, Type, Value};
 use crate::parse::ast::{BinaryOp, Format, Name, Unroll};
+use crate::resolve::SpliceId;
+use crate::scalar::Scalar;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct FunctionId(pub u32);
@@ -53,7 +54,7 @@ pub enum Code {
     /// Where in the user's source the code that follows is.
     At(Span),
     Const(Value),
-    /// A `bool` from the profile of the crate that the last `At` is in.
+    /// A `bool` from the profile of the crate that is being compiled.
     DebugAssertions,
     OverflowChecks,
     Zero(Type),
@@ -111,7 +112,7 @@ pub enum Code {
     Call(FunctionId, u32),
     /// The value of a constant.
     Evaluate(FunctionId),
-    /// A pointer to a unit's constant that rustc evaluates.
+    /// A pointer to a constant that rustc evaluates.
     Spliced(SpliceId, Type),
     /// Keeps only the value on top when the code ends, or when something jumps to `Target::End`.
     Scope(Option<u32>, Vec<Code>),
@@ -120,8 +121,26 @@ pub enum Code {
     If(Vec<Code>, Vec<Code>),
     /// Takes the value on top along.
     Jump(Target),
+    /// Leaves the stack as it is.
+    Size(SizeNote),
     Discard,
     Refuse(Name),
+}
+
+/// How the values on top depend on the width of `usize`.
+#[derive(Clone, Copy)]
+pub enum SizeNote {
+    /// What follows has another meaning in 32 bits.
+    Differs,
+    /// It has, unless the value fits this type.
+    MustFit(Scalar),
+    MustNotBeZero,
+    /// The operands of a product or a shift.
+    Grows(Arith),
+    /// On the host, the value may have more bits.
+    Cut,
+    /// So many operands must have all their bits.
+    Whole(u32),
 }
 
 impl Function {

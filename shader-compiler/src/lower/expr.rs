@@ -1,7 +1,7 @@
 //! Expressions as values.
 
 use super::Builder;
-use super::code::{Code, Target};
+use super::code::{Code, SizeNote, Target};
 use crate::MessageKind;
 use crate::diagnostic::{Error, Result};
 use crate::infer::thir::{Expr, Kind, Stmt};
@@ -30,12 +30,14 @@ impl Builder<'_, '_> {
             Kind::Const(id, args) => {
                 let args = args.iter().map(|arg| self.ty(arg)).collect::<Result<Vec<_>>>()?;
                 let (id, args) = self.cx.session.concrete(*id).implementation(*id, &args.into(), expr.span)?;
-                let function = self.cx.item(id, args);
+                let is_cut = self.note_member(&self.cx.session.program.item(id), &args, 0);
+                let function = self.cx.item(id, args.clone());
                 self.at(expr.span);
                 self.push(Code::Evaluate(function));
+                args.first().filter(|_| is_cut).into_iter().for_each(|ty| self.note_cut(ty));
             }
-            Kind::ConstParam(param) => match (self.ty(param)?, self.type_of(&expr.ty)?) {
-                (Ty::Number(number), Type::Scalar(scalar)) => self.push(Code::Const(Value::int(scalar, number))),
+            Kind::ConstParam(param) => match (self.ty(param)?, self.ty(&expr.ty)?) {
+                (Ty::Number(number), Ty::Scalar(scalar)) => self.whole_number(scalar, number),
                 _ => return self.invalid("const parameter"),
             },
             Kind::Function => self.push(Code::UNIT),
@@ -141,20 +143,20 @@ impl Builder<'_, '_> {
         }
     }
 
+    fn whole_number(&mut self, scalar: Scalar, number: i128) {
+        if scalar.is_size() && !(scalar.range().0..=scalar.range().1).contains(&number) {
+            self.push(Code::Size(SizeNote::Differs));
+        }
+        self.integer(scalar, number);
+    }
+
     pub(super) fn literal(&mut self, literal: &Literal, ty: &Ty, negated: bool) -> Result<()> {
         let scalar = self.ty(ty)?.scalar();
         let sign = if negated { -1 } else { 1 };
         let value = match (literal, scalar) {
-            (Literal::Int(number, _), Some(size @ (Scalar::Usize | Scalar::Isize)))
-                if *number > size.range().1 as u128 + u128::from(negated) =>
-            {
-                return Err(Error::shader(
-                    self.span,
-                    "`usize` and `isize` have 32 bits in a shader; use `u64` or `i64`",
-                ));
-            }
             (Literal::Int(number, _), Some(scalar)) => {
-                Some(Value::int(scalar.machine(), (*number as i128).wrapping_mul(sign)))
+                self.whole_number(scalar, (*number as i128).wrapping_mul(sign));
+                return Ok(());
             }
             (Literal::Float(text, _), Some(Scalar::F32)) => {
                 text.parse::<f32>().ok().map(|it| Value::Const(Scalar::F32, (it * sign as f32).to_bits().into()))
@@ -242,7 +244,7 @@ impl Builder<'_, '_> {
             if let Some(name) = shape.hidden().filter(|_| format.kind != MessageKind::Panic) {
                 let help = match name.starts_with(['&', '[']) {
                     true => "print its elements in a loop",
-                    false => "print its parts, or use `{:?}` on a type with `#[derive(Debug)]` below `#[shader]`",
+                    false => "print its parts, or use `{:?}` on a type with `#[derive(Debug)]`",
                 };
                 let message = format!("a shader can't print `{name}`; {help}");
                 return Err(Error::shader(arg.span, message));
@@ -264,7 +266,14 @@ fn has_display(shape: &Printed) -> bool {
     match shape {
         Printed::Ref(_, inner) => has_display(inner),
         other => {
-            matches!(other, Printed::Scalar(_) | Printed::Vector(..) | Printed::Matrix(..) | Printed::Quaternion(..))
+            matches!(
+                other,
+                Printed::Scalar(_)
+                    | Printed::Halves(_)
+                    | Printed::Vector(..)
+                    | Printed::Matrix(..)
+                    | Printed::Quaternion(..)
+            )
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The functions of `library/intrinsics.rs`.
 
 use super::Builder;
-use super::code::Code;
+use super::code::{Code, SizeNote};
 use crate::diagnostic::{Error, Result};
 use crate::infer::ty::{Head, Ty};
 use crate::ir::*;
@@ -95,6 +95,9 @@ fn image(name: &str) -> Option<Image> {
 impl Builder<'_, '_> {
     /// Applies an intrinsic to the `count` values on top.
     pub(super) fn intrinsic(&mut self, name: &str, generics: &[Ty], count: u32, result: &Ty) -> Result<()> {
+        if self.wide_intrinsic(name, generics, count as usize)? {
+            return Ok(());
+        }
         let ty = self.cx.type_of(result, self.span)?;
         let flag = |value: bool| Code::Const(Value::bool(value));
         let lane = |ty: &Ty| ty.scalar().or(ty.args().first().and_then(Ty::scalar)).unwrap_or(Scalar::U32);
@@ -103,9 +106,17 @@ impl Builder<'_, '_> {
             "overflow_checks" => Code::OverflowChecks,
             "fast_floats" => flag(self.cx.fast_floats),
             "is_signed" => flag(lane(&generics[0]).is_signed()),
-            "bits_of" => Code::Const(Value::u32(lane(&generics[0]).bits())),
-            "bytes_of" => Code::Const(Value::u32(self.size_and_alignment(&generics[0])?.0)),
-            "alignment_of" => Code::Const(Value::u32(self.size_and_alignment(&generics[0])?.1)),
+            "bits_of" => Code::Const(Value::u32(self.cx.bits(lane(&generics[0])))),
+            "bytes_of" | "alignment_of" => {
+                let (size, alignment) = self.cx.size_and_alignment(&generics[0], self.span)?;
+                self.integer(Scalar::Usize, if name == "bytes_of" { size } else { alignment }.into());
+                return Ok(());
+            }
+            "needs_host_size" => {
+                self.push(Code::Size(SizeNote::Differs));
+                Code::UNIT
+            }
+            "reinterpret" => return self.reinterpret(&generics[0], &generics[1]),
             "zeroed" => Code::Zero(ty),
             "gpu_shl" | "gpu_shr" => {
                 self.code.extend((ty.parts() > 0).then(|| Code::Splat(ty.parts())));
@@ -117,10 +128,14 @@ impl Builder<'_, '_> {
             "gpu_less" => Code::Compare(BinaryOp::Lt),
             "gpu_less_equal" => Code::Compare(BinaryOp::Le),
             "gpu_equal" => Code::Compare(BinaryOp::Eq),
-            "slice_len" => Code::Extract(1),
+            "slice_len" => {
+                self.push(Code::Extract(1));
+                self.as_size();
+                return Ok(());
+            }
             "slice_start" => Code::Extract(0),
-            "slice_from" => Code::Pack(2),
-            "element_after" => Code::Offset,
+            "slice_from" => self.as_index().map(|()| Code::Pack(2))?,
+            "element_after" => self.as_index().map(|()| Code::Offset)?,
             "array_from" => Code::AsArray,
             "same_value" => return Ok(()),
             "discriminant_of" => return self.discriminant(&generics[0]),
@@ -135,17 +150,6 @@ impl Builder<'_, '_> {
         };
         self.push(code);
         Ok(())
-    }
-
-    fn size_and_alignment(&mut self, ty: &Ty) -> Result<(u32, u32)> {
-        if let Some(scalar) = ty.scalar() {
-            return Ok((scalar.bytes(), scalar.bytes()));
-        }
-        let layout = self.cx.layout_of(ty, self.span).map_err(|mut error| {
-            error.message.insert_str(0, "a shader knows only the sizes of types that can be in a buffer, and ");
-            error
-        })?;
-        Ok((layout.size, layout.align))
     }
 
     /// From a reference, an `i32` that orders variants as their discriminants do.

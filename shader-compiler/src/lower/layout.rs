@@ -15,12 +15,15 @@ impl Lowering<'_> {
         let name = self.session.show(ty);
         let refuse = |why: &str| Err(Error::shader(span, format!("`{name}` can't cross to the GPU: {why}")));
         match (ty, ty.length()) {
-            (Ty::Scalar(Scalar::Usize | Scalar::Isize), _) => refuse("it has 32 bits there; use `u32` or `i32`"),
+            (Ty::Scalar(Scalar::Usize | Scalar::Isize), _) => refuse("it has no fixed width; use `u32` or `i32`"),
             (Ty::Scalar(Scalar::Char | Scalar::Str), _) => refuse("use `u32` or `u8`"),
+            (Ty::Scalar(Scalar::U128 | Scalar::I128), _) => {
+                Ok(Layout::of_struct(vec![Layout::scalar(Scalar::U64); 2], 16))
+            }
             (Ty::Scalar(scalar), _) => Ok(Layout::scalar(*scalar)),
             (Ty::App(Head::Vector, args), Some(len)) if let Some(lane) = args[0].scalar() => {
                 // glam keeps these in SIMD registers.
-                let is_simd = lane == Scalar::F32 && (len == 4 || args[2] == Ty::Number(1));
+                let is_simd = lane == Scalar::F32 && len == 4 || args[2] == Ty::Number(1);
                 let (size, align) = if is_simd { (16, 16) } else { (len * lane.bytes(), lane.bytes()) };
                 Ok(Rc::new(Layout { size, align, kind: Kind::Vector(lane, len) }))
             }
@@ -46,7 +49,8 @@ impl Lowering<'_> {
                     let align = if is_simd && item.span.is_library() { 16 } else { repr.align };
                     return Ok(Layout::of_struct(self.field_layouts(ty, 0, span)?, align));
                 }
-                match repr.tag.or(repr.c.then_some(Scalar::I32)).filter(|tag| tag.machine() == *tag) {
+                match repr.tag.or(repr.c.then_some(Scalar::I32)).filter(|tag| tag.machine() == *tag && tag.bits() <= 64)
+                {
                     Some(tag) => self.enum_layout(ty, *id, tag, span),
                     None if item.span.is_library() => {
                         refuse("it has no fixed layout; use an enum of your own with a `repr`")
@@ -63,6 +67,18 @@ impl Lowering<'_> {
             }
             _ => refuse("use numbers, vectors, arrays and `#[shader]` structs"),
         }
+    }
+
+    pub fn size_and_alignment(&mut self, ty: &Ty, span: Span) -> Result<(u32, u32)> {
+        if let Some(scalar) = ty.scalar() {
+            let bytes = if scalar.is_size() { self.session.program.map.pointer_bytes() } else { scalar.bytes() };
+            return Ok((bytes, bytes));
+        }
+        let layout = self.layout_of(ty, span).map_err(|mut error| {
+            error.message.insert_str(0, "a shader knows only the sizes of types that can be in a buffer, and ");
+            error
+        })?;
+        Ok((layout.size, layout.align))
     }
 
     fn field_layouts(&mut self, ty: &Ty, variant: u32, span: Span) -> Result<Vec<Rc<Layout>>> {
@@ -102,10 +118,15 @@ impl Lowering<'_> {
 
     /// Whether a shared reference to a type can write to it.
     pub fn holds_atomic(&mut self, ty: &Ty, span: Span) -> Result<bool> {
+        self.holds(ty, "Atomic", span)
+    }
+
+    /// Whether a value has the library's type of this name in it.
+    pub(super) fn holds(&mut self, ty: &Ty, name: &str, span: Span) -> Result<bool> {
         let parts = match ty {
             Ty::App(Head::Adt(id), _) => {
                 let item = self.session.program.item(*id);
-                if item.span.is_library() && &*item.name == "Atomic" {
+                if item.span.is_library() && *item.name == *name {
                     return Ok(true);
                 }
                 (0..item.variants().len() as u32)
@@ -114,8 +135,15 @@ impl Lowering<'_> {
                     .concat()
             }
             Ty::App(Head::Array | Head::Tuple, args) => args.to_vec(),
+            Ty::App(Head::Closure(body, index), args) => {
+                let body = self.session.body_by_id(*body, span)?;
+                let moved = body.closures[*index as usize].captures.iter().filter(|capture| capture.by_value);
+                moved
+                    .map(|it| self.simplified(body.table.resolve(&it.ty).subst(&args[2..]), body.item, span))
+                    .collect::<Result<_>>()?
+            }
             _ => Vec::new(),
         };
-        parts.iter().try_fold(false, |found, part| Ok(found || self.holds_atomic(part, span)?))
+        parts.iter().try_fold(false, |found, part| Ok(found || self.holds(part, name, span)?))
     }
 }

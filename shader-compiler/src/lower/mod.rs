@@ -8,7 +8,10 @@ mod layout;
 mod operator;
 mod pattern;
 mod place;
+mod size;
+mod transmute;
 mod types;
+mod wide;
 
 use std::rc::Rc;
 
@@ -21,10 +24,13 @@ use crate::infer::thir::{self, Body, BodyId, Pat};
 use crate::infer::ty::{Args, Head, Ty};
 use crate::ir::Type;
 use crate::parse::ast::{Item, ItemId, ItemKind, LocalId, Mutability, Name};
+use crate::passes::size::SizeFindings;
 
 pub struct Lowering<'s> {
     pub session: &'s mut Session,
     fast_floats: bool,
+    size_width: SizeWidth,
+    pub sizes: SizeFindings,
     ids: FxHashMap<Instance, FunctionId>,
     functions: Vec<(Instance, Option<Rc<Function>>)>,
     types: FxHashMap<Ty, Type>,
@@ -36,6 +42,15 @@ pub struct Lowering<'s> {
     holds: u32,
     /// Whether any function lowered so far has a barrier.
     pub has_barrier: bool,
+}
+
+/// How many bits `usize` and `isize` have.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum SizeWidth {
+    /// 32
+    Narrow,
+    /// 64, in two halves
+    Host,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -69,9 +84,22 @@ struct Builder<'l, 's> {
 const FIRST_OWN_LABEL: u32 = 1 << 24;
 
 impl<'s> Lowering<'s> {
-    pub fn new(session: &'s mut Session, fast_floats: bool) -> Self {
-        let (ids, functions, types, callees, open_types, strings) = Default::default();
-        Self { session, fast_floats, ids, functions, types, callees, open_types, strings, holds: 0, has_barrier: false }
+    pub fn new(session: &'s mut Session, fast_floats: bool, size_width: SizeWidth) -> Self {
+        let (sizes, ids, functions, types, callees, open_types, strings) = Default::default();
+        Self {
+            session,
+            fast_floats,
+            size_width,
+            sizes,
+            ids,
+            functions,
+            types,
+            callees,
+            open_types,
+            strings,
+            holds: 0,
+            has_barrier: false,
+        }
     }
 
     fn instance(&mut self, instance: Instance) -> FunctionId {
@@ -156,7 +184,9 @@ impl Builder<'_, '_> {
         for (pat, ty) in &routine.params {
             let (slot, ty) = (Slot(params.len() as u32), self.ty(ty)?);
             let pointee = match &ty {
-                Ty::App(Head::Ref(mutability), args) if args[0].head() != Some(Head::Slice) => {
+                Ty::App(Head::Ref(mutability), args)
+                    if args[0].head() != Some(Head::Slice) && !self.cx.holds(&args[0], "Cell", self.span)? =>
+                {
                     Some((self.cx.type_of(&args[0], self.span)?, *mutability == Mutability::Mutable))
                 }
                 _ => None,

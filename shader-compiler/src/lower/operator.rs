@@ -6,7 +6,7 @@ use super::place::Place;
 use crate::diagnostic::{Result, Span};
 use crate::infer::thir::{Expr, Kind};
 use crate::infer::ty::{Head, Ty};
-use crate::ir::{Arith, Op, Type, Value};
+use crate::ir::{Arith, Op, Type};
 use crate::parse::ast::{BinaryOp, Literal, Mutability, UnaryOp};
 use crate::scalar::Scalar;
 
@@ -35,10 +35,17 @@ impl Builder<'_, '_> {
 
     pub(super) fn builtin_unary(&mut self, op: UnaryOp, ty: &Ty) -> Result<()> {
         let lowered = self.operand(ty)?;
+        let ty = ty.pointee().unwrap_or(ty);
+        if self.cx.half_of(ty).is_some() {
+            return self.call_wide(&format!("operator_{}", op.method().1), ty, 1);
+        }
         if op == UnaryOp::Not && lowered.lane().is_float() || op == UnaryOp::Neg && lowered.lane() == Scalar::Bool {
             return self.invalid("operator");
         }
         self.push(if op == UnaryOp::Neg { Code::Neg } else { Code::Op(Op::Not, 1, lowered) });
+        if *ty == Ty::USIZE {
+            self.note_cut(ty);
+        }
         Ok(())
     }
 
@@ -54,10 +61,7 @@ impl Builder<'_, '_> {
         }
         self.at(span);
         match is_builtin {
-            true if op.is_comparison() => {
-                self.push(Code::Compare(op));
-                Ok(())
-            }
+            true if op.is_comparison() => self.compare(op, &types[0]),
             true => self.builtin_binary(op, &types[0], &types[1]),
             false => self.call_trait(op.method(), &types, 2),
         }
@@ -65,8 +69,19 @@ impl Builder<'_, '_> {
 
     /// Applies an operator to the two scalars or vectors on top.
     pub(super) fn builtin_binary(&mut self, op: BinaryOp, left: &Ty, right: &Ty) -> Result<()> {
-        let (right_type, left_type) =
-            (self.operand(right)?, self.cx.type_of(left.pointee().unwrap_or(left), self.span)?);
+        let [left_value, right_value] = [left, right].map(|ty| ty.pointee().unwrap_or(ty));
+        let (mut right_type, left_type) = (self.operand(right)?, self.cx.type_of(left_value, self.span)?);
+        let is_wide = self.cx.half_of(left_value).is_some();
+        if op.is_shift() && (is_wide || self.cx.half_of(right_value).is_some()) {
+            self.shift_count(right_value)?;
+            right_type = Type::U32;
+        }
+        if is_wide {
+            self.push(Code::Swap);
+            self.operand(left)?;
+            self.push(Code::Swap);
+            return self.wide_operator(op, left_value);
+        }
         let len = left_type.parts().max(right_type.parts());
         let splat = |ty: &Type| (ty.parts() < len).then_some(Code::Splat(len));
         self.code.extend(splat(&right_type));
@@ -97,6 +112,7 @@ impl Builder<'_, '_> {
             BinaryOp::Rem => Arith::Rem,
             _ => return self.invalid("operator"),
         };
+        self.note_operator(op, left_value);
         self.push(Code::Arith(arith));
         Ok(())
     }
@@ -155,27 +171,32 @@ impl Builder<'_, '_> {
             && let Some(to) = target.scalar().filter(|to| to.is_int())
         {
             let discriminant = self.cx.session.discriminant(id, *variant as usize)?;
-            self.push(Code::Const(Value::int(to.machine(), discriminant)));
+            self.integer(to, discriminant);
             return Ok(());
         }
         self.value(value)?;
         self.at(value.span);
-        match (source.scalar(), target.scalar(), self.cx.as_enum(&source)) {
+        let from = match (source.scalar(), self.cx.as_enum(&source)) {
             _ if source == target => return Ok(()),
-            (Some(from), Some(to), _) if from.is_float() && to.is_int() => {
-                return self.call_library("float_to_int", &[source, target], 1);
-            }
-            (Some(_), Some(to), _) if to != Scalar::Bool => {}
-            (_, Some(to), Some(id)) if to.is_int() => {
-                self.push(Code::Extract(0));
-                if self.cx.session.discriminants(id)?.iter().any(|tag| *tag < 0) {
-                    self.push(Code::Op(Op::Convert, 1, Type::Scalar(Scalar::I32)));
-                }
+            (Some(from), _) => from,
+            (_, Some(id)) if target.scalar().is_some_and(Scalar::is_int) => {
+                let tag = Scalar::int(32, self.cx.session.discriminants(id)?.iter().any(|tag| *tag < 0));
+                self.code.extend([Code::Extract(0), Code::Op(Op::Convert, 1, Type::Scalar(tag))]);
+                tag
             }
             _ => return self.invalid("cast"),
+        };
+        let Some(to) = target.scalar().filter(|to| *to != Scalar::Bool) else { return self.invalid("cast") };
+        let source = Ty::Scalar(from);
+        self.note_cast(from, to);
+        if self.cx.half_of(&source).or(self.cx.half_of(&target)).is_some() {
+            self.wide_cast(&source, &target)?;
+        } else if from.is_float() && to.is_int() {
+            self.call_library("float_to_int", &[source, target], 1)?;
+        } else {
+            self.push(Code::Op(Op::Convert, 1, Type::Scalar(to.machine())));
         }
-        let ty = self.cx.type_of(&target, self.span)?;
-        self.push(Code::Op(Op::Convert, 1, ty));
+        self.note_converted(from, to);
         Ok(())
     }
 }

@@ -236,7 +236,7 @@ impl Builder<'_, '_> {
                     if ty.scalar().is_some() {
                         self.code.extend(place.read(self.cx.type_of(ty, span)?));
                         self.value(constant)?;
-                        self.push(Code::Compare(*op));
+                        self.compare(*op, ty)?;
                     } else {
                         self.code.extend(place.address());
                         self.address(constant, Mutability::Shared)?;

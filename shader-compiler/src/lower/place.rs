@@ -136,7 +136,10 @@ impl Builder<'_, '_> {
                 self.address(base, mutability)?;
                 self.push(Code::Field(*index));
             }
-            Kind::Const(id, _) if mutability == Mutability::Shared && let Some(splice) = self.cx.session.program.splice_id(*id) => {
+            Kind::Const(id, _)
+                if mutability == Mutability::Shared
+                    && let Some(splice) = self.cx.session.program.splice_id(*id) =>
+            {
                 let ty = self.type_of(&expr.ty)?;
                 self.push(Code::Spliced(splice, ty));
             }
@@ -161,6 +164,7 @@ impl Builder<'_, '_> {
                 self.value(index)?;
                 self.at(expr.span);
                 if is_builtin {
+                    self.as_index()?;
                     self.push(Code::Index);
                 } else {
                     self.call_trait(pick(("Index", "index"), ("IndexMut", "index_mut")), &[base_ty, index_ty], 2)?;
@@ -170,7 +174,9 @@ impl Builder<'_, '_> {
                 self.value(expr)?;
                 let ty = self.type_of(&expr.ty)?;
                 let is_empty = matches!(ty, Type::Array(_, 0));
-                if is_empty || mutability == Mutability::Shared && (is_constant(expr) || self.is_const) {
+                let is_promoted = mutability == Mutability::Shared && (is_constant(expr) || self.is_const);
+                let own = self.ty(&expr.ty)?;
+                if is_empty || is_promoted && !self.cx.holds(&own, "Cell", expr.span)? {
                     self.hold(ty);
                 } else {
                     let slot = self.new_slot();

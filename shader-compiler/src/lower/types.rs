@@ -8,6 +8,7 @@ use crate::infer::ty::{Args, Head, Ty};
 use crate::ir::Type;
 use crate::ir::printed::{Printed, Variant};
 use crate::parse::ast::{ItemId, Style};
+use crate::scalar::Scalar;
 
 /// The most scalars and vectors in one value. A GPU has a few hundred registers for each invocation.
 const MAX_LEAVES: u64 = 1 << 16;
@@ -74,6 +75,7 @@ impl Lowering<'_> {
     /// As `type_of`, for a type that need not fit in a variable.
     pub fn type_in_memory(&mut self, ty: &Ty, span: Span) -> Result<Type> {
         let (head, args) = match ty {
+            _ if let Some(half) = self.half_of(ty) => return Ok(Type::Struct([half; 2].map(Type::Scalar).into())),
             Ty::Scalar(scalar) => return Ok(Type::Scalar(scalar.machine())),
             Ty::App(head, args) => (*head, args),
             Ty::Never => return Ok(Type::unit()),
@@ -130,6 +132,10 @@ impl Lowering<'_> {
     pub fn printed(&mut self, ty: &Ty, span: Span) -> Result<Printed> {
         let name = self.session.show(ty);
         let (head, args) = match ty {
+            Ty::Scalar(Scalar::U128 | Scalar::I128) => return Ok(Printed::Hidden(name)),
+            Ty::Scalar(size) if self.half_of(ty).is_some() => {
+                return Ok(Printed::Halves(Scalar::int(64, size.is_signed())));
+            }
             Ty::Scalar(scalar) => return Ok(Printed::Scalar(*scalar)),
             Ty::App(head, args) if !self.open_types.contains(ty) => (*head, args),
             _ => return Ok(Printed::Hidden(name)),

@@ -36,6 +36,16 @@ impl Map {
         }
     }
 
+    /// The size of the host's `usize`.
+    pub fn pointer_bytes(&self) -> u32 {
+        let has = |bits: &str| self.is_set(Self::OWN, "target_pointer_width", Some(bits.into())) == Ok(true);
+        match self.rustc.has_target() {
+            true if has("32") => 4,
+            true => 8,
+            false => usize::BITS / 8,
+        }
+    }
+
     fn is_set(&self, krate: CrateId, name: &str, value: Option<String>) -> Result<bool, Unknown> {
         let (setting, config) = ((name.to_owned(), value), self.config(krate));
         match name {

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::load::{Contents, Place};
 use super::*;
-use crate::build::cargo::Library;
+use crate::build::cargo::{Library, Missing};
 use crate::build::{Config, Dependency};
 use crate::source::Tokens;
 
@@ -61,7 +61,11 @@ impl Map {
     fn add_crate(&mut self, config: Config) -> ScopeId {
         let id = CrateId(self.crates.all.len() as u32);
         let root = self.add_scope(id, None, Some(config.name.as_str().into()));
-        self.defer(Place::of_file(root, &config.root, true), Contents::File(config.root.clone()), MacroScope::default());
+        self.defer(
+            Place::of_file(root, &config.root, true),
+            Contents::File(config.root.clone()),
+            MacroScope::default(),
+        );
         let externs = FxHashMap::default();
         self.crates.all.push(Crate { config, root, externs, renamed: Vec::new(), macro_imports: Vec::new() });
         root
@@ -81,14 +85,16 @@ impl Map {
 
     /// The crate whose folder holds a file.
     pub fn crate_of_file(&self, file: FileId) -> CrateId {
-        let holds = |it: &Crate| it.config.root.parent().is_some_and(|folder| self.sources.path(file).starts_with(folder));
+        let holds =
+            |it: &Crate| it.config.root.parent().is_some_and(|folder| self.sources.path(file).starts_with(folder));
         CrateId(self.crates.all.iter().rposition(holds).unwrap_or(0) as u32)
     }
 
     /// The path by which the crate that is being compiled can name the runtime.
     pub fn runtime_path(&mut self) -> String {
         let runtime = Some(Res::StandardModule("shader_runtime".into()));
-        let names: Vec<Name> = self.config(Self::OWN).dependencies.iter().map(|(name, _)| name.as_str().into()).collect();
+        let names: Vec<Name> =
+            self.config(Self::OWN).dependencies.iter().map(|(name, _)| name.as_str().into()).collect();
         let direct = self.rustc.externs().find(|(_, file)| Library::name_in(file) == Some("shader_runtime"));
         if let Some((name, _)) = direct {
             return format!("::{name}");
@@ -100,7 +106,9 @@ impl Map {
             let mut exported: Vec<_> = self.scope(root).names.keys().cloned().collect();
             exported.sort();
             for inner in exported {
-                if self.in_module(root, &inner, Namespace::Type).filter(|it| it.1 == Reach::Everywhere).map(|it| it.0) == runtime {
+                if self.in_module(root, &inner, Namespace::Type).filter(|it| it.1 == Reach::Everywhere).map(|it| it.0)
+                    == runtime
+                {
                     return format!("::{name}::{inner}");
                 }
             }
@@ -141,9 +149,15 @@ impl Map {
     }
 
     fn open(&mut self, name: &Name, dependency: &Dependency) -> Res {
-        let Some(library) = Library::find(dependency) else {
-            let reason = "it is a procedural macro's, or its crate's source can't be found";
-            return Res::Unseen(Unseen { path: name.clone(), reason: Some(reason.into()) });
+        let library = match Library::find(dependency) {
+            Ok(library) => library,
+            Err(Missing::ProcMacro) => return Res::ProcMacros(name.clone()),
+            Err(Missing::NotFound) => {
+                return Res::Unseen(Unseen {
+                    path: name.clone(),
+                    reason: Some("the build system hides its source".into()),
+                });
+            }
         };
         match &*library.name {
             "glam" | "half" => Res::StandardModule(library.name.into()),

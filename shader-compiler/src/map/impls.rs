@@ -58,11 +58,12 @@ impl Map {
             is_plain.then(|| self.resolve_whole(def.scope, &path, Namespace::Type)).flatten()
         };
         let subject = named(ty);
-        let trait_ = match trait_.and_then(skim::path).map(|(path, _)| self.resolve_whole(def.scope, &path, Namespace::Type)) {
-            None if trait_.is_none() => None,
-            Some(Some(Res::Item(item))) => Some(item),
-            _ => return,
-        };
+        let trait_ =
+            match trait_.and_then(skim::path).map(|(path, _)| self.resolve_whole(def.scope, &path, Namespace::Type)) {
+                None if trait_.is_none() => None,
+                Some(Some(Res::Item(item))) => Some(item),
+                _ => return,
+            };
         let subject = match subject {
             Some(Res::Item(ItemRef::Source(id))) if self.def(id).kind != DefKind::Alias => Subject::Adt(id),
             Some(Res::Scalar(scalar)) => Subject::Scalar(scalar),

@@ -13,6 +13,8 @@ pub(super) struct Loading {
     /// The blocks that have scopes, by their groups, which are kept so that no other gets the same address.
     blocks: FxHashMap<(*const Group, ScopeId), (Rc<Group>, ScopeId)>,
     members: FxHashMap<DefId, Vec<DefId>>,
+    /// The modules that start with `#![macro_use]`, which shows only once they are read.
+    pub macro_modules: Vec<ScopeId>,
 }
 
 /// Where items go.
@@ -68,13 +70,18 @@ impl Map {
     pub(super) fn load(&mut self, scope: ScopeId) {
         let Some(Unloaded { place, contents, mut macros }) = self.scope_mut(scope).unloaded.take() else { return };
         let tokens = match contents {
-            _ if self.outwards(scope).count() > MAX_NESTING => Err(format!("modules nest more than {MAX_NESTING} deep")),
+            _ if self.outwards(scope).count() > MAX_NESTING => {
+                Err(format!("modules nest more than {MAX_NESTING} deep"))
+            }
             Contents::Tokens(tokens) => Ok(tokens),
             Contents::File(path) => self.sources.read(&path),
         };
         let krate = self.crate_of(scope);
         match tokens.and_then(|tokens| Ok((self.settled(krate, &skim::attributes(&tokens, true).0)?, tokens))) {
-            Ok((Some(_), tokens)) => macros = self.fill_scope(&place, &tokens, macros),
+            Ok((Some(attributes), tokens)) => {
+                self.loading.macro_modules.extend(attributes.iter().any(|it| it.is("macro_use")).then_some(scope));
+                macros = self.fill_scope(&place, &tokens, macros);
+            }
             Ok((None, _)) => {}
             Err(reason) => self.blind(scope, reason),
         }
@@ -83,7 +90,8 @@ impl Map {
 
     /// As `fill`, with all the tokens of a scope.
     fn fill_scope(&mut self, place: &Place, tokens: &[Token], macros: MacroScope) -> MacroScope {
-        let extent = tokens.first().zip(tokens.last()).map(|(first, last)| (first.span.file, first.span.at..last.end()));
+        let extent =
+            tokens.first().zip(tokens.last()).map(|(first, last)| (first.span.file, first.span.at..last.end()));
         self.scope_mut(place.scope).extent = extent;
         self.fill(place, tokens, macros)
     }
@@ -94,7 +102,8 @@ impl Map {
 
     /// Enters items, and then expands the macro calls among them. Returns the macros in scope after them.
     pub(super) fn fill(&mut self, place: &Place, tokens: &[Token], mut macros: MacroScope) -> MacroScope {
-        let tokens = opened(tokens, |it| matches!(it, Fragment::Expr | Fragment::Ty | Fragment::Pat | Fragment::PatParam));
+        let tokens =
+            opened(tokens, |it| matches!(it, Fragment::Expr | Fragment::Ty | Fragment::Pat | Fragment::PatParam));
         let mut calls = Vec::new();
         self.loading.depth += 1;
         for item in skim::items(&tokens) {
@@ -126,7 +135,14 @@ impl Map {
         self.scope_mut(scope).names.entry(name).or_default().push(entry);
     }
 
-    fn enter(&mut self, place: &Place, attributes: Vec<Attribute>, tokens: &[Token], macros: &mut MacroScope, calls: &mut Vec<macros::Call>) {
+    fn enter(
+        &mut self,
+        place: &Place,
+        attributes: Vec<Attribute>,
+        tokens: &[Token],
+        macros: &mut MacroScope,
+        calls: &mut Vec<macros::Call>,
+    ) {
         let (visibility, after) = tokens.split_at(skim::visibility_len(tokens));
         let Some((keyword, rest @ [first, ..])) = skim::keyword(after) else { return };
         let (scope, reach) = (place.scope, self.reach(place.scope, visibility));
@@ -140,7 +156,12 @@ impl Map {
                 DefKind::Module(module)
             }
             Keyword::Use => {
-                let root = Import { path: SimplePath { root: Root::Here, segments: Vec::new() }, reach, macros: *macros, is_self: false };
+                let root = Import {
+                    path: SimplePath { root: Root::Here, segments: Vec::new() },
+                    reach,
+                    macros: *macros,
+                    is_self: false,
+                };
                 return self.import(scope, root, &opened(&rest[..rest.len() - 1], |_| false));
             }
             Keyword::ExternCrate => return self.extern_item(scope, rest, reach, has("macro_use")),
@@ -199,7 +220,13 @@ impl Map {
         Reach::Module(names.iter().fold(own, step))
     }
 
-    fn declare_module(&mut self, outer: &Place, attributes: &[Attribute], rest: &[Token], macros: MacroScope) -> ScopeId {
+    fn declare_module(
+        &mut self,
+        outer: &Place,
+        attributes: &[Attribute],
+        rest: &[Token],
+        macros: MacroScope,
+    ) -> ScopeId {
         let name = rest[0].name().unwrap_or_default();
         let scope = self.add_scope(self.crate_of(outer.scope), Some(outer.scope), Some(name.clone()));
         let given = attributes.iter().find(|it| it.is("path")).and_then(|it| it.tokens.last()?.string());

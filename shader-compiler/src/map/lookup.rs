@@ -65,7 +65,9 @@ impl Map {
             (_, None) | (_, Some("crate")) => (Res::Module(self.root(krate)), segments.len().min(1)),
             (_, Some("self")) => (Res::Module(self.module_around(scope)), 1),
             (_, Some("super")) => (Res::Module(self.module_around(scope)), 0),
-            _ if from_root && let Some((res, _)) = self.in_module(self.root(krate), &segments[0], space_at(0)) => (res, 1),
+            _ if from_root && let Some((res, _)) = self.in_module(self.root(krate), &segments[0], space_at(0)) => {
+                (res, 1)
+            }
             (Root::Global, _) => (self.extern_prelude(krate, &segments[0])?, 1),
             (Root::Here, _) => (self.bare_name(scope, &segments[0], space_at(0))?, 1),
         };
@@ -81,7 +83,8 @@ impl Map {
         let is_lacking = matches!(found, None | Some((Res::Module(_) | Res::StandardModule(_), _)));
         // A module named like a primitive type doesn't hide it.
         let primitive = segments.iter().position(|name| standard::primitive(name).is_some());
-        if let Some(at) = primitive.filter(|at| is_lacking && usage == Usage::Other && space_at(*at) == Namespace::Type) {
+        if let Some(at) = primitive.filter(|at| is_lacking && usage == Usage::Other && space_at(*at) == Namespace::Type)
+        {
             return Some((Res::Scalar(standard::primitive(&segments[at])?), segments.len() - at - 1));
         }
         found.map(|(res, used)| (res, segments.len() - used))
@@ -89,7 +92,7 @@ impl Map {
 
     fn has_names(&self, res: &Res) -> bool {
         match res {
-            Res::Module(_) | Res::StandardModule(_) | Res::Unseen(_) => true,
+            Res::Module(_) | Res::StandardModule(_) | Res::ProcMacros(_) | Res::Unseen(_) => true,
             Res::Item(ItemRef::Source(id)) => self.defs[id.0 as usize].kind == DefKind::Enum,
             Res::Item(ItemRef::Library(chunk)) => library::is_enum(*chunk),
             _ => false,
@@ -99,13 +102,21 @@ impl Map {
     /// A name in a module or an enum.
     fn inside(&mut self, outer: &Res, name: &Name, space: Namespace) -> Option<Res> {
         match outer {
-            Res::Module(module) if &**name == "super" => Some(Res::Module(self.module_around(self.scope(*module).parent?))),
+            Res::Module(module) if &**name == "super" => {
+                Some(Res::Module(self.module_around(self.scope(*module).parent?)))
+            }
             Res::Module(module) => self.in_module(*module, name, space).map(|(res, _)| res),
             Res::StandardModule(module) if &**module == "shader_runtime" && &**name == "math" => {
                 let source = self.runtime_source()?;
                 self.inside(&source, name, space)
             }
-            Res::StandardModule(module) => standard::member(module, name, space).or_else(|| standard::unseen(module, name, space)),
+            Res::StandardModule(module) => {
+                standard::member(module, name, space).or_else(|| standard::unseen(module, name, space))
+            }
+            Res::ProcMacros(krate) if space == Namespace::Macro => Some(Res::Unseen(Unseen {
+                path: format!("{krate}::{name}").into(),
+                reason: Some("it is a procedural macro".into()),
+            })),
             Res::Item(item) => self.variant(*item, name, space),
             Res::Unseen(Unseen { path, reason }) => {
                 Some(Res::Unseen(Unseen { path: format!("{path}::{name}").into(), reason: reason.clone() }))
@@ -122,7 +133,8 @@ impl Map {
             };
             let inside = crate::source::opened(tokens.last()?.inside(crate::source::Delimiter::Brace)?, |_| false);
             let is_there = |brackets: &[&Token]| !matches!(self.settled(krate, brackets), Ok(None));
-            let names = skim::variants(&inside).into_iter().filter(|(it, _)| is_there(it)).map(|(_, name)| name).collect();
+            let names =
+                skim::variants(&inside).into_iter().filter(|(it, _)| is_there(it)).map(|(_, name)| name).collect();
             self.lookups.variants.insert(item, names);
         }
         let index = self.lookups.variants[&item].iter().position(|variant| **variant == *name)?;
@@ -178,7 +190,9 @@ impl Map {
     fn entry(&mut self, scope: ScopeId, entry: &Entry, space: Namespace) -> Option<(Res, Reach)> {
         match entry {
             Entry::Defined(own, res, reach) => (*own == space).then(|| (res.clone(), *reach)),
-            Entry::Extern(name, reach) if space == Namespace::Type => Some((self.extern_crate(self.crate_of(scope), name)?, *reach)),
+            Entry::Extern(name, reach) if space == Namespace::Type => {
+                Some((self.extern_crate(self.crate_of(scope), name)?, *reach))
+            }
             Entry::Imported(import) if !import.is_self || space == Namespace::Type => {
                 Some((self.imported(scope, import, space)?, import.reach))
             }
@@ -214,9 +228,18 @@ impl Map {
         // that from an import: rustc refuses it as ambiguous.
         let hides = |first: &Name| self.lexical(scope).iter().any(|it| self.scope(*it).names.contains_key(first));
         let first = glob.path.segments.first().filter(|first| glob.path.root == Root::Here && !hides(first));
-        let is_extern = first.is_some_and(|it| &**it != "self" && self.extern_prelude(self.crate_of(scope), it).is_some());
+        let is_extern =
+            first.is_some_and(|it| &**it != "self" && self.extern_prelude(self.crate_of(scope), it).is_some());
         let source = match is_extern {
-            true => self.follow(scope, &SimplePath { root: Root::Global, ..glob.path.clone() }, Namespace::Type, Usage::Import)?.0,
+            true => {
+                self.follow(
+                    scope,
+                    &SimplePath { root: Root::Global, ..glob.path.clone() },
+                    Namespace::Type,
+                    Usage::Import,
+                )?
+                .0
+            }
             false => self.imported(scope, glob, Namespace::Type)?,
         };
         self.lookups.glob_sources.insert(Rc::as_ptr(glob), source.clone());
@@ -232,13 +255,17 @@ impl Map {
         for glob in self.scope(scope).globs.clone() {
             let (res, reach) = match self.glob_source(scope, &glob) {
                 Some(Res::Module(source)) if let Some(found) = self.in_module(source, name, space) => found,
-                Some(Res::StandardModule(source)) if let Some(res) = standard::member(&source, name, space) => (res, Reach::Everywhere),
+                Some(Res::StandardModule(source)) if let Some(res) = standard::member(&source, name, space) => {
+                    (res, Reach::Everywhere)
+                }
                 Some(Res::Item(item)) if let Some(res) = self.variant(item, name, space) => (res, Reach::Everywhere),
                 _ => continue,
             };
             // A glob brings what its own scope can see, and passes it on no further than it was meant to go.
             let passed = if self.is_as_wide(reach, glob.reach) { glob.reach } else { reach };
-            let is_better = best.as_ref().is_none_or(|(known, wide)| matches!(known, Res::Unseen(_)) || *known == res && !self.is_as_wide(*wide, passed));
+            let is_better = best.as_ref().is_none_or(|(known, wide)| {
+                matches!(known, Res::Unseen(_)) || *known == res && !self.is_as_wide(*wide, passed)
+            });
             if self.can_see(scope, reach) && is_better {
                 best = Some((res, passed));
             }
@@ -284,7 +311,14 @@ impl Map {
     }
 
     /// Lists the names under which `from` may get a trait through a scope, and the traits that it gets as `_`.
-    fn list_names(&mut self, scope: ScopeId, from: ScopeId, seen: &mut Vec<ScopeId>, names: &mut Vec<Name>, unnamed: &mut Vec<Res>) {
+    fn list_names(
+        &mut self,
+        scope: ScopeId,
+        from: ScopeId,
+        seen: &mut Vec<ScopeId>,
+        names: &mut Vec<Name>,
+        unnamed: &mut Vec<Res>,
+    ) {
         if seen.contains(&scope) {
             return;
         }
@@ -295,11 +329,21 @@ impl Map {
             Entry::Imported(import) => self.can_see(from, import.reach),
             Entry::Extern(..) => false,
         };
-        let mut own: Vec<_> = self.scope(scope).names.iter().filter(|(_, all)| all.iter().any(may_be_trait)).map(|(name, _)| name.clone()).collect();
+        let mut own: Vec<_> = self
+            .scope(scope)
+            .names
+            .iter()
+            .filter(|(_, all)| all.iter().any(may_be_trait))
+            .map(|(name, _)| name.clone())
+            .collect();
         own.sort();
         names.extend(own.into_iter().filter(|name| &**name != "_"));
         for entry in self.scope(scope).names.get("_").cloned().unwrap_or_default() {
-            unnamed.extend(self.entry(scope, &entry, Namespace::Type).filter(|(_, reach)| self.can_see(from, *reach)).map(|(res, _)| res));
+            unnamed.extend(
+                self.entry(scope, &entry, Namespace::Type)
+                    .filter(|(_, reach)| self.can_see(from, *reach))
+                    .map(|(res, _)| res),
+            );
         }
         for glob in self.scope(scope).globs.clone() {
             match self.can_see(from, glob.reach).then(|| self.glob_source(scope, &glob)).flatten() {

@@ -54,7 +54,13 @@ pub enum Called {
 }
 
 impl Map {
-    pub(super) fn define_macro(&mut self, scope: ScopeId, attributes: &[Attribute], rest: &[Token], macros: &mut MacroScope) {
+    pub(super) fn define_macro(
+        &mut self,
+        scope: ScopeId,
+        attributes: &[Attribute],
+        rest: &[Token],
+        macros: &mut MacroScope,
+    ) {
         let (Some(name), Some(body)) = (rest[0].name(), rest.get(1).and_then(Token::any_group)) else { return };
         let (id, krate) = (MacroId(self.macros.all.len() as u32), self.crate_of(scope));
         let export = attributes.iter().find(|attribute| attribute.is("macro_export"));
@@ -138,13 +144,15 @@ impl Map {
         let inner = Place { depth: place.depth + 1, is_marked: false, ..place.clone() };
         let failure = match self.call_macro(&path, arguments, tokens[0].span, (place.scope, macros), place.depth) {
             Called::Expanded(expansion) => return Some(self.fill(&inner, &expansion, macros)),
-            Called::Standard(name) if &*name == "include" => match self.include(arguments, (place.scope, macros), place.depth) {
-                Ok((file, tokens)) => {
-                    let inner = inner.in_file(&file);
-                    return Some(self.fill(&inner, &tokens, macros));
+            Called::Standard(name) if &*name == "include" => {
+                match self.include(arguments, (place.scope, macros), place.depth) {
+                    Ok((file, tokens)) => {
+                        let inner = inner.in_file(&file);
+                        return Some(self.fill(&inner, &tokens, macros));
+                    }
+                    Err(reason) => reason,
                 }
-                Err(reason) => reason,
-            },
+            }
             Called::Standard(_) => return Some(macros),
             Called::Failed(reason) => reason,
             Called::NotFound => return None,
@@ -154,7 +162,14 @@ impl Map {
     }
 
     /// `depth` counts the calls that have led to this one.
-    pub fn call_macro(&mut self, path: &SimplePath, arguments: &Token, call: Span, (scope, macros): (ScopeId, MacroScope), depth: u32) -> Called {
+    pub fn call_macro(
+        &mut self,
+        path: &SimplePath,
+        arguments: &Token,
+        call: Span,
+        (scope, macros): (ScopeId, MacroScope),
+        depth: u32,
+    ) -> Called {
         let group = arguments.any_group().expect("a macro's arguments are a group");
         if let Some(known) = self.known_expansion(group, scope) {
             return Called::Expanded(known);
@@ -180,7 +195,9 @@ impl Map {
                 self.macros.expansions.insert((Rc::as_ptr(group), scope), (group.clone(), tokens.clone()));
                 Called::Expanded(tokens)
             }
-            None if self.macros.budget == 0 => Called::Failed(format!("`{name}!` writes more than {MAX_TOKENS} tokens")),
+            None if self.macros.budget == 0 => {
+                Called::Failed(format!("`{name}!` writes more than {MAX_TOKENS} tokens"))
+            }
             None => Called::Failed(format!("no rule of `{name}!` matches its call")),
         }
     }
@@ -194,11 +211,31 @@ impl Map {
         {
             return self.in_module(self.root(krate), name, Namespace::Macro).map(|(res, _)| res);
         }
-        self.in_textual_scope(macros, name).map(Res::Macro).or_else(|| self.resolve_whole(scope, path, Namespace::Macro))
+        let found = self
+            .in_textual_scope(macros, name)
+            .map(Res::Macro)
+            .or_else(|| self.resolve_whole(scope, path, Namespace::Macro));
+        found.or_else(|| self.in_macro_modules(self.crate_of(scope), name).map(Res::Macro))
+    }
+
+    fn in_macro_modules(&mut self, krate: CrateId, name: &str) -> Option<MacroId> {
+        let find = |this: &Self| {
+            let mut modules = this.loading.macro_modules.iter().rev().filter(|module| this.crate_of(**module) == krate);
+            modules.find_map(|module| this.in_textual_scope(this.scope(*module).macros_at_end?, name))
+        };
+        find(self).or_else(|| {
+            self.load_modules(krate);
+            find(self)
+        })
     }
 
     /// The file that an `include!` names, and its tokens.
-    pub fn include(&mut self, arguments: &Token, at: (ScopeId, MacroScope), depth: u32) -> Result<(std::path::PathBuf, Tokens), String> {
+    pub fn include(
+        &mut self,
+        arguments: &Token,
+        at: (ScopeId, MacroScope),
+        depth: u32,
+    ) -> Result<(std::path::PathBuf, Tokens), String> {
         if depth > MAX_DEPTH {
             return Err(format!("`include!` leads to more than {MAX_DEPTH} calls inside one another"));
         }
@@ -214,18 +251,28 @@ impl Map {
     pub fn text(&mut self, tokens: &[Token], at: (ScopeId, MacroScope), depth: u32) -> Option<String> {
         let tokens = opened(tokens, |_| false);
         let Some((path, arguments, [])) = skim::macro_call(&tokens) else {
-            let is_literal = tokens.iter().all(|it| matches!(it.word(), None | Some("true" | "false")) && it.any_group().is_none());
+            let is_literal =
+                tokens.iter().all(|it| matches!(it.word(), None | Some("true" | "false")) && it.any_group().is_none());
             return tokens.first()?.string().or_else(|| is_literal.then(|| text_of(&tokens)));
         };
         match self.call_macro(&path, arguments, tokens[0].span, at, depth + 1) {
             Called::Expanded(expansion) => self.text(&expansion, at, depth + 1),
-            Called::Standard(name) => self.standard_text(&name, arguments.any_group()?.tokens(), tokens[0].span, at, depth),
+            Called::Standard(name) => {
+                self.standard_text(&name, arguments.any_group()?.tokens(), tokens[0].span, at, depth)
+            }
             Called::Failed(_) | Called::NotFound => None,
         }
     }
 
     /// The text that one of std's macros gives, if it gives any.
-    pub fn standard_text(&mut self, name: &str, inside: &[Token], call: Span, at: (ScopeId, MacroScope), depth: u32) -> Option<String> {
+    pub fn standard_text(
+        &mut self,
+        name: &str,
+        inside: &[Token],
+        call: Span,
+        at: (ScopeId, MacroScope),
+        depth: u32,
+    ) -> Option<String> {
         let call = self.sources.outermost(call);
         match name {
             "concat" => split_commas(inside).map(|part| self.text(part, at, depth + 1)).collect(),

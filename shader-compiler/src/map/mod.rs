@@ -134,6 +134,8 @@ pub enum Res {
     /// A module of one of the crates that the shader library stands for, by its path.
     StandardModule(Name),
     StandardMacro(Name),
+    /// A crate of procedural macros.
+    ProcMacros(Name),
     Scalar(Scalar),
     /// A constant of a module such as `core::f32::consts`.
     ScalarConstant(Scalar, Name),
@@ -262,13 +264,20 @@ impl Map {
     }
 }
 
+impl DefId {
+    pub fn number(self) -> u64 {
+        self.0.into()
+    }
+}
+
 impl Def {
     pub fn attribute(&self, name: &str) -> Option<&Attribute> {
         self.attributes.iter().find(|attribute| attribute.is(name))
     }
 
     pub fn is_only_for_tests(&self) -> bool {
-        let is_test = |it: &Attribute| it.is("test") || it.is("cfg") && matches!(it.arguments(), [only] if only.is("test"));
+        let is_test =
+            |it: &Attribute| it.is("test") || it.is("cfg") && matches!(it.arguments(), [only] if only.is("test"));
         self.attributes.iter().any(is_test)
     }
 

@@ -3,17 +3,21 @@
 //! macro wrote or changed it, is added to the scope around its place.
 
 use super::*;
-use crate::diagnostic::{Context};
+use crate::diagnostic::Context;
 use crate::source::*;
 
 #[derive(Default)]
 pub(super) struct Sites {
     /// The items that have an attribute, by name.
-    by_name: FxHashMap<Name, Vec<DefId>>,
+    by_name: FxHashMap<Name, Vec<Candidate>>,
     depth: Option<Depth>,
     /// The scopes that have an item which is not on disk. The imports that came with it can't be seen.
     off_disk: Vec<ScopeId>,
+    added: FxHashMap<(ScopeId, Name), DefId>,
 }
+
+/// An item, and its leaves once they are needed.
+type Candidate = (DefId, OnceCell<Vec<Leaf>>);
 
 /// Which bodies have been searched.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -30,7 +34,11 @@ fn leaves(tokens: &[Token], all: &mut Vec<Leaf>) {
     let tokens = opened(tokens, |_| false);
     let mut rest = &tokens[..];
     while let [token, after @ ..] = rest {
-        let is_doc = |token: &Token| token.inside(Delimiter::Bracket).is_some_and(|it| opened(it, |_| false).first().is_some_and(|it| it.is("doc")));
+        let is_doc = |token: &Token| {
+            token
+                .inside(Delimiter::Bracket)
+                .is_some_and(|it| opened(it, |_| false).first().is_some_and(|it| it.is("doc")))
+        };
         let bang = usize::from(after.first().is_some_and(|next| next.is_punct('!')));
         if token.is_punct('#') && after.get(bang).is_some_and(is_doc) {
             rest = &after[bang + 1..];
@@ -71,18 +79,24 @@ impl Map {
             _ => None,
         };
         let Some(name) = name else { return Vec::new() };
-        let (wanted, least) = (leaves_of(options, tokens), if attribute.context == Context::ROOT { Depth::WithItems } else { Depth::WithMacroCalls });
+        let (wanted, least) = (
+            leaves_of(options, tokens),
+            if attribute.context == Context::ROOT { Depth::WithItems } else { Depth::WithMacroCalls },
+        );
         for depth in [least, Depth::WithMacroCalls] {
             self.index_sites(depth);
-            let agreement = |id: &DefId| {
+            let agreement = |(id, known): &Candidate| {
                 let def = self.def(*id);
-                let found = leaves_of(def.attribute("shader").map_or(options, Attribute::arguments), &def.tokens);
+                let own_options = def.attribute("shader").map_or(options, Attribute::arguments);
+                let found = known.get_or_init(|| leaves_of(own_options, &def.tokens));
                 let is_in_place = |(a, b): &(&Leaf, &Leaf)| (a.1.file, a.1.at) == (b.1.file, b.1.at);
                 let is_same = found.len() == wanted.len() && found.iter().zip(&wanted).all(|(a, b)| a.0 == b.0);
                 is_same.then(|| (found.iter().zip(&wanted).filter(is_in_place).count(), *id))
             };
             let alike: Vec<_> = self.sites.by_name.get(&name).into_iter().flatten().filter_map(agreement).collect();
-            if let Some(best) = alike.iter().map(|(places, _)| *places).max().filter(|best| *best > 0 || self.is_doctest()) {
+            if let Some(best) =
+                alike.iter().map(|(places, _)| *places).max().filter(|best| *best > 0 || self.is_doctest())
+            {
                 return alike.into_iter().filter(|(places, _)| *places == best).map(|(_, id)| id).collect();
             }
         }
@@ -103,10 +117,13 @@ impl Map {
             mentions.items || mentions.macro_calls && depth == Depth::WithMacroCalls
         };
         self.sites.by_name.clear();
-        for id in self.all_defs(self.root(Self::OWN), &enters) {
+        let root = self.root(Self::OWN);
+        let all =
+            if depth == Depth::WithItems { self.all_defs(root, &enters) } else { self.all_written_defs(root, &enters) };
+        for id in all {
             let def = self.def(id);
             if !def.attributes.is_empty() {
-                self.sites.by_name.entry(def.name.clone()).or_default().push(id);
+                self.sites.by_name.entry(def.name.clone()).or_default().push((id, OnceCell::new()));
             }
         }
     }
@@ -119,6 +136,7 @@ impl Map {
         self.forget_lookups();
         let added = self.scope(scope).defs[first..].to_vec();
         for id in &added {
+            self.doubt_namesakes(*id);
             let inside = match self.def(*id).kind {
                 DefKind::Module(module) => self.all_defs(module, &|_| true),
                 _ => vec![*id],
@@ -126,6 +144,20 @@ impl Map {
             inside.into_iter().for_each(|id| self.index_impl(id));
         }
         added
+    }
+
+    /// Two items of one name that are not on disk stand in modules or blocks that can't be seen, so the name may be
+    /// either's.
+    fn doubt_namesakes(&mut self, id: DefId) {
+        let def = self.def(id);
+        let Some(earlier) = self.sites.added.insert((def.scope, def.name.clone()), id) else { return };
+        if def.kind != DefKind::Impl && text_of(&self.def(earlier).tokens) != text_of(&def.tokens) {
+            let reason = "a procedural macro writes several items of that name; give each its own".into();
+            let unseen = Res::Unseen(Unseen { path: def.name.clone(), reason: Some(reason) });
+            let entries = [Namespace::Type, Namespace::Value]
+                .map(|space| Entry::Defined(space, unseen.clone(), Reach::Everywhere));
+            self.scope_mut(def.scope).names.insert(def.name.clone(), entries.into());
+        }
     }
 
     /// The innermost scope whose text has this place, and the macros that are in scope at about there.

@@ -48,7 +48,9 @@ pub fn visibility_len(tokens: &[Token]) -> usize {
 pub fn path(tokens: &[Token]) -> Option<(SimplePath, &[Token])> {
     let first = tokens.first()?;
     let (mut path, mut rest) = match (&first.kind, first.fragment()) {
-        (TokenKind::DollarCrate(krate), _) => (SimplePath { root: Root::Crate(*krate), segments: Vec::new() }, &tokens[1..]),
+        (TokenKind::DollarCrate(krate), _) => {
+            (SimplePath { root: Root::Crate(*krate), segments: Vec::new() }, &tokens[1..])
+        }
         (_, Some((Fragment::Path | Fragment::Ty | Fragment::Meta, inside))) => (path(inside)?.0, &tokens[1..]),
         (TokenKind::Punct(':', true), _) => (SimplePath { root: Root::Global, segments: Vec::new() }, tokens),
         _ => (SimplePath { root: Root::Here, segments: vec![first.name()?] }, &tokens[1..]),
@@ -86,7 +88,9 @@ pub fn keyword(tokens: &[Token]) -> Option<(Keyword, &[Token])> {
     let def = |kind| Some((Keyword::Def(kind), rest));
     match (first.word()?, next) {
         ("fn", Some(_)) => def(DefKind::Fn),
-        ("const", Some("fn" | "unsafe" | "async" | "extern")) | ("unsafe" | "async" | "safe" | "auto", Some(_)) => keyword(rest),
+        ("const", Some("fn" | "unsafe" | "async" | "extern")) | ("unsafe" | "async" | "safe" | "auto", Some(_)) => {
+            keyword(rest)
+        }
         ("const", Some(_)) => def(DefKind::Const),
         ("static", Some("mut")) => Some((Keyword::Def(DefKind::Static), &rest[1..])),
         ("static", Some(_)) => def(DefKind::Static),

@@ -59,7 +59,6 @@ pub fn prelude(name: &Name, space: Namespace) -> Option<Res> {
         "Some" => variant("Option", 1),
         "Ok" => variant("Result", 0),
         "Err" => variant("Result", 1),
-        "u128" | "i128" if space == Namespace::Type && primitive(name).is_none() => lacking(),
         _ if space == Namespace::Type && primitive(name).is_some() => primitive(name).map(Res::Scalar),
         _ if is_in_prelude(name) && is_capitalized(name) == (space == Namespace::Type) => {
             item(name, space, |module| module.starts_with("core")).or_else(lacking)
@@ -72,7 +71,8 @@ pub fn prelude(name: &Name, space: Namespace) -> Option<Res> {
 pub fn member(module: &str, name: &Name, space: Namespace) -> Option<Res> {
     let inner = |path: &str| (space == Namespace::Type).then(|| Res::StandardModule(path.into()));
     let segments: Vec<_> = module.split("::").collect();
-    let constant = |scalar: &str| (space == Namespace::Value).then_some(Res::ScalarConstant(primitive(scalar)?, name.clone()));
+    let constant =
+        |scalar: &str| (space == Namespace::Value).then_some(Res::ScalarConstant(primitive(scalar)?, name.clone()));
     match (&segments[..], &**name) {
         (["core"] | ["core", "prelude", _], _) if space == Namespace::Macro => prelude(name, space),
         _ if space == Namespace::Macro => None,
@@ -86,7 +86,9 @@ pub fn member(module: &str, name: &Name, space: Namespace) -> Option<Res> {
         (["shader_runtime"], "glam" | "half") => inner(name),
         (["shader_runtime"], "prelude" | "gpu" | "format" | "dimension") => inner(&format!("{module}::{name}")),
         (["half"], "prelude") => inner("half"),
-        (["half"] | ["shader_runtime", "prelude"], "f16") => (space == Namespace::Type).then_some(Res::Scalar(Scalar::F16)),
+        (["half"] | ["shader_runtime", "prelude"], "f16") => {
+            (space == Namespace::Type).then_some(Res::Scalar(Scalar::F16))
+        }
         (["shader_runtime", "prelude"], _) if !is_among(name, NOT_IN_THE_RUNTIMES_PRELUDE) => {
             item(name, space, |real| matches!(real, "glam" | "shader_runtime::gpu" | "shader_runtime::format"))
         }
@@ -138,8 +140,8 @@ pub fn advice(name: &str) -> Option<String> {
         "Box" | "Rc" | "Arc" => ("no heap", "hold the value itself"),
         "HashMap" | "HashSet" | "BTreeMap" | "BTreeSet" => ("no heap", "use an array, or pass a buffer as a slice"),
         "String" | "ToString" => ("no heap", "use an enum or a number; `println!` can print values"),
-        "u128" | "i128" | "f128" => ("no 128-bit types", "use 64 bits, or two halves"),
-        "RefCell" | "Mutex" | "RwLock" => ("no interior mutability", "pass `&mut`, or use an atomic"),
+        "f128" => ("no 128-bit floats", "use `f64`"),
+        "RefCell" | "Mutex" | "RwLock" => ("no locks", "use a `Cell`, or an atomic"),
         "AtomicBool" | "AtomicUsize" | "AtomicIsize" | "AtomicU8" | "AtomicI8" | "AtomicU16" | "AtomicI16" => {
             ("only atomics of 32 and 64 bits", "use `AtomicU32`")
         }

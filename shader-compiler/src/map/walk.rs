@@ -4,13 +4,25 @@ use super::*;
 
 struct Walk<'w> {
     enters: &'w dyn Fn(&Token) -> bool,
+    /// Whether to expand every macro call in a body, and not only those whose arguments it would enter.
+    expands_all: bool,
+    /// How many calls have led here.
+    depth: u32,
     found: Vec<DefId>,
 }
 
 impl Map {
     /// Every item under a scope. It looks inside the bodies that `enters` chooses.
     pub(super) fn all_defs(&mut self, scope: ScopeId, enters: &dyn Fn(&Token) -> bool) -> Vec<DefId> {
-        let mut walk = Walk { enters, found: Vec::new() };
+        self.walked(scope, Walk { enters, expands_all: false, depth: 0, found: Vec::new() })
+    }
+
+    /// As `all_defs`, with the items that macros write in expressions.
+    pub(super) fn all_written_defs(&mut self, scope: ScopeId, enters: &dyn Fn(&Token) -> bool) -> Vec<DefId> {
+        self.walked(scope, Walk { enters, expands_all: true, depth: 0, found: Vec::new() })
+    }
+
+    fn walked(&mut self, scope: ScopeId, mut walk: Walk) -> Vec<DefId> {
         self.walk(scope, &mut walk);
         walk.found
     }
@@ -31,16 +43,34 @@ impl Map {
                     self.walk_def(member, walk);
                 }
             }
+            // Such a constant is there only for the items in it, which macros may write.
+            DefKind::Const if &*def.name == "_" => {
+                let outer = std::mem::replace(&mut walk.enters, &|_| true);
+                self.walk_code(&def.tokens, def.scope, def.macros, walk);
+                walk.enters = outer;
+            }
             DefKind::Fn | DefKind::Const | DefKind::Static => self.walk_code(&def.tokens, def.scope, def.macros, walk),
             _ => {}
         }
     }
 
     /// Walks the blocks in a body. Those of its items are walked with those items.
-    fn walk_code(&mut self, tokens: &[Token], scope: ScopeId, macros: MacroScope, walk: &mut Walk) {
-        let enters = walk.enters;
-        for token in tokens.iter().filter(|token| token.any_group().is_some() && enters(token)) {
-            let inside = token.any_group().expect("it is a group").tokens();
+    fn walk_code(&mut self, mut tokens: &[Token], scope: ScopeId, macros: MacroScope, walk: &mut Walk) {
+        while let [token, rest @ ..] = tokens {
+            if let Some((path, arguments, after)) = skim::macro_call(tokens)
+                && (walk.expands_all || (walk.enters)(arguments))
+                && let Called::Expanded(expansion) =
+                    self.call_macro(&path, arguments, token.span, (scope, macros), walk.depth)
+            {
+                walk.depth += 1;
+                self.walk_code(&expansion, scope, macros, walk);
+                (walk.depth, tokens) = (walk.depth - 1, after);
+                continue;
+            }
+            tokens = rest;
+            let Some(inside) = token.any_group().filter(|_| (walk.enters)(token)).map(|group| group.tokens()) else {
+                continue;
+            };
             if token.is_braces() && !skim::items(inside).is_empty() {
                 let block = self.block(token, scope, macros);
                 self.walk(block, walk);
@@ -51,7 +81,13 @@ impl Map {
         }
     }
 
-    fn walk_statements(&mut self, tokens: &[Token], block: ScopeId, mut macros: MacroScope, walk: &mut Walk) -> MacroScope {
+    fn walk_statements(
+        &mut self,
+        tokens: &[Token],
+        block: ScopeId,
+        mut macros: MacroScope,
+        walk: &mut Walk,
+    ) -> MacroScope {
         let mut rest = tokens;
         for item in skim::items(tokens) {
             let start = rest.iter().position(|token| std::ptr::eq(token, &item[0])).expect("items are in order");

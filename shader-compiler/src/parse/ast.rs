@@ -398,6 +398,18 @@ impl PatKind {
     }
 }
 
+impl Type {
+    /// Whether it is a bare generic parameter.
+    pub fn is_parameter(&self) -> bool {
+        match &self.kind {
+            TypeKind::Path(path) => {
+                matches!(&path.base, Base::Type(ty, None) if path.segments.is_empty() && ty.is_parameter())
+            }
+            kind => matches!(kind, TypeKind::Param(_)),
+        }
+    }
+}
+
 impl TypeKind {
     pub fn at(self, span: Span) -> Type {
         Type { kind: self, span }

@@ -7,19 +7,8 @@ use syn::{Token, token};
 use super::*;
 
 /// The attributes that the compiler reads. Any other means nothing to a shader.
-const KNOWN: [&str; 11] = [
-    "derive",
-    "repr",
-    "builtin",
-    "binding",
-    "input",
-    "spec",
-    "workgroup",
-    "flat",
-    "linear",
-    "centroid",
-    "sample",
-];
+const KNOWN: [&str; 11] =
+    ["derive", "repr", "builtin", "binding", "input", "spec", "workgroup", "flat", "linear", "centroid", "sample"];
 
 pub(super) fn is_read(attribute: &crate::map::Attribute) -> bool {
     KNOWN.iter().chain(&["default", "track_caller"]).any(|name| attribute.is(name))
@@ -53,7 +42,12 @@ impl Parser<'_> {
     }
 
     /// The options in the `#[shader(...)]` of an item.
-    pub fn shader_options(&mut self, def: DefId, root: ItemId, tokens: &[crate::source::Token]) -> Result<Vec<Attribute>> {
+    pub fn shader_options(
+        &mut self,
+        def: DefId,
+        root: ItemId,
+        tokens: &[crate::source::Token],
+    ) -> Result<Vec<Attribute>> {
         self.move_to(def);
         self.owner = Owner { item: Some(root), ..Owner::default() };
         let stream = self.stream(tokens, 0)?;

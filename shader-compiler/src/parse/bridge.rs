@@ -81,7 +81,9 @@ impl Parser<'_> {
             match (token.any_group(), token.fragment()) {
                 (_, Some((fragment, inside))) => self.convert_fragment(token, fragment, inside, depth, out)?,
                 // A macro's arguments are looked at only when it is expanded.
-                (Some(group), _) if opens_macro(&tokens[..at]) => out.push(self.group(token, group.delimiter, &[], depth)?),
+                (Some(group), _) if opens_macro(&tokens[..at]) => {
+                    out.push(self.group(token, group.delimiter, &[], depth)?)
+                }
                 (Some(group), _) => out.push(self.group(token, group.delimiter, group.tokens(), depth)?),
                 (None, _) => out.push(self.leaf(token)?),
             }
@@ -134,13 +136,22 @@ impl Parser<'_> {
     }
 
     /// What a macro's variable held stays in one piece only where opening it could change its meaning.
-    fn convert_fragment(&mut self, token: &Token, fragment: Fragment, inside: &[Token], depth: usize, out: &mut Vec<TokenTree>) -> Result<()> {
+    fn convert_fragment(
+        &mut self,
+        token: &Token,
+        fragment: Fragment,
+        inside: &[Token],
+        depth: usize,
+        out: &mut Vec<TokenTree>,
+    ) -> Result<()> {
         let is_path = skim::path(inside).is_some_and(|(_, rest)| rest.is_empty());
         let is_rest = inside.last().is_some_and(|last| last.is_punct('.'));
         let delimiter = match fragment {
             _ if inside.len() < 2 || is_path => None,
             Fragment::Expr | Fragment::Literal | Fragment::Ty | Fragment::Path => Some(Delimiter::Invisible(fragment)),
-            Fragment::Pat | Fragment::PatParam if inside.iter().any(|it| it.is_punct('|') || it.is_punct('.')) && !is_rest => {
+            Fragment::Pat | Fragment::PatParam
+                if inside.iter().any(|it| it.is_punct('|') || it.is_punct('.')) && !is_rest =>
+            {
                 Some(Delimiter::Parenthesis)
             }
             _ => None,
@@ -153,7 +164,13 @@ impl Parser<'_> {
     }
 
     /// Leaves `#[cfg(false)]` if a `cfg` fails, and otherwise the attributes that a shader reads.
-    fn convert_attributes(&mut self, hash: &Token, brackets: &[&Token], depth: usize, out: &mut Vec<TokenTree>) -> Result<()> {
+    fn convert_attributes(
+        &mut self,
+        hash: &Token,
+        brackets: &[&Token],
+        depth: usize,
+        out: &mut Vec<TokenTree>,
+    ) -> Result<()> {
         let krate = self.map.crate_of(self.scope.expect("the library is parsed from text"));
         match self.map.settled(krate, brackets).map_err(|why| Error::shader(hash.span, why))? {
             Some(attributes) => self.add_attributes(hash.span, &attributes, depth, out)?,
@@ -162,7 +179,13 @@ impl Parser<'_> {
         Ok(())
     }
 
-    pub(super) fn add_attributes(&mut self, span: Span, attributes: &[crate::map::Attribute], depth: usize, out: &mut Vec<TokenTree>) -> Result<()> {
+    pub(super) fn add_attributes(
+        &mut self,
+        span: Span,
+        attributes: &[crate::map::Attribute],
+        depth: usize,
+        out: &mut Vec<TokenTree>,
+    ) -> Result<()> {
         let hash = Token { kind: TokenKind::Punct('#', false), span };
         for attribute in attributes.iter().filter(|attribute| attribute::is_read(attribute)) {
             out.extend([self.leaf(&hash)?, self.group(&hash, Delimiter::Bracket, &attribute.tokens, depth)?]);

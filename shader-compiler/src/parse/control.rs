@@ -67,7 +67,8 @@ impl Parser<'_> {
     }
 
     pub(super) fn block(&mut self, block: &syn::Block) -> Result<Expr> {
-        let (outer, open, mut stmts) = ((self.scope, self.macros), block.brace_token.span.open(), Statements::default());
+        let (outer, open, mut stmts) =
+            ((self.scope, self.macros), block.brace_token.span.open(), Statements::default());
         self.scoped(|this| {
             this.enter_block(open);
             this.statements(&block.stmts, &mut stmts);
@@ -185,8 +186,7 @@ impl Parser<'_> {
         let iterator = self.hidden_local();
         let a_loop = self.a_loop(&source.label, |this, label| {
             let borrow = ExprKind::Borrow(Mutability::Mutable, Box::new(ExprKind::Local(iterator).at(span))).at(span);
-            let some =
-                PatKind::Tuple(Some(library_path("Option::Some", span)), vec![this.pattern(&source.pat)?], None);
+            let some = PatKind::Tuple(Some(library_path("Option::Some", span)), vec![this.pattern(&source.pat)?], None);
             let arms = vec![
                 arm(some.at(span), this.block(&source.body)?),
                 arm(PatKind::Wild.at(span), ExprKind::Break(label, None).at(span)),

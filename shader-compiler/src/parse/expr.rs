@@ -85,7 +85,18 @@ impl Parser<'_> {
                 (ExprKind::Repeat(self.boxed(&it.expr)?, len), it.bracket_token.span.open())
             }
             E::Struct(it) => return self.struct_expr(it),
-            E::RawAddr(it) => return self.refuse(it.and_token.span, "a shader has no raw pointers; use a reference"),
+            E::RawAddr(it) => {
+                let span = self.span(it.and_token.span);
+                let (mutability, make) = match it.mutability {
+                    syn::PointerMutability::Mut(_) => (Mutability::Mutable, "pointer_to_mut"),
+                    _ => (Mutability::Shared, "pointer_to"),
+                };
+                return Ok(library_call(
+                    make,
+                    vec![ExprKind::Borrow(mutability, self.boxed(&it.expr)?).at(span)],
+                    span,
+                ));
+            }
             E::Async(it) => return self.refuse(it.async_token.span, "a shader can't be `async`; remove it"),
             E::Await(it) => return self.refuse(it.await_token.span, "a shader can't be `async`; remove this"),
             _ => return self.control(expr),

@@ -103,7 +103,12 @@ impl Parser<'_> {
     }
 
     /// The label of that name, or else the innermost of that kind.
-    pub(super) fn label(&self, name: Option<&syn::Lifetime>, kind: LabelKind, span: proc_macro2::Span) -> Result<LabelId> {
+    pub(super) fn label(
+        &self,
+        name: Option<&syn::Lifetime>,
+        kind: LabelKind,
+        span: proc_macro2::Span,
+    ) -> Result<LabelId> {
         let name = name.map(|name| self.label_name(name));
         let is_it = |label: &Label| match &name {
             Some((name, context)) => {

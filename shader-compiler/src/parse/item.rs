@@ -52,7 +52,9 @@ impl Parser<'_> {
                 self.const_item(&it.ident, &it.ty, Some(&it.expr))
             }
             I::Static(it) => self.refuse(it.static_token.span, "a shader can't have a `static mut`; pass a buffer"),
-            I::Union(it) => self.refuse(it.union_token.span, "a shader can't have a `union`; use an enum, or `to_bits`"),
+            I::Union(it) => {
+                self.refuse(it.union_token.span, "a shader can't have a `union`; use an enum, or `to_bits`")
+            }
             _ => Err(Error::shader(self.fallback, "a shader can't have this item")),
         }
     }
@@ -80,8 +82,14 @@ impl Parser<'_> {
     }
 
     /// Gives an item its id and its own generics and variables, for `parse` to fill. It is inside the current item.
-    fn declare(&mut self, name: Name, span: Span, parse: impl FnOnce(&mut Self, ItemId) -> Result<ItemKind>) -> Result<ItemId> {
-        let (id, parent, scope, is_marked) = (ItemId(self.items.len() as u32), self.owner.item, self.scope, self.is_marked);
+    fn declare(
+        &mut self,
+        name: Name,
+        span: Span,
+        parse: impl FnOnce(&mut Self, ItemId) -> Result<ItemKind>,
+    ) -> Result<ItemId> {
+        let (id, parent, scope, is_marked) =
+            (ItemId(self.items.len() as u32), self.owner.item, self.scope, self.is_marked);
         let item = |generics, bounds, kind| {
             Rc::new(Item { name: name.clone(), span, parent, generics, bounds, scope, def: None, is_marked, kind })
         };
@@ -96,7 +104,11 @@ impl Parser<'_> {
         Ok(id)
     }
 
-    fn named(&mut self, ident: &syn::Ident, parse: impl FnOnce(&mut Self, ItemId) -> Result<ItemKind>) -> Result<ItemId> {
+    fn named(
+        &mut self,
+        ident: &syn::Ident,
+        parse: impl FnOnce(&mut Self, ItemId) -> Result<ItemKind>,
+    ) -> Result<ItemId> {
         self.declare(name_of(ident), self.span(ident.span()), parse)
     }
 
@@ -166,12 +178,7 @@ impl Parser<'_> {
         Ok(Param { pat: bind(local, span), ty, attributes: Vec::new() })
     }
 
-    fn const_item(
-        &mut self,
-        ident: &syn::Ident,
-        ty: &syn::Type,
-        value: Option<&syn::Expr>,
-    ) -> Result<ItemId> {
+    fn const_item(&mut self, ident: &syn::Ident, ty: &syn::Type, value: Option<&syn::Expr>) -> Result<ItemId> {
         self.named(ident, |this, _| {
             let ty = this.ty(ty)?;
             Ok(ItemKind::Const(this.with_body(ty, |this| value.map(|value| this.expr(value)).transpose())))
@@ -193,10 +200,6 @@ impl Parser<'_> {
         ty: Option<&syn::Type>,
         bounds: &syn::punctuated::Punctuated<syn::TypeParamBound, syn::Token![+]>,
     ) -> Result<ItemId> {
-        let is_generic = generics.params.iter().any(|it| !matches!(it, syn::GenericParam::Lifetime(_)));
-        if self.owner.item.is_some() && is_generic {
-            return self.refuse(ident.span(), "an associated type can't be generic in a shader; make the trait generic");
-        }
         self.named(ident, |this, _| {
             this.generics(generics)?;
             Ok(ItemKind::Alias(ty.map(|ty| this.ty(ty)).transpose()?, this.bounds(bounds)?))
@@ -211,12 +214,7 @@ impl Parser<'_> {
             // `#[shader]` gives a struct this layout.
             let repr = Repr { c: repr.c || this.is_marked || this.scope.is_none(), ..repr };
             let variants = vec![this.variant(&item.ident, &item.fields)?];
-            Ok(ItemKind::Adt(Adt {
-                is_enum: false,
-                variants,
-                derives,
-                repr,
-            }))
+            Ok(ItemKind::Adt(Adt { is_enum: false, variants, derives, repr }))
         })
     }
 
@@ -238,12 +236,7 @@ impl Parser<'_> {
                 }
                 variants.push(variant);
             }
-            Ok(ItemKind::Adt(Adt {
-                is_enum: true,
-                variants,
-                derives,
-                repr,
-            }))
+            Ok(ItemKind::Adt(Adt { is_enum: true, variants, derives, repr }))
         })
     }
 

@@ -63,7 +63,8 @@ impl Parser<'_> {
             }
             "concat" | "stringify" | "file" | "module_path" | "env"
                 if let Some(scope) = self.scope
-                    && let Some(text) = self.map.standard_text(name, &self.input(mac), span, (scope, self.macros), self.calls) =>
+                    && let Some(text) =
+                        self.map.standard_text(name, &self.input(mac), span, (scope, self.macros), self.calls) =>
             {
                 literal(Literal::Str(text.into()))
             }
@@ -155,7 +156,8 @@ impl Parser<'_> {
 
     fn dbg(&mut self, mac: &syn::Macro, span: Span) -> Result<Expr> {
         let place = self.map.sources.locate(span);
-        let place = place.map_or(String::new(), |(file, line, column)| format!("[{}:{line}:{column}]", format::escape(file)));
+        let place =
+            place.map_or(String::new(), |(file, line, column)| format!("[{}:{line}:{column}]", format::escape(file)));
         let mut values = Vec::new();
         for argument in self.arguments(mac)? {
             let local = self.hidden_local();

@@ -120,7 +120,6 @@ impl<'a> Parser<'a> {
     fn refuse<T>(&self, span: proc_macro2::Span, message: impl std::fmt::Display) -> Result<T> {
         Err(Error::shader(self.span(span), message))
     }
-
 }
 
 fn name_of(ident: &syn::Ident) -> Name {

@@ -87,7 +87,8 @@ impl Parser<'_> {
             for constraint in constraints(written) {
                 let span = self.span(constraint.ident.span());
                 let segments = vec![Segment::plain(&name_of(&constraint.ident), span)];
-                let path = Path { base: Base::Type(ty.clone(), Some(bound.clone())), scope: self.scope, segments, span };
+                let path =
+                    Path { base: Base::Type(ty.clone(), Some(bound.clone())), scope: self.scope, segments, span };
                 self.add_bounds(TypeKind::Path(Rc::new(path)).at(span), &constraint.bounds)?;
             }
         }
@@ -146,7 +147,16 @@ impl Parser<'_> {
             T::Infer(it) => (TypeKind::Infer, it.underscore_token.span),
             T::ImplTrait(it) => (self.impl_trait(it)?, it.impl_token.span),
             T::FnPtr(it) => (foreign("a shader has no function pointers; take an `impl Fn` instead"), it.fn_token.span),
-            T::Ptr(it) => (foreign("a shader has no raw pointers; use a reference"), it.star_token.span),
+            T::Ptr(it) => {
+                let span = self.span(it.star_token.span);
+                let is_mutable = TypeKind::Number(matches!(it.mutability, syn::PointerMutability::Mut(_)).into());
+                let segment = Segment {
+                    arguments: vec![self.ty(&it.elem)?, is_mutable.at(span)],
+                    ..Segment::plain("RawPointer", span)
+                };
+                let path = Path { base: Base::Name(Root::Here), scope: None, segments: vec![segment], span };
+                (TypeKind::Path(Rc::new(path)), it.star_token.span)
+            }
             T::TraitObject(it) => {
                 let span = it.dyn_token.as_ref().map_or(proc_macro2::Span::call_site(), |token| token.span);
                 (foreign("a shader has no `dyn`; use an enum, or a generic with `impl Trait`"), span)
@@ -274,7 +284,7 @@ impl Parser<'_> {
                 syn::GenericArgument::Lifetime(_) | syn::GenericArgument::Constraint(_) => {}
                 syn::GenericArgument::AssocType(it) => segment.bindings.push((name_of(&it.ident), self.ty(&it.ty)?)),
                 // Such a marker only chooses a variance, which is rustc's concern.
-                syn::GenericArgument::Type(syn::Type::FnPtr(_) | syn::Type::Ptr(_)) if ident == "PhantomData" => {
+                syn::GenericArgument::Type(syn::Type::FnPtr(_)) if ident == "PhantomData" => {
                     segment.arguments.push(TypeKind::Tuple(Vec::new()).at(span));
                 }
                 _ => segment.arguments.push(self.generic_argument(argument)?),

@@ -5,6 +5,7 @@ pub mod helpers;
 mod leave;
 mod prune;
 pub mod quads;
+pub mod size;
 pub mod specialize;
 pub mod uniformity;
 pub mod unwinding;
@@ -12,9 +13,9 @@ pub mod unwinding;
 use crate::diagnostic::{Error, Result, Span};
 use crate::infer::Session;
 use crate::infer::ty::Args;
-use crate::ir::{Module, Op, Value, verify};
-use crate::lower::Lowering;
+use crate::ir::{Module, Op, verify};
 use crate::parse::ast::ItemId;
+use crate::scalar::Scalar;
 
 /// Whether a module keeps its panics and prints.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -42,10 +43,12 @@ pub fn verified(module: Module) -> Result<Module> {
 /// The value of an integer constant that has no generics.
 pub fn evaluate_integer(session: &mut Session, id: ItemId) -> Result<i128> {
     let span = session.program.item(id).span;
-    let mut lowering = Lowering::new(session, false);
-    let function = lowering.item(id, Args::default());
-    match specialize::Specializer::new(&mut lowering, specialize::Bounds::Skip, span).scalar_constant(function)? {
-        Some(Value::Const(scalar, bits)) if !scalar.is_float() => Ok(scalar.value_of(bits)),
-        _ => Err(Error::rust(span, "expected an integer constant")),
-    }
+    let body = session.body(id, &Args::default())?;
+    let is_signed = body.table.resolve(&body.main.result).scalar().is_some_and(Scalar::is_signed);
+    size::with_fitting_size(session, false, |cx| {
+        let function = cx.item(id, Args::default());
+        let value =
+            specialize::Specializer::new(cx, specialize::Bounds::Skip, span).integer_constant(function, is_signed)?;
+        value.ok_or_else(|| Error::rust(span, "expected an integer constant"))
+    })
 }

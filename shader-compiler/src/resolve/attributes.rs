@@ -29,6 +29,8 @@ impl Program {
         // A derive's helper, such as `#[serde]`, has one word, and that is no macro's name.
         let may_be_helper = matches!(def.kind, DefKind::Struct | DefKind::Enum) && attribute.path.len() == 1;
         let path = SimplePath { root: Root::Here, segments: attribute.path.clone() };
-        !may_be_helper || def.attribute("derive").is_none() || self.map.resolve(def.scope, &path, Namespace::Macro).is_some()
+        !may_be_helper
+            || def.attribute("derive").is_none()
+            || self.map.resolve(def.scope, &path, Namespace::Macro).is_some()
     }
 }

@@ -8,10 +8,16 @@ use crate::parse::ast::*;
 
 impl Program {
     /// The `impl`s of a trait that may be for a type: the user's that pass the test, and then the library's.
-    pub fn trait_impls(&mut self, trait_: ItemId, test: impl Fn(Subject) -> bool, type_name: &str) -> Result<Vec<ItemId>> {
+    pub fn trait_impls(
+        &mut self,
+        trait_: ItemId,
+        test: impl Fn(Subject) -> bool,
+        type_name: &str,
+    ) -> Result<Vec<ItemId>> {
         self.map.index_impls(Map::OWN);
         let Some(named) = self.on_map(trait_) else { return Ok(Vec::new()) };
-        let mut impls = self.map.impls(Some(named), test).into_iter().map(|id| self.parsed_def(id)).collect::<Result<Vec<_>>>()?;
+        let mut impls =
+            self.map.impls(Some(named), test).into_iter().map(|id| self.parsed_def(id)).collect::<Result<Vec<_>>>()?;
         if let ItemRef::Library(_) = named {
             impls.extend(self.library_impls(&self.item(trait_).name, type_name)?);
         }

@@ -28,7 +28,8 @@ impl Program {
             && def.attribute("shader").is_some_and(|it| it.tokens[0].span.context == Context::ROOT)
             && !self.map.is_in_marked_module(def.scope);
         let value = def.tokens.iter().position(|token| token.is_punct('=')).map_or(&[][..], |at| &def.tokens[at..]);
-        let is_spliced = is_published && item.function().is_some_and(|it| holds_numbers(&it.result)) && self.calls(value, def.scope);
+        let is_spliced =
+            is_published && item.function().is_some_and(|it| holds_numbers(&it.result)) && self.calls(value, def.scope);
         let splice = is_spliced.then(|| {
             let mut hasher = DefaultHasher::new();
             (self.map.module_path(def.scope), def.span.at, text_of(&def.tokens)).hash(&mut hasher);
@@ -65,6 +66,6 @@ fn holds_numbers(ty: &Type) -> bool {
     }
     let TypeKind::Path(path) = lane else { return false };
     let scalar = path.segments.last().and_then(|last| Scalar::named(&last.name));
-    let scalar = scalar.filter(|it| it.machine() == *it && *it != Scalar::Bool);
+    let scalar = scalar.filter(|it| it.machine() == *it && (8..=64).contains(&it.bits()));
     scalar.is_some_and(|it| matches!(ty.kind, TypeKind::Array(..)) || it.is_float() || it.bits() == 64)
 }

@@ -31,6 +31,8 @@ struct Lexer {
     line: u32,
     /// What to take from an offset in this line to get its column.
     line_start: usize,
+    /// Whether it is in a macro's arguments or rules, where a doc comment counts as an attribute.
+    is_in_macro: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -40,11 +42,13 @@ enum Lexeme {
     Punct(u8),
     Open(u8),
     Close,
+    /// A doc comment, and whether it is an inner one.
+    Doc(bool),
     End,
 }
 
 pub fn lex(text: &Rc<str>, file: FileId) -> Tokens {
-    Lexer { text: text.clone(), file, at: 0, line: 1, line_start: 0 }.tokens().0
+    Lexer { text: text.clone(), file, at: 0, line: 1, line_start: 0, is_in_macro: false }.tokens().0
 }
 
 impl Unlexed {
@@ -82,7 +86,24 @@ impl Lexer {
         loop {
             let (lexeme, start, at) = self.next(text.as_bytes());
             let (span, own) = (Span { file: self.file, at, context: Context::ROOT }, &text[start..self.at]);
+            let was_in_macro = self.is_in_macro;
+            if let Lexeme::Open(_) = lexeme {
+                self.is_in_macro |=
+                    tokens.iter().rev().take(2).any(|it: &Token| matches!(it.kind, TokenKind::Punct('!', false)));
+            }
             let kind = match lexeme {
+                Lexeme::Doc(is_inner) => {
+                    let token = |kind| Token { kind, span };
+                    tokens.extend(
+                        ['#', '!'][..1 + usize::from(is_inner)].iter().map(|it| token(TokenKind::Punct(*it, false))),
+                    );
+                    let inside = [
+                        TokenKind::Ident("doc".into()),
+                        TokenKind::Punct('=', false),
+                        TokenKind::Literal("\"\"".into()),
+                    ];
+                    Token::group(Delimiter::Bracket, inside.map(token), span, at).kind
+                }
                 Lexeme::Close | Lexeme::End => return (tokens.into(), at),
                 Lexeme::Word if own.is_ascii() => TokenKind::Ident(own.into()),
                 Lexeme::Word => TokenKind::Ident(own.nfc().collect::<String>().into()),
@@ -100,6 +121,7 @@ impl Lexer {
                     Token::group(delimiter, inside, span, end).kind
                 }
             };
+            self.is_in_macro = was_in_macro;
             tokens.push(Token { kind, span });
         }
     }
@@ -136,8 +158,11 @@ impl Lexer {
 
     /// Moves past the next lexeme. Also returns its offset and its position.
     fn next(&mut self, bytes: &[u8]) -> (Lexeme, usize, Position) {
-        self.skip_blanks(bytes);
+        let doc = self.skip_blanks(bytes);
         let (start, at) = (self.at, Position { line: self.line, column: (self.at - self.line_start) as u32 });
+        if let Some(doc) = doc {
+            return (doc, start, at);
+        }
         if start == bytes.len() {
             return (Lexeme::End, start, at);
         }
@@ -158,23 +183,31 @@ impl Lexer {
         (lexeme, start, at)
     }
 
-    fn skip_blanks(&mut self, bytes: &[u8]) {
+    /// It stops after a doc comment that counts.
+    fn skip_blanks(&mut self, bytes: &[u8]) -> Option<Lexeme> {
         while self.at < bytes.len() {
             match bytes[self.at] {
                 b' ' | b'\t' | b'\r' | 0x0B | 0x0C => self.at += 1,
                 b'\n' => self.step(bytes),
-                b'/' if byte_at(bytes, self.at + 1) == b'/' => {
-                    while self.at < bytes.len() && bytes[self.at] != b'\n' {
+                b'/' if let kind @ (b'/' | b'*') = byte_at(bytes, self.at + 1) => {
+                    let (third, fourth) = (byte_at(bytes, self.at + 2), byte_at(bytes, self.at + 3));
+                    if kind == b'*' {
+                        self.skip_comment(bytes);
+                    }
+                    while kind == b'/' && self.at < bytes.len() && bytes[self.at] != b'\n' {
                         self.at += 1;
                     }
+                    if self.is_in_macro && (third == b'!' || third == kind && fourth != kind && fourth != b'/') {
+                        return Some(Lexeme::Doc(third == b'!'));
+                    }
                 }
-                b'/' if byte_at(bytes, self.at + 1) == b'*' => self.skip_comment(bytes),
                 0x80.. if let Some(blank) = self.text[self.at..].chars().next().filter(|it| is_wide_blank(*it)) => {
                     (0..blank.len_utf8()).for_each(|_| self.step(bytes));
                 }
-                _ => return,
+                _ => break,
             }
         }
+        None
     }
 
     fn skip_comment(&mut self, bytes: &[u8]) {

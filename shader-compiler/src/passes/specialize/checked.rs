@@ -14,9 +14,9 @@ use crate::{MessageKind, Profile};
 impl Specializer<'_, '_> {
     fn add_message(&mut self, format: Rc<Format>, arguments: Rc<[Printed]>, parameter: Option<u32>) -> Result<u32> {
         if self.is_evaluating {
-            // rustc evaluates the same constant, and only its `usize` is wider.
-            let message = format!("this constant panics in a shader, where `usize` has 32 bits: {}", format.text);
-            return Err(Error::rust(self.span, message));
+            // rustc evaluates the same constant, and only its `usize` can be wider.
+            self.cx.sizes.differs = true;
+            return Err(Error::rust(self.span, format!("this constant panics: {}", format.text)));
         }
         if self.mode == Mode::Writing {
             self.module.messages.push(Message {
@@ -49,7 +49,6 @@ impl Specializer<'_, '_> {
         self.check(holds, text, &[], None)
     }
 
-    /// That of the crate whose code is running, or has called the library.
     pub(super) fn profile(&self) -> Profile {
         self.cx.session.program.map.profile
     }

@@ -185,7 +185,7 @@ impl Specializer<'_, '_> {
         matches!(ty, Type::Array(..)) && ty.leaves() > MAX_SELECTED && !ty.has_pointer()
     }
 
-    fn is_constant(&self, val: &Val) -> bool {
+    pub(super) fn is_constant(&self, val: &Val) -> bool {
         match val {
             Val::Leaf(value) => self.module.is_constant(*value),
             Val::Parts(parts) => parts.iter().all(|part| self.is_constant(part)),

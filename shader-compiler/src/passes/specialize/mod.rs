@@ -15,6 +15,7 @@ mod loops;
 mod memory;
 mod merge;
 mod outline;
+mod size;
 mod step;
 mod trace;
 mod trips;
@@ -203,6 +204,7 @@ impl<'l, 's> Specializer<'l, 's> {
                     let value = self.constant(*constant)?;
                     paths.iter_mut().for_each(|path| path.stack.push(value.clone()));
                 }
+                Code::Size(note) => paths.iter().for_each(|path| self.size_note(*note, path)),
                 Code::Declare(slot, ty) => self.declare(slot.0, height - 1, ty),
                 Code::Discard => {
                     let path = self.merge(std::mem::take(&mut paths));
@@ -277,6 +279,19 @@ impl<'l, 's> Specializer<'l, 's> {
         let span = self.span;
         let function = self.cx.function(id)?;
         self.check_limits()?;
+        // Recursion that starts from constants is run out, as a constant's is.
+        if !self.is_evaluating
+            && self.outlining.recursive.contains(&id)
+            && let [only] = &paths[..]
+            && only.stack[only.stack.len() - count..].iter().all(|argument| self.is_constant(argument))
+        {
+            let mut path = only.clone();
+            let arguments = path.stack.split_off(path.stack.len() - count);
+            if let Some(value) = self.evaluate(id, arguments)? {
+                path.stack.push(value);
+                return Ok(vec![path]);
+            }
+        }
         let is_too_deep = self.calls.len() == MAX_CALL_DEPTH;
         // A constant's recursion ends by itself, and so does the library's, by its constants.
         if is_too_deep || !self.is_evaluating && !function.span.is_library() && self.calls.contains(&id) {
@@ -328,25 +343,38 @@ impl<'l, 's> Specializer<'l, 's> {
         if self.calls.contains(&id) {
             return Err(Error::rust(self.span, "this constant depends on itself"));
         }
-        let (root, span) = (self.add_node(None), self.span);
-        let outer = (std::mem::take(&mut self.variables), std::mem::replace(&mut self.is_evaluating, true), self.node);
-        let mut paths = self.call(id, 0, &Code::Pop, vec![Path { node: root, stack: Vec::new() }])?;
-        (self.variables, self.is_evaluating, self.node) = outer;
-        let value = match &mut paths[..] {
-            [only] if only.node == root && self.nodes[root.index()].insts.is_empty() => only.pop(),
-            _ => {
-                return Err(Error::shader(
-                    span,
-                    "a shader can't evaluate this constant; compute it with `let`, or pass it in",
-                ));
-            }
-        };
+        let (span, message) =
+            (self.span, "a shader can't evaluate this constant; compute it with `let`, or pass it in");
+        let value = self.evaluate(id, Vec::new())?.ok_or_else(|| Error::shader(span, message))?;
         self.constants.insert(id, value.clone());
         Ok(value)
     }
 
-    pub fn scalar_constant(&mut self, id: FunctionId) -> Result<Option<Value>> {
-        Ok(if let Val::Leaf(value) = self.constant(id)? { Some(value) } else { None })
+    /// Runs a function to its end. Returns `None` if that takes an instruction.
+    fn evaluate(&mut self, id: FunctionId, stack: Vec<Val>) -> Result<Option<Val>> {
+        let root = self.add_node(None);
+        let outer = (std::mem::take(&mut self.variables), std::mem::replace(&mut self.is_evaluating, true), self.node);
+        let mut paths = self.call(id, stack.len(), &Code::Pop, vec![Path { node: root, stack }])?;
+        (self.variables, self.is_evaluating, self.node) = outer;
+        Ok(match &mut paths[..] {
+            [only] if only.node == root && self.nodes[root.index()].insts.is_empty() => Some(only.pop()),
+            _ => None,
+        })
+    }
+
+    /// The value of an integer constant of the given type.
+    pub fn integer_constant(&mut self, id: FunctionId, is_signed: bool) -> Result<Option<i128>> {
+        let value = self.constant(id)?;
+        self.cx.sizes.follow(&self.module);
+        Ok(match &value {
+            Val::Leaf(Value::Const(scalar, bits)) if !scalar.is_float() => Some(scalar.value_of(*bits)),
+            Val::Parts(halves)
+                if let [Val::Leaf(Value::Const(half, low)), Val::Leaf(Value::Const(_, high))] = &halves[..] =>
+            {
+                Some(half.with_sign(is_signed).value_of(*high) << half.bits() | i128::from(*low))
+            }
+            _ => None,
+        })
     }
 }
 

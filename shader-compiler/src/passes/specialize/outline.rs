@@ -1,7 +1,7 @@
 //! Keeps a large function that is called from several places as a function, so that a module grows linearly with its
 //! source. Drivers inline it again. A reference is passed as the value behind it, and a `&mut` gets that back.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::graph::End;
 use super::trace::Trace;
@@ -23,6 +23,9 @@ pub(super) struct Outlining {
     call_counts: FxHashMap<FunctionId, u32>,
     /// The index of each function in the module, or `None` if it has to be inlined after all.
     written: FxHashMap<FunctionId, Option<u32>>,
+    /// The functions being surveyed, each called by the one before, and those that were found to lead to themselves.
+    surveying: Vec<FunctionId>,
+    pub recursive: FxHashSet<FunctionId>,
     /// Where the last `discard` was.
     pub discard: Option<Span>,
 }
@@ -31,6 +34,8 @@ impl Specializer<'_, '_> {
     /// Lowers all of the user's functions that this one leads to, and counts their calls.
     pub(super) fn survey(&mut self, id: FunctionId, depth: usize) -> u64 {
         if let Some(weight) = self.outlining.weights.get(&id) {
+            let cycle = self.outlining.surveying.iter().skip_while(|caller| **caller != id);
+            self.outlining.recursive.extend(cycle);
             return *weight;
         }
         if self.cx.users_item(id).is_none() || depth == super::MAX_CALL_DEPTH {
@@ -40,10 +45,12 @@ impl Specializer<'_, '_> {
         // The error is raised, with its calls, if the function is reached.
         let Ok(function) = self.cx.function(id) else { return 0 };
         let mut weight = function.size;
+        self.outlining.surveying.push(id);
         for callee in &function.callees {
             *self.outlining.call_counts.entry(*callee).or_default() += 1;
             weight = weight.saturating_add(self.survey(*callee, depth + 1));
         }
+        self.outlining.surveying.pop();
         self.outlining.weights.insert(id, weight);
         weight
     }

@@ -1,0 +1,85 @@
+//! Marks where a `usize` of 32 bits may give another answer than the host's. `passes::size` has the whole scheme.
+
+use super::code::{Code, SizeNote};
+use super::{Builder, SizeWidth};
+use crate::infer::ty::Ty;
+use crate::ir::Arith;
+use crate::parse::ast::{BinaryOp, Item, ItemKind};
+use crate::scalar::Scalar;
+
+/// The members whose results are the host's, but for the bits that are cut off.
+const CUT: &str = "MAX MIN max_value min_value wrapping_add wrapping_sub wrapping_neg wrapping_add_signed \
+    wrapping_sub_signed overflowing_sub saturating_add cast_signed cast_unsigned";
+
+/// The members that give the host's answer whenever their operands are the host's.
+const EXACT: &str = "abs abs_diff checked_div checked_ilog2 checked_ilog10 checked_ilog checked_rem checked_div_euclid \
+    checked_rem_euclid count_ones div_ceil div_euclid ilog ilog10 ilog2 is_multiple_of is_power_of_two isqrt midpoint \
+    next_multiple_of next_power_of_two checked_next_power_of_two checked_next_multiple_of pow rem_euclid trailing_ones \
+    unsigned_abs wrapping_div wrapping_rem";
+
+/// The members for which a cut operand does no harm.
+const HARMLESS: &str = "checked_add checked_sub checked_add_signed checked_sub_signed saturating_sub \
+    saturating_add_signed saturating_sub_signed strict_add strict_sub unchecked_add unchecked_sub signum is_negative \
+    is_positive";
+
+impl Builder<'_, '_> {
+    fn note(&mut self, ty: &Ty, note: SizeNote) {
+        let is_users = !self.cx.session.program.item(self.body.item).span.is_library();
+        if is_users && self.cx.size_width == SizeWidth::Narrow && ty.scalar().is_some_and(Scalar::is_size) {
+            self.push(Code::Size(note));
+        }
+    }
+
+    /// Before an operator, whose operands are on top.
+    pub(super) fn note_operator(&mut self, op: BinaryOp, left: &Ty) {
+        match op {
+            BinaryOp::Mul => self.note(left, SizeNote::Grows(Arith::Mul)),
+            BinaryOp::Shl => self.note(left, SizeNote::Grows(Arith::Shl)),
+            BinaryOp::Shr => {
+                [SizeNote::Grows(Arith::Shr), SizeNote::Whole(2)].into_iter().for_each(|it| self.note(left, it))
+            }
+            BinaryOp::Div | BinaryOp::Rem => self.note(left, SizeNote::Whole(2)),
+            _ => {}
+        }
+    }
+
+    /// Before a cast, whose operand is on top.
+    pub(super) fn note_cast(&mut self, from: Scalar, to: Scalar) {
+        if from.is_int() && from.bits() > 32 {
+            self.note(&Ty::Scalar(to), SizeNote::MustFit(to.machine()));
+        }
+        if to.bits() > 32 || to.is_float() {
+            self.note(&Ty::Scalar(from), SizeNote::Whole(1));
+        }
+    }
+
+    /// After a cast.
+    pub(super) fn note_converted(&mut self, from: Scalar, to: Scalar) {
+        if to == Scalar::Usize && (from.is_signed() || from.is_float()) {
+            self.note(&Ty::USIZE, SizeNote::Cut);
+        }
+    }
+
+    pub(super) fn note_cut(&mut self, ty: &Ty) {
+        self.note(ty, SizeNote::Cut);
+    }
+
+    /// Before a use of an integer's inherent member, whose `count` arguments are on top. Returns whether its result
+    /// is cut.
+    pub(super) fn note_member(&mut self, member: &Item, args: &[Ty], count: usize) -> bool {
+        let parent = member.parent.map(|id| self.cx.session.program.item(id));
+        let is_of_integers = parent.is_some_and(|it| {
+            matches!(&it.kind, ItemKind::Impl { trait_: None, self_ty } if it.span.is_library() && self_ty.is_parameter())
+        });
+        let (true, [ty, ..]) = (is_of_integers, args) else { return false };
+        let is_among = |names: &str| names.split(' ').any(|name| *name == *member.name);
+        if is_among(EXACT) {
+            self.note(ty, SizeNote::Whole(count as u32));
+        } else if &*member.name == "trailing_zeros" {
+            self.note(ty, SizeNote::MustNotBeZero);
+        } else if !is_among(CUT) && !is_among(HARMLESS) {
+            self.note(ty, SizeNote::Differs);
+        }
+        is_among(CUT)
+    }
+}

@@ -1,0 +1,129 @@
+//! Decides whether a shader can have a `usize` of 32 bits.
+//!
+//! Index arithmetic gives the host's answer in 32 bits, or else overflows. So a shader is first compiled that way,
+//! with notes at the operations that depend on the width. Some settle the question at once, as `leading_zeros` does,
+//! or a cast from a `u64` that may not fit. Others give a *cut* value, which lacks its upper bits: a negative number
+//! cast to `usize`, or a wrapping difference. That is harmless as an index, and through `+` or `&`, but not where it
+//! is divided, shifted right or widened. If any of this happens, the shader is compiled again with the host's width.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::diagnostic::Result;
+use crate::infer::Session;
+use crate::ir::*;
+use crate::lower::{Lowering, SizeWidth};
+
+/// What the notes have shown.
+#[derive(Default)]
+pub struct SizeFindings {
+    pub differs: bool,
+    pub cut: FxHashSet<Value>,
+    /// The operands that must have all their bits.
+    pub whole: Vec<Value>,
+}
+
+/// Runs `compile` with a narrow `usize`, and again if that may have given another answer than the host's.
+pub fn with_fitting_size<T, E>(
+    session: &mut Session,
+    fast_floats: bool,
+    compile: impl Fn(&mut Lowering) -> Result<T, E>,
+) -> Result<T, E> {
+    let mut cx = Lowering::new(session, fast_floats, SizeWidth::Narrow);
+    let narrow = compile(&mut cx);
+    if cx.sizes.differs && cx.session.program.map.pointer_bytes() == 8 {
+        return compile(&mut Lowering::new(session, fast_floats, SizeWidth::Host));
+    }
+    narrow
+}
+
+impl SizeFindings {
+    /// Follows the cut values through a module, to see whether any reaches an operand that must be whole.
+    pub fn follow(&mut self, module: &Module) {
+        let (cut, whole) = (std::mem::take(&mut self.cut), std::mem::take(&mut self.whole));
+        if cut.is_empty() || whole.is_empty() {
+            return;
+        }
+        // Arithmetic on a cut constant is folded, and leaves no trace but a large result.
+        let is_large = |value: &Value| value.bits().is_some_and(|bits| bits >= i32::MAX as u64);
+        self.differs |= cut.iter().any(is_large) && whole.iter().any(is_large);
+        let mut flow = Flow {
+            module,
+            cut,
+            memories: FxHashSet::default(),
+            labels: FxHashMap::default(),
+            returns: FxHashSet::default(),
+        };
+        let mut known = 0;
+        while known < flow.count() {
+            known = flow.count();
+            module.functions.iter().for_each(|function| flow.block(&function.body));
+        }
+        self.differs |= whole.iter().any(|value| flow.cut.contains(value));
+    }
+}
+
+struct Flow<'m> {
+    module: &'m Module,
+    cut: FxHashSet<Value>,
+    memories: FxHashSet<MemoryId>,
+    labels: FxHashMap<Label, &'m [Var]>,
+    /// The labels of the functions that return a cut value.
+    returns: FxHashSet<Label>,
+}
+
+impl<'m> Flow<'m> {
+    fn count(&self) -> usize {
+        self.cut.len() + self.memories.len() + self.returns.len()
+    }
+
+    fn pass(&mut self, args: &[Value], vars: &[Var]) {
+        for (arg, var) in args.iter().zip(vars) {
+            self.cut.extend(self.cut.contains(arg).then_some(Value::Var(*var)));
+        }
+    }
+
+    fn block(&mut self, block: &'m Block) {
+        for stmt in &block.stmts {
+            match stmt {
+                Stmt::Inst(inst) => self.inst(inst),
+                Stmt::If { body, .. } => self.block(body),
+                Stmt::Scope { label, results, body } => {
+                    self.labels.insert(*label, results);
+                    self.block(body);
+                }
+            }
+        }
+        match &block.exit {
+            Exit::Jump(label, args) if let Some(vars) = self.labels.get(label) => self.pass(args, vars),
+            Exit::Jump(label, args) => {
+                self.returns.extend(args.iter().any(|it| self.cut.contains(it)).then_some(*label))
+            }
+            Exit::Loop(a_loop) => {
+                self.labels.insert(a_loop.label, &a_loop.params);
+                self.pass(&a_loop.initial, &a_loop.params);
+                self.block(&a_loop.body);
+            }
+            Exit::Discard => {}
+        }
+    }
+
+    fn inst(&mut self, inst: &Inst) {
+        let is_cut = |value: &Value| self.cut.contains(value);
+        let result_is_cut = match &inst.op {
+            Op::Store(access) => {
+                return self.memories.extend(inst.args.last().is_some_and(is_cut).then_some(access.memory));
+            }
+            Op::Load(access) => self.memories.contains(&access.memory),
+            Op::Call(index, _) => {
+                let callee = &self.module.functions[*index as usize];
+                self.pass(&inst.args, &callee.params);
+                self.returns.contains(&callee.label)
+            }
+            // One whole operand keeps the result within 32 bits.
+            Op::Arith(Arith::And) | Op::Math(Math::Min) => inst.args.iter().all(is_cut),
+            _ => inst.args.iter().any(is_cut),
+        };
+        let may_be_size = |var: &Var| self.module.type_of(Value::Var(*var)).lane().bits() == 32;
+        self.cut.extend(inst.result.filter(|var| result_is_cut && may_be_size(var)).map(Value::Var));
+    }
+}

@@ -1,0 +1,1 @@
+const REACH: i32 = 9;

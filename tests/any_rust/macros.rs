@@ -1,0 +1,139 @@
+//! `macro_rules!`, in every place where one can be called.
+
+macro_rules! stir {
+    ($state:ident <- $($word:expr),+ $(,)?) => { $($state = ($state ^ $word).wrapping_mul(0x0100_0193);)+ };
+}
+
+macro_rules! sum_of {
+    () => { 0 };
+    ($first:expr $(, $rest:expr)*) => { $first * 2 + sum_of!($($rest),*) };
+}
+
+macro_rules! pair {
+    ($part:ty) => {
+        ($part, [$part; 2])
+    };
+}
+
+macro_rules! getters {
+    ($ty:ident { $($(#[$attribute:meta])* $field:ident: $kind:ty = $value:expr),* }) => {
+        struct $ty { $($(#[$attribute])* $field: $kind),* }
+        impl $ty {
+            const NEW: Self = Self { $($(#[$attribute])* $field: $value),* };
+            $($(#[$attribute])* fn $field(&self) -> $kind { self.$field + $crate::macros::BIAS })*
+        }
+    };
+}
+
+const BIAS: u32 = 5;
+
+getters!(Settings {
+    low: u32 = 1,
+    #[cfg(any())]
+    gone: u32 = 2,
+    high: u32 = 1 + 2
+});
+
+macro_rules! documented {
+    (#[doc = $text:literal] $value:expr) => {
+        10 * $value
+    };
+    ($value:expr) => {
+        $value
+    };
+}
+
+fn a_doc_comment_is_an_attribute(n: u32) -> u32 {
+    documented!(
+        /// It counts.
+        n % 7
+    ) + documented!(/* It doesn't. */ n % 5)
+}
+
+fn statements_and_expressions(n: u32) -> u32 {
+    let mut state = 1u32;
+    stir!(state <- n, n >> 7 | 1, state & 3,);
+    state ^ sum_of!(n % 7 + 1, 3 - n % 2, 4)
+}
+
+fn types_patterns_and_items(n: u32) -> u32 {
+    macro_rules! tiny {
+        () => {
+            0..=3 | 7
+        };
+    }
+    let both: pair!(u32) = (n, [Settings::NEW.low(), Settings::NEW.high()]);
+    both.1[(both.0 % 2) as usize] + if matches!(n % 9, tiny!()) { 100 } else { 0 }
+}
+
+fn variables_are_hygienic(n: u32) -> u32 {
+    let x = n % 100;
+    macro_rules! outer_x {
+        () => {
+            x
+        };
+    }
+    macro_rules! with_own_x {
+        ($body:expr) => {{
+            let x = 1000;
+            $body + x
+        }};
+    }
+    macro_rules! declare {
+        ($name:ident) => {
+            let x = 3;
+            let $name = x * 2;
+        };
+    }
+    let x = x * 7;
+    declare!(y);
+    with_own_x!(x + outer_x!()) + y + x
+}
+
+fn labels_are_hygienic(n: u32) -> u32 {
+    macro_rules! thrice {
+        ($body:block) => {
+            'a: for round in 0..9 {
+                if round == 3 {
+                    break 'a;
+                }
+                $body
+            }
+        };
+    }
+    let mut count = 0;
+    'a: for _ in 0..4 {
+        thrice!({
+            count += 1;
+            if count > n % 20 {
+                break 'a;
+            }
+        });
+        count += 2;
+    }
+    count
+}
+
+fn a_later_macro_hides_an_earlier_one(n: u32) -> u32 {
+    macro_rules! debug_assert {
+        ($value:expr) => {
+            $value / 2
+        };
+    }
+    let first = debug_assert!(n);
+    macro_rules! debug_assert {
+        ($value:expr) => {
+            $value / 5
+        };
+    }
+    first ^ debug_assert!(n) ^ line!() ^ column!()
+}
+
+cases!(
+    a_doc_comment_is_an_attribute,
+    statements_and_expressions,
+    types_patterns_and_items,
+    variables_are_hygienic,
+    labels_are_hygienic,
+    a_later_macro_hides_an_earlier_one,
+);
