@@ -96,6 +96,7 @@ fn slice_from<R, S>(start: R, len: usize) -> S;
 fn element_after<R>(start: R, by: usize) -> R;
 fn array_from<R, A>(start: R) -> A;
 fn same_value<A, B>(a: A) -> B;
+fn text_bytes(text: str) -> &[u8];
 fn discriminant_of<T>(value: &T) -> i32;
 
 // Atomics, on integers. `order` is an `Ordering`.

@@ -14,7 +14,7 @@ fn from_libm(n: u32) -> u32 {
 
 fn from_the_num_crates(n: u32) -> u32 {
     fn orbit<T: num_traits::Num + Copy>(c: num_complex::Complex<T>) -> T {
-        (c * c + c.conj()).norm_sqr()
+        (c * c + c).norm_sqr()
     }
     let (re, im) = ((n % 9) as i32 - 4, (n / 9 % 9) as i32 - 4);
     let float = orbit(num_complex::Complex::new(re as f32, im as f32) * 0.5);
@@ -42,7 +42,7 @@ bitflags::bitflags! {
 
 fn from_bitflags(n: u32) -> u32 {
     let access = Access::from_bits_truncate(n) - Access::RUN;
-    (!access).bits() + access.contains(Access::BOTH) as u32 * 100 + Access::from_bits(n).is_some() as u32 * 1000
+    (!access).bits() + access.iter().count() as u32 * 10_000 + access.contains(Access::BOTH) as u32 * 100 + Access::from_bits(n).is_some() as u32 * 1000
 }
 
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]

@@ -37,6 +37,6 @@ fn spread(n: u32) -> u64 {
 
 /// A hash of the numbers and their order.
 fn digest<const N: usize>(numbers: [u64; N]) -> u32 {
-    let step = |hash: u64, number| (hash.rotate_left(23) ^ number).wrapping_mul(0x2545_F491_4F6C_DD1D);
+    let step = |hash: u64, number: u64| (hash.rotate_left(23) ^ number).wrapping_mul(0x2545_F491_4F6C_DD1D);
     (numbers.into_iter().fold(1, step) >> 32) as u32
 }

@@ -112,6 +112,9 @@ impl Hash for isize {
 impl Hash for bool {
     fn hash<H: Hasher>(&self, state: &mut H) { state.write_u8(*self as u8) }
 }
+impl Hash for str {
+    fn hash<H: Hasher>(&self, state: &mut H) { state.write(self.as_bytes()); state.write_u8(0xFF) }
+}
 impl Hash for char {
     fn hash<H: Hasher>(&self, state: &mut H) { state.write_u32(*self as u32) }
 }

@@ -8,10 +8,14 @@ trait Number {}
 trait Primitive {}
 
 impl str {
-    fn len(&self) -> usize { compile_error!("a shader's strings are only for messages; write a byte string, as in `b\"text\"`") }
-    fn bytes(&self) -> usize { compile_error!("a shader's strings are only for messages; write a byte string, as in `b\"text\"`") }
-    fn as_bytes(&self) -> &[u8] { compile_error!("a shader's strings are only for messages; write a byte string, as in `b\"text\"`") }
-    fn chars(&self) -> usize { compile_error!("a shader's strings are only for messages; write an array of `char`") }
+    fn as_bytes(&self) -> &[u8] { text_bytes(*self) }
+    fn len(&self) -> usize { self.as_bytes().len() }
+    fn is_empty(&self) -> bool { self.len() == 0 }
+    fn bytes(&self) -> impl Iterator<Item = u8> + DoubleEndedIterator + ExactSizeIterator { self.as_bytes().iter().copied() }
+    fn chars(&self) -> usize { compile_error!("a shader can't decode a string; use `bytes`, or write an array of `char`") }
+}
+impl AsRef<[u8]> for str {
+    fn as_ref(&self) -> &[u8] { self.as_bytes() }
 }
 
 // module: core::marker

@@ -111,9 +111,11 @@ impl Infer<'_> {
         let (name, derives) =
             (self.session.program.item(trait_).name.clone(), item.adt().map_or(&[][..], |it| &it.derives));
         if item.span.is_library() {
-            let is_like_a_tuple =
-                matches!(&*item.name, "Option" | "Result") && matches!(&*name, "Copy" | "Eq" | "Debug");
-            return if is_like_a_tuple { self.of_arguments(trait_, ty, span) } else { Ok(Verdict::Doubtful) };
+            return match (&*item.name, &*name) {
+                ("Option" | "Result", "Copy" | "Eq" | "Debug") => self.of_arguments(trait_, ty, span),
+                ("Option" | "Result", _) => Ok(Verdict::Fails),
+                _ => Ok(Verdict::Doubtful),
+            };
         }
         if derives.contains(&name) {
             return self.of_arguments(trait_, ty, span);

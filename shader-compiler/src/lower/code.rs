@@ -83,6 +83,8 @@ pub enum Code {
     Index,
     /// `constant` → `pointer` that never dangles. The number is the site's own.
     Hold(u32, Type),
+    /// `str` → `slice`
+    TextBytes,
     /// `aggregate` → `part`
     Extract(u32),
     /// `parts…` → `aggregate`

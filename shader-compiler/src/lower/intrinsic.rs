@@ -136,6 +136,7 @@ impl Builder<'_, '_> {
             "slice_start" => Code::Extract(0),
             "slice_from" => self.as_index().map(|()| Code::Pack(2))?,
             "element_after" => self.as_index().map(|()| Code::Offset)?,
+            "text_bytes" => Code::TextBytes,
             "array_from" => Code::AsArray,
             "same_value" => return Ok(()),
             "discriminant_of" => return self.discriminant(&generics[0]),

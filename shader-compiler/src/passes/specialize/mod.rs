@@ -17,6 +17,7 @@ mod merge;
 mod outline;
 mod size;
 mod step;
+mod text;
 mod trace;
 mod trips;
 mod val;

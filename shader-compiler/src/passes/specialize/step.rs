@@ -151,6 +151,7 @@ impl Specializer<'_, '_> {
                 self.leaf(&Val::parts(lanes), ty)
             }
             (_, None) => return Ok(Val::Undefined),
+            (Code::TextBytes, Some([text])) => return Ok(self.text_bytes(*text)),
             (Code::Lanes, Some([vector])) => {
                 return Ok(Val::parts(self.lanes(*vector).into_iter().map(Val::Leaf).collect()));
             }
