@@ -11,7 +11,7 @@ use crate::input::{Importer, Marked};
 use crate::map::{Attribute, DefId, DefKind, Leaf, Map, leaves_of};
 use crate::resolve::Program;
 use crate::source::Token;
-use crate::{Blame, Compiled, Entry, MarkedId, Site, Stamps, check, entry, report};
+use crate::{AbsentMember, Blame, Compiled, Entry, MarkedId, Site, Stamps, check, entry, report};
 
 pub struct Driver {
     session: Session,
@@ -109,6 +109,19 @@ impl Driver {
                 if !compiled.diagnostics.contains(&diagnostic) {
                     compiled.diagnostics.push(diagnostic);
                 }
+            }
+            for assumed in std::mem::take(&mut self.session.unconfirmed) {
+                let message = format!(
+                    "this is an inherent `{0}` that a shader can't see; write `Trait::{0}(value)` for the trait's, or a \
+                     function that does its work",
+                    assumed.name
+                );
+                let otherwise = self.diagnostics(&Error::shader(assumed.span, message), id, &marked).pop();
+                compiled.absent_members.extend(otherwise.map(|otherwise| AbsentMember {
+                    ty: assumed.ty,
+                    name: assumed.name,
+                    otherwise,
+                }));
             }
             if matches!(self.map().def(id).kind, DefKind::Const | DefKind::Static) {
                 let program = &mut self.session.program;

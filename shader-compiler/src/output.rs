@@ -7,6 +7,8 @@ use crate::Diagnostic;
 pub struct Compiled {
     /// Its errors.
     pub diagnostics: Vec<Diagnostic>,
+    /// What the expansion must have rustc confirm.
+    pub absent_members: Vec<AbsentMember>,
     /// For a constant that rustc evaluates, the number under which the expansion must publish its bytes.
     pub splice: Option<u64>,
     /// The place that it was compiled for.
@@ -14,6 +16,17 @@ pub struct Compiled {
     /// Present if a macro writes the same tokens in several places. They can't be told apart until rustc has settled
     /// `module_path!()` and `line!()`, so each compiles the entry point of some place, and publishes it for that place.
     pub stamps: Option<Stamps>,
+}
+
+/// An inherent member that a type was taken to lack.
+#[derive(Debug)]
+pub struct AbsentMember {
+    /// The type, in which `rt` stands for the runtime.
+    pub ty: String,
+    /// The member.
+    pub name: String,
+    /// The error if the type has it.
+    pub otherwise: Diagnostic,
 }
 
 /// The places where a macro writes the same entry point.

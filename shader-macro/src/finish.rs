@@ -3,8 +3,8 @@
 //! It runs after the crate's other macros, so that the compiler knows the marked items that they write. That is
 //! because its name is defined only by the macro call that follows it, and rustc puts it aside until then.
 
-use proc_macro::{Delimiter, Literal, Span, TokenStream, TokenTree};
-use shader_compiler::{Blame, Diagnostic, Entry, Position, Site, Stamps};
+use proc_macro::{Delimiter, Ident, Literal, Span, TokenStream, TokenTree};
+use shader_compiler::{AbsentMember, Blame, Diagnostic, Entry, Position, Site, Stamps};
 
 use crate::compiler::{compiler, position, runtime_path};
 use crate::item::Item;
@@ -32,6 +32,12 @@ pub fn finish(input: TokenStream) -> Option<TokenStream> {
     let deferred = compiled.diagnostics.iter().find(|it| it.blame == Blame::Rust);
     for it in compiled.diagnostics.iter().filter(|it| it.blame == Blame::Shader).chain(deferred) {
         out.extend(diagnostic(it, it.at.and_then(|at| span_at(input.clone(), at)).unwrap_or(name_span)));
+    }
+    for absent in compiled.absent_members.iter().filter(|_| compiled.diagnostics.is_empty()) {
+        out.extend(confirmation(
+            absent,
+            absent.otherwise.at.and_then(|at| span_at(input.clone(), at)).unwrap_or(name_span),
+        ));
     }
     out.extend(compiled.splice.and_then(|id| published(id, &item)));
     let entries =
@@ -71,6 +77,27 @@ fn diagnostic(diagnostic: &Diagnostic, span: Span) -> TokenStream {
         #[used] static FAIL: fn() = fail::<()>;
     };"#;
     code_at(template, &[&string(&diagnostic.message)], span)
+}
+
+/// A path prefers an inherent item to a trait's, so this one names our constant only if the type has no such item. The
+/// module keeps every other trait out of scope.
+fn confirmation(absent: &AbsentMember, span: Span) -> TokenStream {
+    let template =
+        "#[allow(dead_code, deprecated, nonstandard_style, unreachable_pub, unstable_name_collisions)] const _: () = {
+        #[no_implicit_prelude] mod __probe {
+            pub struct Absent;
+            #[diagnostic::on_unimplemented(message = #2, label = \"a shader would call another\")]
+            trait IsAbsent {}
+            #[diagnostic::do_not_recommend] impl IsAbsent for Absent {}
+            trait Fallback { const #1: Absent = Absent; }
+            impl<T: ?::core::marker::Sized> Fallback for T {}
+            fn confirm(_: impl IsAbsent) {}
+            fn probe() { confirm(<#0>::#1) }
+        }
+    };";
+    let message = string(&absent.otherwise.message.replace('{', "{{").replace('}', "}}"));
+    let span = Span::call_site().located_at(span);
+    code_at(template, &[&code_at(&absent.ty, &[], span), &one(Ident::new_raw(&absent.name, span)), &message], span)
 }
 
 /// Lets the modules that use a constant find its bytes.

@@ -42,7 +42,10 @@ bitflags::bitflags! {
 
 fn from_bitflags(n: u32) -> u32 {
     let access = Access::from_bits_truncate(n) - Access::RUN;
-    (!access).bits() + access.iter().count() as u32 * 10_000 + access.contains(Access::BOTH) as u32 * 100 + Access::from_bits(n).is_some() as u32 * 1000
+    (!access).bits()
+        + access.iter().count() as u32 * 10_000
+        + access.contains(Access::BOTH) as u32 * 100
+        + Access::from_bits(n).is_some() as u32 * 1000
 }
 
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]

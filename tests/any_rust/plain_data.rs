@@ -67,7 +67,8 @@ fn numbers_among_bytes(n: u32) -> u32 {
 
 fn bytes_of_strings(n: u32) -> u32 {
     let word = ["", "één", "twee"][(n % 3) as usize];
-    word.bytes().fold(word.len() as u32, |hash, byte| hash * 31 + u32::from(byte)) + u32::from("abc".as_bytes()[(n % 2) as usize])
+    word.bytes().fold(word.len() as u32, |hash, byte| hash * 31 + u32::from(byte))
+        + u32::from("abc".as_bytes()[(n % 2) as usize])
 }
 
 cases!(bytes_of_strings, transmuting, pointers, numbers_among_bytes);

@@ -91,10 +91,7 @@ fn item(session: &mut Session, id: ItemId, calls: &mut Calls) -> Result<()> {
                 };
                 return Err(Error::shader(attribute.span, message));
             }
-            if let Some(drop) = session.program.drop_impl(id)? {
-                let message = "a shader doesn't run `Drop`; call a method of your own instead";
-                return Err(Error::shader(session.program.item(drop).span, message));
-            }
+            session.program.refuse_drop(id)?;
             if adt.is_enum {
                 session.discriminants(id)?;
             }

@@ -8,7 +8,7 @@ use super::ty::*;
 use super::{Infer, Role, Session};
 use crate::diagnostic::{Error, Result, Span};
 use crate::map::Subject;
-use crate::parse::ast::{ExprKind, Function, ItemId, ItemKind, Name, Type};
+use crate::parse::ast::{Function, ItemId, ItemKind, Name, Type};
 
 type Impls = Rc<[(ItemId, Args)]>;
 
@@ -146,18 +146,7 @@ impl Session {
         let written =
             item.variants()[..=variant].iter().enumerate().rev().find_map(|(at, it)| Some((at, it.discriminant?)));
         let Some((at, constant)) = written else { return Ok(variant as i128) };
-        let (value, constant) = (self.number(constant)?, self.program.item(constant));
-        // An `isize` that has reached its sign bit here is still positive on the CPU.
-        let means_it = matches!(
-            constant.function().and_then(|it| it.body.as_ref()).map(|body| &body.kind),
-            Some(ExprKind::Unary(..) | ExprKind::Path(_))
-        );
-        if value < 0 && !means_it && item.adt().is_some_and(|adt| adt.repr.tag.is_none()) {
-            let message =
-                "this discriminant is an `isize`, which has 32 bits in a shader; add `#[repr(u32)]` or `#[repr(i32)]`";
-            return Err(Error::shader(constant.span, message));
-        }
-        Ok(value + (variant - at) as i128)
+        Ok(self.number(constant)? + (variant - at) as i128)
     }
 
     pub fn discriminants(&mut self, id: ItemId) -> Result<Rc<[i128]>> {

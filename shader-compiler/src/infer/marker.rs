@@ -12,6 +12,10 @@ use crate::scalar::Scalar;
 const PLAIN_DERIVES: &str = "Clone Copy Debug Default DeviceCopy Eq Hash Ord PartialEq PartialOrd Pod Zeroable \
     Serialize Deserialize";
 
+pub(super) fn is_plain_derive(name: &str) -> bool {
+    PLAIN_DERIVES.split(' ').any(|plain| plain == name)
+}
+
 /// How bounds are taken of which we can't tell whether they hold.
 #[derive(Default)]
 pub(super) struct Doubts {
@@ -125,8 +129,7 @@ impl Infer<'_> {
             let selection = this.select_impl(trait_, super::Role::Marker, &args, span)?;
             Ok::<_, Box<_>>(!matches!(selection, Selection::No) && this.solve().is_ok())
         })?;
-        let is_plain = |derive: &str| PLAIN_DERIVES.split(' ').any(|plain| plain == derive);
-        Ok(if by_impl || derives.iter().all(|it| is_plain(it)) { by_impl.into() } else { Verdict::Doubtful })
+        Ok(if by_impl || derives.iter().all(|it| is_plain_derive(it)) { by_impl.into() } else { Verdict::Doubtful })
     }
 }
 

@@ -44,14 +44,21 @@ impl Infer<'_> {
             inherent.extend(self.inherent_impls(ty, &segment.name, segment.span)?.into_iter().map(|id| (id, ty)));
         }
         let among = Candidates { steps, inherent, traits: self.traits_with(segment, scope)?, scope };
-        self.beyond_doubt(
-            segment,
-            |pick: &Pick| (pick.member, pick.step, pick.borrow),
-            |this| match this.first_method(&among, segment, Sight::AsWritten)? {
-                None => this.first_method(&among, segment, Sight::Everything),
-                found => Ok(found),
-            },
-        )
+        let search = |this: &mut Self| match this.first_method(&among, segment, Sight::AsWritten)? {
+            None => this.first_method(&among, segment, Sight::Everything),
+            found => Ok(found),
+        };
+        let Some(pick) = self.beyond_doubt(segment, |pick: &Pick| (pick.member, pick.step, pick.borrow), search)?
+        else {
+            return Ok(None);
+        };
+        let behind_references = steps[pick.step..].iter().take_while(|ty| ty.pointee().is_some()).count();
+        for ty in steps.iter().take(pick.step + behind_references + 1) {
+            if !among.inherent.iter().any(|(_, own)| *own == ty) {
+                self.assume_not_hidden(pick.member, ty, segment);
+            }
+        }
+        Ok(Some(pick))
     }
 
     /// Runs a search, and refuses its result if that depends on a bound of which we can't tell whether it holds.

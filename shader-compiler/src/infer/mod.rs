@@ -9,6 +9,7 @@ mod control;
 mod derive;
 mod display;
 mod expr;
+mod hidden;
 mod items;
 mod lookup;
 mod marker;
@@ -26,14 +27,14 @@ mod types;
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::select::{Role, Source};
 use self::table::{Table, Unknown};
 use self::thir::{Body, BodyId, Routine};
 use self::ty::{Args, Predicate, Ty};
 use crate::diagnostic::{Error, Result, Span};
-use crate::parse::ast::{ItemId, LabelId};
+use crate::parse::ast::{ItemId, LabelId, Name};
 use crate::resolve::Program;
 use crate::scalar::Scalar;
 
@@ -46,6 +47,9 @@ pub struct Session {
     bodies: Vec<Option<Result<Rc<Body>>>>,
     /// How deep types, constants and bounds have led into one another.
     depth: u32,
+    /// The inherent members that types were taken to lack, and those of them that rustc has yet to confirm.
+    assumed: FxHashSet<(String, Name)>,
+    pub unconfirmed: Vec<hidden::NoMember>,
 }
 
 /// Inference within one item.
@@ -93,8 +97,8 @@ const MAX_DEPTH: u32 = 256;
 
 impl Session {
     pub fn new(program: Program) -> Self {
-        let (items, body_ids, bodies) = Default::default();
-        Self { program, items, body_ids, bodies, depth: 0 }
+        let (items, body_ids, bodies, assumed, unconfirmed) = Default::default();
+        Self { program, items, body_ids, bodies, depth: 0, assumed, unconfirmed }
     }
 
     /// Starts inference in an item, with no bounds assumed.

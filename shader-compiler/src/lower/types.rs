@@ -102,12 +102,10 @@ impl Lowering<'_> {
             (Head::Ref(_), _) if args[0].head() == Some(Head::Slice) => parts.extend([Type::Pointer, Type::U32]),
             (Head::Ref(_), _) => return Ok(Type::Pointer),
             (Head::Fn(_) | Head::Constructor(..) | Head::Foreign(_), _) => {}
-            (Head::Adt(id), _) if self.session.program.drop_impl(id)?.is_some() => {
-                let name = &self.session.program.item(id).name;
-                let message = format!("a shader doesn't run the `Drop` of `{name}`; call a method of your own instead");
-                return Err(Error::shader(span, message));
-            }
             (Head::Tuple | Head::Adt(_), _) => {
+                if let Head::Adt(id) = head {
+                    self.session.program.refuse_drop(id)?;
+                }
                 let id = self.as_enum(ty);
                 parts.extend(id.map(|_| Type::U32));
                 for variant in 0..id.map_or(1, |id| self.session.program.item(id).variants().len()) {

@@ -21,7 +21,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub use self::impls::Subject;
 pub use self::macros::{Called, MacroScope};
 pub use self::sites::{Leaf, leaves_of};
-pub use self::standard::{advice, is_float_constant, is_in_prelude};
+use self::standard::advice;
+pub use self::standard::{is_float_constant, is_in_prelude};
 use crate::build::rustc::Invocation;
 use crate::build::{Profile, Setting};
 use crate::diagnostic::{FileId, Position, Span};
@@ -256,6 +257,23 @@ impl Map {
         outer.iter().map(|id| self.def(*id)).any(|def| def.kind == DefKind::Module(scope) && def.is_marked)
     }
 
+    /// The path by which all of the crate that is being compiled can name one of its types, if it has no generics.
+    pub fn path_from_root(&self, id: DefId) -> Option<String> {
+        let (root, mut def, mut path) = (self.root(Self::OWN), self.def(id), String::new());
+        if def.tokens.iter().any(|token| token.is_punct('<')) {
+            return None;
+        }
+        while self.can_see(root, def.reach) && self.scope(def.scope).module_name.is_some() {
+            path = format!("::r#{}{path}", def.name);
+            if def.scope == root {
+                return Some(format!("crate{path}")).filter(|_| !self.is_doctest());
+            }
+            let outer = self.scope(self.scope(def.scope).parent?).defs.iter().map(|id| self.def(*id));
+            def = outer.into_iter().find(|outer| outer.kind == DefKind::Module(def.scope))?;
+        }
+        None
+    }
+
     /// What `module_path!()` gives there.
     pub fn module_path(&self, scope: ScopeId) -> String {
         let mut names: Vec<_> = self.outwards(scope).filter_map(|it| self.scope(it).module_name.as_deref()).collect();
@@ -300,11 +318,12 @@ impl Attribute {
 impl Unseen {
     /// Why a shader can't use it, and what to write instead.
     pub fn message(&self) -> String {
-        let name = self.path.rsplit("::").next().unwrap_or_default();
+        let path =
+            self.path.strip_prefix("core::").map_or_else(|| self.path.to_string(), |rest| format!("std::{rest}"));
         match &self.reason {
-            Some(reason) => format!("a shader can't see `{}`, since {reason}", self.path),
-            None if let Some(advice) = advice(name) => advice,
-            None => format!("a shader can't use `{}`; write a function that does its work", self.path),
+            Some(reason) => format!("a shader can't see `{path}`, since {reason}"),
+            None if let Some(advice) = path.split("::").find_map(advice) => advice,
+            None => format!("a shader can't use `{path}`; write a function that does its work"),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Program;
 use super::library::Owner;
-use crate::diagnostic::Result;
+use crate::diagnostic::{Error, Result};
 use crate::map::{self, ItemRef, Map, Subject};
 use crate::parse::ast::*;
 
@@ -51,10 +51,15 @@ impl Program {
             || self.on_map(trait_).is_some_and(|named| self.map.traits_in_scope(scope).contains(&named))
     }
 
-    /// The `impl Drop` of a struct or an enum.
-    pub fn drop_impl(&mut self, adt: ItemId) -> Result<Option<ItemId>> {
-        let Some(def) = self.item(adt).def else { return Ok(None) };
+    /// Refuses a struct or an enum that has an `impl Drop`.
+    pub fn refuse_drop(&mut self, adt: ItemId) -> Result<()> {
+        let Some(def) = self.item(adt).def else { return Ok(()) };
         let trait_ = self.library_item("Drop", Namespace::Type)?;
-        Ok(self.trait_impls(trait_, |subject| subject == Subject::Adt(def), "")?.pop())
+        match self.trait_impls(trait_, |subject| subject == Subject::Adt(def), "")?.pop() {
+            Some(id) => {
+                Err(Error::shader(self.item(id).span, "a shader doesn't run `Drop`; call a method of your own instead"))
+            }
+            None => Ok(()),
+        }
     }
 }

@@ -20,7 +20,8 @@ impl Specializer<'_, '_> {
         };
         let (mut bytes, mut start, mut len) = (Vec::new(), Value::u32(0), Value::u32(0));
         for number in numbers {
-            let (literal, is_it) = (self.cx.strings[number as usize].clone(), self.test(Op::Equal, text, Value::u32(number)));
+            let (literal, is_it) =
+                (self.cx.strings[number as usize].clone(), self.test(Op::Equal, text, Value::u32(number)));
             start = self.select(is_it, Value::u32(bytes.len() as u32), start);
             len = self.select(is_it, Value::u32(literal.len() as u32), len);
             bytes.extend(literal.bytes().map(|byte| Val::Leaf(Value::Const(Scalar::U8, byte.into()))));

@@ -3,12 +3,7 @@ use shader_runtime::prelude::*;
 #[shader]
 enum Flag {
     Low = 1,
-    High = 1 << 31,
-}
-
-#[shader]
-fn far(n: isize) -> isize {
-    n + 0x8000_0000
+    High = 1 << 32,
 }
 
 fn main() {}

@@ -1,14 +1,11 @@
 use shader_runtime::prelude::*;
 
-#[shader]
-struct Circle {
-    radius: f32,
-}
+struct Circle(f32);
 
-#[shader]
 impl Circle {
+    #[shader]
     fn area(&self) -> f32 {
-        3.0 * self.radius * self.radius
+        *Box::new(3.0 * self.0 * self.0)
     }
 }
 

@@ -1,10 +1,8 @@
 use shader_runtime::prelude::*;
 
-static PRIMES: [u32; 3] = [2, 3, 5];
-
 #[shader(compute, workgroup_size(64))]
 fn kernel(out: &mut [u32]) {
-    out[0] = PRIMES[1];
+    out[0] = unsafe { *(&1.5f32 as *const f32 as *const u32) };
 }
 
 fn main() {}

@@ -1,9 +1,14 @@
 use shader_runtime::prelude::*;
 
+macro_rules! boxed {
+    ($value:expr) => {
+        *Box::new($value)
+    };
+}
+
 #[shader(compute, workgroup_size(64))]
 fn kernel(out: &mut [u32]) {
-    let first = &raw mut out[0];
-    unsafe { *first = 1 };
+    out[0] = boxed!(out[1]);
 }
 
 fn main() {}

@@ -1,0 +1,60 @@
+//! rustc prefers an inherent member to a trait's, and we can't see them all: the library lacks some of std's and of
+//! glam's, and a procedural macro can write one. So where a trait's is chosen, the expansion has rustc confirm that.
+
+use super::Infer;
+use super::marker::is_plain_derive;
+use super::ty::*;
+use crate::parse::ast::{ItemId, Segment};
+use crate::scalar::Scalar;
+
+/// What was assumed: that a type has no inherent member of the segment's name.
+pub struct NoMember {
+    /// The type by its absolute path, in which `rt` is the runtime.
+    pub ty: String,
+    pub name: String,
+    pub span: crate::diagnostic::Span,
+}
+
+impl Infer<'_> {
+    /// Notes that `member`, which is a trait's or lies behind `Deref`, was chosen for `ty`.
+    pub(super) fn assume_not_hidden(&mut self, member: ItemId, ty: &Ty, segment: &Segment) {
+        let (ty, program) = (self.table.resolve(ty), &self.session.program);
+        let spelled = match &ty {
+            _ if segment.span.is_library() => None,
+            Ty::App(Head::Adt(id), args) if let Some(def) = program.item(*id).def => {
+                let item = program.item(*id);
+                let has_derive = item.adt().is_some_and(|adt| !adt.derives.iter().all(|it| is_plain_derive(it)));
+                let may_have_more = has_derive || program.map.blind_spot(program.map.def(def).scope).is_some();
+                program.map.path_from_root(def).filter(|_| may_have_more && args.is_empty())
+            }
+            _ if program.item(member).span.is_library() => None,
+            _ => self.real_type(&ty, Some(&Ty::Scalar(Scalar::U32))),
+        };
+        if let Some(ty) = spelled.filter(|ty| self.session.assumed.insert((ty.clone(), segment.name.clone()))) {
+            self.session.unconfirmed.push(NoMember { ty, name: segment.name.to_string(), span: segment.span });
+        }
+    }
+
+    /// A type of std or glam by its absolute path. `filler` stands in for the arguments that have none.
+    fn real_type(&self, ty: &Ty, filler: Option<&Ty>) -> Option<String> {
+        let part = |ty| self.real_type(ty, filler).or_else(|| self.real_type(filler?, None));
+        match ty {
+            Ty::Scalar(Scalar::F16) => None,
+            Ty::Scalar(scalar) => Some(format!("::core::primitive::{scalar}")),
+            Ty::App(Head::Slice, args) => Some(format!("[{}]", part(&args[0])?)),
+            Ty::App(Head::Array, args) => {
+                Some(format!("[{}; {}]", part(&args[0])?, ty.length().or(filler.map(|_| 1))?))
+            }
+            Ty::App(Head::Vector, args) if ty.length().is_some() && args[0].scalar().is_some() => {
+                Some(format!("rt::glam::{}", self.session.show(ty)))
+            }
+            Ty::App(Head::Adt(id), args) => {
+                let (name, module) = (&self.session.program.item(*id).name, self.session.program.real_module(*id)?);
+                let args = args.iter().map(|arg| Some(part(arg)? + ", ")).collect::<Option<String>>()?;
+                let is_alike = matches!(module, "core::num" | "core::ops" | "core::option" | "core::result");
+                is_alike.then(|| format!("::{module}::{name}<{args}>"))
+            }
+            _ => None,
+        }
+    }
+}

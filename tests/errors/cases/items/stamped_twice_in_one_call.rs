@@ -1,0 +1,17 @@
+use shader_runtime::prelude::*;
+
+macro_rules! twice {
+    ($($value:literal),*) => {$(
+        const _: () = {
+            const VALUE: u32 = $value;
+            #[shader(compute, workgroup_size(64))]
+            fn kernel(out: &mut [u32]) {
+                out[0] = VALUE;
+            }
+        };
+    )*};
+}
+
+twice!(1, 2);
+
+fn main() {}
