@@ -13,6 +13,9 @@ pub const OLD_LAVAPIPE_SPEC_ID: u32 = 1001;
 /// The message number in a panic slot which says that the driver cut a loop short.
 pub const CUT_LOOP_MESSAGE: u32 = u32::MAX;
 
+/// The bit in a panic slot's word 0 by which the host asks a running dispatch to stop.
+pub const STOP_REQUEST: u32 = 1 << 31;
+
 /// The words of a panic slot that come before the message's values.
 pub const PANIC_HEADER_WORDS: u32 = 5;
 
@@ -166,6 +169,9 @@ pub struct Tables {
 /// other can notice. The first to do so then writes its index in `panics` (or [`CUT_LOOP_MESSAGE`]), three words that
 /// name the invocation, the message's values, and the words of [`Caller::InSlot`]. The three are
 /// `global_invocation_id`, or `[vertex_index, instance_index, 0]`, or the pixel and 0.
+///
+/// A loop that may have no end reads word 0 now and then, and its invocation stops unless that is zero. If the word is
+/// exactly [`STOP_REQUEST`], the invocation adds 1 to it too. So a dispatch that leaves just that has run to its end.
 ///
 /// A *print log* is a zeroed cursor word, a word with the log's capacity in words, a zeroed word that counts the
 /// records that didn't fit, and then the records. An invocation adds its record's length to the cursor, unless that

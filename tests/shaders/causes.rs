@@ -9,13 +9,13 @@ use crate::{Outcome, count, panic_of, support};
 
 #[shader(compute, workgroup_size(64))]
 fn after_a_barrier(#[builtin(local_invocation_index)] lane: u32, #[workgroup] mail: &mut [u32; 3], culprit: u32) {
-    for round in 0..3 {
+    for (round, letter) in mail.iter_mut().enumerate() {
         if lane == culprit {
             assert!(round < 1, "the cause");
-            mail[round] = 1;
+            *letter = 1;
         }
         workgroup_barrier();
-        assert!(mail[round] == 1, "a consequence");
+        assert!(*letter == 1, "a consequence");
     }
 }
 

@@ -55,6 +55,8 @@ pub struct Emitted {
     pub words: Vec<u32>,
     /// How deep branches and loops nest, once calls are inlined.
     pub nesting: u32,
+    /// The workgroup memory that it adds to the shader's own.
+    pub more_workgroup_bytes: u64,
     pub origins: Origins,
     pub splices: Vec<splice::Splice>,
 }
@@ -152,9 +154,10 @@ impl Emitter<'_> {
         self.preserve_floats(main);
         let interface = self.out.interface_of(main);
         self.out.add_entry_point(model, main, functions.last().map_or("", |entry| &entry.name), interface);
+        let more_workgroup_bytes = self.note().and_then(|note| note.shared).map_or(0, |_| 4);
         let origins = self.state.take().map_or_else(Origins::default, |state| state.origins);
         let words = self.error.map_or_else(|| Ok(self.out.to_words()), Err)?;
-        Ok(Emitted { splices: splice::locate(self.splices, &words), words, nesting, origins })
+        Ok(Emitted { splices: splice::locate(self.splices, &words), words, nesting, more_workgroup_bytes, origins })
     }
 
     fn preserve_floats(&mut self, main: u32) {

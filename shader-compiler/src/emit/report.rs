@@ -18,7 +18,7 @@ const NO_TICKET: u32 = u32::MAX;
 pub(super) struct State {
     buffer: Buffer,
     pub origins: Origins,
-    /// Present if the shader can panic.
+    /// Present if the shader can panic or be stopped.
     note: Option<Note>,
     /// Private: how many invocations had failed before this one. Only the first writes its note.
     pub ticket: Id,

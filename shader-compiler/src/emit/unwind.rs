@@ -1,13 +1,17 @@
 //! How the twin's invocations learn of each other's panics. `passes::unwinding` says where they do.
 
-use shader_spirv::{Op as S, Scope, StorageClass};
+use shader_spirv::{MemoryAccess, Op as S, Scope, StorageClass};
 
 use super::{Emitter, Id};
 use crate::Stage;
-use crate::ir::{Arith, Exit, Op, Type, Unwind, Value};
+use crate::entry::twin::{STOP_REQUEST, workgroup_bytes};
+use crate::ir::{Arith, Barrier, Exit, Op, Stmt, Type, Unwind, Value};
 
 /// The report is in the host's memory, which is slow to read, so a loop looks at it once in so many iterations.
 const POLL_INTERVAL: u32 = 256;
+
+/// Devices limit workgroup memory to a multiple of this.
+const WORKGROUP_LIMIT_UNIT: u64 = 16 << 10;
 
 /// How invocations tell each other of a panic at their barriers.
 #[derive(Clone, Copy)]
@@ -16,14 +20,14 @@ pub(super) struct Shared {
     turn: Id,
     /// In workgroup memory: the earliest turn before which some invocation had panicked.
     first_turn: Id,
+    /// Private, and the same for all: counts the chances to meet.
+    rounds: Id,
 }
 
-/// Private variables for the loops that wait on other invocations.
+/// Private variables for the loops that poll.
 #[derive(Clone, Copy)]
 pub(super) struct Polling {
     iterations: Id,
-    /// Whether a poll has found this invocation still looping after it was stopped. That takes it out of a loop which
-    /// its workgroup would leave together, if only it came to a barrier.
     is_overdue: Id,
 }
 
@@ -31,25 +35,26 @@ impl Emitter<'_> {
     pub(super) fn declare_shared(&mut self) -> Shared {
         let word = self.ty(&Type::U32);
         let first_turn = self.variable(StorageClass::Workgroup, word, None);
-        Shared { turn: self.private(Value::u32(u32::MAX)), first_turn }
+        Shared { turn: self.private(Value::u32(u32::MAX)), first_turn, rounds: self.private(Value::u32(0)) }
     }
 
     pub(super) fn declare_polling(&mut self) -> Polling {
         Polling { iterations: self.private(Value::u32(0)), is_overdue: self.private(Value::FALSE) }
     }
 
-    /// A uniform loop's exits depend on nothing that one invocation's panic changes, unless the user vouched for them.
+    /// Whether a loop that the workgroup leaves together may have no other end. A counter ends it whatever a panic
+    /// changes, unless the user vouched for its limit.
     pub(super) fn may_need_a_panic_to_stop(&self) -> bool {
-        let module = self.job.module;
-        let mut may = module.any(|inst| inst.op == Op::AssumeUniform);
-        let entry = module.entry();
-        // A loop that the source never leaves has only the way out for panics.
-        entry.body.visit_blocks(&mut |block| {
-            if let Exit::Loop(it) = &block.exit {
-                may |= it.body.targets().iter().all(|label| [it.label, entry.label].contains(label));
-            }
+        let (module, mut is_endless) = (self.job.module, false);
+        let is_shared = |stmt: &Stmt| matches!(stmt, Stmt::Inst(it) if it.op == Op::Unwind(Unwind::WorkgroupGoesOn));
+        module.entry().body.visit_blocks(&mut |block| {
+            is_endless |=
+                matches!(&block.exit, Exit::Loop(it) if it.trips.is_none() && it.body.stmts.iter().any(is_shared));
         });
-        may
+        // One more word would keep a shader that fills the device's workgroup memory from running at all.
+        let bytes = workgroup_bytes(module).next_multiple_of(4);
+        let may_be_full = bytes > 0 && bytes.is_multiple_of(WORKGROUP_LIMIT_UNIT);
+        is_endless && !may_be_full || module.any(|inst| inst.op == Op::AssumeUniform)
     }
 
     pub(super) fn unwind(&mut self, op: Unwind) -> Option<Id> {
@@ -65,38 +70,69 @@ impl Emitter<'_> {
                 self.when(Some(is_dead), Self::take_ticket);
                 None
             }
-            Unwind::Poll => Some(self.poll(note.alive, note.polling.expect("a module that polls has a counter"))),
+            Unwind::Poll => {
+                self.poll(note.alive, note.polling.expect("a module that polls has a counter"));
+                None
+            }
+            Unwind::Meet => {
+                let is_time = self.is_time(note.shared?.rounds);
+                self.when(Some(is_time), |this| this.barrier(Barrier::Workgroup));
+                None
+            }
+            Unwind::IsOverdue => Some(self.load_from(note.polling?.is_overdue, &Type::BOOL)),
         }
     }
 
-    fn poll(&mut self, alive: Id, Polling { iterations, is_overdue }: Polling) -> Id {
-        let before = self.load_from(iterations, &Type::U32);
+    /// Counts, and holds once in `POLL_INTERVAL` times.
+    fn is_time(&mut self, counter: Id) -> Id {
+        let before = self.load_from(counter, &Type::U32);
         let after = self.word_op(Arith::Add, before, 1);
-        self.set(iterations, after);
+        self.set(counter, after);
         let (phase, zero) = (self.word_op(Arith::And, after, POLL_INTERVAL - 1), self.word(0));
-        let mut is_time = self.logic(S::IEqual, &[phase, zero]);
-        if self.job.options.stage == Stage::Fragment {
-            // A helper's atomics give undefined values.
-            let is_helper = self.is_helper();
-            let is_real = self.logic(S::LogicalNot, &[is_helper]);
-            is_time = self.logic(S::LogicalAnd, &[is_time, is_real]);
-        }
+        self.logic(S::IEqual, &[phase, zero])
+    }
+
+    fn poll(&mut self, alive: Id, Polling { iterations, is_overdue }: Polling) {
+        let is_time = self.is_time(iterations);
         self.when(Some(is_time), |this| {
-            let failures = this.failures();
-            let failures = this.relaxed(S::AtomicLoad, failures, &[]);
+            let (failures, zero, request) = (this.load_failures(), this.word(0), this.word(STOP_REQUEST));
             let has_failed = this.logic(S::INotEqual, &[failures, zero]);
             this.when(Some(has_failed), |this| {
                 let was_alive = this.load_from(alive, &Type::BOOL);
                 let was_dead = this.logic(S::LogicalNot, &[was_alive]);
                 this.set(is_overdue, was_dead);
-                // It has not panicked, so it takes a ticket that is neither counted nor first.
-                let ticket = this.state().ticket;
-                this.when(Some(was_alive), |this| this.set(ticket, failures));
+                // It has not panicked, so it takes a ticket that is neither counted nor first. But one must be counted,
+                // or the host would take the dispatch for one that ended by itself.
+                let (is_counted, ticket) = (this.logic(S::INotEqual, &[failures, request]), this.state().ticket);
+                let only_follows = this.logic(S::LogicalAnd, &[was_alive, is_counted]);
+                this.when(Some(only_follows), |this| this.set(ticket, failures));
+                if this.job.options.stage == Stage::Fragment {
+                    // Its helpers wait for that.
+                    this.take_ticket();
+                }
                 let stopped = this.value(Value::FALSE);
                 this.set(alive, stopped);
             });
         });
-        self.load_from(is_overdue, &Type::BOOL)
+    }
+
+    fn load_failures(&mut self) -> Id {
+        let pointer = self.failures();
+        let failures = self.relaxed(S::AtomicLoad, pointer, &[]);
+        if self.job.options.stage != Stage::Fragment {
+            return failures;
+        }
+        // A helper's atomics give undefined values. Its plain load races only in a draw that has failed.
+        let (is_helper, word) = (self.is_helper(), self.ty(&Type::U32));
+        let operands = vec![pointer.into(), MemoryAccess::VOLATILE.into()];
+        let plain = self.value_if(is_helper, &Type::U32, |this| {
+            this.with(|block, out| block.op_with(out, S::Load, word, operands))
+        });
+        // A helper can't be counted, so the host's request alone must not stop it.
+        let (request, zero) = (self.word(STOP_REQUEST), self.word(0));
+        let is_only_asked = self.logic(S::IEqual, &[plain, request]);
+        let plain = self.op(S::Select, &Type::U32, &[is_only_asked, zero, plain]);
+        self.op(S::Select, &Type::U32, &[is_helper, plain, failures])
     }
 
     /// Returns whether it wrote to workgroup memory.

@@ -3,7 +3,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::interface::*;
-use super::twin::{PANIC_HEADER_WORDS, Report, Twin};
+use super::twin::{PANIC_HEADER_WORDS, Report, Twin, workgroup_bytes};
 use crate::diagnostic::UnitId;
 use crate::emit::{Emitted, Job, Origin, Origins};
 use crate::ir::printed::{Printed, Variant};
@@ -59,32 +59,11 @@ fn components(lane: Scalar, ty: &Type) -> String {
     format!("rt::Components::__new(rt::NumberKind::{kind},{},{})", lane.bytes() * 8, ty.parts().max(1))
 }
 
-/// The bytes that a type takes in workgroup memory, and its alignment there, by Vulkan's rule for its limit.
-fn workgroup_size(ty: &Type) -> (u64, u64) {
-    let bytes = |lane: Scalar| if lane == Scalar::Bool { 4 } else { u64::from(lane.bytes()) };
-    match ty {
-        Type::Vector(lane, len) => (bytes(*lane) * u64::from(*len), bytes(*lane) * u64::from(len.next_power_of_two())),
-        Type::Array(element, len) => {
-            let (size, align) = workgroup_size(element);
-            (size.next_multiple_of(align).saturating_mul((*len).into()).min(1 << 40), align)
-        }
-        Type::Struct(fields) => {
-            let place = |(end, most): (u64, u64), (size, align): (u64, u64)| {
-                (end.next_multiple_of(align) + size, most.max(align))
-            };
-            let (end, align) = fields.iter().map(workgroup_size).fold((0, 1), place);
-            (end.next_multiple_of(align), align)
-        }
-        other => (bytes(other.lane()), bytes(other.lane())),
-    }
-}
-
 impl Facts<'_> {
     pub fn compiled(&self, portable: &Emitted, twin: &Emitted, silent: Option<&Emitted>) -> String {
         let (interface, plan) = (self.job.interface, self.plan);
-        let shared = self.module.memories.iter().filter(|memory| memory.kind == MemoryKind::Workgroup);
         let workgroup_bytes =
-            workgroup_size(&Type::Struct(shared.map(|memory| memory.ty.clone()).collect())).0.min(u32::MAX.into());
+            workgroup_bytes(self.module).saturating_add(twin.more_workgroup_bytes).min(u32::MAX.into());
         let varyings = interface
             .inputs
             .iter()

@@ -100,13 +100,20 @@ fn check_stage(module: &Module, stage: Stage, discard: Option<Span>) -> Result<(
 }
 
 /// Adds what an optimized module needs to run on a device. Also returns what varies within a workgroup.
-fn for_device(mut module: Module, interface: &Interface, options: &Options) -> Result<(Module, Uniformity)> {
+fn for_device(
+    mut module: Module,
+    reporting: Reporting,
+    interface: &Interface,
+    options: &Options,
+) -> Result<(Module, Uniformity)> {
     if options.stage == Stage::Fragment {
         helpers::skip_atomic_loops(&mut module);
     }
     let uniformity = variation::in_workgroup(&module, interface, options.workgroup());
-    let workgroup = has_barriers(&module, options).then_some(&uniformity);
-    unwinding::unwind(&mut module, workgroup);
+    if reporting == Reporting::Reports {
+        let workgroup = has_barriers(&module, options).then_some(&uniformity);
+        unwinding::unwind(&mut module, workgroup);
+    }
     if module.any(|inst| inst.op.needs_quad()) {
         let quad = variation::in_quad(&module, interface);
         quads::keep_whole(&mut module, &quad, &interface.layered_textures());
@@ -116,7 +123,7 @@ fn for_device(mut module: Module, interface: &Interface, options: &Options) -> R
 
 /// `silent` is `module`, optimized without its panics and prints.
 fn modules(cx: &Lowering, module: &Module, silent: Module, interface: &Interface, options: &Options) -> Result<Entry> {
-    let silent = for_device(silent, interface, options)?;
+    let silent = for_device(silent, Reporting::Silent, interface, options)?;
     let job = Job {
         program: &cx.session.program,
         module: &silent.0,
@@ -129,7 +136,8 @@ fn modules(cx: &Lowering, module: &Module, silent: Module, interface: &Interface
     };
     let portable = emit::emit(&job)?;
 
-    let reporting = || for_device(passes::optimize(module, Reporting::Reports)?, interface, options);
+    let reporting =
+        || for_device(passes::optimize(module, Reporting::Reports)?, Reporting::Reports, interface, options);
     let reporting = options.report.then(reporting).transpose()?;
     let (twin_module, uniformity) = reporting.as_ref().unwrap_or(&silent);
     let plan = Twin::plan(interface, options.stage, twin_module, options.report);

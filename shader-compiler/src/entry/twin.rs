@@ -6,12 +6,13 @@ use super::interface::*;
 use super::tables::{self, Table};
 use crate::Stage;
 use crate::ir::layout::{Field, Layout};
-use crate::ir::{Block, Exit, FEW_ITERATIONS, Inst, Label, Module, Op, Stmt};
+use crate::ir::{Block, Exit, FEW_ITERATIONS, Inst, Label, MemoryKind, Module, Op, Stmt, Type, Unwind};
 use crate::scalar::Scalar;
 
 pub const DETECT_CUT_LOOPS_SPEC_ID: u32 = 1000;
 pub const OLD_LAVAPIPE_SPEC_ID: u32 = 1001;
 pub const CUT_LOOP_MESSAGE: u32 = u32::MAX;
+pub const STOP_REQUEST: u32 = 1 << 31;
 pub const PANIC_HEADER_WORDS: u32 = 5;
 
 /// The numbers in the block are indices into `fields`.
@@ -40,6 +41,7 @@ pub struct Report {
     pub binding: u32,
     pub slot: u32,
     pub log: Option<u32>,
+    /// Whether an invocation can panic or be stopped.
     pub panics: bool,
     /// Whether its loops may run for long.
     pub loops: bool,
@@ -89,6 +91,7 @@ impl Twin {
                 let words = inst.args[1..].iter().map(|arg| module.type_of(*arg).lane().bits().div_ceil(32)).sum();
                 (panics, value_words) = (true, value_words.max(words));
             }
+            Op::Unwind(Unwind::Poll) => panics = true,
             Op::Print(_) => prints = true,
             _ => {}
         });
@@ -116,6 +119,32 @@ impl Twin {
 
     pub fn offset(&self, field: u32) -> u32 {
         self.fields[field as usize].offset
+    }
+}
+
+/// The workgroup memory that a shader declares.
+pub fn workgroup_bytes(module: &Module) -> u64 {
+    let shared = module.memories.iter().filter(|memory| memory.kind == MemoryKind::Workgroup);
+    workgroup_size(&Type::Struct(shared.map(|memory| memory.ty.clone()).collect())).0
+}
+
+/// The bytes that a type takes in workgroup memory, and its alignment there, by Vulkan's rule for its limit.
+fn workgroup_size(ty: &Type) -> (u64, u64) {
+    let bytes = |lane: Scalar| if lane == Scalar::Bool { 4 } else { u64::from(lane.bytes()) };
+    match ty {
+        Type::Vector(lane, len) => (bytes(*lane) * u64::from(*len), bytes(*lane) * u64::from(len.next_power_of_two())),
+        Type::Array(element, len) => {
+            let (size, align) = workgroup_size(element);
+            (size.next_multiple_of(align).saturating_mul((*len).into()).min(1 << 40), align)
+        }
+        Type::Struct(fields) => {
+            let place = |(end, most): (u64, u64), (size, align): (u64, u64)| {
+                (end.next_multiple_of(align) + size, most.max(align))
+            };
+            let (end, align) = fields.iter().map(workgroup_size).fold((0, 1), place);
+            (end.next_multiple_of(align), align)
+        }
+        other => (bytes(other.lane()), bytes(other.lane())),
     }
 }
 

@@ -172,7 +172,7 @@ pub struct Loop {
     pub label: Label,
     pub params: Vec<Var>,
     pub initial: Vec<Value>,
-    /// The most jumps back, if a counter limits them. That holds after a panic too.
+    /// The most jumps back, if a counter limits them. That holds after a panic too. `u32::MAX` stands for more as well.
     pub trips: Option<u32>,
     pub body: Block,
 }

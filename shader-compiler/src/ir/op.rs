@@ -64,8 +64,12 @@ pub enum Unwind {
     WorkgroupGoesOn,
     /// If the invocation has panicked, takes its place in the order of panics, once.
     Claim,
-    /// Now and then, stops the invocation if any has panicked. Gives whether it should have left its loop long since.
+    /// Now and then, stops the invocation if any has panicked, or if the host asks.
     Poll,
+    /// Now and then, a barrier, at which the workgroup learns of panics.
+    Meet,
+    /// Whether a poll has found the invocation still looping after it had panicked or been stopped.
+    IsOverdue,
 }
 
 /// A place in memory. Its instruction's arguments start with a guard, and go on with one for each index.
@@ -262,7 +266,7 @@ impl Op {
                 | Print(_)
                 | Barrier(_)
                 | Image(self::Image::Store, ..)
-                | Unwind(self::Unwind::Claim | self::Unwind::Poll)
+                | Unwind(self::Unwind::Claim | self::Unwind::Poll | self::Unwind::Meet)
         )
     }
 
@@ -287,7 +291,7 @@ impl Op {
 
     /// Whether it matters which other invocations run it at the same time.
     pub fn is_collective(&self) -> bool {
-        self.needs_quad() || matches!(self, Self::Barrier(_) | Self::Subgroup(_))
+        self.needs_quad() || matches!(self, Self::Barrier(_) | Self::Subgroup(_) | Self::Unwind(Unwind::Meet))
     }
 }
 

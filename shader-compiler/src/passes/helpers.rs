@@ -13,6 +13,6 @@ pub fn skip_atomic_loops(module: &mut Module) {
         if atomics.is_uniform_loop(a_loop.label) {
             return Vec::new();
         }
-        vec![Leave { test: Op::IsHelper, when: true, repeats: false, to: Destination::Nearest }]
+        vec![Leave { first: Vec::new(), test: Op::IsHelper, when: true, repeats: false, to: Destination::Nearest }]
     });
 }

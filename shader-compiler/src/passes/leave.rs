@@ -9,6 +9,8 @@ use crate::ir::*;
 
 /// One way out of a loop.
 pub struct Leave {
+    /// Operations without arguments or results, to run before the test.
+    pub first: Vec<Op>,
     /// An operation without arguments, and the result on which to leave.
     pub test: Op,
     pub when: bool,
@@ -73,12 +75,11 @@ impl<F: FnMut(&Loop) -> Vec<Leave>> Inserter<'_, F> {
         a_loop.body.stmts.splice(0..0, at_top);
     }
 
-    fn way_out(&mut self, Leave { test, when, .. }: Leave, label: Label) -> [Stmt; 2] {
+    fn way_out(&mut self, Leave { first, test, when, .. }: Leave, label: Label) -> Vec<Stmt> {
         let (result, span) = (self.module.add_var(Type::BOOL), Span::LIBRARY);
         let zeros = self.types[&label].iter().map(|ty| self.module.zero(ty)).collect();
-        [
-            Stmt::Inst(Inst { result: Some(result), op: test, args: Vec::new(), span }),
-            Stmt::If { condition: Value::Var(result), when, body: Block::jump(label, zeros), span },
-        ]
+        let inst = |op, result| Stmt::Inst(Inst { result, op, args: Vec::new(), span });
+        let branch = Stmt::If { condition: Value::Var(result), when, body: Block::jump(label, zeros), span };
+        first.into_iter().map(|op| inst(op, None)).chain([inst(test, Some(result)), branch]).collect()
     }
 }

@@ -1,5 +1,6 @@
 //! From stack code to the IR, and from IR to better IR.
 
+mod claims;
 mod flatten;
 pub mod helpers;
 mod leave;

@@ -140,7 +140,7 @@ impl Device {
         let serial = batch(&state.queue);
         let Some(fence) = state.queue.fence_of(serial)? else { return Ok(state) };
         drop(state);
-        let waited = queue::wait(&fence);
+        let waited = queue::wait(&fence, || self.lock_even_if_lost().queue.stop_affected());
         drop(fence);
         let mut state = self.lock()?;
         state.queue.survive(waited)?;

@@ -94,6 +94,12 @@ pub enum Error {
         /// The shader's name.
         shader: &'static str,
     },
+    /// A shader was stopped in a loop, since it ran long on what a failed dispatch or draw had left.
+    #[non_exhaustive]
+    Stopped {
+        /// The shader's name.
+        shader: &'static str,
+    },
     /// A name in a shader means one function to rustc and another to `#[shader]`.
     #[non_exhaustive]
     ShadowedFunction {
@@ -240,6 +246,11 @@ impl fmt::Display for Error {
                 f,
                 "the driver cut a loop of shader {shader} short, so its results are wrong: this version of lavapipe \
                  ends loops after 65,535 iterations in all; use Mesa 26 or later, or a GPU"
+            ),
+            Self::Stopped { shader } => write!(
+                f,
+                "shader {shader} was stopped in a loop, so its results are incomplete: it ran long on data that a \
+                 failed dispatch or draw had left; fix that failure, which is reported by itself"
             ),
             Self::ShadowedFunction { shader, function } => write!(
                 f,

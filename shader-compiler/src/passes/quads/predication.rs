@@ -161,7 +161,7 @@ impl Predication<'_> {
         self.leave(goes_on, false, Block::jump(done, Vec::new()));
         self.block(original.body);
         let body = Block { stmts: std::mem::replace(&mut self.out, outer), exit: Exit::Jump(again, Vec::new()) };
-        let trips = original.trips.and_then(|trips| trips.checked_add(1));
+        let trips = original.trips.map(|trips| trips.saturating_add(1));
         let exit = Exit::Loop(Box::new(Loop { label: again, params: Vec::new(), initial: Vec::new(), trips, body }));
         self.out.push(Stmt::Scope { label: done, results: Vec::new(), body: Block { stmts: Vec::new(), exit } });
     }

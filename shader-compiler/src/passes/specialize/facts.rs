@@ -196,7 +196,7 @@ impl Specializer<'_, '_, '_> {
         self.range(a).high < self.range(b).low || hops > 0 && self.upper_bounds(a).into_iter().any(via)
     }
 
-    fn is_at_most(&self, a: Value, b: Value, hops: u32) -> bool {
+    pub(super) fn is_at_most(&self, a: Value, b: Value, hops: u32) -> bool {
         let via = |(bound, _)| self.is_at_most(bound, b, hops - 1);
         a == b || self.range(a).high <= self.range(b).low || hops > 0 && self.upper_bounds(a).into_iter().any(via)
     }

@@ -1,6 +1,7 @@
 //! One command buffer, and all that lives as long as its work.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use ash::vk;
 
@@ -13,6 +14,9 @@ pub type Fence = Arc<Owned<vk::Fence>>;
 
 /// Any value that memory which has been wiped is unlikely to hold.
 const RAN_TO_ITS_END: u32 = 0x600D_F00D;
+
+/// How long a wait takes before it looks for work that an earlier failure may have made endless. A watchdog is slower.
+const PATIENCE: Duration = Duration::from_millis(250);
 
 pub struct Batch {
     pub commands: vk::CommandBuffer,
@@ -44,10 +48,15 @@ fn new_fence(context: &Arc<Context>) -> Result<Fence, Error> {
 }
 
 /// Blocks until the fence's batch has run, or the device is lost. Vulkan lets that succeed too, so only
-/// [`Batch::check_receipt`] shows that the work was done.
-pub fn wait(fence: &Fence) -> Result<(), vk::Result> {
-    // SAFETY: the fence was submitted, and is not reset while anyone else holds it.
-    unsafe { fence.context().device.wait_for_fences(&[***fence], true, u64::MAX) }
+/// [`Batch::check_receipt`] shows that the work was done. Calls `when_late` each time that `PATIENCE` has passed.
+pub fn wait(fence: &Fence, mut when_late: impl FnMut()) -> Result<(), vk::Result> {
+    loop {
+        // SAFETY: the fence was submitted, and is not reset while anyone else holds it.
+        match unsafe { fence.context().device.wait_for_fences(&[***fence], true, PATIENCE.as_nanos() as u64) } {
+            Err(vk::Result::TIMEOUT) => when_late(),
+            result => return result,
+        }
+    }
 }
 
 impl Batch {

@@ -8,6 +8,7 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::ResourceId;
+use super::lineage::Spoiled;
 use crate::Error;
 use crate::message::MessageKind;
 use crate::vulkan::lock;
@@ -104,6 +105,8 @@ impl Output {
 pub struct Inbox {
     failures: Vec<Failure>,
     outputs: Vec<Output>,
+    /// By those failures.
+    pub spoiled: Spoiled,
 }
 
 /// What has been taken from an [`Inbox`], to be opened outside the device's lock.
@@ -120,6 +123,7 @@ impl Inbox {
 
     /// Makes the failures that wrote one resource fail a read of another, too.
     pub fn inherit(&mut self, from: ResourceId, to: ResourceId) {
+        self.spoiled.extend(self.spoiled.contains(&from).then_some(to));
         for failure in &mut self.failures {
             if failure.written.contains(&from) && !failure.written.contains(&to) {
                 failure.written.push(to);
@@ -129,6 +133,7 @@ impl Inbox {
 
     /// Brings what is kept back within its bounds, after a batch has added to it.
     pub fn trim(&mut self, is_alive: impl Fn(ResourceId) -> bool) {
+        self.spoiled.retain(|id| is_alive(*id));
         self.trim_failures(is_alive);
         let has_exited = |output: &mut Output| output.thread.account() != output.thread;
         for left in self.outputs.extract_if(.., has_exited).collect::<Vec<_>>() {
@@ -176,10 +181,12 @@ impl Inbox {
         let thread = ThreadId::current();
         let due =
             |failure: &mut Failure| failure.thread == thread || read.is_some_and(|id| failure.written.contains(&id));
-        Mail(Self {
-            failures: self.failures.extract_if(.., due).collect(),
-            outputs: self.outputs.extract_if(.., |output| output.thread.is_current()).collect(),
-        })
+        let failures: Vec<_> = self.failures.extract_if(.., due).collect();
+        if !failures.is_empty() || self.failures.is_empty() {
+            self.spoiled = self.failures.iter().flat_map(|failure| &failure.written).copied().collect();
+        }
+        let outputs = self.outputs.extract_if(.., |output| output.thread.is_current()).collect();
+        Mail(Self { failures, outputs, spoiled: Spoiled::new() })
     }
 
     pub fn take_all(&mut self) -> Mail {

@@ -3,6 +3,7 @@
 mod batch;
 mod hazards;
 mod inbox;
+mod lineage;
 mod recorder;
 mod reports;
 mod scratch;
@@ -163,6 +164,7 @@ impl Queue {
         let mut recorder = self.recorder()?;
         let commands = recorder.prepare(uses);
         record(&recorder.context.device, commands);
+        recorder.batch.scratch.reports.lineage.push(uses, &[]);
         self.trace.push(|| Event::Transfer);
         self.recorded(bytes / 4)
     }
@@ -239,9 +241,10 @@ impl Queue {
     /// Waits for the batches up to a submitted one, and cleans up after them.
     pub fn retire_through(&mut self, serial: u64) -> Result<(), Error> {
         while self.retired < serial
-            && let Some(batch) = self.running.front()
+            && let Some(fence) = self.running.front().map(|batch| batch.fence.clone())
         {
-            self.survive(wait(&batch.fence).and_then(|()| batch.check_receipt()))?;
+            let waited = wait(&fence, || self.stop_affected());
+            self.survive(waited.and_then(|()| self.running[0].check_receipt()))?;
             let Some(mut batch) = self.running.pop_front() else { break };
             self.garbage_bytes -= batch.garbage_bytes;
             batch.retire(&mut self.inbox);
@@ -250,6 +253,12 @@ impl Queue {
             self.retired += 1;
         }
         Ok(())
+    }
+
+    /// Asks the submitted work that uses what an unreported failure has left to stop.
+    pub fn stop_affected(&mut self) {
+        let mut spoiled = self.inbox.spoiled.clone();
+        self.running.iter_mut().for_each(|batch| batch.scratch.reports.stop_affected(&mut spoiled));
     }
 
     /// Retires what has finished, without waiting.
@@ -335,6 +344,6 @@ fn mark(context: &Context, batch: &Batch, name: Option<&CString>) {
 impl Drop for Queue {
     fn drop(&mut self) {
         // Even on a lost device, nothing may be destroyed before its fence has been waited for.
-        self.running.iter().for_each(|batch| _ = wait(&batch.fence));
+        self.running.iter().for_each(|batch| _ = wait(&batch.fence, || {}));
     }
 }

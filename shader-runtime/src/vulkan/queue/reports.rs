@@ -3,16 +3,15 @@
 //! They lie in the host's memory, so reading them takes no copy and no second wait.
 
 use std::ffi::CString;
-use std::ops::Range;
 use std::sync::Arc;
 
 use ash::vk;
 use glam::UVec3;
 
-use super::ResourceId;
 use super::inbox::{Inbox, ThreadId};
+use super::lineage::{Lineage, Spoiled};
 use crate::message::MessageKind;
-use crate::twin::{CUT_LOOP_MESSAGE, CallSite, Caller, PANIC_HEADER_WORDS, PRINT_HEADER_WORDS, Report};
+use crate::twin::{CUT_LOOP_MESSAGE, CallSite, Caller, PANIC_HEADER_WORDS, PRINT_HEADER_WORDS, Report, STOP_REQUEST};
 use crate::vulkan::driver::{Context, MemoryUse, RawBuffer};
 use crate::{Error, Panic, Stage};
 
@@ -43,7 +42,9 @@ struct Watch {
     sheet: usize,
     slot: u32,
     thread: ThreadId,
-    written: Range<usize>,
+    /// Its number in the lineage.
+    command: usize,
+    is_asked_to_stop: bool,
     labels: Option<Arc<[CString]>>,
 }
 
@@ -59,7 +60,7 @@ pub struct Reports {
     sheets: Vec<Sheet>,
     spare: Vec<Sheet>,
     watches: Vec<Watch>,
-    written: Vec<ResourceId>,
+    pub lineage: Lineage,
     /// The labels that are open, if any are.
     labels: Option<Arc<[CString]>>,
 }
@@ -83,6 +84,18 @@ impl Sheet {
         unsafe { std::slice::from_raw_parts_mut(self.buffer.host().cast(), self.buffer.size as usize / 4) }
     }
 
+    /// Word 0 of a slot, which the device may be writing.
+    fn failures(&self, slot: u32) -> u32 {
+        // SAFETY: the slot lies in the mapping, which is aligned, and any value will do.
+        unsafe { self.buffer.host().cast::<u32>().add(slot as usize).read_volatile() }
+    }
+
+    /// Writes only the top byte, so as to lose no failure that the device counts meanwhile.
+    fn ask_to_stop(&self, slot: u32) {
+        // SAFETY: the slot lies in the mapping, and nothing refers to it while its work may run.
+        unsafe { self.buffer.host().add(slot as usize * 4 + 3).write_volatile(STOP_REQUEST.to_le_bytes()[3]) };
+    }
+
     fn has_room(&self, report: &Report) -> bool {
         self.next_slot + report.slot_words <= self.slots_end && (self.has_log || report.log.is_none())
     }
@@ -98,7 +111,8 @@ impl Reports {
         self.labels = (!labels.is_empty()).then(|| labels.into());
     }
 
-    /// Finds room for a call. Its slot is read only if it is `watched`, under the given name.
+    /// Finds room for a call. Its slot is read only if it is `watched`, under the given name. The call must be the
+    /// next command in the lineage.
     #[inline]
     pub fn place(
         &mut self,
@@ -132,39 +146,48 @@ impl Reports {
         if let Some(shader) = watched {
             sheet.next_slot += report.slot_words;
             let labels = self.labels.clone();
-            self.watches.push(Watch { shader, report, sheet: index, slot, thread, written: 0..0, labels });
+            let (command, is_asked_to_stop) = (self.lineage.next(), false);
+            self.watches.push(Watch { shader, report, sheet: index, slot, thread, command, is_asked_to_stop, labels });
         }
         let buffer = vk::DescriptorBufferInfo { buffer: *sheet.buffer.handle, offset: 0, range: sheet.buffer.size };
         Ok(Place { buffer, slot, log: sheet.slots_end })
     }
 
-    pub fn watched(&self) -> usize {
-        self.watches.len()
+    /// Adds what the failures so far have spoiled. Returns whether each command uses any of that, unless there is none.
+    fn follow_failures(&self, spoiled: &mut Spoiled) -> Option<Vec<bool>> {
+        let has_failed = |watch: &&Watch| self.sheets[watch.sheet].failures(watch.slot) != 0;
+        let failed: Vec<_> = self.watches.iter().filter(has_failed).map(|watch| watch.command).collect();
+        (!failed.is_empty() || !spoiled.is_empty()).then(|| self.lineage.spread(&failed, spoiled))
     }
 
-    /// Says what the calls from number `first` on write.
-    #[inline]
-    pub fn blame(&mut self, first: usize, written: impl Iterator<Item = ResourceId>) {
-        if first < self.watches.len() {
-            let start = self.written.len();
-            self.written.extend(written);
-            self.watches[first..].iter_mut().for_each(|watch| watch.written = start..self.written.len());
+    /// While the work runs: asks each call that uses what a failed one has left to stop, since it may never end.
+    pub fn stop_affected(&mut self, spoiled: &mut Spoiled) {
+        let Some(is_affected) = self.follow_failures(spoiled) else { return };
+        for watch in &mut self.watches {
+            let sheet = &self.sheets[watch.sheet];
+            if is_affected.get(watch.command) == Some(&true) && sheet.failures(watch.slot) == 0 {
+                sheet.ask_to_stop(watch.slot);
+                watch.is_asked_to_stop = true;
+            }
         }
     }
 
     /// Once the work is done: passes on what it said, and starts afresh.
     pub fn deliver(&mut self, inbox: &mut Inbox) {
         self.deliver_prints(inbox);
+        self.follow_failures(&mut inbox.spoiled);
         for watch in self.watches.drain(..) {
             let sheet = &mut self.sheets[watch.sheet];
             let stage = sheet.stage;
             let slot = &mut sheet.words()[watch.slot as usize..][..watch.report.slot_words as usize];
             if slot[0] != 0 {
-                inbox.fail(watch.thread, &self.written[watch.written.clone()], watch.error(stage, slot));
+                if let Some(error) = watch.error(stage, slot) {
+                    inbox.fail(watch.thread, &self.lineage.written_by(watch.command).collect::<Vec<_>>(), error);
+                }
                 slot.fill(0);
             }
         }
-        self.written.clear();
+        self.lineage.clear();
         self.spare.extend(self.sheets.drain(..).map(|sheet| Sheet { next_slot: 1, printer: None, ..sheet }));
     }
 
@@ -212,16 +235,19 @@ impl Reports {
 }
 
 impl Watch {
-    fn error(&self, stage: Stage, slot: &[u32]) -> Error {
+    fn error(&self, stage: Stage, slot: &[u32]) -> Option<Error> {
         let shader = self.shader;
+        if self.is_asked_to_stop && slot[0] >= STOP_REQUEST {
+            return (slot[0] > STOP_REQUEST).then_some(Error::Stopped { shader });
+        }
         if slot[1] == CUT_LOOP_MESSAGE {
-            return Error::LoopCutShort { shader };
+            return Some(Error::LoopCutShort { shader });
         }
         let origin = self.report.panics.get(slot[1] as usize);
         let message = origin.map(|origin| &self.report.messages[origin.message as usize]);
         let (file, line, column) = message.map_or(("<unknown>", 0, 0), |found| (found.file, found.line, found.column));
         let values = &slot[PANIC_HEADER_WORDS as usize..];
-        Error::Panic(Box::new(Panic {
+        Some(Error::Panic(Box::new(Panic {
             shader,
             stage,
             file,
@@ -235,7 +261,7 @@ impl Watch {
             parameter: origin.and_then(|origin| origin.parameter),
             calls: origin.map_or_else(Vec::new, |origin| self.calls(origin.caller, values)),
             labels: self.labels.iter().flat_map(|all| all.iter()).map(|it| it.to_string_lossy().into()).collect(),
-        }))
+        })))
     }
 
     /// Follows callers back to the entry point. `words` are those after the slot's header.

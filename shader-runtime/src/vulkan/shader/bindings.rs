@@ -71,7 +71,6 @@ impl Bindings {
         if pipeline.has_storage_images {
             mark_storage_images(hazards, calls);
         }
-        let first_watch = scratch.reports.watched();
         for (index, call) in calls.iter().enumerate() {
             let twin = call.twin;
             let domain = if twin.layout.stage == Stage::Compute { Domain::Compute } else { Domain::Graphics };
@@ -135,8 +134,7 @@ impl Bindings {
                 }
             }
         }
-        let written = self.uses.iter().filter(|used| used.write).map(|used| used.id);
-        scratch.reports.blame(first_watch, written.chain(blame.written.iter().copied()));
+        scratch.reports.lineage.push(&self.uses, blame.written);
         Ok(())
     }
 
