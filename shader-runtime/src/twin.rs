@@ -163,7 +163,7 @@ pub struct Tables {
     pub contents: &'static [&'static [u8]],
 }
 
-/// How a twin reports, through one storage buffer of `u32`s that many dispatches can share.
+/// How a twin reports, through one storage buffer of `u32`s that many dispatches can share. Its word 0 is 1.
 ///
 /// Each dispatch gets a zeroed *panic slot* in it. An invocation that panics adds 1 to the slot's word 0, before any
 /// other can notice. The first to do so then writes its index in `panics` (or [`CUT_LOOP_MESSAGE`]), three words that

@@ -10,7 +10,7 @@ const DEPTH: u32 = 3;
 const SITE: &str = "/* site */";
 
 /// `V` stands for a condition that varies.
-const FAULTS: [&str; 14] = [
+const FAULTS: [&str; 21] = [
     "if V { workgroup_barrier(); }",
     "if V { out[0] = 1; } else { storage_barrier(); }",
     "if V { return; } workgroup_barrier();",
@@ -25,6 +25,13 @@ const FAULTS: [&str; 14] = [
     "if uvec2(n, u32::from(V)).yx().x == 1 { workgroup_barrier(); }",
     "if tile[0] > n { workgroup_barrier(); }",
     "if id.x / 32 > given[1] { workgroup_barrier(); }",
+    "for _ in &given[lane as usize..] { workgroup_barrier(); }",
+    "for _ in &given[lane as usize..n as usize] { workgroup_barrier(); }",
+    "for _ in given[lane as usize..].get(..n as usize).unwrap_or(&[]) { workgroup_barrier(); }",
+    "for _ in given.chunks(n as usize).nth(lane as usize).unwrap() { workgroup_barrier(); }",
+    "for _ in 0..if V { n } else if lane > n { 0 } else { panic!() } { workgroup_barrier(); }",
+    "let mut left = n; while left > 0 { workgroup_barrier(); if V { left /= 2; continue; } out[0] = 1; left /= 3; }",
+    "if (if V { assume_uniform(lane / 32) } else { assume_uniform(lane / 32) }) == n { workgroup_barrier(); }",
 ];
 
 struct Writer {
@@ -113,6 +120,17 @@ out[lane as usize] = u0 ^ u1 ^ u2 ^ v0 ^ v1;
         }
     }
 
+    /// So many items, from a start that varies or beside a panic that does.
+    fn row(&self, len: &str) -> String {
+        match self.dice.below(5) {
+            0 => format!("&given[v0 as usize..][..{len} as usize]"),
+            1 => format!("given[v0 as usize..].split_at({len} as usize).0"),
+            2 => format!("given[v1 as usize..].get(..{len} as usize).unwrap()"),
+            3 => format!("given.chunks_exact({len} as usize).nth(v1 as usize).unwrap()"),
+            _ => format!("{{ let len = {len}; 0..if {} {{ len }} else {{ panic!() }} }}", self.varying_condition()),
+        }
+    }
+
     fn block(&self, place: Place) -> String {
         let site = if place.is_uniform { SITE } else { "" };
         (0..1 + self.dice.below(4)).map(|_| format!("{site}{}\n", self.statement(place))).collect()
@@ -127,7 +145,7 @@ out[lane as usize] = u0 ^ u1 ^ u2 ^ v0 ^ v1;
         let apart = Place { is_uniform: false, may_break: place.may_break && !place.is_uniform, ..together };
         let [uniform_loop, varying_loop] = [together, apart].map(|place| Place { may_break: true, ..place });
         let (value, block) = (self.uniform_value(), |place| self.block(place));
-        match self.dice.below(12) {
+        match self.dice.below(14) {
             0 => format!("if {} {{\n{}}}", self.uniform_condition(), block(together)),
             1 => format!("if {} {{\n{}}} else {{\n{}}}", self.uniform_condition(), block(together), block(together)),
             2 => format!(
@@ -142,6 +160,12 @@ out[lane as usize] = u0 ^ u1 ^ u2 ^ v0 ^ v1;
             8 => format!("for step in 0..{value} {{ v0 ^= step;\n{}}}", block(uniform_loop)),
             9 => format!("for step in [32, 16, 8, 4, 2, 1] {{ v1 ^= step;\n{}}}", block(uniform_loop)),
             10 => format!("{{ let mut left = {value}; while left > 0 {{ left /= 2;\n{}}} }}", block(uniform_loop)),
+            11 => format!("for item in {} {{ v0 ^= item;\n{}}}", self.row(&value), block(uniform_loop)),
+            12 => {
+                let (skips, body) = (self.varying_condition(), block(Place { may_break: false, ..together }));
+                let end = format!("if {skips} {{ left /= 2; continue; }} tile[lane as usize] = 1; left /= 2;");
+                format!("{{ let mut left = {value}; while left > 0 {{\n{body}{end} }} }}")
+            }
             _ => format!("loop {{\n{}if {} == 2 {{ break; }} }}", block(uniform_loop), self.input()),
         }
     }

@@ -12,7 +12,9 @@ mod atomics;
 mod bounds;
 mod causes;
 mod drawing;
+mod endless;
 mod grids;
+mod helpers;
 mod instructions;
 mod layouts;
 mod memory_model;
@@ -22,6 +24,7 @@ mod panics;
 mod printing;
 mod profiles;
 mod quads;
+mod rows;
 #[path = "../support/rustc.rs"]
 mod rustc;
 mod specialization;

@@ -3,6 +3,10 @@
 // Neither is checked.
 fn element<T>(slice: &[T], at: usize) -> &T { element_after(slice_start::<&[T], &T>(slice), at) }
 fn part<T>(slice: &[T], start: usize, end: usize) -> &[T] { slice_from(element(slice, start), gpu_sub(end, start)) }
+// For a caller that has panicked unless the part fits. `passes/specialize/missing.rs` knows it by name.
+fn part_or_nothing<T>(slice: &[T], start: usize, len: usize, fits: bool) -> &[T] {
+    slice_from(element(slice, gpu_select(fits, start, 0)), gpu_select(fits, len, 0))
+}
 
 trait SliceIndex<T> {
     type Found;
@@ -39,7 +43,7 @@ impl<T, R: SliceRange<usize>> Index<R> for [T] {
             assert!(end_fits, "range end index {last} out of range for slice of length {len}");
             panic!("slice index starts at {start} but ends at {end}");
         }
-        slice_from(element(self, gpu_select(fits, start, 0)), gpu_select(fits, gpu_sub(end, start), 0))
+        part_or_nothing(self, start, gpu_sub(end, start), fits)
     }
 }
 impl<T, R: SliceRange<usize>> IndexMut<R> for [T] {

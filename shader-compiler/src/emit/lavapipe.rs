@@ -8,6 +8,9 @@ use crate::entry::options::Floats;
 use crate::entry::twin::OLD_LAVAPIPE_SPEC_ID;
 use crate::ir::{Exit, Loop, Type, Value};
 
+/// The most invocations that lavapipe runs in one vector.
+const MAX_LANES: u32 = 16;
+
 impl Emitter<'_> {
     /// `None` in the portable module.
     fn is_old_lavapipe(&mut self) -> Option<Id> {
@@ -58,6 +61,17 @@ impl Emitter<'_> {
     pub(super) fn opaque_value(&mut self, value: Value) -> Id {
         let (id, module) = (self.value(value), self.job.module);
         if module.is_constant(value) { self.opaque(id, &module.type_of(value)) } else { id }
+    }
+
+    /// Whether this lane lies past the workgroup's width, if one may. That driver fills its vectors with such lanes. They
+    /// read zeros from every buffer, and a loop goes on until they have left it too.
+    pub(super) fn is_padding(&mut self) -> Option<Id> {
+        self.job.options.workgroup().filter(|[width, ..]| !width.is_multiple_of(MAX_LANES))?;
+        let (is_old, zero) = (self.is_old_lavapipe()?, self.word(0));
+        let pointer = self.report_word(zero, 0);
+        let never_zero = self.load_from(pointer, &Type::U32);
+        let reads_zero = self.logic(S::IEqual, &[never_zero, zero]);
+        Some(self.logic(S::LogicalAnd, &[is_old, reads_zero]))
     }
 
     /// The condition of a way out of a loop that is never taken, if the loop needs one.

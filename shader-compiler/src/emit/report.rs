@@ -89,7 +89,7 @@ impl Emitter<'_> {
     }
 
     /// A word of the report buffer.
-    fn report_word(&mut self, start: Id, more: u32) -> Id {
+    pub(super) fn report_word(&mut self, start: Id, more: u32) -> Id {
         let Some(buffer) = self.state.as_ref().map(|state| state.buffer.clone()) else { return start };
         let indices = [self.word(0), self.word_op(Arith::Add, start, more)];
         self.chain(&buffer, &SpirVType::U32, &indices)

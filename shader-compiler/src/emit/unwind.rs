@@ -5,7 +5,7 @@ use shader_spirv::{MemoryAccess, Op as S, Scope, StorageClass};
 use super::{Emitter, Id};
 use crate::Stage;
 use crate::entry::twin::{STOP_REQUEST, workgroup_bytes};
-use crate::ir::{Arith, Barrier, Exit, Op, Stmt, Type, Unwind, Value};
+use crate::ir::{Arith, Barrier, Op, Stmt, Type, Unwind, Value};
 
 /// The report is in the host's memory, which is slow to read, so a loop looks at it once in so many iterations.
 const POLL_INTERVAL: u32 = 256;
@@ -45,12 +45,9 @@ impl Emitter<'_> {
     /// Whether a loop that the workgroup leaves together may have no other end. A counter ends it whatever a panic
     /// changes, unless the user vouched for its limit.
     pub(super) fn may_need_a_panic_to_stop(&self) -> bool {
-        let (module, mut is_endless) = (self.job.module, false);
+        let module = self.job.module;
         let is_shared = |stmt: &Stmt| matches!(stmt, Stmt::Inst(it) if it.op == Op::Unwind(Unwind::WorkgroupGoesOn));
-        module.entry().body.visit_blocks(&mut |block| {
-            is_endless |=
-                matches!(&block.exit, Exit::Loop(it) if it.trips.is_none() && it.body.stmts.iter().any(is_shared));
-        });
+        let is_endless = module.entry().body.any_loop(|it| it.trips.is_none() && it.body.stmts.iter().any(is_shared));
         // One more word would keep a shader that fills the device's workgroup memory from running at all.
         let bytes = workgroup_bytes(module).next_multiple_of(4);
         let may_be_full = bytes > 0 && bytes.is_multiple_of(WORKGROUP_LIMIT_UNIT);
@@ -97,7 +94,8 @@ impl Emitter<'_> {
         self.when(Some(is_time), |this| {
             let (failures, zero, request) = (this.load_failures(), this.word(0), this.word(STOP_REQUEST));
             let has_failed = this.logic(S::INotEqual, &[failures, zero]);
-            this.when(Some(has_failed), |this| {
+            let must_stop = this.is_padding().map_or(has_failed, |it| this.logic(S::LogicalOr, &[has_failed, it]));
+            this.when(Some(must_stop), |this| {
                 let was_alive = this.load_from(alive, &Type::BOOL);
                 let was_dead = this.logic(S::LogicalNot, &[was_alive]);
                 this.set(is_overdue, was_dead);

@@ -46,19 +46,24 @@ fn instance(session: &mut Session, root: ItemId, args: &Args, options: &Options)
     let Signature { interface, memories, arguments, .. } = signature;
 
     let id = cx.item(root, args.clone());
-    let mut specialize = |merging| {
+    let mut specialize = |merging, inlines_loops| {
         let mut specializer = Specializer::new(&mut cx, options.bounds, item.span);
-        specializer.merging = merging;
+        (specializer.merging, specializer.inlines_loops) = (merging, inlines_loops);
         specializer.module.memories = memories.clone();
         let (module, discard) = specializer.entry_point(id, &arguments).map_err(one)?;
         check_stage(&module, options.stage, discard)?;
         let silent = passes::optimize(&module, Reporting::Silent).map_err(one)?;
         Ok::<_, Vec<Error>>((module, silent))
     };
-    let (mut module, mut silent) = specialize(Merging::Late)?;
+    let (mut module, mut silent) = specialize(Merging::Late, false)?;
+    // A quad can be held only in the entry point's own loops. A shader that is too large for that stays as it is.
+    let has_calls_to_loops = module.functions.iter().rev().skip(1).any(|callee| callee.body.any_loop(|_| true));
+    if has_calls_to_loops && silent.any(|inst| inst.op.needs_quad()) {
+        (module, silent) = specialize(Merging::Late, true).unwrap_or((module, silent));
+    }
     // Paths that are merged late can go to a barrier separately, and then hide that all of them get there.
     if check_barriers(&silent, &interface, options).is_err() {
-        (module, silent) = specialize(Merging::AsWritten)?;
+        (module, silent) = specialize(Merging::AsWritten, false)?;
         check_barriers(&silent, &interface, options).map_err(one)?;
     }
     modules(&cx, &module, silent, &interface, options).map_err(one)
@@ -99,10 +104,16 @@ fn check_stage(module: &Module, stage: Stage, discard: Option<Span>) -> Result<(
     if errors.is_empty() { Ok(()) } else { Err(errors) }
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Purpose {
+    Portable,
+    Twin(Reporting),
+}
+
 /// Adds what an optimized module needs to run on a device. Also returns what varies within a workgroup.
 fn for_device(
     mut module: Module,
-    reporting: Reporting,
+    purpose: Purpose,
     interface: &Interface,
     options: &Options,
 ) -> Result<(Module, Uniformity)> {
@@ -110,20 +121,24 @@ fn for_device(
         helpers::skip_atomic_loops(&mut module);
     }
     let uniformity = variation::in_workgroup(&module, interface, options.workgroup());
-    if reporting == Reporting::Reports {
+    if purpose == Purpose::Twin(Reporting::Reports) {
         let workgroup = has_barriers(&module, options).then_some(&uniformity);
         unwinding::unwind(&mut module, workgroup);
     }
     if module.any(|inst| inst.op.needs_quad()) {
         let quad = variation::in_quad(&module, interface);
-        quads::keep_whole(&mut module, &quad, &interface.layered_textures());
+        quads::keep_whole(&mut module, &quad, &interface.layered_textures(), purpose != Purpose::Portable);
     }
     Ok((passes::verified(module)?, uniformity))
 }
 
 /// `silent` is `module`, optimized without its panics and prints.
 fn modules(cx: &Lowering, module: &Module, silent: Module, interface: &Interface, options: &Options) -> Result<Entry> {
-    let silent = for_device(silent, Reporting::Silent, interface, options)?;
+    let for_twin = |module, reporting| for_device(module, Purpose::Twin(reporting), interface, options);
+    // Nothing but its quads sets a silent twin apart from the portable module.
+    let with_quads =
+        silent.any(|inst| inst.op.needs_quad()).then(|| for_twin(silent.clone(), Reporting::Silent)).transpose()?;
+    let silent = for_device(silent, Purpose::Portable, interface, options)?;
     let job = Job {
         program: &cx.session.program,
         module: &silent.0,
@@ -136,12 +151,12 @@ fn modules(cx: &Lowering, module: &Module, silent: Module, interface: &Interface
     };
     let portable = emit::emit(&job)?;
 
-    let reporting =
-        || for_device(passes::optimize(module, Reporting::Reports)?, Reporting::Reports, interface, options);
+    let reporting = || for_twin(passes::optimize(module, Reporting::Reports)?, Reporting::Reports);
     let reporting = options.report.then(reporting).transpose()?;
-    let (twin_module, uniformity) = reporting.as_ref().unwrap_or(&silent);
+    let silent = with_quads.as_ref().unwrap_or(&silent);
+    let (twin_module, uniformity) = reporting.as_ref().unwrap_or(silent);
     let plan = Twin::plan(interface, options.stage, twin_module, options.report);
-    let job = Job { twin: Some(&plan), ..job };
+    let job = Job { twin: Some(&plan), module: &silent.0, uniformity: &silent.1, ..job };
     let twin = emit::emit(&Job { module: twin_module, reports: plan.report.is_some(), uniformity, ..job })?;
     let silent_twin =
         (plan.report.is_some() && options.stage != Stage::Compute).then(|| emit::emit(&job)).transpose()?;

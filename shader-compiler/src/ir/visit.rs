@@ -74,6 +74,12 @@ impl Block {
         found
     }
 
+    pub fn any_loop(&self, test: impl Fn(&Loop) -> bool) -> bool {
+        let mut found = false;
+        self.visit_blocks(&mut |block| found |= matches!(&block.exit, Exit::Loop(it) if test(it)));
+        found
+    }
+
     pub fn discards(&self) -> bool {
         let mut found = false;
         self.visit_blocks(&mut |block| found |= matches!(block.exit, Exit::Discard));

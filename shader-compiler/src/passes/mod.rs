@@ -1,6 +1,7 @@
 //! From stack code to the IR, and from IR to better IR.
 
 mod claims;
+mod congruence;
 mod flatten;
 pub mod helpers;
 mod leave;

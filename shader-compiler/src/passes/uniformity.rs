@@ -19,6 +19,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::congruence::Congruence;
 use crate::diagnostic::{Error, Result, Span};
 use crate::ir::*;
 
@@ -73,6 +74,7 @@ pub struct Uniformity {
 struct Analysis<'m> {
     module: &'m Module,
     sources: Sources<'m>,
+    congruence: Congruence,
     found: Uniformity,
     varying: FxHashMap<Var, Lanes>,
     varying_arrays: FxHashSet<MemoryId>,
@@ -99,6 +101,7 @@ impl Uniformity {
         let mut analysis = Analysis {
             module,
             sources,
+            congruence: Congruence::of(module, entry),
             found: Self::default(),
             varying: FxHashMap::default(),
             varying_arrays: FxHashSet::default(),
@@ -210,7 +213,7 @@ impl<'m> Analysis<'m> {
         for jump in jumps.iter().filter(|jump| jump.apart.is_some()) {
             let first: &[Value] = first_args.entry(jump.label).or_insert(jump.args);
             for ((var, ours), theirs) in self.labels[&jump.label].iter().zip(jump.args).zip(first) {
-                self.mark(*var, Lanes::all_if(ours != theirs));
+                self.mark(*var, Lanes::all_if(!self.congruence.are_equal(*ours, *theirs)));
             }
         }
         if first_args.len() == 1 {
@@ -275,6 +278,9 @@ impl<'m> Analysis<'m> {
         match &inst.op {
             Op::Load(access) if self.module.memory(access.memory).kind == MemoryKind::Local => {
                 Lanes::all_if(args_vary || self.varying_arrays.contains(&access.memory))
+            }
+            Op::Select if self.congruence.are_equal(inst.args[1], inst.args[2]) => {
+                self.lanes(inst.args[1]).union(self.lanes(inst.args[2]))
             }
             Op::Extract(lane) if is_vector(inst.args[0]) => Lanes::all_if(self.lanes(inst.args[0]).has(*lane)),
             Op::Shuffle(lanes) => lanes.iter().map(|lane| self.lanes(inst.args[0]).has(*lane)).collect(),

@@ -7,19 +7,24 @@
 //!
 //! So from the first branch at which pixels part, the code is [predicated](predication): all four go to each
 //! derivative, those that have left do nothing on the way, and the [derivative](derivative) is taken as the CPU does.
+//!
+//! Lavapipe 26 ends a loop as soon as only helper invocations are left in it, so they bring unfinished values to the
+//! next derivative. The twin therefore *holds* the quad in each loop that its pixels may run apart before a derivative.
 
 mod derivative;
 mod predication;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::uniformity::Uniformity;
 use crate::ir::*;
 
 /// `quad` says what varies within a quad. `layered` lists the textures whose last coordinate is a layer.
-pub fn keep_whole(module: &mut Module, quad: &Uniformity, layered: &[MemoryId]) {
+pub fn keep_whole(module: &mut Module, quad: &Uniformity, layered: &[MemoryId], holds_loops: bool) {
     let entry = module.entry();
-    let Some(parting) = Partings { quad, labels: FxHashMap::default(), found: false }.first(entry) else { return };
+    let mut partings =
+        Partings { quad, labels: FxHashMap::default(), found: false, holds_loops, held: FxHashSet::default() };
+    let Some(parting) = partings.first(entry) else { return };
     // Every pixel of the quad must enter the predicated code, so that starts before any can have gone elsewhere.
     let may_split = |stmt: &Stmt| match stmt {
         Stmt::Inst(_) => false,
@@ -27,20 +32,22 @@ pub fn keep_whole(module: &mut Module, quad: &Uniformity, layered: &[MemoryId]) 
         Stmt::Scope { label, body, .. } => body.discards() || body.targets().iter().any(|target| target != label),
     };
     let start = entry.body.stmts[..parting].iter().position(may_split).unwrap_or(parting);
-    predication::predicate_entry(module, start, layered);
+    predication::predicate_entry(module, start, layered, &partings.held);
 }
 
-/// Looks for branches after which one side may take a derivative, and the other never does. It walks backwards, and
-/// each method returns whether a derivative may follow the start of its code.
+/// Looks for branches after which one side may take a derivative, and the other never does, and for loops to
+/// hold. It walks backwards, and each method returns whether a derivative may follow the start of its code.
 struct Partings<'u> {
     quad: &'u Uniformity,
     labels: FxHashMap<Label, bool>,
     found: bool,
+    holds_loops: bool,
+    held: FxHashSet<Label>,
 }
 
 impl Partings<'_> {
     /// The index of the first statement that holds such a branch. The function's exit counts as one more statement.
-    fn first(mut self, function: &Function) -> Option<usize> {
+    fn first(&mut self, function: &Function) -> Option<usize> {
         let Block { stmts, exit } = &function.body;
         self.labels.insert(function.label, false);
         let mut follows = self.exit(exit);
@@ -82,6 +89,10 @@ impl Partings<'_> {
                 let follows = a_loop.body.any(|inst| inst.op.needs_quad())
                     || a_loop.body.targets().iter().any(|label| *label != a_loop.label && self.labels[label]);
                 self.labels.insert(a_loop.label, follows);
+                if self.holds_loops && follows && !self.quad.is_uniform_loop(a_loop.label) {
+                    self.held.insert(a_loop.label);
+                    self.found = true;
+                }
                 self.block(&a_loop.body)
             }
         }

@@ -14,7 +14,7 @@
 //!
 //! A loop that holds a derivative goes round for as long as any pixel of the quad is running in it.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::diagnostic::Span;
 use crate::ir::*;
@@ -26,6 +26,8 @@ const DISCARDED: u32 = u32::MAX;
 pub(super) struct Predication<'m> {
     pub module: &'m mut Module,
     pub layered: &'m [MemoryId],
+    /// The loops that are treated as if they held a derivative.
+    held: &'m FxHashSet<Label>,
     state: MemoryId,
     /// For each label that pixels wait for, where they keep its arguments.
     arguments: FxHashMap<Label, Vec<MemoryId>>,
@@ -37,14 +39,15 @@ pub(super) struct Predication<'m> {
 }
 
 /// Predicates the entry point from its statement number `start` on.
-pub(super) fn predicate_entry(module: &mut Module, start: usize, layered: &[MemoryId]) {
+pub(super) fn predicate_entry(module: &mut Module, start: usize, layered: &[MemoryId], held: &FxHashSet<Label>) {
     let mut entry = module.functions.pop().expect("a module has an entry point");
     let Block { stmts: mut out, exit } = entry.body;
     let rest = Block { stmts: out.split_off(start), exit };
     let discards = rest.discards();
     let state = module.add_memory(Memory::local(Type::U32));
     let arguments = FxHashMap::from_iter([(entry.label, Vec::new())]);
-    let mut pass = Predication { module, layered, state, arguments, uses: count_uses(&rest), out, span: Span::LIBRARY };
+    let mut pass =
+        Predication { module, layered, held, state, arguments, uses: count_uses(&rest), out, span: Span::LIBRARY };
     pass.set_state(Value::TRUE, RUNNING);
     pass.block(rest);
     if discards {
@@ -59,10 +62,6 @@ fn count_uses(block: &Block) -> FxHashMap<Value, usize> {
     let mut uses = FxHashMap::default();
     block.visit_operands(&mut |value| *uses.entry(value).or_default() += 1);
     uses
-}
-
-fn needs_quad(block: &Block) -> bool {
-    block.any(|inst| inst.op.needs_quad())
 }
 
 fn store(memory: MemoryId, guard: Value, value: Value) -> Stmt {
@@ -80,6 +79,10 @@ impl Predication<'_> {
 
     pub fn define(&mut self, result: Var, op: Op, args: &[Value]) {
         self.out.push(Stmt::Inst(Inst { result: Some(result), op, args: args.to_vec(), span: self.span }));
+    }
+
+    fn needs_quad(&self, block: &Block) -> bool {
+        block.any(|inst| inst.op.needs_quad()) || block.any_loop(|it| self.held.contains(&it.label))
     }
 
     fn leave(&mut self, condition: Value, when: bool, body: Block) {
@@ -122,7 +125,7 @@ impl Predication<'_> {
                     self.guarded_before_more(std::mem::take(&mut plain));
                     plain.extend(self.among_running(inst).map(Stmt::Inst));
                 }
-                Stmt::If { condition, when, body, .. } if needs_quad(&body) => {
+                Stmt::If { condition, when, body, .. } if self.needs_quad(&body) => {
                     self.guarded_before_more(std::mem::take(&mut plain));
                     let (after, is_running) = (self.module.add_label(), self.is_running());
                     let fails = if when { self.op(Op::Not, &[condition], &Type::BOOL) } else { condition };
@@ -132,7 +135,7 @@ impl Predication<'_> {
                     self.block(body);
                     self.land(after, &[]);
                 }
-                Stmt::Scope { label, results, body } if needs_quad(&body) => {
+                Stmt::Scope { label, results, body } if self.needs_quad(&body) => {
                     self.guarded_before_more(std::mem::take(&mut plain));
                     self.open(label, &results);
                     self.block(body);
@@ -143,7 +146,7 @@ impl Predication<'_> {
         }
         let end = self.module.add_label();
         match block.exit {
-            Exit::Loop(a_loop) if needs_quad(&a_loop.body) => {
+            Exit::Loop(a_loop) if self.held.contains(&a_loop.label) || self.needs_quad(&a_loop.body) => {
                 self.open(a_loop.label, &a_loop.params);
                 let exit = Exit::Jump(a_loop.label, a_loop.initial.clone());
                 self.guarded(Block { stmts: plain, exit }, end, Vec::new());

@@ -37,6 +37,11 @@ impl Specializer<'_, '_, '_> {
         if let Value::Var(var) = value { self.values.info[var.0 as usize].definition.clone() } else { None }
     }
 
+    /// Whether a variable can be used where instructions now go.
+    pub(super) fn is_defined(&self, value: Value) -> bool {
+        matches!(value, Value::Var(var) if self.sees(self.values.info[var.0 as usize].node))
+    }
+
     pub(super) fn composite(&mut self, ty: &Type, parts: &[Value]) -> Value {
         let key = (ty.clone(), Rc::from(parts));
         if let Some(known) = self.values.composites.get(&key) {

@@ -5,10 +5,11 @@ use std::rc::Rc;
 use super::facts::Range;
 use super::graph::{End, NodeId, Scope};
 use super::val::{Pointee, Val, routes};
-use super::{Path, Specializer};
+use super::{Merging, Path, Specializer};
 use crate::ir::{Value, Var};
 
 struct Merge {
+    ancestor: NodeId,
     nodes: Vec<NodeId>,
     /// The first variable that is not visible after the merge, even if every path has it.
     first_hidden: Option<Var>,
@@ -31,7 +32,7 @@ impl Specializer<'_, '_, '_> {
     /// Merges paths in a scope around the end of `ancestor`.
     pub(super) fn merge_after(&mut self, ancestor: NodeId, first_hidden: Option<Var>, paths: Vec<Path>) -> Path {
         let nodes = paths.iter().map(|path| path.node).collect();
-        let mut merge = Merge { nodes, first_hidden, results: Vec::new(), columns: Vec::new() };
+        let mut merge = Merge { ancestor, nodes, first_hidden, results: Vec::new(), columns: Vec::new() };
         let mut stack = Vec::with_capacity(paths[0].stack.len());
         for (height, first) in paths[0].stack.iter().enumerate() {
             if first_hidden.is_none() && paths.iter().all(|path| path.stack[height].is_same(first)) {
@@ -112,8 +113,11 @@ impl Specializer<'_, '_, '_> {
     fn result(&mut self, column: &[Option<Value>], merge: &mut Merge) -> Value {
         let first = column.iter().flatten().next().copied().unwrap_or(Value::FALSE);
         let is_visible = matches!(first, Value::Var(var) if merge.first_hidden.is_none_or(|hidden| var < hidden));
+        self.node = merge.ancestor;
+        let all_have_it =
+            column.iter().all(Option::is_some) || self.merging == Merging::AsWritten && self.is_defined(first);
         if column.iter().flatten().all(|value| *value == first)
-            && (self.module.is_constant(first) || is_visible && column.iter().all(Option::is_some))
+            && (self.module.is_constant(first) || is_visible && all_have_it)
         {
             return first;
         }

@@ -14,6 +14,7 @@ mod graph;
 mod loops;
 mod memory;
 mod merge;
+mod missing;
 mod outline;
 mod step;
 mod trace;
@@ -46,6 +47,7 @@ pub enum Merging {
     /// Only when an instruction must be written.
     Late,
     /// Wherever they meet in the source. The code is worse, but shows everywhere that invocations come together again.
+    /// A value that a panic leaves [missing] is then that of the other path.
     AsWritten,
 }
 
@@ -58,6 +60,8 @@ pub struct Specializer<'l, 's, 'a> {
     cx: &'l mut Lowering<'s, 'a>,
     bounds: Bounds,
     pub merging: Merging,
+    /// Whether every function with a loop is inlined.
+    pub inlines_loops: bool,
     pub module: Module,
     nodes: Vec<Node>,
     /// Where instructions go.
@@ -149,6 +153,7 @@ impl<'l, 's, 'a> Specializer<'l, 's, 'a> {
             cx,
             bounds,
             merging: Merging::Late,
+            inlines_loops: false,
             module: Module::default(),
             nodes: vec![Node::new(None)],
             node: NodeId(0),
@@ -265,7 +270,7 @@ impl<'l, 's, 'a> Specializer<'l, 's, 'a> {
         sides
     }
 
-    fn call(&mut self, id: FunctionId, count: usize, site: &Code, paths: Vec<Path>) -> Result<Vec<Path>> {
+    fn call(&mut self, id: FunctionId, count: usize, site: &Code, mut paths: Vec<Path>) -> Result<Vec<Path>> {
         let span = self.span;
         let function = self.cx.function(id).map_err(|error| error.at_user(span))?;
         self.check_limits()?;
@@ -278,6 +283,9 @@ impl<'l, 's, 'a> Specializer<'l, 's, 'a> {
                 span,
                 format!("`{}` {what}; a shader can't recurse, so write a loop", function.name),
             ));
+        }
+        if self.keep_length(&function, &mut paths) {
+            return Ok(paths);
         }
         let mut paths = match self.call_outlined(id, &function, paths)? {
             Ok(path) => return Ok(vec![path]),

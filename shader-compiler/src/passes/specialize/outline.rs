@@ -155,7 +155,7 @@ impl Specializer<'_, '_, '_> {
             self.nodes[path.node.index()].end = End::Jump(label, args);
         }
         let body = self.take_block(root);
-        let mut must_inline = self.outlining.discard.is_some();
+        let mut must_inline = self.outlining.discard.is_some() || self.inlines_loops && body.any_loop(|_| true);
         body.visit(&mut |inst| must_inline |= matches!(inst.op, Op::Barrier(_) | Op::Subgroup(_) | Op::Derivative(_)));
         (self.variables, self.arrays, self.outlining.discard) = outer;
         if must_inline {

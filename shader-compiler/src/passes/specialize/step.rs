@@ -53,7 +53,7 @@ impl Specializer<'_, '_, '_> {
             Code::Const(value) => Val::Leaf(*value),
             Code::DebugAssertions => Val::Leaf(Value::bool(self.profile().debug_assertions)),
             Code::OverflowChecks => Val::Leaf(Value::bool(self.profile().overflow_checks)),
-            Code::Zero(ty) => self.zero(ty),
+            Code::Zero(ty) => self.zero_or_missing(ty, path),
             Code::Undefined => Val::Undefined,
             Code::Pop => return path.stack.pop().is_some(),
             Code::Swap => {

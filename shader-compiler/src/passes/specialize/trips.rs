@@ -35,8 +35,12 @@ impl Specializer<'_, '_, '_> {
     fn trips_by(&mut self, (low, high): (i128, i128), at: usize, (params, args): (&[Var], &[Value])) -> Option<i128> {
         let (counter, next) = (Value::Var(params[at]), args[at]);
         let Type::Scalar(lane) = self.module.type_of(counter) else { return None };
+        let (before, after) = Some((self.range(counter), self.range(next))).filter(|_| !lane.is_float())?;
+        // It has left the only values with which the loop goes on.
+        if after.low > before.high || after.high < before.low {
+            return Some(1);
+        }
         let definition = self.definition(next).filter(|_| lane.is_int())?;
-        let before = self.range(counter);
         let rising = |by: i128| (before.high - low).max(0) / by + 1;
         let falling = |by: i128| (high - before.low).max(0) / by + 1;
         if let Some(by) = self.least_rise(counter, next, MAX_STEP_DEPTH).filter(|by| *by > 0) {

@@ -72,6 +72,7 @@ impl Sheet {
         // SAFETY: the buffer is new, mapped and this long.
         unsafe { buffer.host().write_bytes(0, words as usize * 4) };
         let mut sheet = Self { buffer, slots_end, has_log, next_slot: 1, stage, printer: None };
+        sheet.words()[0] = 1;
         if has_log {
             sheet.words()[slots_end as usize + 1] = LOG_WORDS;
         }
