@@ -252,7 +252,7 @@ impl Emitter<'_> {
             Op::Subgroup(op) => Some(self.subgroup(*op, &inst.args, &ty)),
             Op::Image(op, image, sampler) => self.image(*op, (*image, *sampler), &inst.args, &ty),
             Op::IsHelper => Some(self.is_helper()),
-            Op::Unwind(op) => self.unwind(*op),
+            Op::Unwind(op) => self.unwind(*op, &inst.args),
             Op::Call(index, site) => {
                 self.note_call(*index, *site);
                 let ((callee, nesting), ty, args) =

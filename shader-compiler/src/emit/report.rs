@@ -4,7 +4,7 @@
 use shader_spirv::{Op as S, SpirVType, StorageClass};
 
 use super::buffer::Buffer;
-use super::unwind::{Polling, Shared};
+use super::unwind::Shared;
 use super::{Emitter, Id, Origins};
 use crate::Stage;
 use crate::entry::interface::Builtin;
@@ -34,7 +34,8 @@ pub(super) struct Note {
     /// Present with barriers, and the same throughout the workgroup: whether no panic is known to all.
     pub goes_on: Option<Id>,
     pub shared: Option<Shared>,
-    pub polling: Option<Polling>,
+    /// Present if `Unwind::IsOverdue` reads it.
+    pub is_overdue: Option<Id>,
 }
 
 impl Emitter<'_> {
@@ -62,7 +63,11 @@ impl Emitter<'_> {
             goes_on: (self.job.has_barriers && plan.loops).then(|| self.private(Value::TRUE)),
             shared: (self.job.has_barriers && plan.loops && self.may_need_a_panic_to_stop())
                 .then(|| self.declare_shared()),
-            polling: self.job.module.any(|inst| inst.op == Op::Unwind(Unwind::Poll)).then(|| self.declare_polling()),
+            is_overdue: self
+                .job
+                .module
+                .any(|inst| inst.op == Op::Unwind(Unwind::IsOverdue))
+                .then(|| self.private(Value::FALSE)),
         });
         let ticket = self.private(Value::u32(NO_TICKET));
         self.state = Some(State { buffer, origins: Origins::default(), note, ticket, flush: 0 });

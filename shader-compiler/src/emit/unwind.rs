@@ -20,26 +20,13 @@ pub(super) struct Shared {
     turn: Id,
     /// In workgroup memory: the earliest turn before which some invocation had panicked.
     first_turn: Id,
-    /// Private, and the same for all: counts the chances to meet.
-    rounds: Id,
-}
-
-/// Private variables for the loops that poll.
-#[derive(Clone, Copy)]
-pub(super) struct Polling {
-    iterations: Id,
-    is_overdue: Id,
 }
 
 impl Emitter<'_> {
     pub(super) fn declare_shared(&mut self) -> Shared {
         let word = self.ty(&Type::U32);
         let first_turn = self.variable(StorageClass::Workgroup, word, None);
-        Shared { turn: self.private(Value::u32(u32::MAX)), first_turn, rounds: self.private(Value::u32(0)) }
-    }
-
-    pub(super) fn declare_polling(&mut self) -> Polling {
-        Polling { iterations: self.private(Value::u32(0)), is_overdue: self.private(Value::FALSE) }
+        Shared { turn: self.private(Value::u32(u32::MAX)), first_turn }
     }
 
     /// Whether a loop that the workgroup leaves together may have no other end. A counter ends it whatever a panic
@@ -54,7 +41,7 @@ impl Emitter<'_> {
         is_endless && !may_be_full || module.any(|inst| inst.op == Op::AssumeUniform)
     }
 
-    pub(super) fn unwind(&mut self, op: Unwind) -> Option<Id> {
+    pub(super) fn unwind(&mut self, op: Unwind, args: &[Value]) -> Option<Id> {
         let note = self.note().expect("only a module that can panic unwinds");
         match op {
             Unwind::IsAlive => self.alive(),
@@ -68,37 +55,36 @@ impl Emitter<'_> {
                 None
             }
             Unwind::Poll => {
-                self.poll(note.alive, note.polling.expect("a module that polls has a counter"));
+                self.poll(args[0], note.alive, note.is_overdue);
                 None
             }
             Unwind::Meet => {
-                let is_time = self.is_time(note.shared?.rounds);
+                let is_time = note.shared.map(|_| self.is_time(args[0]))?;
                 self.when(Some(is_time), |this| this.barrier(Barrier::Workgroup));
                 None
             }
-            Unwind::IsOverdue => Some(self.load_from(note.polling?.is_overdue, &Type::BOOL)),
+            Unwind::IsOverdue => Some(self.load_from(note.is_overdue?, &Type::BOOL)),
         }
     }
 
-    /// Counts, and holds once in `POLL_INTERVAL` times.
-    fn is_time(&mut self, counter: Id) -> Id {
-        let before = self.load_from(counter, &Type::U32);
-        let after = self.word_op(Arith::Add, before, 1);
-        self.set(counter, after);
-        let (phase, zero) = (self.word_op(Arith::And, after, POLL_INTERVAL - 1), self.word(0));
+    fn is_time(&mut self, iteration: Value) -> Id {
+        let iteration = self.value(iteration);
+        let (phase, zero) = (self.word_op(Arith::And, iteration, POLL_INTERVAL - 1), self.word(0));
         self.logic(S::IEqual, &[phase, zero])
     }
 
-    fn poll(&mut self, alive: Id, Polling { iterations, is_overdue }: Polling) {
-        let is_time = self.is_time(iterations);
+    fn poll(&mut self, iteration: Value, alive: Id, is_overdue: Option<Id>) {
+        let is_time = self.is_time(iteration);
         self.when(Some(is_time), |this| {
             let (failures, zero, request) = (this.load_failures(), this.word(0), this.word(STOP_REQUEST));
             let has_failed = this.logic(S::INotEqual, &[failures, zero]);
             let must_stop = this.is_padding().map_or(has_failed, |it| this.logic(S::LogicalOr, &[has_failed, it]));
             this.when(Some(must_stop), |this| {
                 let was_alive = this.load_from(alive, &Type::BOOL);
-                let was_dead = this.logic(S::LogicalNot, &[was_alive]);
-                this.set(is_overdue, was_dead);
+                if let Some(is_overdue) = is_overdue {
+                    let was_dead = this.logic(S::LogicalNot, &[was_alive]);
+                    this.set(is_overdue, was_dead);
+                }
                 // It has not panicked, so it takes a ticket that is neither counted nor first. But one must be counted,
                 // or the host would take the dispatch for one that ended by itself.
                 let (is_counted, ticket) = (this.logic(S::INotEqual, &[failures, request]), this.state().ticket);

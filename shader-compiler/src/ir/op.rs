@@ -64,9 +64,9 @@ pub enum Unwind {
     WorkgroupGoesOn,
     /// If the invocation has panicked, takes its place in the order of panics, once.
     Claim,
-    /// Now and then, stops the invocation if any has panicked, or if the host asks.
+    /// Now and then, stops the invocation if any has panicked, or if the host asks. It takes the iteration's number.
     Poll,
-    /// Now and then, a barrier, at which the workgroup learns of panics.
+    /// Now and then, a barrier, at which the workgroup learns of panics. It takes the iteration's number.
     Meet,
     /// Whether a poll has found the invocation still looping after it had panicked or been stopped.
     IsOverdue,

@@ -9,7 +9,7 @@ use crate::ir::*;
 
 /// One way out of a loop.
 pub struct Leave {
-    /// Operations without arguments or results, to run before the test.
+    /// Operations without results, to run before a test that repeats. They take the iteration's number, from 1.
     pub first: Vec<Op>,
     /// An operation without arguments, and the result on which to leave.
     pub test: Op,
@@ -66,6 +66,10 @@ impl<F: FnMut(&Loop) -> Vec<Leave>> Inserter<'_, F> {
             let targets = a_loop.body.targets();
             let nearest = *self.open.iter().rfind(|label| targets.contains(label)).unwrap_or(&self.open[0]);
             for leave in (self.ways_out)(a_loop) {
+                if !leave.first.is_empty() {
+                    let number = self.count_iterations(a_loop, &mut at_top);
+                    at_top.extend(leave.first.iter().map(|op| inst(None, op.clone(), vec![number])));
+                }
                 let label = if leave.to == Destination::Return { self.open[0] } else { nearest };
                 let stmts = if leave.repeats { &mut at_top } else { &mut block.stmts };
                 stmts.extend(self.way_out(leave, label));
@@ -75,11 +79,29 @@ impl<F: FnMut(&Loop) -> Vec<Leave>> Inserter<'_, F> {
         a_loop.body.stmts.splice(0..0, at_top);
     }
 
-    fn way_out(&mut self, Leave { first, test, when, .. }: Leave, label: Label) -> Vec<Stmt> {
-        let (result, span) = (self.module.add_var(Type::BOOL), Span::LIBRARY);
-        let zeros = self.types[&label].iter().map(|ty| self.module.zero(ty)).collect();
-        let inst = |op, result| Stmt::Inst(Inst { result, op, args: Vec::new(), span });
-        let branch = Stmt::If { condition: Value::Var(result), when, body: Block::jump(label, zeros), span };
-        first.into_iter().map(|op| inst(op, None)).chain([inst(test, Some(result)), branch]).collect()
+    /// Gives a loop a counter of its own, which a device can keep once for a whole subgroup.
+    fn count_iterations(&mut self, a_loop: &mut Loop, at_top: &mut Vec<Stmt>) -> Value {
+        let ([before, number], own) = ([(); 2].map(|()| self.module.add_var(Type::U32)), a_loop.label);
+        a_loop.params.push(before);
+        a_loop.initial.push(Value::u32(0));
+        at_top.push(inst(Some(number), Op::Arith(Arith::Add), vec![Value::Var(before), Value::u32(1)]));
+        a_loop.body.visit_blocks_mut(&mut |block| match &mut block.exit {
+            Exit::Jump(label, args) if *label == own => args.push(Value::Var(number)),
+            _ => {}
+        });
+        Value::Var(number)
     }
+
+    fn way_out(&mut self, Leave { test, when, .. }: Leave, label: Label) -> [Stmt; 2] {
+        let result = self.module.add_var(Type::BOOL);
+        let body = Block::jump(label, self.types[&label].iter().map(|ty| self.module.zero(ty)).collect());
+        [
+            inst(Some(result), test, Vec::new()),
+            Stmt::If { condition: Value::Var(result), when, body, span: Span::LIBRARY },
+        ]
+    }
+}
+
+fn inst(result: Option<Var>, op: Op, args: Vec<Value>) -> Stmt {
+    Stmt::Inst(Inst { result, op, args, span: Span::LIBRARY })
 }
