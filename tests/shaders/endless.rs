@@ -118,6 +118,29 @@ guarded_by_one! {
     }
 }
 
+#[shader(compute, workgroup_size(11))]
+fn narrow(#[builtin(local_invocation_index)] lane: u32, end: u32, step: &[u32], out: &mut [u32]) {
+    let mut at = 0;
+    while at < end {
+        workgroup_barrier();
+        guard(lane, step[0]);
+        at += step[0];
+    }
+    out[lane as usize] = at;
+}
+
+#[test]
+fn a_workgroup_of_odd_width_neither_stops_early_nor_hides_its_panic() -> Outcome {
+    validate!(narrow);
+    let gpu = support::gpu();
+    let mut out = gpu.zeros(11)?;
+    narrow::dispatch(&gpu, 11, FAR, &gpu.buffer(&[3])?, &mut out)?;
+    assert_eq!(out.to_vec()?, [FAR; 11]);
+    narrow::dispatch(&gpu, 11, FAR, &gpu.buffer(&[0])?, &mut out)?;
+    assert_eq!(panic_of(gpu.finish()).message, "the cause");
+    Ok(())
+}
+
 #[shader(fragment)]
 fn striding_pixel(#[builtin(position)] at: Vec4, end: u32, step: u32) -> f32 {
     guard(at.x as u32, step);

@@ -35,9 +35,10 @@ fn doubled(mut value: f32, steps: u32, most: u32) -> f32 {
 #[rustfmt::skip]
 fn stirred(mut x: u32, steps: u32) -> f32 {
     for _ in 0..steps {
-        x = (x ^ x >> 3).rotate_left(x & 7) ^ (x >> 5 | x << 2) ^ (x >> 7 & x << 1) ^ (x >> 9 | x << 4) ^ (x >> 2 & x << 6);
-        x = (x ^ x >> 4).rotate_left(x & 3) ^ (x >> 6 | x << 3) ^ (x >> 8 & x << 2) ^ (x >> 1 | x << 5) ^ (x >> 3 & x << 7);
-        x = (x ^ x >> 5).rotate_left(x & 1) ^ (x >> 7 | x << 4) ^ (x >> 9 & x << 3) ^ (x >> 2 | x << 6) ^ (x >> 4 & x << 8);
+        x = (x ^ x >> 3).rotate_left(x & 7) ^ (x >> 5 | x << 2) ^ (x >> 7 & x << 1) ^ (x >> 9 | x << 4);
+        x = (x ^ x >> 4).rotate_left(x & 3) ^ (x >> 6 | x << 3) ^ (x >> 8 & x << 2) ^ (x >> 1 | x << 5);
+        x = (x ^ x >> 5).rotate_left(x & 1) ^ (x >> 7 | x << 4) ^ (x >> 9 & x << 3) ^ (x >> 2 | x << 6);
+        x = (x ^ x >> 6).rotate_left(x & 5) ^ (x >> 2 & x << 6) ^ (x >> 3 & x << 7) ^ (x >> 4 & x << 8);
     }
     (x & 255) as f32
 }
@@ -67,7 +68,7 @@ slopes_as_on_the_cpu! {
     without_reports(report = false): |at, most| { doubled(at.x * at.y, steps(at), most) }
     after_a_loop_that_only_some_enter: |at, most| { if steps(at) > 2 { doubled(at.x, most, most) } else { at.y } }
     after_nested_loops: |at, most| { (0..steps(at)).fold(at.x, |value, step| doubled(value, step % 2, most) + 1.0) }
-    after_calls: |at, most| { stirred(most, steps(at)) + stirred(at.x as u32, steps(at) / 2) }
+    after_calls_that_would_not_be_inlined: |at, most| { stirred(most, steps(at)) + stirred(at.x as u32, steps(at) / 2) }
     after_a_loop_that_discards: |at, most| {
         let mut value = at.x * at.y;
         for step in 0..steps(at) {

@@ -39,7 +39,8 @@ macro_rules! sums_of_rows {
             let (gpu, data) = (support::gpu(), Vec::from_iter(0..(LANES * WIDTH) as u32));
             let mut sums = gpu.zeros(LANES)?;
             kernel::dispatch(&gpu, LANES, WIDTH as u32, &gpu.buffer(&data)?, &mut sums)?;
-            assert_eq!(sums.to_vec()?, Vec::from_iter((0..LANES).map(|lane| row(lane, WIDTH, &data).iter().sum::<u32>())));
+            let want = (0..LANES).map(|lane| row(lane, WIDTH, &data).iter().sum());
+            assert_eq!(sums.to_vec()?, want.collect::<Vec<u32>>());
             kernel::dispatch(&gpu, LANES, WIDTH as u32, &gpu.buffer(&data[1..])?, &mut sums)?;
             let panic = panic_of(gpu.finish());
             assert_eq!((panic.invocation.x, panic.invocations), (31, 1));
@@ -70,7 +71,7 @@ fn overrun(#[builtin(local_invocation_index)] lane: u32, width: u32, data: &mut 
 fn a_row_that_does_not_fit_touches_no_memory() -> Outcome {
     let gpu = support::gpu();
     let mut data = gpu.zeros(16)?;
-    overrun::dispatch(&gpu, 8, 2, &mut data.slice_mut(..5))?;
+    overrun::dispatch(&gpu, 8, 2, data.slice_mut(..5))?;
     assert_eq!(data.to_vec()?, [&[1; 4][..], &[0; 12]].concat());
     Ok(())
 }

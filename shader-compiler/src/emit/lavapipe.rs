@@ -63,15 +63,21 @@ impl Emitter<'_> {
         if module.is_constant(value) { self.opaque(id, &module.type_of(value)) } else { id }
     }
 
-    /// Whether this lane lies past the workgroup's width, if one may. That driver fills its vectors with such lanes. They
-    /// read zeros from every buffer, and a loop goes on until they have left it too.
-    pub(super) fn is_padding(&mut self) -> Option<Id> {
-        self.job.options.workgroup().filter(|[width, ..]| !width.is_multiple_of(MAX_LANES))?;
-        let (is_old, zero) = (self.is_old_lavapipe()?, self.word(0));
-        let pointer = self.report_word(zero, 0);
-        let never_zero = self.load_from(pointer, &Type::U32);
-        let reads_zero = self.logic(S::IEqual, &[never_zero, zero]);
-        Some(self.logic(S::LogicalAnd, &[is_old, reads_zero]))
+    /// Makes a lane that lies past the workgroup's width leave its loops. That driver fills its vectors with such
+    /// lanes. They read zeros from every buffer, and a loop goes on until they have left it too.
+    pub(super) fn stop_padding(&mut self) {
+        let may_pad = self.job.options.workgroup().is_some_and(|[width, ..]| !width.is_multiple_of(MAX_LANES));
+        let Some(note) = self.note().filter(|_| may_pad) else { return };
+        let is_old = self.is_old_lavapipe();
+        self.when(is_old, |this| {
+            let zero = this.word(0);
+            let pointer = this.report_word(zero, 0);
+            let one_if_real = this.load_from(pointer, &Type::U32);
+            let is_real = this.logic(S::INotEqual, &[one_if_real, zero]);
+            for flag in [note.alive].into_iter().chain(note.goes_on) {
+                this.keep_if(flag, is_real);
+            }
+        });
     }
 
     /// The condition of a way out of a loop that is never taken, if the loop needs one.

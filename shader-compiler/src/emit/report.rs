@@ -147,10 +147,15 @@ impl Emitter<'_> {
         }
         let (holds, is_uniform) = (self.value(args[0]), self.job.uniformity.is_uniform_check(message));
         for flag in [note.alive].into_iter().chain(note.goes_on.filter(|_| is_uniform)) {
-            let before = if flag == note.alive { alive } else { self.load_from(flag, &Type::BOOL) };
-            let after = self.logic(S::LogicalAnd, &[before, holds]);
-            self.set(flag, after);
+            self.keep_if(flag, holds);
         }
+    }
+
+    /// Clears a flag unless the condition holds.
+    pub(super) fn keep_if(&mut self, flag: Id, holds: Id) {
+        let before = self.load_from(flag, &Type::BOOL);
+        let after = self.logic(S::LogicalAnd, &[before, holds]);
+        self.set(flag, after);
     }
 
     pub(super) fn print(&mut self, message: u32, values: &[Value]) {

@@ -78,8 +78,8 @@ impl Emitter<'_> {
         self.when(Some(is_time), |this| {
             let (failures, zero, request) = (this.load_failures(), this.word(0), this.word(STOP_REQUEST));
             let has_failed = this.logic(S::INotEqual, &[failures, zero]);
-            let must_stop = this.is_padding().map_or(has_failed, |it| this.logic(S::LogicalOr, &[has_failed, it]));
-            this.when(Some(must_stop), |this| {
+            this.stop_padding();
+            this.when(Some(has_failed), |this| {
                 let was_alive = this.load_from(alive, &Type::BOOL);
                 if let Some(is_overdue) = is_overdue {
                     let was_dead = this.logic(S::LogicalNot, &[was_alive]);

@@ -4,8 +4,8 @@
 //!
 //! - The invocation [claims](super::claims) the report before anything by which another could notice.
 //! - It leaves any loop that may run long.
-//! - A loop that no counter ends, or whose end depends on other invocations, *polls* the report now and then. Once there
-//!   is a panic in it, or the host's request to stop, the invocation is stopped as if it had panicked itself.
+//! - A loop that no counter ends, or whose end depends on other invocations, *polls* the report now and then. Once
+//!   there is a panic in it, or the host's request to stop, the invocation is stopped as if it had panicked itself.
 //! - A loop that the whole workgroup runs together is left together, or some would miss the barriers that the others
 //!   come to. They learn of a panic at a barrier, so a loop that polls *meets* at one now and then.
 
