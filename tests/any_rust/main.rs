@@ -3,6 +3,8 @@
 #[macro_use]
 #[path = "../support/mod.rs"]
 mod support;
+#[path = "../support/dice.rs"]
+mod dice;
 #[path = "../support/rustc.rs"]
 mod rustc;
 
@@ -20,6 +22,7 @@ mod crates;
 mod macros;
 mod names;
 mod plain_data;
+mod random_names;
 mod scene;
 mod stamps;
 mod traits;

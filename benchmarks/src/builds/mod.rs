@@ -30,6 +30,42 @@ fn cargo(verb: &str, package: &str, target: &Path) -> Command {
     cargo
 }
 
+/// 50,000 lines that no shader reaches: modules with a type, its `impl`s, and functions.
+fn host_code() -> String {
+    let method = |number| {
+        format!(
+            "        /// Adds an entry, unless the ledger has it.
+        pub fn add_{number}(&mut self, name: &str, amount: u64) -> Option<u64> {{
+            if let Some((_, known)) = self.entries.iter().find(|(known, _)| known == name) {{
+                return Some(*known);
+            }}
+            // An empty name is never looked up.
+            self.entries.push((name.to_owned(), amount + {number}));
+            None
+        }}
+
+"
+        )
+    };
+    let methods: String = (0..49).map(method).collect();
+    let module = |number| {
+        format!(
+            "
+pub mod host_{number} {{
+    #[derive(Clone, Debug, Default)]
+    pub struct Ledger {{
+        entries: Vec<(String, u64)>,
+    }}
+
+    impl Ledger {{
+{methods}    }}
+}}
+"
+        )
+    };
+    (0..100).map(module).collect()
+}
+
 /// The time that rustc takes to check the shader, less that for the same source without its attributes.
 pub fn macro_time(gpu: &Device) -> Result {
     let modules = [(&peers::glslc("trace.comp")?[..], "main"), (shader::trace::SPIRV, "trace")];
@@ -43,8 +79,9 @@ pub fn macro_time(gpu: &Device) -> Result {
     let marked = marked.join("\n").replace("mod tracer;", &tracer);
     let plain: Vec<_> = marked.lines().filter(|line| !line.starts_with("#[shader")).collect();
     let plain = plain.join("\n").replace("#[builtin(global_invocation_id)]", "");
-    let sources = [target.join("marked.rs"), target.join("plain.rs")];
-    sources.iter().zip([&marked, &plain]).try_for_each(|(path, text)| fs::write(path, text))?;
+    let texts = [marked.clone(), plain.clone(), marked.clone() + &host_code(), plain + &host_code()];
+    let sources = ["marked.rs", "plain.rs", "large_marked.rs", "large_plain.rs"].map(|name| target.join(name));
+    sources.iter().zip(&texts).try_for_each(|(path, text)| fs::write(path, text))?;
 
     let libraries = target.join("debug/deps");
     let is_runtime = |name: &str| name.starts_with("libshader_runtime-") && name.ends_with(".rlib");
@@ -57,15 +94,17 @@ pub fn macro_time(gpu: &Device) -> Result {
         rustc.arg("-L").arg(&libraries).arg(format!("--extern=shader_runtime={}", runtime.path().display()));
         peers::output(&mut rustc).map(drop)
     };
-    let [with, without, glslc] = best_of(15, |version| match sources.get(version) {
+    let [with, without, large_with, large_without, glslc] = best_of(9, |version| match sources.get(version) {
         Some(source) => seconds(|| check(source)),
         None => seconds(|| peers::glslc("trace.comp").map(drop)),
     })?;
     let mut table = Table::new(&format!("A path tracer of {} lines", marked.lines().count()), ["Ours / GLSL"]);
     table.row("time to compile", [(with - without) / glslc]);
+    table.row("time to compile, in a crate of 50,000 lines", [(large_with - large_without) / glslc]);
     table.row("time to run, with the default options", [our_kernel / their_kernel]);
     table.row("size", [modules[1].0.len() as f64 / modules[0].0.len() as f64]);
     println!("\nThe macro adds {:.0} ms, and glslc takes {:.0} ms.", (with - without) * 1e3, glslc * 1e3);
+    println!("In the large crate it adds {:.0} ms.", (large_with - large_without) * 1e3);
     Ok(())
 }
 

@@ -8,6 +8,9 @@ use crate::entry::options::Floats;
 use crate::entry::twin::OLD_LAVAPIPE_SPEC_ID;
 use crate::ir::{Exit, Loop, Type, Value};
 
+/// The most invocations that lavapipe runs in one vector.
+const MAX_LANES: u32 = 16;
+
 impl Emitter<'_> {
     /// `None` in the portable module.
     fn is_old_lavapipe(&mut self) -> Option<Id> {
@@ -58,6 +61,23 @@ impl Emitter<'_> {
     pub(super) fn opaque_value(&mut self, value: Value) -> Id {
         let (id, module) = (self.value(value), self.job.module);
         if module.is_constant(value) { self.opaque(id, &module.type_of(value)) } else { id }
+    }
+
+    /// Makes a lane that lies past the workgroup's width leave its loops. That driver fills its vectors with such
+    /// lanes. They read zeros from every buffer, and a loop goes on until they have left it too.
+    pub(super) fn stop_padding(&mut self) {
+        let may_pad = self.job.options.workgroup().is_some_and(|[width, ..]| !width.is_multiple_of(MAX_LANES));
+        let Some(note) = self.note().filter(|_| may_pad) else { return };
+        let is_old = self.is_old_lavapipe();
+        self.when(is_old, |this| {
+            let zero = this.word(0);
+            let pointer = this.report_word(zero, 0);
+            let one_if_real = this.load_from(pointer, &Type::U32);
+            let is_real = this.logic(S::INotEqual, &[one_if_real, zero]);
+            for flag in [note.alive].into_iter().chain(note.goes_on) {
+                this.keep_if(flag, is_real);
+            }
+        });
     }
 
     /// The condition of a way out of a loop that is never taken, if the loop needs one.

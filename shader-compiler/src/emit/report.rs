@@ -4,7 +4,7 @@
 use shader_spirv::{Op as S, SpirVType, StorageClass};
 
 use super::buffer::Buffer;
-use super::unwind::{Polling, Shared};
+use super::unwind::Shared;
 use super::{Emitter, Id, Origins};
 use crate::Stage;
 use crate::entry::interface::Builtin;
@@ -18,7 +18,7 @@ const NO_TICKET: u32 = u32::MAX;
 pub(super) struct State {
     buffer: Buffer,
     pub origins: Origins,
-    /// Present if the shader can panic.
+    /// Present if the shader can panic or be stopped.
     note: Option<Note>,
     /// Private: how many invocations had failed before this one. Only the first writes its note.
     pub ticket: Id,
@@ -34,7 +34,8 @@ pub(super) struct Note {
     /// Present with barriers, and the same throughout the workgroup: whether no panic is known to all.
     pub goes_on: Option<Id>,
     pub shared: Option<Shared>,
-    pub polling: Option<Polling>,
+    /// Present if `Unwind::IsOverdue` reads it.
+    pub is_overdue: Option<Id>,
 }
 
 impl Emitter<'_> {
@@ -62,7 +63,11 @@ impl Emitter<'_> {
             goes_on: (self.job.has_barriers && plan.loops).then(|| self.private(Value::TRUE)),
             shared: (self.job.has_barriers && plan.loops && self.may_need_a_panic_to_stop())
                 .then(|| self.declare_shared()),
-            polling: self.job.module.any(|inst| inst.op == Op::Unwind(Unwind::Poll)).then(|| self.declare_polling()),
+            is_overdue: self
+                .job
+                .module
+                .any(|inst| inst.op == Op::Unwind(Unwind::IsOverdue))
+                .then(|| self.private(Value::FALSE)),
         });
         let ticket = self.private(Value::u32(NO_TICKET));
         self.state = Some(State { buffer, origins: Origins::default(), note, ticket, flush: 0 });
@@ -89,7 +94,7 @@ impl Emitter<'_> {
     }
 
     /// A word of the report buffer.
-    fn report_word(&mut self, start: Id, more: u32) -> Id {
+    pub(super) fn report_word(&mut self, start: Id, more: u32) -> Id {
         let Some(buffer) = self.state.as_ref().map(|state| state.buffer.clone()) else { return start };
         let indices = [self.word(0), self.word_op(Arith::Add, start, more)];
         self.chain(&buffer, &SpirVType::U32, &indices)
@@ -142,10 +147,15 @@ impl Emitter<'_> {
         }
         let (holds, is_uniform) = (self.value(args[0]), self.job.uniformity.is_uniform_check(message));
         for flag in [note.alive].into_iter().chain(note.goes_on.filter(|_| is_uniform)) {
-            let before = if flag == note.alive { alive } else { self.load_from(flag, &Type::BOOL) };
-            let after = self.logic(S::LogicalAnd, &[before, holds]);
-            self.set(flag, after);
+            self.keep_if(flag, holds);
         }
+    }
+
+    /// Clears a flag unless the condition holds.
+    pub(super) fn keep_if(&mut self, flag: Id, holds: Id) {
+        let before = self.load_from(flag, &Type::BOOL);
+        let after = self.logic(S::LogicalAnd, &[before, holds]);
+        self.set(flag, after);
     }
 
     pub(super) fn print(&mut self, message: u32, values: &[Value]) {

@@ -14,6 +14,7 @@ mod graph;
 mod loops;
 mod memory;
 mod merge;
+mod missing;
 mod outline;
 mod size;
 mod step;
@@ -48,6 +49,7 @@ pub enum Merging {
     /// Only when an instruction must be written.
     Late,
     /// Wherever they meet in the source. The code is worse, but shows everywhere that invocations come together again.
+    /// A value that a panic leaves [missing] is then that of the other path.
     AsWritten,
 }
 
@@ -60,6 +62,8 @@ pub struct Specializer<'l, 's> {
     cx: &'l mut Lowering<'s>,
     bounds: Bounds,
     pub merging: Merging,
+    /// Whether every function with a loop is inlined.
+    pub inlines_loops: bool,
     pub module: Module,
     nodes: Vec<Node>,
     /// Where instructions go.
@@ -151,6 +155,7 @@ impl<'l, 's> Specializer<'l, 's> {
             cx,
             bounds,
             merging: Merging::Late,
+            inlines_loops: false,
             module: Module::default(),
             nodes: vec![Node::new(None)],
             node: NodeId(0),
@@ -268,7 +273,7 @@ impl<'l, 's> Specializer<'l, 's> {
         sides
     }
 
-    fn call(&mut self, id: FunctionId, count: usize, site: &Code, paths: Vec<Path>) -> Result<Vec<Path>> {
+    fn call(&mut self, id: FunctionId, count: usize, site: &Code, mut paths: Vec<Path>) -> Result<Vec<Path>> {
         let span = self.span;
         self.enter(id, count, site, paths).map_err(|error| match self.cx.users_item(id) {
             Some(item) if error.span != span => error.at_user(span).called_from(item.name.clone(), span),
@@ -302,6 +307,9 @@ impl<'l, 's> Specializer<'l, 's> {
                 span,
                 format!("`{}` {what}; a shader can't recurse, so write a loop", function.name),
             ));
+        }
+        if self.keep_length(&function, &mut paths) {
+            return Ok(paths);
         }
         let mut paths = match self.call_outlined(id, &function, paths)? {
             Ok(path) => return Ok(vec![path]),
