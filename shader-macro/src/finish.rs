@@ -80,19 +80,21 @@ fn diagnostic(diagnostic: &Diagnostic, span: Span) -> TokenStream {
 }
 
 /// A path prefers an inherent item to a trait's, so this one names our constant only if the type has no such item. The
-/// module keeps every other trait out of scope.
+/// inner module keeps every other trait out of scope.
 fn confirmation(absent: &AbsentMember, span: Span) -> TokenStream {
     let template =
         "#[allow(dead_code, deprecated, nonstandard_style, unreachable_pub, unstable_name_collisions)] const _: () = {
-        #[no_implicit_prelude] mod __probe {
+        mod __probe {
             pub struct Absent;
             #[diagnostic::on_unimplemented(message = #2, label = \"a shader would call another\")]
             trait IsAbsent {}
             #[diagnostic::do_not_recommend] impl IsAbsent for Absent {}
-            trait Fallback { const #1: Absent = Absent; }
-            impl<T: ?::core::marker::Sized> Fallback for T {}
             fn confirm(_: impl IsAbsent) {}
-            fn probe() { confirm(<#0>::#1) }
+            #[no_implicit_prelude] mod bare {
+                trait Fallback { const #1: super::Absent = super::Absent; }
+                impl<T: ?::core::marker::Sized> Fallback for T {}
+                fn probe() { super::confirm(<#0>::#1) }
+            }
         }
     };";
     let message = string(&absent.otherwise.message.replace('{', "{{").replace('}', "}}"));

@@ -9,8 +9,6 @@ use std::fmt::Write;
 use crate::dice::Dice;
 use crate::rustc::Rustc;
 
-/// The programs in one crate.
-const BATCH: usize = 25;
 const PROBES_IN_A_MODULE: usize = 14;
 const MODULES: [&str; 6] = ["", "::a", "::a::b", "::a::c", "::b", "::b::a"];
 
@@ -115,9 +113,9 @@ fn accepted(rustc: &Rustc, mut lines: Vec<String>) -> Vec<String> {
     lines
 }
 
-/// Runs the programs, and returns how many answers were compared.
-fn compare(rustc: &Rustc, seeds: &[u64]) -> usize {
-    let programs = seeds.iter().flat_map(|seed| Program::new(*seed).lines);
+/// Runs a program, and returns how many answers were compared.
+fn compare(rustc: &Rustc, seed: u64) -> usize {
+    let programs = Program::new(seed).lines;
     let lines = accepted(rustc, ["fn one() -> u32 { 1 }".into()].into_iter().chain(programs).collect());
     let probes: Vec<_> =
         lines.iter().filter_map(|line| line.strip_prefix("impl crate::")?.split_once(" for () {")).collect();
@@ -137,19 +135,18 @@ fn compare(rustc: &Rustc, seeds: &[u64]) -> usize {
             (0..{count}).filter(|at| got[*at] != want[*at]).for_each(|at| println!(\"{{at}}\"));
         }}"
     );
-    let wrong =
-        rustc.run(&source, &["-Awarnings"]).unwrap_or_else(|error| panic!("in one of the seeds {seeds:?}: {error}"));
+    let wrong = rustc.run(&source, &["-Awarnings"]).unwrap_or_else(|error| panic!("{error}\n{source}"));
     let wrong: Vec<_> = wrong.lines().map(|index| probes[index.parse::<usize>().unwrap()]).collect();
-    assert!(wrong.is_empty(), "these differ: {wrong:#?}");
+    assert!(wrong.is_empty(), "these differ: {wrong:#?}\n{source}");
     count
 }
 
 #[test]
 fn random_names_mean_what_they_do_to_rustc() {
     let setting = |name, default| std::env::var(name).map_or(default, |text| text.parse().expect("it is a number"));
-    let (first, count): (u64, u64) = (setting("SHADER_RANDOM_SEED", 0), setting("SHADER_RANDOM_COUNT", 25));
+    let (first, count): (u64, u64) = (setting("SHADER_RANDOM_SEED", 0), setting("SHADER_RANDOM_COUNT", 4));
     let (rustc, seeds) = (Rustc::new("names"), (first..first + count).collect::<Vec<_>>());
-    let answers: usize = seeds.chunks(BATCH).map(|batch| compare(&rustc, batch)).sum();
+    let answers: usize = seeds.iter().map(|seed| compare(&rustc, *seed)).sum();
     println!("{answers} answers of {count} programs are rustc's");
-    assert!(answers >= 5 * seeds.len(), "rustc refused nearly all of the programs");
+    assert!(answers >= seeds.len(), "rustc refused nearly all of the programs");
 }

@@ -129,7 +129,7 @@ impl Infer<'_> {
                 // The library has some inherent members as a trait's, which is never imported.
                 applicable
                     .retain(|(trait_, ..)| inherent.is_none() && this.session.program.item(*trait_).span.is_library());
-                this.one_trait(if in_sight.is_empty() { applicable } else { in_sight }, segment)
+                this.one_trait(if in_sight.is_empty() { applicable } else { in_sight }, path.scope, segment)
             },
         )?;
         let Some((trait_, args)) = found else {

@@ -186,7 +186,9 @@ impl Infer<'_> {
                 applicable.push((trait_, subject, (member, args, declared)));
             }
         }
-        let Some((_, (member, args, declared))) = self.one_trait(applicable, segment)? else { return Ok(None) };
+        let Some((_, (member, args, declared))) = self.one_trait(applicable, among.scope, segment)? else {
+            return Ok(None);
+        };
         self.equate(&declared, receiver, segment.span)?;
         Ok(Some((member, args)))
     }
@@ -195,11 +197,17 @@ impl Infer<'_> {
     pub(super) fn one_trait<T>(
         &mut self,
         mut traits: Vec<(ItemId, Ty, T)>,
+        scope: Option<ScopeId>,
         segment: &Segment,
     ) -> Result<Option<(ItemId, T)>> {
         // A bound on a parameter counts as inherent.
         if traits.iter().any(|(trait_, subject, _)| self.is_bound(*trait_, subject)) {
             traits.retain(|(trait_, subject, _)| self.is_bound(*trait_, subject));
+        }
+        for (trait_, subject, _) in &traits {
+            if !self.is_bound(*trait_, subject) {
+                self.session.program.refuse_ambiguous(*trait_, scope, segment.span)?;
+            }
         }
         if traits.len() > 1 && !segment.span.is_library() {
             let name = &segment.name;

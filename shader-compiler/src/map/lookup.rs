@@ -12,7 +12,7 @@ pub(super) struct Lookups {
     following: Vec<(*const Import, Namespace)>,
     /// The scopes whose globs are being searched, or have been in vain, for the lookup that is under way.
     searched: FxHashSet<Query>,
-    traits: FxHashMap<ScopeId, Rc<[ItemRef]>>,
+    pub traits: FxHashMap<ScopeId, Rc<[traits::InScope]>>,
     variants: FxHashMap<ItemRef, Rc<[Name]>>,
     depth: u32,
 }
@@ -180,14 +180,14 @@ impl Map {
         found
     }
 
-    fn by_name(&mut self, scope: ScopeId, name: &Name, space: Namespace) -> Option<(Res, Reach)> {
+    pub(super) fn by_name(&mut self, scope: ScopeId, name: &Name, space: Namespace) -> Option<(Res, Reach)> {
         let entries = self.scope(scope).names.get(name)?.clone();
         let found = entries.iter().rev().filter_map(|entry| self.entry(scope, entry, space));
         // What the library lacks is taken to be in every namespace, so it gives way to what surely is in this one.
         found.min_by_key(|(res, _)| matches!(res, Res::Unseen(_)))
     }
 
-    fn entry(&mut self, scope: ScopeId, entry: &Entry, space: Namespace) -> Option<(Res, Reach)> {
+    pub(super) fn entry(&mut self, scope: ScopeId, entry: &Entry, space: Namespace) -> Option<(Res, Reach)> {
         match entry {
             Entry::Defined(own, res, reach) => (*own == space).then(|| (res.clone(), *reach)),
             Entry::Extern(name, reach) if space == Namespace::Type => {
@@ -280,77 +280,6 @@ impl Map {
         match other {
             Reach::Everywhere => reach == other,
             Reach::Module(module) => self.can_see(module, reach),
-        }
-    }
-
-    /// The traits whose methods can be called in a scope, apart from the prelude's.
-    pub fn traits_in_scope(&mut self, scope: ScopeId) -> Rc<[ItemRef]> {
-        if let Some(known) = self.lookups.traits.get(&scope) {
-            return known.clone();
-        }
-        let mut traits = Vec::new();
-        for scope in self.lexical(scope) {
-            let (mut names, mut unnamed) = (Vec::new(), Vec::new());
-            self.list_names(scope, scope, &mut Vec::new(), &mut names, &mut unnamed);
-            let named = names.iter().filter_map(|name| Some(self.in_module(scope, name, Namespace::Type)?.0));
-            for res in named.collect::<Vec<_>>().into_iter().chain(unnamed) {
-                match res {
-                    Res::Item(item) if self.is_trait(item) && !traits.contains(&item) => traits.push(item),
-                    _ => {}
-                }
-            }
-        }
-        self.lookups.traits.entry(scope).or_insert(traits.into()).clone()
-    }
-
-    fn is_trait(&self, item: ItemRef) -> bool {
-        match item {
-            ItemRef::Source(id) => self.defs[id.0 as usize].kind == DefKind::Trait,
-            ItemRef::Library(chunk) => library::is_trait(chunk),
-        }
-    }
-
-    /// Lists the names under which `from` may get a trait through a scope, and the traits that it gets as `_`.
-    fn list_names(
-        &mut self,
-        scope: ScopeId,
-        from: ScopeId,
-        seen: &mut Vec<ScopeId>,
-        names: &mut Vec<Name>,
-        unnamed: &mut Vec<Res>,
-    ) {
-        if seen.contains(&scope) {
-            return;
-        }
-        seen.push(scope);
-        self.load(scope);
-        let may_be_trait = |entry: &Entry| match entry {
-            Entry::Defined(_, res, _) => matches!(res, Res::Item(item) if self.is_trait(*item)),
-            Entry::Imported(import) => self.can_see(from, import.reach),
-            Entry::Extern(..) => false,
-        };
-        let mut own: Vec<_> = self
-            .scope(scope)
-            .names
-            .iter()
-            .filter(|(_, all)| all.iter().any(may_be_trait))
-            .map(|(name, _)| name.clone())
-            .collect();
-        own.sort();
-        names.extend(own.into_iter().filter(|name| &**name != "_"));
-        for entry in self.scope(scope).names.get("_").cloned().unwrap_or_default() {
-            unnamed.extend(
-                self.entry(scope, &entry, Namespace::Type)
-                    .filter(|(_, reach)| self.can_see(from, *reach))
-                    .map(|(res, _)| res),
-            );
-        }
-        for glob in self.scope(scope).globs.clone() {
-            match self.can_see(from, glob.reach).then(|| self.glob_source(scope, &glob)).flatten() {
-                Some(Res::Module(source)) => self.list_names(source, from, seen, names, unnamed),
-                Some(Res::StandardModule(source)) => names.extend(standard::traits(&source)),
-                _ => {}
-            }
         }
     }
 }

@@ -10,6 +10,7 @@ mod macros;
 mod sites;
 pub mod skim;
 mod standard;
+mod traits;
 mod walk;
 
 use std::cell::OnceCell;

@@ -2,7 +2,7 @@
 
 use super::Program;
 use super::library::Owner;
-use crate::diagnostic::{Error, Result};
+use crate::diagnostic::{Error, Result, Span};
 use crate::map::{self, ItemRef, Map, Subject};
 use crate::parse::ast::*;
 
@@ -35,7 +35,7 @@ impl Program {
     pub fn traits_with(&mut self, name: &str, scope: Option<ScopeId>) -> Result<Vec<ItemId>> {
         let mut traits = Vec::new();
         for item in scope.map(|scope| self.map.traits_in_scope(scope)).unwrap_or_default().iter() {
-            if let ItemRef::Source(id) = item
+            if let ItemRef::Source(id) = &item.item
                 && self.map.member(*id, name).is_some()
             {
                 traits.push(self.parsed_def(*id)?);
@@ -48,7 +48,22 @@ impl Program {
     pub fn is_in_scope(&mut self, trait_: ItemId, scope: ScopeId) -> bool {
         let item = self.item(trait_);
         item.span.is_library() && map::is_in_prelude(&item.name)
-            || self.on_map(trait_).is_some_and(|named| self.map.traits_in_scope(scope).contains(&named))
+            || self
+                .on_map(trait_)
+                .is_some_and(|named| self.map.traits_in_scope(scope).iter().any(|it| it.item == named))
+    }
+
+    /// Refuses a call of a trait's member where it is not known whether the trait is in scope.
+    pub fn refuse_ambiguous(&mut self, trait_: ItemId, scope: Option<ScopeId>, span: Span) -> Result<()> {
+        let (named, name) = (self.on_map(trait_), &self.item(trait_).name);
+        let traits = scope.map(|scope| self.map.traits_in_scope(scope)).unwrap_or_default();
+        if traits.iter().any(|it| Some(it.item) == named && it.is_ambiguous) {
+            return Err(Error::shader(
+                span,
+                format!("globs import several items named `{name}`; `use` this trait by its path"),
+            ));
+        }
+        Ok(())
     }
 
     /// Refuses a struct or an enum that has an `impl Drop`.

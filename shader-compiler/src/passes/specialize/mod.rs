@@ -273,7 +273,7 @@ impl<'l, 's> Specializer<'l, 's> {
         sides
     }
 
-    fn call(&mut self, id: FunctionId, count: usize, site: &Code, mut paths: Vec<Path>) -> Result<Vec<Path>> {
+    fn call(&mut self, id: FunctionId, count: usize, site: &Code, paths: Vec<Path>) -> Result<Vec<Path>> {
         let span = self.span;
         self.enter(id, count, site, paths).map_err(|error| match self.cx.users_item(id) {
             Some(item) if error.span != span => error.at_user(span).called_from(item.name.clone(), span),
@@ -281,7 +281,7 @@ impl<'l, 's> Specializer<'l, 's> {
         })
     }
 
-    fn enter(&mut self, id: FunctionId, count: usize, site: &Code, paths: Vec<Path>) -> Result<Vec<Path>> {
+    fn enter(&mut self, id: FunctionId, count: usize, site: &Code, mut paths: Vec<Path>) -> Result<Vec<Path>> {
         let span = self.span;
         let function = self.cx.function(id)?;
         self.check_limits()?;
