@@ -11,6 +11,9 @@ fn alignment_of<T>() -> usize;
 fn reinterpret<A, B>(value: A) -> B;
 // Has the shader compiled with the host's `usize`.
 fn needs_host_size();
+fn is_size<T>() -> bool;
+// Does so if a `usize` or an `isize` may have been cut to 32 bits.
+fn whole<T>(value: T) -> T;
 
 // Integers. A divisor must be neither 0 nor overflow, and a shift must be less than the width.
 fn gpu_add<T>(a: T, b: T) -> T;

@@ -129,7 +129,81 @@ fn a_later_macro_hides_an_earlier_one(n: u32) -> u32 {
     first ^ debug_assert!(n) ^ line!() ^ column!()
 }
 
+cfg_select! {
+    any() => { const CHOSEN: u32 = 1; }
+    _ => { const CHOSEN: u32 = 2; }
+}
+
+fn fragments_are_rustcs(n: u32) -> u32 {
+    macro_rules! old {
+        ($value:expr_2021) => {
+            1
+        };
+        (_) => {
+            2
+        };
+    }
+    macro_rules! count {
+        ($($token:tt)*) => { 0 $(+ first!($token))* };
+    }
+    macro_rules! first {
+        ($token:tt) => {
+            1
+        };
+    }
+    macro_rules! forward {
+        ($visibility:vis) => { count!($visibility <- x) };
+    }
+    macro_rules! after {
+        ($statement:stmt, $value:expr) => {{
+            #[allow(redundant_semicolons, reason = "a `let` needs it")]
+            {
+                $statement;
+                $value - 1
+            }
+        }};
+    }
+    macro_rules! matches {
+        ($($token:tt)*) => {
+            7
+        };
+    }
+    let own = old!(_) + 10 * forward!(pub) + 100 * concat!(0x10, 1u8, 'a').len() as u32 + 1000 * matches!();
+    own + core::matches!(n, 1) as u32 + after!(let half = n / 2, if half > 9 { half } else { 9 }) + CHOSEN
+}
+
+struct Late(u32);
+
+trait Early {
+    fn value(&self) -> u32 {
+        1
+    }
+}
+
+impl Early for Late {}
+
+macro_rules! implement {
+    () => {
+        #[allow(non_local_definitions, reason = "that is what is tested")]
+        impl Late {
+            fn value(&self) -> u32 {
+                self.0 / 3
+            }
+        }
+    };
+}
+
+fn _elsewhere() {
+    implement!();
+}
+
+fn a_macro_in_a_body_writes_an_impl(n: u32) -> u32 {
+    Late(n).value() + Early::value(&Late(n))
+}
+
 cases!(
+    fragments_are_rustcs,
+    a_macro_in_a_body_writes_an_impl,
     a_doc_comment_is_an_attribute,
     statements_and_expressions,
     types_patterns_and_items,

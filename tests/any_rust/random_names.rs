@@ -135,7 +135,12 @@ fn compare(rustc: &Rustc, seed: u64) -> usize {
             (0..{count}).filter(|at| got[*at] != want[*at]).for_each(|at| println!(\"{{at}}\"));
         }}"
     );
-    let wrong = rustc.run(&source, &["-Awarnings"]).unwrap_or_else(|error| panic!("{error}\n{source}"));
+    let wrong = match rustc.run(&source, &["-Awarnings"]) {
+        Ok(wrong) => wrong,
+        // rustc's own choice then depends on the order in which it resolves imports.
+        Err(error) if error.contains("globs import several items") => return 0,
+        Err(error) => panic!("{error}\n{source}"),
+    };
     let wrong: Vec<_> = wrong.lines().map(|index| probes[index.parse::<usize>().unwrap()]).collect();
     assert!(wrong.is_empty(), "these differ: {wrong:#?}\n{source}");
     count

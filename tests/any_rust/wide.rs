@@ -101,7 +101,32 @@ fn constants_have_the_hosts_width(n: u32) -> u32 {
     words.iter().sum::<u32>() + size_of::<usize>() as u32 + (HALF % 1000) as u32
 }
 
+fn conversions_that_can_fail(n: u32) -> u32 {
+    (usize::try_from(spread(n)).unwrap_or(0) % 13) as u32
+}
+
+fn a_cut_value_is_converted(n: u32) -> u32 {
+    u32::try_from((n as usize).wrapping_sub(1)).unwrap_or(77)
+}
+
+fn a_checked_sum(n: u32) -> u32 {
+    (n as usize).checked_add(9).map_or(0, |sum| 1 + (sum & 7) as u32)
+}
+
+fn a_wrapping_product(n: u32) -> u32 {
+    ((std::num::Wrapping(n as usize) * std::num::Wrapping(0x9E37_79B9)).0 % 1000) as u32
+}
+
+fn decimal_logarithms(n: u32) -> u32 {
+    (spread(n) as usize).checked_ilog10().unwrap_or(99) + 100 * (u128::from(spread(n)).pow(2) | 1).ilog10()
+}
+
 cases!(
+    conversions_that_can_fail,
+    a_cut_value_is_converted,
+    a_checked_sum,
+    a_wrapping_product,
+    decimal_logarithms,
     a_hash_picks_a_bucket,
     a_negative_number_is_divided,
     a_wrapped_difference_is_shifted,

@@ -14,6 +14,9 @@ pub struct TryFromIntError(());
 impl<T: Int, U: Int> TryFrom<U> for T {
     type Error = TryFromIntError;
     fn try_from(value: U) -> Result<T, TryFromIntError> {
+        if is_size::<U>() { whole(value); }
+        let may_need_more = bits_of::<U>() > 32 || is_signed::<T>() && !is_signed::<U>() && bits_of::<U>() == 32;
+        if is_size::<T>() && may_need_more { needs_host_size(); }
         let converted = value as T;
         let fits = converted as U == value && is_below_zero(converted) == is_below_zero(value);
         if fits { Ok(converted) } else { Err(TryFromIntError(())) }

@@ -96,7 +96,8 @@ fn logarithm_argument<T>(x: T) -> T {
 fn decimal_logarithm<T>(x: T) -> u32 {
     let mut logarithm: u32 = 0;
     let mut power: T = 1;
-    'unroll: while power <= gpu_div(T::MAX, 10) {
+    // A bit is worth 0.30103 digits.
+    'unroll: for _ in 0..(bits_of::<T>() - is_signed::<T>() as u32) * 30_103 / 100_000 {
         power = gpu_mul(power, 10);
         logarithm = gpu_add(logarithm, (x >= power) as u32);
     }

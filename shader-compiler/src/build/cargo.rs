@@ -16,10 +16,12 @@ use std::time::{Duration, Instant};
 use rustc_hash::FxHashSet;
 use serde_json::Value;
 
-use super::{Config, Dependency, Setting, setting};
+use super::{Config, Dependency, Edition, Setting, setting};
 
 /// Cargo starts a crate while its dependencies are still generating code, and records those only when they are done.
 const MAX_WAIT: Duration = Duration::from_secs(300);
+
+type Dependencies = Vec<(String, Dependency)>;
 
 /// One compiled crate.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -58,10 +60,15 @@ impl Library {
 
     fn of_file(file: &Path) -> Option<Self> {
         let stem = file.file_stem()?.to_str()?.strip_prefix("lib")?;
-        let fingerprint = stem.rsplit_once('-').and_then(|(_, hash)| {
-            let all = file.parent()?.with_file_name(".fingerprint");
-            children(&all).find(|folder| folder.to_string_lossy().ends_with(hash))
-        });
+        let all = file.parent()?.with_file_name(".fingerprint");
+        let fingerprint = match stem.rsplit_once('-') {
+            Some((_, hash)) => children(&all).find(|folder| folder.to_string_lossy().ends_with(hash)),
+            // A crate that is a `cdylib` too has no hash, so it is known only if it was built in one way.
+            None => {
+                let mut built = children(&all).filter(|folder| folder.join(format!("lib-{stem}")).exists());
+                built.next().filter(|_| built.next().is_none())
+            }
+        };
         let library =
             Self { name: Self::name_in(file)?.into(), dep_info: file.with_file_name(format!("{stem}.d")), fingerprint };
         matches!(file.extension()?.to_str()?, "rlib" | "rmeta").then_some(library)
@@ -81,7 +88,7 @@ impl Library {
         let (settings, dependencies) = self.recorded().unzip();
         Ok(Config {
             name: self.name.clone(),
-            is_edition_2015: is_edition_2015(&root),
+            edition: edition(&root),
             root,
             settings,
             dependencies: dependencies.unwrap_or_default(),
@@ -89,7 +96,7 @@ impl Library {
         })
     }
 
-    fn recorded(&self) -> Option<(FxHashSet<Setting>, Vec<(String, Dependency)>)> {
+    fn recorded(&self) -> Option<(FxHashSet<Setting>, Dependencies)> {
         let own = self.fingerprint.as_ref()?;
         let (start, folder) = (Instant::now(), own.parent()?);
         let file = loop {
@@ -143,7 +150,9 @@ fn library_with(folder: &Path, name: &str, hash: u64) -> Option<PathBuf> {
     let file = fingerprint_with(folder, name, hash, "lib-")?;
     let name = file.file_name()?.to_str()?.strip_prefix("lib-")?.replace('-', "_");
     let (_, hash) = file.parent()?.file_name()?.to_str()?.rsplit_once('-')?;
-    Some(folder.with_file_name("deps").join(format!("lib{name}-{hash}.rmeta")))
+    let deps = folder.with_file_name("deps");
+    let (hashed, bare) = (deps.join(format!("lib{name}-{hash}.rmeta")), deps.join(format!("lib{name}.rlib")));
+    Some(if bare.exists() && !hashed.exists() { bare } else { hashed })
 }
 
 /// The file that holds a fingerprint. `name` is likely to be its package's, and only orders the search.
@@ -165,9 +174,19 @@ fn fingerprint_with(folder: &Path, name: &str, hash: u64, prefix: &str) -> Optio
     }
 }
 
-/// A manifest that names no edition means 2015. One that takes its workspace's is taken to mean a later one.
-fn is_edition_2015(root: &Path) -> bool {
-    let manifest = root.ancestors().find_map(|folder| fs::read_to_string(folder.join("Cargo.toml")).ok());
-    manifest
-        .is_some_and(|text| text.lines().find(|line| line.starts_with("edition")).is_none_or(|it| it.contains("2015")))
+/// A manifest that names no edition means 2015, and one that names no year takes its workspace's. A crate without a
+/// manifest is taken to have the latest.
+fn edition(root: &Path) -> Edition {
+    let root = std::path::absolute(root).unwrap_or_else(|_| root.into());
+    for manifest in root.ancestors().filter_map(|folder| fs::read_to_string(folder.join("Cargo.toml")).ok()) {
+        let mut lines = manifest.lines().filter_map(|line| line.split('#').next());
+        let Some(line) = lines.find(|line| line.trim_start().trim_start_matches("package.").starts_with("edition"))
+        else {
+            return Edition::E2015;
+        };
+        if let Some(edition) = Edition::named_in(line) {
+            return edition;
+        }
+    }
+    Edition::E2024
 }

@@ -20,12 +20,29 @@ pub struct Profile {
 /// A name that is set for `cfg`, with its value if it has one.
 pub type Setting = (String, Option<String>);
 
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Edition {
+    #[default]
+    E2015,
+    E2018,
+    E2021,
+    E2024,
+}
+
+impl Edition {
+    /// The edition whose year is in the text.
+    pub fn named_in(text: &str) -> Option<Self> {
+        let all = [("2015", Self::E2015), ("2018", Self::E2018), ("2021", Self::E2021), ("2024", Self::E2024)];
+        all.into_iter().find(|(year, _)| text.contains(year)).map(|(_, edition)| edition)
+    }
+}
+
 /// How one crate is compiled.
 #[derive(Clone, Default)]
 pub struct Config {
     pub name: String,
     pub root: PathBuf,
-    pub is_edition_2015: bool,
+    pub edition: Edition,
     /// What is set besides the target's names. `None` if that is not known.
     pub settings: Option<FxHashSet<Setting>>,
     /// The crates that it can name.

@@ -5,7 +5,7 @@ use std::process::Command;
 
 use rustc_hash::FxHashSet;
 
-use super::{Config, Dependency, Profile, Setting, setting};
+use super::{Config, Dependency, Edition, Profile, Setting, setting};
 
 /// The options whose value may be the next argument.
 const TAKE_A_VALUE: &str = "-A -C -D -F -L -W -Z -l -o --allow --cap-lints --cfg --check-cfg --codegen --color \
@@ -94,7 +94,7 @@ impl Invocation {
         Config {
             name: self.values("--crate-name").next().map_or(stem, String::from),
             root,
-            is_edition_2015: self.values("--edition").next().is_none_or(|edition| edition == "2015"),
+            edition: self.values("--edition").next().and_then(Edition::named_in).unwrap_or_default(),
             settings: Some(self.values("--cfg").chain(test).map(setting).collect()),
             dependencies: self.externs().map(|(name, file)| (name.into(), Dependency::File(file.into()))).collect(),
             environment: None,

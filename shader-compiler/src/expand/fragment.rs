@@ -3,23 +3,25 @@
 use proc_macro2::{Span, TokenStream, TokenTree};
 use syn::parse::{ParseStream, Parser};
 
+use crate::build::Edition;
 use crate::map::skim;
 use crate::source::*;
 
 /// How many commas of its own a fragment may have outside brackets, as in `Map<K, V>`.
 const MAX_COMMAS: usize = 64;
 
-pub(super) fn named(name: &str) -> Option<Fragment> {
+pub(super) fn named(name: &str, edition: Edition) -> Option<Fragment> {
     Some(match name {
         "block" => Fragment::Block,
-        "expr" | "expr_2021" => Fragment::Expr,
+        "expr" if edition >= Edition::E2024 => Fragment::Expr,
+        "expr" | "expr_2021" => Fragment::Expr2021,
         "ident" => Fragment::Ident,
         "item" => Fragment::Item,
         "lifetime" => Fragment::Lifetime,
         "literal" => Fragment::Literal,
         "meta" => Fragment::Meta,
-        "pat" => Fragment::Pat,
-        "pat_param" => Fragment::PatParam,
+        "pat" if edition >= Edition::E2021 => Fragment::Pat,
+        "pat" | "pat_param" => Fragment::PatParam,
         "path" => Fragment::Path,
         "stmt" => Fragment::Stmt,
         "tt" => Fragment::Tt,
@@ -32,6 +34,11 @@ pub(super) fn named(name: &str) -> Option<Fragment> {
 /// What a variable holds of the tokens that it matched.
 pub(super) fn captured(fragment: Fragment, tokens: &[Token]) -> Vec<Token> {
     match (fragment, tokens) {
+        (Fragment::Expr2021, _) => captured(Fragment::Expr, tokens),
+        (Fragment::Vis, []) => {
+            let nowhere = crate::diagnostic::Span::LIBRARY;
+            vec![Token::group(Delimiter::Invisible(fragment), [], nowhere, nowhere.at)]
+        }
         (Fragment::Ident | Fragment::Lifetime | Fragment::Tt, _) | (_, []) => tokens.to_vec(),
         (_, [only]) if only.fragment().is_some_and(|(own, _)| own == fragment) => tokens.to_vec(),
         (_, [first, ..]) => {
@@ -48,6 +55,8 @@ pub(super) fn len(fragment: Fragment, input: &[Token]) -> Option<usize> {
     let held = first.fragment().map(|(held, _)| held);
     match fragment {
         Fragment::Tt => Some(unit_len(input)),
+        Fragment::Expr2021 if first.is("_") || first.is("const") => None,
+        Fragment::Expr2021 => parsed_len(Fragment::Expr, input),
         Fragment::Ident => (first.word().is_some_and(|word| word != "_")
             || matches!(first.kind, TokenKind::DollarCrate(_)))
         .then_some(1),
@@ -62,7 +71,14 @@ pub(super) fn len(fragment: Fragment, input: &[Token]) -> Option<usize> {
             Some(len)
         }
         Fragment::Stmt if first.is("let") => {
-            Some(input.iter().position(|token| token.is_punct(';')).unwrap_or(input.len()))
+            let ends = |token: &Token| token.is_punct('=') || token.is_punct(',') || token.is_punct(';');
+            match skim::outside_angles(input, ends) {
+                Some(at) if input[at].is_punct('=') => {
+                    let end = at + 1 + parsed_len(Fragment::Expr, &input[at + 1..])?;
+                    Some(end + if input.get(end).is_some_and(|next| next.is("else")) { 2 } else { 0 })
+                }
+                end => Some(end.unwrap_or(input.len())),
+            }
         }
         Fragment::Stmt => parsed_len(Fragment::Expr, input),
         Fragment::Meta => {

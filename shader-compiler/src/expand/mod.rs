@@ -7,6 +7,7 @@ mod transcribe;
 use std::cell::OnceCell;
 use std::rc::Rc;
 
+use crate::build::Edition;
 use crate::diagnostic::Span;
 use crate::map::CrateId;
 use crate::parse::ast::Name;
@@ -18,6 +19,7 @@ pub struct MacroId(pub u32);
 pub struct Macro {
     pub name: Name,
     pub krate: CrateId,
+    pub edition: Edition,
     /// Whether the macros that it calls by bare names are its crate's exported ones.
     pub has_local_inner_macros: bool,
     pub body: Rc<Group>,
@@ -63,8 +65,13 @@ enum Binding {
 type Bindings = Vec<(Name, Binding)>;
 
 impl Macro {
-    pub fn new(name: Name, krate: CrateId, body: Rc<Group>, has_local_inner_macros: bool) -> Self {
-        Self { name, krate, has_local_inner_macros, body, rules: OnceCell::new() }
+    pub fn new(
+        name: Name,
+        (krate, edition): (CrateId, Edition),
+        body: Rc<Group>,
+        has_local_inner_macros: bool,
+    ) -> Self {
+        Self { name, krate, edition, has_local_inner_macros, body, rules: OnceCell::new() }
     }
 
     /// Returns `None` if no rule matches. `budget` is the number of tokens that may still be written.
@@ -76,23 +83,24 @@ impl Macro {
         sources: &mut Sources,
         budget: &mut usize,
     ) -> Option<Tokens> {
-        let rules = self.rules.get_or_init(|| rules(self.body.tokens())).as_ref()?;
+        let rules = self.rules.get_or_init(|| rules(self.body.tokens(), self.edition)).as_ref()?;
         let (rule, bindings) = rules.iter().find_map(|rule| Some((rule, matcher::matched(&rule.pattern, input)?)))?;
         let mut writer = transcribe::Writer::new(id, self.krate, call, sources, budget);
         writer.all(&rule.template, &bindings).map(Tokens::from)
     }
 }
 
-fn rules(body: &[Token]) -> Option<Vec<Rule>> {
+fn rules(body: &[Token], edition: Edition) -> Option<Vec<Rule>> {
     let rule = |rule: &[Token]| {
         let [pattern, .., template] = rule else { return None };
         let (pattern, template) = (pattern.any_group()?.tokens(), template.any_group()?.tokens());
-        Some(Rule { pattern: parts(pattern, true)?, template: parts(template, false)? })
+        Some(Rule { pattern: parts(pattern, Some(edition))?, template: parts(template, None)? })
     };
     body.split(|token| token.is_punct(';')).filter(|rule| !rule.is_empty()).map(rule).collect()
 }
 
-fn parts(mut tokens: &[Token], is_pattern: bool) -> Option<Vec<Part>> {
+/// A pattern has an edition, for its fragments, and a template has none.
+fn parts(mut tokens: &[Token], edition: Option<Edition>) -> Option<Vec<Part>> {
     let mut all = Vec::new();
     while let [first, rest @ ..] = tokens {
         let (part, rest) = match rest {
@@ -102,7 +110,7 @@ fn parts(mut tokens: &[Token], is_pattern: bool) -> Option<Vec<Part>> {
             {
                 let (separator, rest) = rest.split_at(separator_len(rest));
                 let part = Part::Repetition {
-                    parts: parts(inside, is_pattern)?,
+                    parts: parts(inside, edition)?,
                     separator: separator.to_vec(),
                     count: count(rest)?,
                 };
@@ -114,14 +122,15 @@ fn parts(mut tokens: &[Token], is_pattern: bool) -> Option<Vec<Part>> {
             {
                 let written = [first.clone(), next.clone()];
                 match rest {
-                    [_, kind, rest @ ..] if is_pattern && &*name != "crate" => {
-                        (Part::Variable { written, name, fragment: Some(fragment::named(kind.word()?)?) }, rest)
-                    }
+                    [_, kind, rest @ ..] if edition.is_some() && &*name != "crate" => (
+                        Part::Variable { written, name, fragment: Some(fragment::named(kind.word()?, edition?)?) },
+                        rest,
+                    ),
                     _ => (Part::Variable { written, name, fragment: None }, rest),
                 }
             }
             _ if let Some(group) = first.any_group().filter(|_| first.fragment().is_none()) => {
-                (Part::Group(first.clone(), parts(group.tokens(), is_pattern)?), rest)
+                (Part::Group(first.clone(), parts(group.tokens(), edition)?), rest)
             }
             _ => {
                 let (unit, rest) = tokens.split_at(unit_len(tokens));

@@ -2,6 +2,7 @@
 
 use super::Infer;
 use super::ty::*;
+use crate::build::Edition;
 use crate::diagnostic::{Error, Result};
 use crate::parse::ast::{ItemId, ItemKind, Mutability, ScopeId, Segment};
 
@@ -123,6 +124,9 @@ impl Infer<'_> {
     fn first_method(&mut self, among: &Candidates, segment: &Segment, sight: Sight) -> Result<Option<Pick>> {
         for (step, ty) in among.steps.iter().enumerate() {
             for borrow in [None, Some(Mutability::Shared), Some(Mutability::Mutable)] {
+                if borrow.is_none() && ty.head() == Some(Head::Array) && self.borrows_arrays(segment, among.scope) {
+                    continue;
+                }
                 let receiver = borrow.map_or_else(|| ty.clone(), |mutability| ty.clone().reference(mutability));
                 let found = match self.inherent_method(among, &receiver, segment, sight)? {
                     // Nothing can take a slice by value.
@@ -137,6 +141,12 @@ impl Infer<'_> {
             }
         }
         Ok(None)
+    }
+
+    /// Before the edition 2021, `array.into_iter()` gives references.
+    fn borrows_arrays(&self, segment: &Segment, scope: Option<ScopeId>) -> bool {
+        let map = &self.session.program.map;
+        &*segment.name == "into_iter" && scope.is_some_and(|scope| map.edition_at(segment.span, scope) < Edition::E2021)
     }
 
     fn inherent_method(

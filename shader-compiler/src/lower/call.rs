@@ -97,6 +97,7 @@ impl Builder<'_, '_> {
 
     /// Calls an item on the `count` values on top.
     fn call_item(&mut self, id: ItemId, args: &Args, count: usize) -> Result<()> {
+        self.note_wrappers(&self.cx.session.program.item(id), args);
         match self.cx.callee(id, args, self.span)? {
             Callee::Function(function) => {
                 self.call_function(function, count);

@@ -137,7 +137,7 @@ pub enum SizeNote {
     /// It has, unless the value fits this type.
     MustFit(Scalar),
     MustNotBeZero,
-    /// The operands of a product or a shift.
+    /// The operands of a checked sum, a product or a shift.
     Grows(Arith),
     /// On the host, the value may have more bits.
     Cut,

@@ -116,6 +116,8 @@ impl Builder<'_, '_> {
                 self.push(Code::Size(SizeNote::Differs));
                 Code::UNIT
             }
+            "is_size" => flag(lane(&generics[0]).is_size()),
+            "whole" => Code::Size(SizeNote::Whole(1)),
             "reinterpret" => return self.reinterpret(&generics[0], &generics[1]),
             "zeroed" => Code::Zero(ty),
             "gpu_shl" | "gpu_shr" => {

@@ -2,9 +2,9 @@
 
 use super::code::{Code, SizeNote};
 use super::{Builder, SizeWidth};
-use crate::infer::ty::Ty;
+use crate::infer::ty::{Head, Ty};
 use crate::ir::Arith;
-use crate::parse::ast::{BinaryOp, Item, ItemKind};
+use crate::parse::ast::{BinaryOp, Item, ItemKind, TypeKind};
 use crate::scalar::Scalar;
 
 /// The members whose results are the host's, but for the bits that are cut off.
@@ -18,7 +18,7 @@ const EXACT: &str = "abs abs_diff checked_div checked_ilog2 checked_ilog10 check
     unsigned_abs wrapping_div wrapping_rem";
 
 /// The members for which a cut operand does no harm.
-const HARMLESS: &str = "checked_add checked_sub checked_add_signed checked_sub_signed saturating_sub \
+const HARMLESS: &str = "checked_sub checked_add_signed checked_sub_signed saturating_sub \
     saturating_add_signed saturating_sub_signed strict_add strict_sub unchecked_add unchecked_sub signum is_negative \
     is_positive";
 
@@ -64,6 +64,26 @@ impl Builder<'_, '_> {
         self.note(ty, SizeNote::Cut);
     }
 
+    /// Before any call of the library. A number that wraps a `usize` is there for the sake of its width.
+    pub(super) fn note_wrappers(&mut self, callee: &Item, args: &[Ty]) {
+        let program = &self.cx.session.program;
+        let is_wrapper = |ty: &Ty| {
+            matches!(ty, Ty::App(Head::Adt(id), inner) if program.real_module(*id) == Some("core::num")
+                && inner.first().and_then(Ty::scalar).is_some_and(Scalar::is_size))
+        };
+        let parent = callee.parent.map(|id| program.item(id));
+        let is_of_non_zero = parent.is_some_and(|it| matches!(&it.kind, ItemKind::Impl { self_ty, .. }
+            if matches!(&self_ty.kind, TypeKind::Path(path) if path.segments.first().is_some_and(|it| &*it.name == "NonZero"))));
+        let only_holds = matches!(&*callee.name, "new" | "new_unchecked" | "get" | "unwrap" | "expect" | "clone");
+        if callee.span.is_library() && !only_holds {
+            let subject = args.first().filter(|ty| is_wrapper(ty.pointee().unwrap_or(ty))).map(|_| Ty::USIZE);
+            subject
+                .or(args.first().filter(|_| is_of_non_zero).cloned())
+                .into_iter()
+                .for_each(|ty| self.note(&ty, SizeNote::Differs));
+        }
+    }
+
     /// Before a use of an integer's inherent member, whose `count` arguments are on top. Returns whether its result
     /// is cut.
     pub(super) fn note_member(&mut self, member: &Item, args: &[Ty], count: usize) -> bool {
@@ -73,7 +93,11 @@ impl Builder<'_, '_> {
         });
         let (true, [ty, ..]) = (is_of_integers, args) else { return false };
         let is_among = |names: &str| names.split(' ').any(|name| *name == *member.name);
-        if is_among(EXACT) {
+        if *ty == Ty::Scalar(Scalar::Isize) && is_among("MAX MIN max_value min_value saturating_add") {
+            self.note(ty, SizeNote::Differs);
+        } else if is_among("checked_add") {
+            self.note(ty, SizeNote::Grows(Arith::Add));
+        } else if is_among(EXACT) {
             self.note(ty, SizeNote::Whole(count as u32));
         } else if &*member.name == "trailing_zeros" {
             self.note(ty, SizeNote::MustNotBeZero);

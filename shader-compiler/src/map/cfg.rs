@@ -80,6 +80,7 @@ impl Map {
         match attribute.path.first().map(|first| &**first) {
             Some("doc") | None => {}
             Some("cfg") if !self.holds(krate, attribute.arguments())? => return Ok(false),
+            Some("test") if !self.is_set(krate, "test", None)? => return Ok(false),
             Some("cfg_attr") if self.holds(krate, attribute.arguments())? => {
                 for part in split_commas(attribute.arguments()).skip(1) {
                     if !self.settle(krate, part, all)? {

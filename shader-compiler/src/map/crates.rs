@@ -183,6 +183,9 @@ impl Map {
 
     /// The root of the runtime as it is written.
     pub(super) fn runtime_source(&mut self) -> Option<Res> {
-        self.crates.runtime.clone().map(|library| self.open_source(library))
+        let mut names = self.rustc.externs().filter(|(_, file)| Library::name_in(file) == Some("shader_runtime"));
+        let own = names.next().and_then(|(_, file)| Library::find(&Dependency::File(file.into())).ok());
+        drop(names);
+        self.crates.runtime.clone().or(own).map(|library| self.open_source(library))
     }
 }

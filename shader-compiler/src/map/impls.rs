@@ -36,7 +36,14 @@ impl Map {
 
     pub fn index_impls(&mut self, krate: CrateId) {
         if self.impls.indexed.insert(krate) {
-            let has_items = |token: &Token| token.any_group().is_some_and(|group| group.mentions().items);
+            self.load_modules(krate);
+            let macros = self.item_macros();
+            let has_items = |token: &Token| {
+                token
+                    .any_group()
+                    .map(|group| group.mentions())
+                    .is_some_and(|it| it.items || it.macro_calls.may_share(macros))
+            };
             for id in self.all_defs(self.root(krate), &has_items) {
                 self.index_impl(id);
             }

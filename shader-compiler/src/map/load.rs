@@ -1,5 +1,6 @@
 //! Enters the items of a module or a block in the map.
 
+use std::collections::hash_map;
 use std::path::{Path, PathBuf};
 
 use super::skim::{self, Keyword};
@@ -27,6 +28,8 @@ pub(super) struct Place {
     pub folder: Rc<Path>,
     pub path_base: Rc<Path>,
     pub is_marked: bool,
+    /// Whether to pass over the items without `#[shader]`, apart from modules and imports.
+    pub takes_only_marked: bool,
     /// How many macro calls have led here.
     pub depth: u32,
 }
@@ -50,7 +53,7 @@ impl Place {
     pub fn of_file(scope: ScopeId, file: &Path, owns_folder: bool) -> Self {
         let path_base: Rc<Path> = file.parent().unwrap_or(Path::new("")).into();
         let folder = if owns_folder { path_base.clone() } else { file.with_extension("").into() };
-        Self { scope, parent: None, folder, path_base, is_marked: false, depth: 0 }
+        Self { scope, parent: None, folder, path_base, is_marked: false, takes_only_marked: false, depth: 0 }
     }
 
     /// The same place, for the items of a file that is included there.
@@ -107,7 +110,11 @@ impl Map {
         let mut calls = Vec::new();
         self.loading.depth += 1;
         for item in skim::items(&tokens) {
-            let (brackets, tokens) = skim::attributes(item, false);
+            let (mut brackets, tokens) = skim::attributes(item, false);
+            let body = tokens.last().filter(|last| last.is_braces() && skim::macro_call(tokens).is_none());
+            if let Some(body) = body.and_then(Token::any_group).filter(|body| body.mentions().items) {
+                brackets.extend(skim::attributes(body.tokens(), true).0);
+            }
             match self.settled(self.crate_of(place.scope), &brackets) {
                 Ok(Some(attributes)) => self.enter(place, attributes, tokens, &mut macros, &mut calls),
                 Ok(None) => {}
@@ -149,6 +156,7 @@ impl Map {
         let has = |name| attributes.iter().any(|attribute| attribute.is(name));
         let is_marked = place.is_marked || has("shader");
         let kind = match keyword {
+            Keyword::Def(_) if place.takes_only_marked && !is_marked => return,
             Keyword::Def(kind) => kind,
             Keyword::Mod => {
                 let module = self.declare_module(&Place { is_marked, ..place.clone() }, &attributes, rest, *macros);
@@ -188,6 +196,9 @@ impl Map {
             return id;
         }
         self.scope_mut(def.scope).defs.push(id);
+        if let DefKind::Module(module) = def.kind {
+            self.scope_mut(module).declaration = Some(id);
+        }
         let (spaces, res): (&[_], _) = match def.kind {
             DefKind::Impl => (&[], Res::Item(ItemRef::Source(id))),
             DefKind::Module(module) => (&[Namespace::Type], Res::Module(module)),
@@ -313,8 +324,8 @@ impl Map {
 
     /// The members of a trait or an `impl`.
     pub fn members(&mut self, id: DefId) -> &[DefId] {
-        if !self.loading.members.contains_key(&id) {
-            self.loading.members.insert(id, Vec::new());
+        if let hash_map::Entry::Vacant(members) = self.loading.members.entry(id) {
+            members.insert(Vec::new());
             let def = self.def(id);
             if let Some(inside) = def.tokens.last().and_then(|last| last.inside(Delimiter::Brace)) {
                 let place = Place { parent: Some(id), is_marked: def.is_marked, ..self.place_at(def.scope, def.span) };

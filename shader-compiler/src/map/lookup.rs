@@ -59,7 +59,8 @@ impl Map {
     fn follow(&mut self, scope: ScopeId, path: &SimplePath, space: Namespace, usage: Usage) -> Option<(Res, usize)> {
         let (krate, segments) = (self.crate_of(scope), &path.segments[..]);
         let space_at = |index: usize| if index + 1 == segments.len() { space } else { Namespace::Type };
-        let from_root = self.config(krate).is_edition_2015 && (usage == Usage::Import || path.root == Root::Global);
+        let from_root = self.config(krate).edition == crate::build::Edition::E2015
+            && (usage == Usage::Import || path.root == Root::Global);
         let (start, used) = match (path.root, segments.first().map(|first| &**first)) {
             (Root::Crate(krate), _) => (Res::Module(self.root(krate)), 0),
             (_, None) | (_, Some("crate")) => (Res::Module(self.root(krate)), segments.len().min(1)),
@@ -115,7 +116,7 @@ impl Map {
             }
             Res::ProcMacros(krate) if space == Namespace::Macro => Some(Res::Unseen(Unseen {
                 path: format!("{krate}::{name}").into(),
-                reason: Some("it is a procedural macro".into()),
+                reason: Some(macros::PROCEDURAL.into()),
             })),
             Res::Item(item) => self.variant(*item, name, space),
             Res::Unseen(Unseen { path, reason }) => {

@@ -5,8 +5,11 @@
 
 use super::load::Place;
 use super::*;
+use crate::build::Edition;
 use crate::expand::Macro;
 use crate::source::*;
+
+pub(super) const PROCEDURAL: &str = "it is a procedural macro";
 
 const MAX_DEPTH: u32 = 1024;
 /// The most tokens that one call may write, with all the calls in its expansion.
@@ -65,7 +68,12 @@ impl Map {
         let (id, krate) = (MacroId(self.macros.all.len() as u32), self.crate_of(scope));
         let export = attributes.iter().find(|attribute| attribute.is("macro_export"));
         let has_local_inner_macros = export.is_some_and(|export| !export.arguments().is_empty());
-        self.macros.all.push(Rc::new(Macro::new(name.clone(), krate, body.clone(), has_local_inner_macros)));
+        self.macros.all.push(Rc::new(Macro::new(
+            name.clone(),
+            (krate, self.config(krate).edition),
+            body.clone(),
+            has_local_inner_macros,
+        )));
         self.link(macros, Some(id));
         self.macros.after.insert((Rc::as_ptr(body), scope), *macros);
         if export.is_some() {
@@ -87,6 +95,48 @@ impl Map {
     /// The macros in scope after the `macro_rules!` with this body.
     pub fn macros_after(&self, body: &Rc<Group>, scope: ScopeId) -> Option<MacroScope> {
         self.macros.after.get(&(Rc::as_ptr(body), scope)).copied()
+    }
+
+    /// The edition of the crate that wrote a token.
+    pub fn edition_at(&self, span: Span, scope: ScopeId) -> Edition {
+        match self.sources.expansion(span.context) {
+            Some(Expansion::Rules { definition, .. }) => self.macros.all[definition.0 as usize].edition,
+            _ => self.config(self.crate_of(scope)).edition,
+        }
+    }
+
+    /// The names of the macros so far that may write items with attributes or `impl`s, by themselves or through others.
+    pub(super) fn item_macros(&self) -> MacroNames {
+        let mut names = MacroNames::default();
+        let all: Vec<_> =
+            self.macros.all.iter().map(|it| (MacroNames::of(it.name.as_bytes()), it.body.mentions())).collect();
+        loop {
+            let writers = all.iter().filter(|(_, body)| body.items || body.macro_calls.may_share(names));
+            match writers.fold(names, |names, (name, _)| names.with(*name)) {
+                more if more == names => return names,
+                more => names = more,
+            }
+        }
+    }
+
+    /// The tokens of the first arm of a `cfg_select!` whose predicate holds.
+    fn selected(&self, mut arms: &[Token], krate: CrateId) -> Called {
+        while let Some(arrow) = (0..arms.len()).find(|at| strip_operator(&arms[*at..], "=>").is_some()) {
+            let (predicate, rest) = (&arms[..arrow], &arms[arrow + 2..]);
+            let (tokens, len) = match rest.first().and_then(|first| first.inside(Delimiter::Brace)) {
+                Some(inside) => (inside.clone(), 1),
+                None => {
+                    let len = skim::outside_angles(rest, |token| token.is_punct(',')).unwrap_or(rest.len());
+                    (rest[..len].into(), len)
+                }
+            };
+            match if matches!(predicate, [any] if any.is("_")) { Ok(true) } else { self.holds(krate, predicate) } {
+                Ok(true) => return Called::Expanded(tokens),
+                Ok(false) => arms = &rest[len + usize::from(rest.get(len).is_some_and(|next| next.is_punct(',')))..],
+                Err(why) => return Called::Failed(why),
+            }
+        }
+        Called::Failed("no arm of `cfg_select!` holds".into())
     }
 
     /// The macro that was defined last.
@@ -154,7 +204,14 @@ impl Map {
                 }
             }
             Called::Standard(_) => return Some(macros),
-            Called::Failed(reason) => reason,
+            Called::Failed(reason) => {
+                // A procedural macro may pass its input on. What is marked there is compared with what rustc hands over.
+                let input = arguments.any_group().filter(|group| group.mentions().items);
+                if let Some(input) = input.filter(|_| reason.contains(PROCEDURAL)) {
+                    self.fill(&Place { takes_only_marked: true, ..inner }, input.tokens(), macros);
+                }
+                reason
+            }
             Called::NotFound => return None,
         };
         self.blind(place.scope, failure);
@@ -177,6 +234,13 @@ impl Map {
         let name = path.segments.last().cloned().unwrap_or_default();
         let id = match self.find_macro(path, call, scope, macros) {
             Some(Res::Macro(id)) => id,
+            Some(Res::StandardMacro(name)) if &*name == "cfg_select" => {
+                let selected = self.selected(group.tokens(), self.crate_of(scope));
+                if let Called::Expanded(tokens) = &selected {
+                    self.macros.expansions.insert((Rc::as_ptr(group), scope), (group.clone(), tokens.clone()));
+                }
+                return selected;
+            }
             Some(Res::StandardMacro(name)) => return Called::Standard(name),
             Some(Res::Unseen(Unseen { reason: Some(reason), .. })) => {
                 return Called::Failed(format!("`{name}!` can't be expanded: {reason}"));
@@ -251,9 +315,7 @@ impl Map {
     pub fn text(&mut self, tokens: &[Token], at: (ScopeId, MacroScope), depth: u32) -> Option<String> {
         let tokens = opened(tokens, |_| false);
         let Some((path, arguments, [])) = skim::macro_call(&tokens) else {
-            let is_literal =
-                tokens.iter().all(|it| matches!(it.word(), None | Some("true" | "false")) && it.any_group().is_none());
-            return tokens.first()?.string().or_else(|| is_literal.then(|| text_of(&tokens)));
+            return literal_text(&tokens);
         };
         match self.call_macro(&path, arguments, tokens[0].span, at, depth + 1) {
             Called::Expanded(expansion) => self.text(&expansion, at, depth + 1),
@@ -290,5 +352,21 @@ impl Map {
             }
             _ => None,
         }
+    }
+}
+
+/// What `concat!` makes of a literal.
+fn literal_text(tokens: &[Token]) -> Option<String> {
+    match tokens {
+        [sign, rest @ ..] if sign.is_punct('-') => Some(format!("-{}", literal_text(rest)?)),
+        [Token { kind: TokenKind::Literal(text) | TokenKind::Ident(text), .. }] => match syn::parse_str(text).ok()? {
+            syn::Lit::Str(it) => Some(it.value()),
+            syn::Lit::Char(it) => Some(it.value().into()),
+            syn::Lit::Bool(it) => Some(it.value.to_string()),
+            syn::Lit::Int(it) => Some(it.base10_digits().into()),
+            syn::Lit::Float(it) => Some(it.base10_digits().into()),
+            _ => None,
+        },
+        _ => None,
     }
 }

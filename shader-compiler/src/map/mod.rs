@@ -64,6 +64,8 @@ struct Scope {
     parent: Option<ScopeId>,
     /// A block has none.
     module_name: Option<Name>,
+    /// The `mod` item of a module other than a root.
+    declaration: Option<DefId>,
     names: FxHashMap<Name, Vec<Entry>>,
     globs: Vec<Rc<Import>>,
     defs: Vec<DefId>,
@@ -220,6 +222,7 @@ impl Map {
             krate,
             parent,
             module_name,
+            declaration: None,
             names: FxHashMap::default(),
             globs: Vec::new(),
             defs: Vec::new(),
@@ -253,9 +256,13 @@ impl Map {
         }
     }
 
+    /// The `mod` items around a scope, from the innermost.
+    pub fn modules_around(&self, scope: ScopeId) -> Vec<Rc<Def>> {
+        self.outwards(scope).filter_map(|it| self.scope(it).declaration).map(|id| self.def(id)).collect()
+    }
+
     pub fn is_in_marked_module(&self, scope: ScopeId) -> bool {
-        let outer = self.scope(scope).parent.map_or(&[][..], |parent| &self.scope(parent).defs);
-        outer.iter().map(|id| self.def(*id)).any(|def| def.kind == DefKind::Module(scope) && def.is_marked)
+        self.scope(scope).declaration.is_some_and(|id| self.def(id).is_marked)
     }
 
     /// The path by which all of the crate that is being compiled can name one of its types, if it has no generics.
@@ -269,8 +276,7 @@ impl Map {
             if def.scope == root {
                 return Some(format!("crate{path}")).filter(|_| !self.is_doctest());
             }
-            let outer = self.scope(self.scope(def.scope).parent?).defs.iter().map(|id| self.def(*id));
-            def = outer.into_iter().find(|outer| outer.kind == DefKind::Module(def.scope))?;
+            def = self.def(self.scope(def.scope).declaration?);
         }
         None
     }

@@ -114,7 +114,7 @@ impl Map {
         self.sites.depth = Some(depth);
         let enters = |token: &Token| {
             let mentions = token.any_group().map(|group| group.mentions()).unwrap_or_default();
-            mentions.items || mentions.macro_calls && depth == Depth::WithMacroCalls
+            mentions.items || mentions.macro_calls != MacroNames::default() && depth == Depth::WithMacroCalls
         };
         self.sites.by_name.clear();
         let root = self.root(Self::OWN);

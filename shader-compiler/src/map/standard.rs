@@ -10,7 +10,7 @@ const PRELUDE: &str = "Option Result Clone Copy Default PartialEq Eq PartialOrd 
     AsMut Extend FromIterator Iterator IntoIterator DoubleEndedIterator ExactSizeIterator Fn FnMut FnOnce Sized Send \
     Sync Unpin Drop drop size_of size_of_val align_of align_of_val Box String ToOwned ToString Vec";
 
-const MACROS: &str = "assert assert_eq assert_ne cfg column compile_error concat dbg debug_assert debug_assert_eq \
+const MACROS: &str = "assert assert_eq assert_ne cfg cfg_select column compile_error concat dbg debug_assert debug_assert_eq \
     debug_assert_ne env eprint eprintln file format format_args include include_bytes include_str line matches \
     module_path option_env panic print println stringify thread_local todo unimplemented unreachable vec write writeln \
     is_x86_feature_detected";

@@ -57,14 +57,17 @@ impl Map {
     /// Walks the blocks in a body. Those of its items are walked with those items.
     fn walk_code(&mut self, mut tokens: &[Token], scope: ScopeId, macros: MacroScope, walk: &mut Walk) {
         while let [token, rest @ ..] = tokens {
-            if let Some((path, arguments, after)) = skim::macro_call(tokens)
-                && (walk.expands_all || (walk.enters)(arguments))
-                && let Called::Expanded(expansion) =
-                    self.call_macro(&path, arguments, token.span, (scope, macros), walk.depth)
-            {
-                walk.depth += 1;
-                self.walk_code(&expansion, scope, macros, walk);
-                (walk.depth, tokens) = (walk.depth - 1, after);
+            if let Some((path, arguments, after)) = skim::macro_call(tokens) {
+                let is_wanted = walk.expands_all || (walk.enters)(arguments);
+                match is_wanted.then(|| self.call_macro(&path, arguments, token.span, (scope, macros), walk.depth)) {
+                    Some(Called::Expanded(expansion)) => {
+                        walk.depth += 1;
+                        self.walk_code(&expansion, scope, macros, walk);
+                        walk.depth -= 1;
+                    }
+                    _ => self.walk_code(std::slice::from_ref(arguments), scope, macros, walk),
+                }
+                tokens = after;
                 continue;
             }
             tokens = rest;

@@ -45,6 +45,10 @@ fn opens_macro(before: &[Token]) -> bool {
     }
 }
 
+fn is_operator(token: Option<&Token>) -> bool {
+    matches!(token, Some(Token { kind: TokenKind::Punct(character, _), .. }) if !matches!(character, ';' | ',' | '#' | '\''))
+}
+
 impl Parser<'_> {
     /// The token that a span of syn's starts at. The library has none.
     pub(super) fn token(&self, span: proc_macro2::Span) -> Option<&Token> {
@@ -79,6 +83,12 @@ impl Parser<'_> {
                 }
             }
             match (token.any_group(), token.fragment()) {
+                // At the start of a statement, syn would end such an expression at its braces.
+                (_, Some((Fragment::Expr, inside)))
+                    if inside.last().is_some_and(Token::is_braces) && is_operator(tokens.get(at + 1)) =>
+                {
+                    out.push(self.group(token, Delimiter::Parenthesis, inside, depth)?)
+                }
                 (_, Some((fragment, inside))) => self.convert_fragment(token, fragment, inside, depth, out)?,
                 // A macro's arguments are looked at only when it is expanded.
                 (Some(group), _) if opens_macro(&tokens[..at]) => {

@@ -6,7 +6,8 @@ use crate::map::{Attribute, Def, DefKind, Namespace, Root, SimplePath};
 
 /// The attributes of rustc itself that can be on an item, and the tools whose attributes it lets through.
 const BUILT_IN: &str = "allow automatically_derived cfg clippy cold deny deprecated derive diagnostic expect export_name \
-    forbid inline link_section must_use no_mangle non_exhaustive repr rust_analyzer rustfmt target_feature track_caller \
+    forbid inline link_section macro_use must_use no_implicit_prelude no_mangle non_exhaustive path \
+    repr rust_analyzer rustfmt target_feature track_caller \
     unsafe used warn";
 
 impl Program {
@@ -23,7 +24,7 @@ impl Program {
     }
 
     fn is_macro(&mut self, attribute: &Attribute, def: &Def) -> bool {
-        if BUILT_IN.split(' ').any(|name| *name == *attribute.path[0]) {
+        if attribute.is("shader") || BUILT_IN.split(' ').any(|name| *name == *attribute.path[0]) {
             return false;
         }
         // A derive's helper, such as `#[serde]`, has one word, and that is no macro's name.

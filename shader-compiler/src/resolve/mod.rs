@@ -68,6 +68,7 @@ impl Program {
         let is_marked = def.is_marked || self.marked.contains(&id);
         if !is_marked {
             self.refuse_attribute_macros(&def)?;
+            self.map.modules_around(def.scope).iter().try_for_each(|module| self.refuse_attribute_macros(module))?;
         }
         if matches!(def.kind, DefKind::Struct | DefKind::Enum | DefKind::Trait) {
             self.map.index_impls(self.map.crate_of(def.scope));

@@ -14,7 +14,25 @@ use crate::diagnostic::{Context, FileId, Position, Span};
 pub struct Mentions {
     /// An `impl`, or an attribute, which may be `#[shader]` or `#[macro_export]`.
     pub items: bool,
-    pub macro_calls: bool,
+    pub macro_calls: MacroNames,
+}
+
+/// A set of names that may seem to have more than it has, since each is one of 128 bits.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct MacroNames(u128);
+
+impl MacroNames {
+    pub fn of(name: &[u8]) -> Self {
+        Self(1 << (name.iter().fold(0u32, |hash, byte| hash.wrapping_mul(31).wrapping_add((*byte).into())) % 127))
+    }
+
+    pub fn with(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    pub fn may_share(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
 }
 
 /// The inside of a pair of braces.
@@ -63,7 +81,11 @@ impl Mentions {
         for (index, token) in tokens.iter().enumerate() {
             let inside = token.any_group().map_or(Self::default(), |group| group.mentions());
             all.items |= inside.items || token.is("impl") || token.is_punct('#');
-            all.macro_calls |= inside.macro_calls || token.is_punct('!') && index > 0;
+            let called = index.checked_sub(1).filter(|_| token.is_punct('!')).and_then(|name| tokens[name].word());
+            all.macro_calls = all
+                .macro_calls
+                .with(inside.macro_calls)
+                .with(called.map(|it| MacroNames::of(it.as_bytes())).unwrap_or_default());
         }
         all
     }
@@ -73,7 +95,7 @@ impl Mentions {
 fn joins(operator: &[u8], next: u8) -> bool {
     match (operator, next) {
         ([b'+' | b'-' | b'*' | b'/' | b'%' | b'^' | b'&' | b'|' | b'!' | b'=' | b'<' | b'>'], b'=') => true,
-        (b"<<" | b">>" | b"..", b'=') | (b"..", b'.') | (b"-" | b"=", b'>') => true,
+        (b"<<" | b">>" | b"..", b'=') | (b"..", b'.') | (b"-" | b"=", b'>') | (b"<", b'-') => true,
         ([first @ (b':' | b'.' | b'&' | b'|' | b'<' | b'>')], _) => *first == next,
         _ => false,
     }
@@ -128,13 +150,17 @@ impl Lexer {
 
     fn skip_braces(&mut self, bytes: &[u8]) -> Group {
         let (start, mut mentions, mut depth) = (self.clone(), Mentions::default(), 0);
+        let mut word = 0..0;
         let end = loop {
             match self.next(bytes) {
-                (Lexeme::Word, start, _) if self.at - start == 4 && bytes[start] == b'i' => {
-                    mentions.items |= &bytes[start..self.at] == b"impl";
+                (Lexeme::Word, start, _) => {
+                    mentions.items |= self.at - start == 4 && bytes[start] == b'i' && &bytes[start..self.at] == b"impl";
+                    word = start..self.at;
                 }
                 (Lexeme::Punct(b'#'), ..) => mentions.items = true,
-                (Lexeme::Punct(b'!'), ..) => mentions.macro_calls |= byte_at(bytes, self.at) != b'=',
+                (Lexeme::Punct(b'!'), ..) if byte_at(bytes, self.at) != b'=' => {
+                    mentions.macro_calls = mentions.macro_calls.with(MacroNames::of(&bytes[word.clone()]));
+                }
                 (Lexeme::Open(_), ..) => depth += 1,
                 (Lexeme::Close, ..) if depth > 0 => depth -= 1,
                 (Lexeme::Close | Lexeme::End, _, at) => break at,

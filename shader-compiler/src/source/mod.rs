@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-pub use self::lex::{Mentions, lex};
+pub use self::lex::{MacroNames, Mentions, lex};
 pub use self::token::*;
 use crate::diagnostic::{Context, FileId, Span};
 use crate::expand::MacroId;

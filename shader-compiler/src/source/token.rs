@@ -42,6 +42,8 @@ pub enum Delimiter {
 pub enum Fragment {
     Block,
     Expr,
+    /// An expression that doesn't start with `_` or `const`.
+    Expr2021,
     Ident,
     Item,
     Lifetime,

@@ -42,6 +42,7 @@ impl Specializer<'_, '_> {
         let (size, a, b) = (self.module.type_of(left).lane(), self.range(left), self.range(right));
         let may_overflow = a.arith(op, b).is_none_or(|result| !result.fits(size));
         match op {
+            Arith::Add => may_overflow,
             Arith::Mul => may_overflow && a.low.max(b.low) >= LARGE_FACTOR,
             Arith::Shl => b.low >= 32 || may_overflow && (b.low >= 24 || a.low == a.high && b.low == b.high),
             _ => b.low >= Scalar::U32.bits().into(),
