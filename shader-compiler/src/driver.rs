@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use crate::build::doctest;
 use crate::diagnostic::{Diagnostic, Error, Span};
@@ -11,7 +11,7 @@ use crate::input::{Importer, Marked};
 use crate::map::{Attribute, DefId, DefKind, Leaf, Map, leaves_of};
 use crate::resolve::Program;
 use crate::source::Token;
-use crate::{AbsentMember, Blame, Compiled, Entry, MarkedId, Site, Stamps, check, entry, report};
+use crate::{AbsentMember, Blame, Compiled, Entry, MarkedId, Site, check, entry, report, stamps};
 
 pub struct Driver {
     session: Session,
@@ -83,20 +83,9 @@ impl Driver {
                 "`#[shader]` goes on a `fn`, `struct`, `enum`, `const`, `static`, `type`, `trait`, `impl` or `mod`";
             compiled.diagnostics.push(Diagnostic { at: None, message: message.into(), blame: Blame::Shader });
         }
-        let places: Vec<_> = marked.sites.iter().map(|id| self.place(*id)).collect();
-        let modules: FxHashSet<_> = places.iter().map(|(module, _)| module).collect();
-        let stamps = Stamps {
-            group: marked.sites.first().map_or(0, |id| id.number()),
-            share_modules: modules.len() < places.len(),
-        };
-        compiled.stamps = (places.len() > 1).then_some(stamps);
-        let mut sites = Vec::new();
-        // The sites of one place all go to the turn of the first.
-        let own = places.get(if places.len() == 1 { 0 } else { marked.turn });
-        let is_first = places.len() == 1 || places.iter().position(|place| Some(place) == own) == Some(marked.turn);
-        for (&id, (module_path, place)) in
-            marked.sites.iter().zip(&places).filter(|(_, place)| is_first && Some(*place) == own)
-        {
+        let ((own, stamps), mut sites) = (stamps::share(self.map(), &marked.sites, marked.turn), Vec::new());
+        compiled.stamps = stamps;
+        for (id, place) in own {
             let (mut errors, mut entries) = (self.check(id).to_vec(), Vec::new());
             if errors.is_empty() && !marked.options.is_empty() {
                 match self.entries(id, &marked.options) {
@@ -104,7 +93,7 @@ impl Driver {
                     Err(found) => errors = found,
                 }
             }
-            sites.push(Site { module_path: module_path.clone(), place: *place, entries });
+            sites.push(Site { module_path: place.module_path, place: place.line_and_column, entries });
             for diagnostic in errors.iter().flat_map(|error| self.diagnostics(error, id, &marked)) {
                 if !compiled.diagnostics.contains(&diagnostic) {
                     compiled.diagnostics.push(diagnostic);
@@ -148,14 +137,6 @@ impl Driver {
         let root = session.program.parsed_def(id).map_err(|error| vec![*error])?;
         let options = session.program.parser().shader_options(id, root, options).map_err(|error| vec![*error])?;
         entry::compile(session, root, &options)
-    }
-
-    /// What `module_path!()`, `line!()` and `column!()` give in the expansion of an item.
-    fn place(&mut self, id: DefId) -> (String, (u32, u32)) {
-        let map = self.map();
-        let def = map.def(id);
-        let at = map.sources.outermost(def.attribute("shader").map_or(def.span, |it| it.tokens[0].span)).at;
-        (map.module_path(def.scope), (at.line, at.column + 1))
     }
 
     fn diagnostics(&mut self, error: &Error, id: DefId, marked: &Registered) -> Vec<Diagnostic> {

@@ -23,6 +23,7 @@ mod report;
 mod resolve;
 mod scalar;
 mod source;
+mod stamps;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc;

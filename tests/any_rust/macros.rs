@@ -159,7 +159,7 @@ fn fragments_are_rustcs(n: u32) -> u32 {
             #[allow(redundant_semicolons, reason = "a `let` needs it")]
             {
                 $statement;
-                $value - 1
+                1 + $value
             }
         }};
     }

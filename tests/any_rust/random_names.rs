@@ -2,7 +2,8 @@
 //!
 //! Each item takes one line and is written blindly, and then the lines that rustc refuses are dropped. What is left
 //! returns a number of its own from each function, so the GPU's answers show which were chosen. `SHADER_RANDOM_SEED`
-//! and `SHADER_RANDOM_COUNT` choose the programs.
+//! and `SHADER_RANDOM_COUNT` choose the programs. For a rare seed, such as 0, rustc itself takes minutes and many
+//! gigabytes to list its errors.
 
 use std::fmt::Write;
 
@@ -149,7 +150,7 @@ fn compare(rustc: &Rustc, seed: u64) -> usize {
 #[test]
 fn random_names_mean_what_they_do_to_rustc() {
     let setting = |name, default| std::env::var(name).map_or(default, |text| text.parse().expect("it is a number"));
-    let (first, count): (u64, u64) = (setting("SHADER_RANDOM_SEED", 0), setting("SHADER_RANDOM_COUNT", 4));
+    let (first, count): (u64, u64) = (setting("SHADER_RANDOM_SEED", 1), setting("SHADER_RANDOM_COUNT", 4));
     let (rustc, seeds) = (Rustc::new("names"), (first..first + count).collect::<Vec<_>>());
     let answers: usize = seeds.iter().map(|seed| compare(&rustc, *seed)).sum();
     println!("{answers} answers of {count} programs are rustc's");

@@ -59,3 +59,19 @@ fn each_block_has_its_own() -> Result<(), Error> {
     assert_eq!([outer, inner], [3, 4]);
     Ok(())
 }
+
+macro_rules! tests {
+    ($($name:ident: $value:literal),*) => {$(
+        #[test]
+        fn $name() -> Result<(), Error> {
+            fn value() -> u32 {
+                $value
+            }
+            assert_eq!(answer!(), $value);
+            Ok(())
+        }
+    )*};
+}
+
+tests!(each_round: 5, of_one_call: 6, has_its_own: 7);
+tests!(and_so_has: 8, each_of_another: 9);

@@ -103,6 +103,22 @@ impl Map {
         self.add_off_disk(&item, attribute)
     }
 
+    /// Whether rustc can resolve an attribute's name before it has expanded the crate's other macros. A path through
+    /// one of the crate's own modules has to wait for the macros there.
+    pub fn is_named_at_once(&self, attribute: &Attribute) -> bool {
+        let is_extern = |path: &[Name]| {
+            self.config(Self::OWN).dependencies.iter().any(|(name, _)| path.first().is_some_and(|it| **it == **name))
+        };
+        let [name] = &attribute.path[..] else { return is_extern(&attribute.path) };
+        let mut entries = self
+            .scopes
+            .iter()
+            .filter(|scope| scope.krate == Self::OWN)
+            .filter_map(|scope| scope.names.get(name))
+            .flatten();
+        entries.all(|entry| !matches!(entry, Entry::Imported(import) if !is_extern(&import.path.segments)))
+    }
+
     pub fn is_doctest(&self) -> bool {
         self.rustc.input.as_ref().is_some_and(|input| input.as_os_str() == "-")
     }

@@ -1,7 +1,9 @@
 use shader_runtime::prelude::*;
 
-macro_rules! twice {
-    ($($value:literal),*) => {$(
+macro_rules! each {
+    () => {};
+    ($value:literal $($rest:literal)*) => {
+        each!($($rest)*);
         const _: () = {
             const VALUE: u32 = $value;
             #[shader(compute, workgroup_size(64))]
@@ -9,9 +11,9 @@ macro_rules! twice {
                 out[0] = VALUE;
             }
         };
-    )*};
+    };
 }
 
-twice!(1, 2);
+each!(1 2);
 
 fn main() {}
