@@ -1,4 +1,5 @@
 //! `macro_rules!`, in every place where one can be called.
+#![allow(clippy::precedence, reason = "a macro keeps its expression in one piece, which is what is tested")]
 
 macro_rules! stir {
     ($state:ident <- $($word:expr),+ $(,)?) => { $($state = ($state ^ $word).wrapping_mul(0x0100_0193);)+ };

@@ -24,7 +24,7 @@ enum Turn {
     Right,
 }
 
-#[allow(unnecessary_transmutes, reason = "that is what is tested")]
+#[allow(unnecessary_transmutes, clippy::transmute_int_to_bool, reason = "that is what is tested")]
 fn transmuting(n: u32) -> u32 {
     let bits = spread(n) & 0x3FFF_FFFF_FFFF_FFFF;
     // SAFETY: each type is plain data without padding, and the `bool` and the `Turn` are made from their own values.
@@ -35,7 +35,7 @@ fn transmuting(n: u32) -> u32 {
         let wide: u128 = transmute::<[u32; 4], _>([n, 1, 2, floats[0]]);
         let turn: Turn = transmute::<i8, _>((n % 3) as i8 - 1);
         let first: u16 = transmute_copy(&ManuallyDrop::new(n));
-        let (flag, blank): (bool, Packet) = (transmute::<u8, _>(n as u8 & 1), zeroed());
+        let (flag, blank): (bool, Packet) = (transmute::<u8, bool>(n as u8 & 1), zeroed());
         let small =
             [packet.tag.into(), packet.flags[0] as u64, turn as u64, first.into(), flag.into(), blank.tag.into()];
         digest(small) ^ digest([words.x.into(), words.y.into(), packet.weight.to_bits().into(), (wide >> 40) as u64])
