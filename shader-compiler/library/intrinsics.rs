@@ -4,6 +4,10 @@
 fn debug_assertions() -> bool;
 fn overflow_checks() -> bool;
 fn fast_floats() -> bool;
+// Of the glam that the crate uses. Where it has two that disagree, a `VITAL` question is an error, and any other gives
+// `false`. One that changes only a rounding, a NaN or the sign of a zero is not vital.
+fn glam_before<const MINOR: u32, const PATCH: u32, const VITAL: bool>() -> bool;
+fn glam_scalar_math<const VITAL: bool>() -> bool;
 fn bits_of<T>() -> u32;
 fn is_signed<T>() -> bool;
 fn bytes_of<T>() -> usize;
@@ -97,7 +101,8 @@ fn slice_len<S>(slice: S) -> usize;
 fn slice_start<S, R>(slice: S) -> R;
 fn slice_from<R, S>(start: R, len: usize) -> S;
 fn element_after<R>(start: R, by: usize) -> R;
-fn array_from<R, A>(start: R) -> A;
+// Sees the bytes from `start` on as the type that `B` refers to.
+fn view<R, B>(start: R) -> B;
 fn same_value<A, B>(a: A) -> B;
 fn text_bytes(text: str) -> &[u8];
 fn discriminant_of<T>(value: &T) -> i32;

@@ -5,19 +5,22 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use crate::build::doctest;
-use crate::diagnostic::{Diagnostic, Error, Span};
+use crate::diagnostic::{Diagnostic, Error, Result, Span};
 use crate::infer::Session;
 use crate::input::{Importer, Marked};
 use crate::map::{Attribute, DefId, DefKind, Leaf, Map, leaves_of};
+use crate::parse::ast::{self, ItemId};
 use crate::resolve::Program;
 use crate::source::Token;
-use crate::{AbsentMember, Blame, Compiled, Entry, MarkedId, Site, check, entry, report, stamps};
+use crate::{AbsentMember, Blame, Compiled, MarkedId, Roles, Site, check, entry, report, stamps};
 
 pub struct Driver {
     session: Session,
     importer: Importer,
     marked: Vec<Rc<Registered>>,
     checked: FxHashMap<DefId, Rc<[Error]>>,
+    #[cfg(feature = "verify")]
+    audit: crate::audit::Audit,
 }
 
 struct Registered {
@@ -28,12 +31,19 @@ struct Registered {
     options: Vec<Token>,
     /// Its tokens, as rustc has them.
     leaves: Vec<Leaf>,
+    roles: Vec<Roles>,
 }
 
 impl Driver {
     pub fn new(map: Map) -> Self {
-        let (importer, marked, checked) = Default::default();
-        Self { session: Session::new(Program::new(map)), importer, marked, checked }
+        Self {
+            session: Session::new(Program::new(map)),
+            importer: Importer::default(),
+            marked: Vec::new(),
+            checked: FxHashMap::default(),
+            #[cfg(feature = "verify")]
+            audit: Default::default(),
+        }
     }
 
     pub fn map(&mut self) -> &mut Map {
@@ -52,7 +62,7 @@ impl Driver {
         let attribute = self.importer.span(&marked.attribute, map);
         let sites = map.sites_of(&options, &item, attribute);
         let turn = self.marked.iter().filter(|other| other.sites == sites).count();
-        self.add(Registered { sites, turn, leaves: leaves_of(&options, &item), options })
+        self.add(sites, turn, options, &item)
     }
 
     /// Registers the marked items of the crate's root, as rustc would hand them over.
@@ -62,18 +72,33 @@ impl Driver {
         for id in self.map().defs_in(root) {
             let def = self.map().def(id);
             if let Some(options) = def.attribute("shader").map(Attribute::arguments) {
-                let leaves = leaves_of(options, &def.tokens);
-                all.push(self.add(Registered { sites: vec![id], turn: 0, options: options.to_vec(), leaves }));
+                all.push(self.add(vec![id], 0, options.to_vec(), &def.tokens));
             }
         }
         all
     }
 
-    fn add(&mut self, registered: Registered) -> MarkedId {
-        self.session.program.marked.extend(&registered.sites);
-        let is_member = registered.sites.iter().any(|id| self.session.program.map.def(*id).parent.is_some());
-        self.marked.push(Rc::new(registered));
-        MarkedId { index: self.marked.len() - 1, is_member }
+    fn add(&mut self, sites: Vec<DefId>, turn: usize, options: Vec<Token>, item: &[Token]) -> MarkedId {
+        self.session.program.marked.extend(&sites);
+        let is_member = sites.iter().any(|id| self.session.program.map.def(*id).parent.is_some());
+        let mut of_sites = sites.iter().filter(|_| !options.is_empty()).map(|id| self.roles(*id, &options));
+        let roles = of_sites.next().filter(|first| of_sites.all(|other| other == *first)).unwrap_or_default();
+        let id = MarkedId { index: self.marked.len(), is_member, roles: roles.clone() };
+        self.marked.push(Rc::new(Registered { sites, turn, leaves: leaves_of(&options, item), options, roles }));
+        id
+    }
+
+    /// The companion can't wait for the crate's other macros. So what is worked out for it here is then forgotten.
+    fn roles(&mut self, id: DefId, options: &[Token]) -> Vec<Roles> {
+        if !self.map().may_hide_types(id, options) {
+            return Vec::new();
+        }
+        let parsed = self.parse_entry(id, options).ok();
+        let roles = parsed.and_then(|(root, options)| entry::roles(&mut self.session, root, &options));
+        let mut program = Program::new(std::mem::replace(self.map(), Map::new(Default::default())));
+        program.marked = std::mem::take(&mut self.session.program.marked);
+        self.session = Session::new(program);
+        roles.unwrap_or_default()
     }
 
     pub fn finish(&mut self, index: usize) -> Compiled {
@@ -85,14 +110,18 @@ impl Driver {
         }
         let ((own, stamps), mut sites) = (stamps::share(self.map(), &marked.sites, marked.turn), Vec::new());
         compiled.stamps = stamps;
+        compiled.early_roles = marked.roles.clone();
         for (id, place) in own {
             let (mut errors, mut entries) = (self.check(id).to_vec(), Vec::new());
             if errors.is_empty() && !marked.options.is_empty() {
-                match self.entries(id, &marked.options) {
+                let parsed = self.parse_entry(id, &marked.options).map_err(|error| vec![*error]);
+                match parsed.and_then(|(root, options)| entry::compile(&mut self.session, root, &options)) {
                     Ok(compiled) => entries = compiled,
                     Err(found) => errors = found,
                 }
             }
+            #[cfg(feature = "verify")]
+            errors.extend(self.audit.differences(&mut self.session));
             sites.push(Site { module_path: place.module_path, place: place.line_and_column, entries });
             for diagnostic in errors.iter().flat_map(|error| self.diagnostics(error, id, &marked)) {
                 if !compiled.diagnostics.contains(&diagnostic) {
@@ -126,17 +155,17 @@ impl Driver {
         self.checked.entry(id).or_insert_with(|| check::marked(&mut self.session, id).into()).clone()
     }
 
-    fn entries(&mut self, id: DefId, options: &[Token]) -> Result<Vec<Entry>, Vec<Error>> {
-        let session = &mut self.session;
-        let def = session.program.map.def(id);
+    /// An entry point, and its options.
+    fn parse_entry(&mut self, id: DefId, options: &[Token]) -> Result<(ItemId, Vec<ast::Attribute>)> {
+        let program = &mut self.session.program;
+        let def = program.map.def(id);
         let options = def.attribute("shader").map_or(options, Attribute::arguments);
         if def.parent.is_some() || def.kind != DefKind::Fn {
             let message = "only a free function can be an entry point; write a bare `#[shader]`";
-            return Err(vec![*Error::shader(options[0].span, message)]);
+            return Err(Error::shader(options[0].span, message));
         }
-        let root = session.program.parsed_def(id).map_err(|error| vec![*error])?;
-        let options = session.program.parser().shader_options(id, root, options).map_err(|error| vec![*error])?;
-        entry::compile(session, root, &options)
+        let root = program.parsed_def(id)?;
+        Ok((root, program.parser().shader_options(id, root, options)?))
     }
 
     fn diagnostics(&mut self, error: &Error, id: DefId, marked: &Registered) -> Vec<Diagnostic> {

@@ -4,6 +4,8 @@
 //! `parse`, `resolve`, `infer`, `check`, `lower`, `passes` and `emit`, and `entry` drives the last three for an entry
 //! point. `docs/architecture.md` in the repository says why they are as they are.
 
+#[cfg(feature = "verify")]
+mod audit;
 mod build;
 mod check;
 mod diagnostic;
@@ -26,7 +28,7 @@ mod source;
 mod stamps;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::mpsc;
+use std::sync::{LazyLock, mpsc};
 
 use build::Profile;
 use build::rustc::Invocation;
@@ -46,22 +48,35 @@ pub struct Compiler {
 }
 
 /// A `#[shader]` item that the compiler has found in its crate.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct MarkedId {
     /// What [`Compiler::finish`] takes.
     pub index: usize,
     /// Whether it is in a trait or an `impl`.
     pub is_member: bool,
+    /// For each instance of an entry point whose tokens may not show them, if they can be known yet.
+    pub roles: Vec<Roles>,
 }
 
 /// A failure of the compiler itself.
 pub type Failure = String;
 
 impl Compiler {
-    /// The compiler for the crate that this process is building. There is none in an editor, or under rustdoc.
+    /// The compiler for the crate that this process is reading. There is none in an editor.
     pub fn for_this_process() -> Result<Option<Self>, Failure> {
         let rustc = Invocation::current();
-        rustc.is_building().then(|| Self::start(move || Map::new(rustc))).transpose()
+        rustc.has_input().then(|| Self::start(move || Map::new(rustc))).transpose()
+    }
+
+    /// Whether this process needs shaders compiled. rustdoc needs only their companions' signatures.
+    pub fn is_building() -> bool {
+        Invocation::is_building()
+    }
+
+    /// Whether rustc has an error of its own for the crate. To find out, it is run once more, and compiles no shader.
+    pub fn rustc_objects() -> bool {
+        static OBJECTS: LazyLock<bool> = LazyLock::new(|| Invocation::current().finds_errors());
+        *OBJECTS
     }
 
     /// Compiles each marked item at the top of a crate that has only this text. `options` are rustc's.

@@ -11,12 +11,36 @@ pub struct Compiled {
     pub absent_members: Vec<AbsentMember>,
     /// For a constant that rustc evaluates, the number under which the expansion must publish its bytes.
     pub splice: Option<u64>,
+    /// [`MarkedId::roles`](crate::MarkedId::roles)
+    pub early_roles: Vec<Roles>,
     /// The place that it was compiled for.
     pub site: Option<Site>,
     /// Present if a macro writes the same tokens in several places. They can't be told apart until rustc has settled
     /// `module_path!()` and `line!()`, so each compiles the entry point of some place, and publishes it for that place.
     pub stamps: Option<Stamps>,
 }
+
+/// What the host passes for a parameter that is no plain value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum HostRole {
+    /// `&T`
+    Uniform,
+    /// `&[T]`
+    Slice,
+    /// `&mut [T]`
+    SliceMut,
+    /// `&[AtomicU32]` and the like
+    Atomics,
+    /// A sampler of either kind
+    Sampler,
+    /// `&I`, for a texture, an array of them or a storage image
+    Image,
+    /// `&mut I`
+    ImageMut,
+}
+
+/// For each parameter of an entry point's instance, its role if it has one.
+pub type Roles = Vec<Option<HostRole>>;
 
 /// An inherent member that a type was taken to lack.
 #[derive(Debug)]
@@ -81,4 +105,6 @@ pub struct Entry {
     /// A constant expression of the type `shader_runtime::__private::Compiled`, which holds both modules and describes
     /// them.
     pub description: String,
+    /// What the host must pass.
+    pub roles: Roles,
 }

@@ -1,7 +1,7 @@
 //! The struct that stands beside an entry point. `shader_runtime::__private` documents what it calls.
 
 use proc_macro::{Span, TokenStream, TokenTree};
-use shader_compiler::Stage;
+use shader_compiler::{HostRole, Roles, Stage};
 
 use crate::item::Item;
 use crate::signature::{Param, Role, Signature};
@@ -28,7 +28,7 @@ struct Companion<'c> {
 }
 
 /// `finish` is an expression for the descriptions of the instances.
-pub fn companion(item: &Item, options: &[TokenTree], finish: TokenStream) -> Option<TokenStream> {
+pub fn companion(item: &Item, options: &[TokenTree], roles: &[Roles], finish: TokenStream) -> Option<TokenStream> {
     let (name, generics) = (one(item.name()?), item.generics());
     if let Some(conditional) = item.members().iter().find_map(|param| param.attribute("cfg").cloned()) {
         let span = conditional.tokens.into_iter().next()?.span();
@@ -57,7 +57,7 @@ pub fn companion(item: &Item, options: &[TokenTree], finish: TokenStream) -> Opt
     let is_unsafe = item.rest.iter().take(item.kind().1).any(|token| is_word(token, "unsafe"));
     let safety = [is_unsafe || options.iter().any(|token| is_word(token, "unsafe")), is_unsafe]
         .map(|it| code(if it { "unsafe" } else { "" }, &[]));
-    for (index, signature) in Signature::instances(item, options).iter().enumerate() {
+    for (index, signature) in Signature::instances(item, options, roles).iter().enumerate() {
         let function = code("#0::<#1>", &[&name, &signature.arguments]);
         let compiled = code(&format!("p::instance(#0, {index})"), &[&all]);
         out.extend(Companion { signature, stage, function, compiled, safety: safety.clone() }.implementations());
@@ -107,7 +107,9 @@ impl Companion<'_> {
         for Param { name, ty, role, .. } in &self.signature.params {
             arguments.push(match role {
                 Role::Builtin(builtin) if builtins.contains(&&**builtin) => {
-                    code(&format!("p::builtin(invocation.{builtin})"), &[])
+                    let template =
+                        format!("{{ use p::Mistyped as _; p::Builtin::<#0, _>::new(invocation.{builtin}).get() }}");
+                    code(&template, &[ty])
                 }
                 Role::Input if self.stage == Stage::Fragment => {
                     params.push(code("mut #0: impl ::core::ops::FnMut(rt::glam::Vec4) -> #1", &[name, ty]));
@@ -162,14 +164,14 @@ impl Companion<'_> {
                 }
                 Role::Builtin(_) | Role::Workgroup => continue,
                 Role::Value => ("#1", "value(&#0)"),
-                Role::Uniform => ("&#1", "value(#0)"),
-                Role::Slice | Role::Input => ("impl rt::SliceArgument<'a, #1>", "slice(#0.into())"),
-                Role::SliceMut => ("&'a mut rt::Buffer<#1>", "slice_mut(#0)"),
-                Role::Sampler => ("#1", "sampler(#0)"),
-                Role::Image => ("&'a impl rt::Binds<#1>", "image::<#1>(#0)"),
-                Role::ImageMut => ("&'a mut impl rt::Binds<#1>", "image_mut::<#1>(#0)"),
+                Role::Input | Role::Resource(HostRole::Slice) => ("impl rt::SliceArgument<'a, #1>", "slice(#0.into())"),
+                Role::Resource(HostRole::Uniform) => ("&#1", "value(#0)"),
+                Role::Resource(HostRole::SliceMut | HostRole::Atomics) => ("&'a mut rt::Buffer<#1>", "slice_mut(#0)"),
+                Role::Resource(HostRole::Sampler) => ("#1", "sampler(#0)"),
+                Role::Resource(HostRole::Image) => ("&'a impl rt::Binds<#1>", "image::<#1>(#0)"),
+                Role::Resource(HostRole::ImageMut) => ("&'a mut impl rt::Binds<#1>", "image_mut::<#1>(#0)"),
             };
-            if !matches!(role, Role::Sampler | Role::Image | Role::ImageMut) {
+            if role.has_layout() {
                 bounds.extend(code("for<'__x> #0: rt::DeviceCopy,", &[data]));
             }
             params.push(code(&format!("#0: {host}"), &[name, data]));

@@ -9,7 +9,7 @@ use shader_compiler::{Compiler, Failure, Position};
 
 static COMPILER: LazyLock<Result<Option<Compiler>, Failure>> = LazyLock::new(Compiler::for_this_process);
 
-/// `None` in an editor and under rustdoc, where nothing is compiled.
+/// `None` in an editor.
 pub fn compiler() -> Result<Option<&'static Compiler>, Failure> {
     COMPILER.as_ref().map(Option::as_ref).map_err(Clone::clone)
 }

@@ -4,7 +4,7 @@
 //! because its name is defined only by the macro call that follows it, and rustc puts it aside until then.
 
 use proc_macro::{Delimiter, Ident, Literal, Span, TokenStream, TokenTree};
-use shader_compiler::{AbsentMember, Blame, Diagnostic, Entry, Position, Site, Stamps};
+use shader_compiler::{AbsentMember, Blame, Compiler, Diagnostic, Entry, Position, Site, Stamps};
 
 use crate::compiler::{compiler, position, runtime_path};
 use crate::item::Item;
@@ -28,9 +28,7 @@ pub fn finish(input: TokenStream) -> Option<TokenStream> {
         Ok(compiled) => compiled,
         Err(failure) => return Some(code("{ #0 &[] }", &[&error(&failure, name_span)])),
     };
-    // rustc's own errors hold back lints, so only the first that it may share needs one.
-    let deferred = compiled.diagnostics.iter().find(|it| it.blame == Blame::Rust);
-    for it in compiled.diagnostics.iter().filter(|it| it.blame == Blame::Shader).chain(deferred) {
+    for it in &compiled.diagnostics {
         out.extend(diagnostic(it, it.at.and_then(|at| span_at(input.clone(), at)).unwrap_or(name_span)));
     }
     for absent in compiled.absent_members.iter().filter(|_| compiled.diagnostics.is_empty()) {
@@ -50,7 +48,13 @@ pub fn finish(input: TokenStream) -> Option<TokenStream> {
         value = code(&format!("<p::Id<{{ {key} }}> as p::Stamp<_>>::ALL"), &[]);
     }
     let is_compiled = !entries.is_empty() || compiled.stamps.is_some() && !options.is_empty();
-    let checks = if !is_compiled { TokenStream::new() } else { size_checks(&item, &options) };
+    let signatures = Signature::instances(&item, &options, &compiled.early_roles);
+    let roles: Vec<_> = entries.iter().map(|entry| entry.roles.clone()).collect();
+    let checks = match misread_param(&signatures, &Signature::instances(&item, &options, &roles)[..roles.len()]) {
+        Some(span) => error("the host's arguments are written before this type is known; write it out", span),
+        None if is_compiled => size_checks(&signatures),
+        None => TokenStream::new(),
+    };
     Some(code("{ #0 const __ALL: &[p::Compiled] = #1; #2 __ALL }", &[&out, &value, &checks]))
 }
 
@@ -65,14 +69,11 @@ fn span_at(tokens: TokenStream, at: Position) -> Option<Span> {
 }
 
 fn diagnostic(diagnostic: &Diagnostic, span: Span) -> TokenStream {
-    if diagnostic.blame == Blame::Shader {
+    if diagnostic.blame == Blame::Shader || !Compiler::rustc_objects() {
         return error(&diagnostic.message, span);
     }
-    // A lint is raised only if rustc finds nothing wrong. Where lints are capped, code generation fails instead.
-    // Outside an array, the value would come with rustc's advice to write `let _ =`.
+    // rustc explains it better. Should it get as far as generating code after all, that fails.
     let template = r#"const _: () = {
-        #[must_use = #0] struct ThisShaderDoesNotCompile;
-        #[deny(unused_must_use)] #[allow(dead_code)] fn report() { [ThisShaderDoesNotCompile]; }
         fn fail<T>() { const { ::core::assert!(::core::mem::size_of::<T>() != 0, "{}", #0) } }
         #[used] static FAIL: fn() = fail::<()>;
     };"#;
@@ -126,10 +127,17 @@ fn stamp(stamps: Stamps, site: &Site, descriptions: &TokenStream) -> TokenStream
     code(&template, &[&string(&site.module_path), descriptions])
 }
 
+/// A parameter that the companion takes for another kind than it has turned out to be.
+fn misread_param(written: &[Signature], actual: &[Signature]) -> Option<Span> {
+    let mut params = written.iter().zip(actual).flat_map(|(written, actual)| written.params.iter().zip(&actual.params));
+    let (param, _) = params.find(|(written, actual)| written.role != actual.role)?;
+    param.ty.clone().into_iter().next().map(|token| token.span())
+}
+
 /// Has rustc confirm the layouts that the compiler assumed.
-fn size_checks(item: &Item, options: &[TokenTree]) -> TokenStream {
+fn size_checks(signatures: &[Signature]) -> TokenStream {
     let mut out = TokenStream::new();
-    for (instance, signature) in Signature::instances(item, options).iter().enumerate() {
+    for (instance, signature) in signatures.iter().enumerate() {
         for (index, param) in signature.params.iter().enumerate().filter(|(_, param)| param.role.has_layout()) {
             let message = string(&format!(
                 "a shader takes `{}` to have another size or alignment than it has on this target",

@@ -2,6 +2,7 @@
 //! therefore still compile when the shader doesn't.
 
 use proc_macro::{Span, TokenStream, TokenTree};
+use shader_compiler::Compiler;
 
 use crate::item::{Item, Kind};
 use crate::tokens::*;
@@ -13,18 +14,22 @@ const OWN_ATTRIBUTES: [&str; 9] =
 
 pub fn attribute(options: TokenStream, tokens: TokenStream) -> Option<TokenStream> {
     let item = Item::new(&opened(tokens.clone()));
-    let register = |it: &shader_compiler::Compiler| it.register(compiler::marked(options.clone(), tokens.clone()));
+    let register = |it: &Compiler| it.register(compiler::marked(options.clone(), tokens.clone()));
     let id = match compiler::compiler().and_then(|compiler| compiler.map(register).transpose()) {
         Ok(id) => id,
         Err(failure) => {
             return Some([cleaned(&item).tokens(), error(&failure, Span::call_site())].into_iter().collect());
         }
     };
-    let finish = id.map_or_else(|| code("&[]", &[]), |id| finish::call(id.index, &options, &tokens));
-    let is_member = id.is_some_and(|id| id.is_member);
+    let finish = match &id {
+        Some(id) if Compiler::is_building() => finish::call(id.index, &options, &tokens),
+        _ => code("&[]", &[]),
+    };
+    let (is_member, roles) = id.map(|id| (id.is_member, id.roles)).unwrap_or_default();
     if !options.is_empty() && item.kind().0 == Kind::Fn && !is_member {
         let function = code("#[allow(clippy::too_many_arguments)] #0", &[&cleaned(&item).tokens()]);
-        return Some([function, companion::companion(&item, &opened(options), finish)?].into_iter().collect());
+        let companion = companion::companion(&item, &opened(options), &roles, finish)?;
+        return Some([function, companion].into_iter().collect());
     }
     let check = code("#[allow(dead_code)] const _: &[p::Compiled] = #0;", &[&finish]);
     if !is_member {

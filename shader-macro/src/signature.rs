@@ -1,6 +1,7 @@
-//! What the host passes for each parameter, as far as its tokens tell. The compiler checks the real types.
+//! What the host passes for each parameter, as its tokens tell, or the compiler where an alias hides that.
 
 use proc_macro::{Delimiter, Ident, Span, TokenStream, TokenTree};
+use shader_compiler::{HostRole, Roles};
 
 use crate::item::Item;
 use crate::tokens::*;
@@ -49,18 +50,14 @@ pub enum Role {
     Input,
     Workgroup,
     Value,
-    Uniform,
-    Slice,
-    SliceMut,
-    Sampler,
-    Image,
-    ImageMut,
+    Resource(HostRole),
 }
 
 impl Role {
     /// Whether the host lays such a parameter out in memory.
     pub fn has_layout(&self) -> bool {
-        matches!(self, Self::Value | Self::Uniform | Self::Slice | Self::SliceMut | Self::Input)
+        use HostRole::*;
+        matches!(self, Self::Value | Self::Input | Self::Resource(Uniform | Slice | SliceMut | Atomics))
     }
 }
 
@@ -70,6 +67,11 @@ fn concrete(tokens: &[TokenTree], arguments: &[(String, &[TokenTree])]) -> Vec<T
     while let Some(token) = tokens.next() {
         match token {
             _ if is_punct(token, '\'') && out.last().is_some_and(|last| is_punct(last, '&')) => drop(tokens.next()),
+            TokenTree::Ident(name)
+                if out.last().is_some_and(|last| is_punct(last, '\'')) && !is_word(token, "static") =>
+            {
+                out.push(Ident::new("_", name.span()).into())
+            }
             TokenTree::Group(group) => {
                 out.push(regrouped(group, stream(&concrete(&opened(group.stream()), arguments))))
             }
@@ -121,31 +123,47 @@ impl Param {
             Some(builtin) => Role::Builtin(stream(&builtin.arguments).to_string()),
             _ if param.attribute("input").is_some() => Role::Input,
             _ if param.attribute("workgroup").is_some() => Role::Workgroup,
-            _ if !is_reference && matches!(&*named, "Sampler" | "ComparisonSampler") => Role::Sampler,
+            _ if !is_reference && matches!(&*named, "Sampler" | "ComparisonSampler") => {
+                Role::Resource(HostRole::Sampler)
+            }
             _ if !is_reference => Role::Value,
-            _ if element.is_none() && is_image(&named, pointee) => {
-                if is_mutable {
-                    Role::ImageMut
-                } else {
-                    Role::Image
+            _ => Role::Resource(match (&element, ATOMICS.iter().find(|(atomic, _)| *atomic == named)) {
+                (None, _) if !is_image(&named, pointee) => HostRole::Uniform,
+                (None, _) if is_mutable => HostRole::ImageMut,
+                (None, _) => HostRole::Image,
+                (Some(element), Some(_)) if element.iter().any(|it| matches!(it, TokenTree::Group(_))) => {
+                    HostRole::SliceMut
                 }
-            }
-            _ if element.is_none() => Role::Uniform,
-            _ if let Some((_, plain)) = ATOMICS.iter().find(|(atomic, _)| *atomic == named) => {
-                let is_array = element.iter().flatten().any(|token| matches!(token, TokenTree::Group(_)));
-                data = if is_array { data } else { code(plain, &[]) };
-                Role::SliceMut
-            }
-            _ if is_mutable => Role::SliceMut,
-            _ => Role::Slice,
+                (_, Some((_, plain))) => {
+                    data = code(plain, &[]);
+                    HostRole::Atomics
+                }
+                _ if is_mutable => HostRole::SliceMut,
+                _ => HostRole::Slice,
+            }),
         };
         Self { name: one(name), ty: stream(&ty), data, role }
+    }
+
+    /// Has rustc take the type apart, if its tokens have misled. In a function pointer's parameter, its lifetimes may
+    /// be left out.
+    fn correct(&mut self, actual: HostRole) {
+        let data = match (&self.role, actual) {
+            (Role::Resource(written), _) if *written == actual => return,
+            // The host lends arrays of atomics for writing.
+            (Role::Resource(HostRole::SliceMut), HostRole::Slice) => return,
+            (_, HostRole::Uniform | HostRole::Image | HostRole::ImageMut) => "<fn(#0) as p::Reference>::Referent",
+            (_, HostRole::Slice | HostRole::SliceMut) => "<fn(#0) as p::Slice>::Element",
+            (_, HostRole::Atomics) => "<<fn(#0) as p::Slice>::Element as p::Atomic>::Number",
+            (_, HostRole::Sampler) => "#0",
+        };
+        (self.role, self.data) = (Role::Resource(actual), code(data, &[&self.ty]));
     }
 }
 
 impl Signature {
     /// One for each of the option `instances`, or the only one of a function that is not generic.
-    pub fn instances(function: &Item, options: &[TokenTree]) -> Vec<Self> {
+    pub fn instances(function: &Item, options: &[TokenTree], actual: &[Roles]) -> Vec<Self> {
         let names: Vec<_> = function.generics().params.iter().map(|(name, _)| name.to_string()).collect();
         let listed = options
             .windows(2)
@@ -158,10 +176,14 @@ impl Signature {
         });
         let instances: Vec<_> =
             if names.is_empty() { vec![Vec::new()] } else { instances.filter(|it| it.len() == names.len()).collect() };
-        instances
-            .into_iter()
-            .map(|values| Self::new(function, &names.iter().cloned().zip(values).collect::<Vec<_>>()))
-            .collect()
+        let signature = |values| Self::new(function, &names.iter().cloned().zip(values).collect::<Vec<_>>());
+        let mut signatures: Vec<_> = instances.into_iter().map(signature).collect();
+        for (signature, roles) in signatures.iter_mut().zip(actual) {
+            for (param, role) in signature.params.iter_mut().zip(roles) {
+                role.iter().for_each(|role| param.correct(*role));
+            }
+        }
+        signatures
     }
 
     fn new(function: &Item, arguments: &[(String, &[TokenTree])]) -> Self {

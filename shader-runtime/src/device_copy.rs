@@ -5,8 +5,6 @@ use core::sync::atomic::{AtomicI32, AtomicU32};
 #[cfg(target_has_atomic = "64")]
 use core::sync::atomic::{AtomicI64, AtomicU64};
 
-use glam::*;
-
 use crate::gpu::AtomicF32;
 
 /// A type whose bytes can be copied to the device and back.
@@ -26,7 +24,8 @@ use crate::gpu::AtomicF32;
     label = "this type has no layout that the GPU shares",
     note = "numbers of a fixed width, `bool`, atomics, glam's types and arrays of these can; `usize`, tuples and \
             `Option` can't",
-    note = "mark a struct `#[shader]`, and give an enum a `#[repr(u32)]` as well"
+    note = "mark a struct `#[shader]`, and give an enum a `#[repr(u32)]` as well",
+    note = "for a glam before 0.34, turn on its feature of `shader-runtime`, such as `glam-029`"
 )]
 pub unsafe trait DeviceCopy: Sized + 'static {
     #[doc(hidden)]
@@ -148,20 +147,12 @@ macro_rules! device_copy {
 }
 
 device_copy!(Form::Bool => bool);
-device_copy!(Form::Numbers => u8, i8, u16, i16, u32, i32, u64, i64, f32, f64);
-device_copy!(Form::Numbers => Vec2, Vec3, Vec4, Quat, Mat2, Mat3, Mat4, UVec2, UVec3, UVec4, IVec2, IVec3, IVec4);
-device_copy!(Form::Numbers => DVec2, DVec3, DVec4, DQuat, DMat2, DMat3, DMat4);
-device_copy!(Form::Opaque => Vec3A, Mat3A, Affine2, Affine3, Affine3A, DAffine2, DAffine3);
+device_copy!(Form::Numbers => u8, i8, u16, i16, u32, i32, u64, i64, u128, i128, f32, f64);
 device_copy!(Form::Atomic => AtomicU32, AtomicI32, AtomicF32);
 #[cfg(target_has_atomic = "64")]
 device_copy!(Form::Atomic => AtomicU64, AtomicI64);
 #[cfg(feature = "f16")]
-device_copy!(Form::Numbers => half::f16);
-#[cfg(feature = "sized-vectors")]
-device_copy!(Form::Numbers =>
-    U8Vec2, U8Vec3, U8Vec4, I8Vec2, I8Vec3, I8Vec4, U16Vec2, U16Vec3, U16Vec4, I16Vec2, I16Vec3, I16Vec4,
-    U64Vec2, U64Vec3, U64Vec4, I64Vec2, I64Vec3, I64Vec4
-);
+device_copy!(Form::Numbers => half::f16, half::bf16);
 
 macro_rules! masks {
     ($($ty:ty: $len:literal),*) => {$(
@@ -172,4 +163,33 @@ macro_rules! masks {
     )*};
 }
 
-masks!(BVec2: 2, BVec3: 3, BVec4: 4);
+/// The types of one version of glam. `$later` are those that the first versions lack.
+macro_rules! glam_types {
+    ($glam:ident $(, $later:ty)*) => {
+        const _: () = {
+            use $glam::*;
+            device_copy!(Form::Numbers => Vec2, Vec3, Vec4, Quat, Mat2, Mat3, Mat4);
+            device_copy!(Form::Numbers => UVec2, UVec3, UVec4, IVec2, IVec3, IVec4);
+            device_copy!(Form::Numbers => DVec2, DVec3, DVec4, DQuat, DMat2, DMat3, DMat4);
+            device_copy!(Form::Opaque => Vec3A, Mat3A, Affine2, Affine3A, DAffine2, DAffine3 $(, $later)*);
+            masks!(BVec2: 2, BVec3: 3, BVec4: 4);
+            #[cfg(feature = "sized-vectors")]
+            device_copy!(Form::Numbers =>
+                U8Vec2, U8Vec3, U8Vec4, I8Vec2, I8Vec3, I8Vec4, U16Vec2, U16Vec3, U16Vec4, I16Vec2, I16Vec3, I16Vec4,
+                U64Vec2, U64Vec3, U64Vec4, I64Vec2, I64Vec3, I64Vec4
+            );
+        };
+    };
+}
+
+glam_types!(glam, Affine3);
+#[cfg(feature = "glam-029")]
+glam_types!(glam_029);
+#[cfg(feature = "glam-030")]
+glam_types!(glam_030);
+#[cfg(feature = "glam-031")]
+glam_types!(glam_031, Affine3);
+#[cfg(feature = "glam-032")]
+glam_types!(glam_032, Affine3);
+#[cfg(feature = "glam-033")]
+glam_types!(glam_033, Affine3);

@@ -32,6 +32,7 @@ mod layout;
 mod linking;
 mod math_items;
 mod message;
+mod parameter;
 pub mod prelude;
 mod splice;
 mod twin;

@@ -1,7 +1,5 @@
 //! What ties the expansion of one `#[shader]` item to the others', and an entry point to its companion.
 
-use core::any::Any;
-
 use crate::DeviceCopy;
 use crate::layout::{Layout, Stage};
 use crate::twin::{Block, BlockPlace, Twin};
@@ -90,13 +88,6 @@ pub trait RunsOnCpu {}
 
 #[diagnostic::do_not_recommend]
 impl RunsOnCpu for Shader<true> {}
-
-/// A built-in as the type of its parameter. The compiler refuses any type but its own, with a better message than a
-/// mismatch here would give.
-#[inline]
-pub fn builtin<T: 'static>(value: impl Any) -> T {
-    (&mut Some(value) as &mut dyn Any).downcast_mut::<Option<T>>().and_then(Option::take).unwrap_or_else(|| absent())
-}
 
 /// An argument that the CPU doesn't have, in a call that can't be made.
 pub fn absent<T>() -> T {

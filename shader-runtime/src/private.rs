@@ -191,6 +191,7 @@ pub use crate::gpu::quad::{Fragment, shade};
 pub use crate::grid::{Invocation, Invocations, invocations};
 pub use crate::linking::*;
 pub use crate::message::{Argument, Message, MessageKind, Shape, Variant};
+pub use crate::parameter::*;
 pub use crate::splice::*;
 pub use crate::twin::*;
 #[cfg(feature = "vulkan")]

@@ -69,3 +69,73 @@ fn a_dependency_is_read_from_its_source_or_else_named() {
     let refusal = rustc.run(&main, &linked).unwrap_err();
     assert!(refusal.contains("the build system hides the source of `helper`"), "{refusal}");
 }
+
+/// A program whose shader evaluates this expression, after these items.
+fn evaluating(items: &str, expression: &str) -> String {
+    format!(
+        "{items}
+        #[shader_runtime::shader(compute, workgroup_size(1))]
+        fn kernel(data: &mut [u32]) {{ data[0] = {expression}; }}
+        fn main() {{}}"
+    )
+}
+
+/// rustc takes each of these programs, or would in the end.
+#[test]
+fn macros_and_modules_have_limits() {
+    let rustc = Rustc::new("limits");
+    let peel =
+        "#![recursion_limit = \"4096\"] macro_rules! peel { () => { 1 }; ($a:tt $($b:tt)*) => { peel!($($b)*) }; }";
+    let double = "macro_rules! double { (; $($a:tt)*) => { 1 }; (x $($b:ident)* ; $($a:tt)*) => { double!($($b)* ; $($a)* $($a)*) }; }";
+    let nested = format!("{} pub const ONE: u32 = 1; {}", "pub mod m {".repeat(130), "}".repeat(130));
+    let cases = [
+        (evaluating(peel, &format!("peel!({})", "x ".repeat(1030))), "more than 1024 macro calls inside one another"),
+        (evaluating(double, &format!("double!({}; y)", "x ".repeat(21))), "writes more than 2000000 tokens"),
+        (evaluating(&nested, &format!("{}ONE", "m::".repeat(130))), "modules nest more than 128 deep"),
+    ];
+    for (program, phrase) in cases {
+        let refusal = rustc.build("main.rs", &program, &[]).unwrap_err();
+        assert!(refusal.contains(phrase), "{phrase}: {refusal}");
+    }
+}
+
+#[test]
+fn a_procedural_macro_may_write_marked_items() {
+    let rustc = Rustc::new("procedural");
+    let stamp = r##"extern crate proc_macro;
+        #[proc_macro]
+        pub fn double(_: proc_macro::TokenStream) -> proc_macro::TokenStream {
+            "#[shader_runtime::shader] pub fn déjà(n: u32) -> u32 { assert!(n < 9); n * 2 }".parse().unwrap()
+        }"##;
+    rustc.build("stamp.rs", stamp, &["--crate-type=proc-macro"]).unwrap();
+    let main = program("mod helper { stamp::double!(); }", "shader_runtime");
+    assert_eq!(rustc.run(&main, &["--extern=stamp", "-L."]).unwrap(), clean_module(&rustc));
+}
+
+#[test]
+fn doctests_of_every_edition_have_their_shaders() {
+    let (rustc, inline) = (Rustc::new("doctests"), format!("mod helper {{ {} }}", HELPER.replace("///", "//")));
+    let check = format!("assert_eq!(kernel::SPIRV, {});", clean_module(&rustc));
+    let test = program(&inline, "shader_runtime").replace("print!(\"{:?}\", kernel::SPIRV);", &check);
+    let comment = |edition| {
+        let text = format!(
+            "```edition{edition}\nextern crate shader_runtime;\n{}\n```",
+            test.replace("too\n large", "too large")
+        );
+        text.lines().map(|line| format!("/// {}\n", line.trim())).collect::<String>()
+            + &format!("mod e{edition} {{}}\n")
+    };
+    let report = rustc.document(&[2015, 2018, 2021, 2024].map(comment).concat(), &["--test"]).unwrap();
+    assert_eq!(report.matches("... ok").count(), 4, "{report}");
+}
+
+#[test]
+fn rustdoc_sees_through_aliases_and_a_new_name_for_the_runtime() {
+    let mut rustc = Rustc::new("documented");
+    rustc.runtime_name = Some("shaders");
+    let library = "pub type Out<'a> = &'a mut [u32];
+        #[shaders::shader(compute, workgroup_size(1))] pub fn kernel(data: Out) { data[0] = 1; }";
+    rustc.document(library, &[]).unwrap();
+    let page = fs::read_to_string(rustc.folder.join("doc/library/struct.kernel.html")).unwrap();
+    assert!(page.contains("method.dispatch") && page.contains("Buffer"));
+}

@@ -17,8 +17,11 @@ macro_rules! cases {
     };
 }
 
+mod aliases;
 mod builds;
+mod cargo;
 mod crates;
+mod erased;
 mod macros;
 mod names;
 mod plain_data;
@@ -26,6 +29,7 @@ mod random_names;
 mod scene;
 mod stamps;
 mod traits;
+mod views;
 mod wide;
 
 /// Spreads a number over 64 bits, and keeps the edges.

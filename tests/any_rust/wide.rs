@@ -121,7 +121,38 @@ fn decimal_logarithms(n: u32) -> u32 {
     (spread(n) as usize).checked_ilog10().unwrap_or(99) + 100 * (u128::from(spread(n)).pow(2) | 1).ilog10()
 }
 
+fn a_number_is_no_sentinel(n: u32) -> u32 {
+    let found = if n.is_multiple_of(2) { usize::MAX } else { n as usize };
+    u32::from(found == usize::MAX)
+}
+
+fn a_wrapped_difference_is_compared(n: u32) -> u32 {
+    u32::from(3usize.wrapping_sub(n as usize) < 20)
+}
+
+fn a_shift_keeps_its_bits(n: u32) -> u32 {
+    (((n as usize) << 8) % 1000) as u32
+}
+
+fn a_long_shift(n: u32) -> u32 {
+    (1000usize >> (n % 64)) as u32
+}
+
+fn a_large_number_stays_positive(n: u32) -> u32 {
+    u32::from(n as isize > 5)
+}
+
+fn a_float_keeps_its_low_bits(n: u32) -> u32 {
+    ((n as f32 * 1024.0) as usize & 0xFFFF_FF00) as u32
+}
+
 cases!(
+    a_number_is_no_sentinel,
+    a_wrapped_difference_is_compared,
+    a_shift_keeps_its_bits,
+    a_long_shift,
+    a_large_number_stays_positive,
+    a_float_keeps_its_low_bits,
     conversions_that_can_fail,
     a_cut_value_is_converted,
     a_checked_sum,

@@ -20,7 +20,9 @@ pub fn output(command: &mut Command) -> Result<String, String> {
     let output = command.output().unwrap_or_else(|error| panic!("{command:?} did not start: {error}"));
     match output.status.success() {
         true => Ok(String::from_utf8_lossy(&output.stdout).into()),
-        false => Err(format!("{}\n{}", output.status, String::from_utf8_lossy(&output.stderr))),
+        false => {
+            Err(format!("{}\n{}", output.status, String::from_utf8_lossy(&[output.stderr, output.stdout].concat())))
+        }
     }
 }
 
@@ -46,15 +48,24 @@ impl Rustc {
         panic!("rustc can't link this test's shader_runtime: {:?}", rustc.run(probe, &[]));
     }
 
+    fn command(&self, variable: &str, file: &str, source: &str, options: &[&str]) -> Command {
+        fs::write(self.folder.join(file), source).unwrap();
+        let mut tool = Command::new(env::var_os(variable).unwrap_or(variable.to_lowercase().into()));
+        tool.current_dir(&self.folder).arg(file).args(options);
+        tool.args((!options.iter().any(|option| option.starts_with("--edition"))).then_some("--edition=2024"));
+        tool.args(self.runtime_name.map(|name| format!("--extern={name}={}", self.runtime.display())));
+        tool.arg(format!("-Ldependency={}", self.runtime.parent().unwrap().display()));
+        tool
+    }
+
     /// Compiles one file, as Cargo would with these options.
     pub fn build(&self, file: &str, source: &str, options: &[&str]) -> Result<String, String> {
-        fs::write(self.folder.join(file), source).unwrap();
-        let mut rustc = Command::new(env::var_os("RUSTC").unwrap_or("rustc".into()));
-        rustc.current_dir(&self.folder).arg(file).args(["-Cstrip=debuginfo", "--emit=link,dep-info"]);
-        rustc.args((!options.iter().any(|option| option.starts_with("--edition"))).then_some("--edition=2024"));
-        rustc.args(self.runtime_name.map(|name| format!("--extern={name}={}", self.runtime.display())));
-        rustc.arg(format!("-Ldependency={}", self.runtime.parent().unwrap().display()));
-        output(rustc.args(options))
+        output(self.command("RUSTC", file, source, options).args(["-Cstrip=debuginfo", "--emit=link,dep-info"]))
+    }
+
+    /// Runs rustdoc on a crate that is named `library`.
+    pub fn document(&self, source: &str, options: &[&str]) -> Result<String, String> {
+        output(&mut self.command("RUSTDOC", "library.rs", source, options))
     }
 
     /// Compiles a program and runs it.

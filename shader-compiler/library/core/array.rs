@@ -63,7 +63,7 @@ impl<T, const N: usize> TryFrom<&mut [T]> for [T; N] {
 impl<T, const N: usize> TryFrom<&[T]> for &[T; N] {
     type Error = TryFromSliceError;
     fn try_from(slice: &[T]) -> Result<Self, TryFromSliceError> {
-        if slice.len() == N { Ok(array_from(element(slice, 0))) } else { Err(TryFromSliceError(())) }
+        if slice.len() == N { Ok(view(element(slice, 0))) } else { Err(TryFromSliceError(())) }
     }
 }
 impl<T, const N: usize> TryFrom<&mut [T]> for &mut [T; N] {

@@ -74,11 +74,11 @@ struct ArrayWindows<T, const N: usize>(Windows<T>);
 impl<T, const N: usize> Iterator for ArrayWindows<T, N> {
     type Item = &[T; N];
     const __INDEXED: bool = true;
-    fn next(&mut self) -> Option<&[T; N]> { Some(array_from(element(self.0.next()?, 0))) }
+    fn next(&mut self) -> Option<&[T; N]> { Some(view(element(self.0.next()?, 0))) }
     fn size_hint(&self) -> (usize, Option<usize>) { self.0.size_hint() }
 }
 impl<T, const N: usize> DoubleEndedIterator for ArrayWindows<T, N> {
-    fn next_back(&mut self) -> Option<&[T; N]> { Some(array_from(element(self.0.next_back()?, 0))) }
+    fn next_back(&mut self) -> Option<&[T; N]> { Some(view(element(self.0.next_back()?, 0))) }
 }
 
 // What is left of a slice that `split` cuts, until its last part has been given.

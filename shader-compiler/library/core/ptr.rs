@@ -1,67 +1,61 @@
 //! Raw pointers, as far as they mean the same as references. `M` is `true` for `*mut T`.
 
-// Only one of the references is in use. The flags are constants wherever a pointer is followed.
-struct RawPointer<T, const M: bool> { value: &T, byte: &u8, is_in_slice: bool, is_in_bytes: bool }
+struct RawPointer<T, const M: bool>(&T);
 impl<T, const M: bool> Clone for RawPointer<T, M> {
     fn clone(&self) -> Self { *self }
 }
 impl<T, const M: bool> Deref for RawPointer<T, M> {
     type Target = T;
-    fn deref(&self) -> &T {
-        if self.is_in_bytes { compile_error!("a shader can't borrow bytes as another type; use `read_unaligned`") }
-        self.value
-    }
+    fn deref(&self) -> &T { self.0 }
 }
 impl<T, const M: bool> DerefMut for RawPointer<T, M> {
-    fn deref_mut(&mut self) -> &mut T { same_value(Self::deref(self)) }
+    fn deref_mut(&mut self) -> &mut T { same_value(self.0) }
 }
 impl<T, const M: bool> RawPointer<T, M> {
-    fn add(self, count: usize) -> Self {
-        if !self.is_in_slice { compile_error!("a shader can move only a pointer that a slice gave; use `as_ptr`") }
-        if self.is_in_bytes { after_bytes(self, count) } else { RawPointer { value: element_after(self.value, count), ..self } }
+    // The view notices if a pointer to one value is moved past it.
+    fn add(self, count: usize) -> Self { RawPointer(element_after(view::<&T, &T>(self.0), count)) }
+    fn byte_add(self, count: usize) -> Self { self.cast::<u8>().add(count).cast() }
+    fn offset(self, count: isize) -> Self {
+        if count < 0 { compile_error!("a shader can move a pointer only forward; use `add`, or an index") }
+        self.add(count as usize)
     }
-    fn read(self) -> T { if self.is_in_bytes { read_bytes(self.byte) } else { *self.value } }
-    fn read_unaligned(self) -> T { self.read() }
-    fn write(self, value: T) { if self.is_in_bytes { write_bytes(self.byte, value) } else { *self.value = value } }
-    fn write_unaligned(self, value: T) { self.write(value) }
+    fn cast<U>(self) -> RawPointer<U, M> { cast_pointer(self) }
     fn cast_const(self) -> *const T { same_value(self) }
     fn cast_mut(self) -> *mut T { same_value(self) }
+    fn read(self) -> T { *self.0 }
+    fn read_unaligned(self) -> T { *self.0 }
+    fn write(self, value: T) { *self.0 = value }
+    fn write_unaligned(self, value: T) { *self.0 = value }
+    fn as_ref(self) -> Option<&T> { Some(self.0) }
+    fn as_mut(self) -> Option<&mut T> { Some(same_value(self.0)) }
+    fn copy_to_nonoverlapping(self, to: *mut T, count: usize) { copy_nonoverlapping(same_value(self), to, count) }
+    fn copy_from_nonoverlapping(self, from: *const T, count: usize) { copy_nonoverlapping(from, same_value(self), count) }
     fn is_null(self) -> bool { false }
-}
-impl<const M: bool> RawPointer<u8, M> {
-    fn cast<U>(self) -> RawPointer<U, M> { pointer_into_bytes(self) }
+    fn addr(self) -> usize { address_of(self) }
+    fn align_offset(self, align: usize) -> usize { address_of(self) }
 }
 impl<T> [T] {
-    fn as_ptr(&self) -> *const T { RawPointer { is_in_slice: true, ..pointer_to(slice_start::<&[T], &T>(self)) } }
-    fn as_mut_ptr(&mut self) -> *mut T { same_value(self.as_ptr()) }
+    fn as_ptr(&self) -> *const T { RawPointer(slice_start(self)) }
+    fn as_mut_ptr(&mut self) -> *mut T { RawPointer(slice_start(self)) }
 }
 
 // The compiler's casts call these three.
-fn pointer_from<R, P>(place: R) -> P { same_value(pointer_to(&*place)) }
-fn same_pointer<A, B>(pointer: A) -> B { same_value(pointer) }
-fn pointer_into_bytes<A, B>(pointer: A) -> B {
-    if !pointer.is_in_slice { compile_error!("a shader can see bytes as another type only if a slice gave the pointer") }
-    let byte = if pointer.is_in_bytes { pointer.byte } else { pointer.value };
+fn pointer_from<R, P>(place: R) -> P { cast_pointer(pointer_to(&*place)) }
+fn cast_pointer<A, B>(pointer: A) -> B {
     let mut cast: B = zeroed();
-    (cast.byte, cast.is_in_slice, cast.is_in_bytes) = (byte, true, true);
+    cast.0 = view(pointer.0);
     cast
 }
-
-fn pointer_to<T>(value: &T) -> *const T { RawPointer { value, byte: zeroed(), is_in_slice: false, is_in_bytes: false } }
-fn pointer_to_mut<T>(place: &mut T) -> *mut T { same_value(pointer_to(place)) }
-fn after_bytes<T, const M: bool>(pointer: RawPointer<T, M>, count: usize) -> RawPointer<T, M> {
-    RawPointer { byte: element_after(pointer.byte, count * bytes_of::<T>()), ..pointer }
+fn address_of<P, N>(pointer: P) -> N {
+    compile_error!("a shader has no addresses to compare or to align; use an index, or cast each value of `as_chunks`")
 }
-fn read_bytes<T>(first: &u8) -> T { reinterpret(*array_from::<&u8, &Bytes<T>>(first)) }
-fn write_bytes<T>(first: &u8, value: T) { *array_from::<&u8, &Bytes<T>>(first) = reinterpret(value); }
 
-fn copy_into_number<T>(from: *const u8, to: *mut T, count: usize) {
-    let mut bytes: Bytes<T> = reinterpret(to.read());
-    'unroll: for at in 0..bytes_of::<T>() { if at < count { bytes[at] = from.add(at).read(); } }
-    to.write(reinterpret(bytes));
-}
+fn pointer_to<T>(value: &T) -> *const T { RawPointer(value) }
+fn pointer_to_mut<T>(place: &mut T) -> *mut T { RawPointer(place) }
 
 // module: core::ptr
+pub fn from_ref<T>(value: &T) -> *const T { RawPointer(value) }
+pub fn from_mut<T>(place: &mut T) -> *mut T { RawPointer(place) }
 pub fn read<T>(from: *const T) -> T { from.read() }
 pub fn read_unaligned<T>(from: *const T) -> T { from.read() }
 pub fn read_volatile<T>(from: *const T) -> T { from.read() }
@@ -72,5 +66,5 @@ pub fn copy_nonoverlapping<T>(from: *const T, to: *mut T, count: usize) {
 }
 
 // module: core::slice
-pub fn from_raw_parts<T>(start: *const T, len: usize) -> &[T] { slice_from(&*start.add(0), len) }
-pub fn from_raw_parts_mut<T>(start: *mut T, len: usize) -> &mut [T] { slice_from(&*start.add(0), len) }
+pub fn from_raw_parts<T>(start: *const T, len: usize) -> &[T] { slice_from(view::<&T, &T>(start.0), len) }
+pub fn from_raw_parts_mut<T>(start: *mut T, len: usize) -> &mut [T] { slice_from(view::<&T, &T>(start.0), len) }

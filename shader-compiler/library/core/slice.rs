@@ -92,10 +92,10 @@ impl<T> [T] {
     }
     fn split_at(&self, at: usize) -> (&[T], &[T]) { self.split_at_checked(at).expect("mid > len") }
     fn split_at_mut(&mut self, at: usize) -> (&mut [T], &mut [T]) { same_value(self.split_at(at)) }
-    fn first_chunk<const N: usize>(&self) -> Option<&[T; N]> { (N <= self.len()).then(|| array_from(element(self, 0))) }
+    fn first_chunk<const N: usize>(&self) -> Option<&[T; N]> { (N <= self.len()).then(|| view(element(self, 0))) }
     fn first_chunk_mut<const N: usize>(&mut self) -> Option<&mut [T; N]> { same_value(self.first_chunk::<N>()) }
     fn last_chunk<const N: usize>(&self) -> Option<&[T; N]> {
-        Some(array_from(element(self, self.len().checked_sub(N)?)))
+        Some(view(element(self, self.len().checked_sub(N)?)))
     }
     fn last_chunk_mut<const N: usize>(&mut self) -> Option<&mut [T; N]> { same_value(self.last_chunk::<N>()) }
     fn split_first_chunk<const N: usize>(&self) -> Option<(&[T; N], &[T])> {
@@ -106,18 +106,30 @@ impl<T> [T] {
     }
     fn split_last_chunk<const N: usize>(&self) -> Option<(&[T], &[T; N])> {
         let at = self.len().checked_sub(N)?;
-        Some((part(self, 0, at), array_from(element(self, at))))
+        Some((part(self, 0, at), view(element(self, at))))
     }
     fn split_last_chunk_mut<const N: usize>(&mut self) -> Option<(&mut [T], &mut [T; N])> {
         same_value(self.split_last_chunk::<N>())
     }
     fn as_array<const N: usize>(&self) -> Option<&[T; N]> { <&[T; N]>::try_from(self).ok() }
     fn as_mut_array<const N: usize>(&mut self) -> Option<&mut [T; N]> { same_value(self.as_array::<N>()) }
-    fn as_chunks<const N: usize>(&self) -> Self {
-        compile_error!("a shader can't see a slice as arrays; use `chunks_exact`")
+    fn as_chunks_unchecked<const N: usize>(&self) -> &[[T; N]] {
+        slice_from(view::<&[T], &[T; N]>(self), gpu_div(self.len(), N.max(1)))
     }
-    fn as_chunks_mut<const N: usize>(&mut self) -> Self {
-        compile_error!("a shader can't see a slice as arrays; use `chunks_exact_mut`")
+    fn as_chunks_unchecked_mut<const N: usize>(&mut self) -> &mut [[T; N]] { same_value(self.as_chunks_unchecked::<N>()) }
+    fn as_chunks<const N: usize>(&self) -> (&[[T; N]], &[T]) {
+        assert!(N != 0, "chunk size must be non-zero");
+        (self.as_chunks_unchecked::<N>(), part(self, gpu_sub(self.len(), gpu_rem(self.len(), N.max(1))), self.len()))
+    }
+    fn as_chunks_mut<const N: usize>(&mut self) -> (&mut [[T; N]], &mut [T]) { same_value(self.as_chunks::<N>()) }
+    fn as_rchunks<const N: usize>(&self) -> (&[T], &[[T; N]]) {
+        assert!(N != 0, "chunk size must be non-zero");
+        let left = gpu_rem(self.len(), N.max(1));
+        (part(self, 0, left), part(self, left, self.len()).as_chunks_unchecked::<N>())
+    }
+    fn as_rchunks_mut<const N: usize>(&mut self) -> (&mut [T], &mut [[T; N]]) { same_value(self.as_rchunks::<N>()) }
+    fn align_to<U>(&self) -> (&[T], &[U], &[T]) {
+        compile_error!("`align_to` depends on an address, which a shader lacks; use `as_chunks` and `from_ne_bytes`")
     }
     fn iter(&self) -> Elements<&T> { Elements(slice_start(self), 0..self.len()) }
     fn iter_mut(&mut self) -> Elements<&mut T> { Elements(slice_start(self), 0..self.len()) }
@@ -188,10 +200,8 @@ impl<T> [T] {
     fn to_vec(&self) -> Self { compile_error!("a shader has no heap, so it can't use `to_vec`; copy to an array") }
 }
 impl<T, const N: usize> [[T; N]] {
-    fn as_flattened(&self) -> Self { compile_error!("a shader can't see arrays as one slice; use `iter().flatten()`") }
-    fn as_flattened_mut(&mut self) -> Self {
-        compile_error!("a shader can't see arrays as one slice; use `iter_mut().flatten()`")
-    }
+    fn as_flattened(&self) -> &[T] { slice_from(view::<&[[T; N]], &T>(self), gpu_mul(self.len(), N)) }
+    fn as_flattened_mut(&mut self) -> &mut [T] { same_value(self.as_flattened()) }
 }
 impl<T> IntoIterator for &[T] {
     type Item = &T;
@@ -205,6 +215,8 @@ impl<T> IntoIterator for &mut [T] {
 }
 
 // module: core::slice
+pub fn from_ref<T>(value: &T) -> &[T] { slice_from(view::<&T, &T>(value), 1) }
+pub fn from_mut<T>(value: &mut T) -> &mut [T] { slice_from(view::<&T, &T>(value), 1) }
 #[derive(Clone, PartialEq, Debug)]
 pub enum GetDisjointMutError { IndexOutOfBounds, OverlappingIndices }
 pub type Iter<T> = Elements<&T>;

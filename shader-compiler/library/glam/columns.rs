@@ -59,3 +59,6 @@ fn dot_columns<T, const N: usize, const A: bool, const B: bool>(
 ) -> Vector<T, N, B> {
     gpu_vector(columns.map(|column| column.dot(realign(vector))))
 }
+
+// A column of `scalar / matrix`, which older versions of glam compute the wrong way round.
+fn over_column<T, V>(scalar: T, column: V) -> V { if glam_before::<32, 1, true>() { column / scalar } else { scalar / column } }

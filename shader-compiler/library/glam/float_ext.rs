@@ -15,7 +15,13 @@ pub trait FloatExt {
 
 impl<T: Float> FloatExt for T {
     fn lerp(self, rhs: T, t: T) -> T {
-        if fast_floats() { gpu_mix(self, rhs, t) } else { self * ((1.0 as T) - t) + rhs * t }
+        if fast_floats() {
+            gpu_mix(self, rhs, t)
+        } else if glam_before::<33, 11, false>() {
+            self + (rhs - self) * t
+        } else {
+            self * ((1.0 as T) - t) + rhs * t
+        }
     }
     fn lerp_monotonic(self, rhs: T, t: T) -> T { self + (rhs - self) * t }
     fn inverse_lerp(a: T, b: T, v: T) -> T { (v - a) / (b - a) }

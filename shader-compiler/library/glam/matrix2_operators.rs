@@ -66,7 +66,7 @@ impl<T: Float> Mul<Matrix2<T>> for T {
 
 impl<T: Float> Div<Matrix2<T>> for T {
     type Output = Matrix2<T>;
-    fn div(self, rhs: Matrix2<T>) -> Matrix2<T> { matrix2(columns2(&rhs).map(|column| self / column)) }
+    fn div(self, rhs: Matrix2<T>) -> Matrix2<T> { matrix2(columns2(&rhs).map(|column| over_column(self, column))) }
 }
 
 impl<T> Sum<Matrix2<T>> for Matrix2<T> {
@@ -83,4 +83,12 @@ impl<T> Product<Matrix2<T>> for Matrix2<T> {
 
 impl<T> Product<&Matrix2<T>> for Matrix2<T> {
     fn product<I: Iterator<Item = &Self>>(iter: I) -> Self { iter.fold(Self::IDENTITY, |a, b| a * *b) }
+}
+
+impl<T> AsRef<[T; 4]> for Matrix2<T> {
+    fn as_ref(&self) -> &[T; 4] { view(self) }
+}
+
+impl<T> AsMut<[T; 4]> for Matrix2<T> {
+    fn as_mut(&mut self) -> &mut [T; 4] { view(self) }
 }

@@ -66,7 +66,7 @@ impl<T: Float, const A: bool> Mul<Matrix3<T, A>> for T {
 
 impl<T: Float, const A: bool> Div<Matrix3<T, A>> for T {
     type Output = Matrix3<T, A>;
-    fn div(self, rhs: Matrix3<T, A>) -> Matrix3<T, A> { matrix3(columns3(&rhs).map(|column| self / column)) }
+    fn div(self, rhs: Matrix3<T, A>) -> Matrix3<T, A> { matrix3(columns3(&rhs).map(|column| over_column(self, column))) }
 }
 
 impl<T, const A: bool> Sum<Matrix3<T, A>> for Matrix3<T, A> {
@@ -87,4 +87,12 @@ impl<T, const A: bool> Product<&Matrix3<T, A>> for Matrix3<T, A> {
 
 impl<T, const A: bool, const B: bool> From<Matrix3<T, B>> for Matrix3<T, A> {
     fn from(m: Matrix3<T, B>) -> Self { realign_matrix(m) }
+}
+
+impl<T> AsRef<[T; 9]> for Matrix3<T, false> {
+    fn as_ref(&self) -> &[T; 9] { view(self) }
+}
+
+impl<T> AsMut<[T; 9]> for Matrix3<T, false> {
+    fn as_mut(&mut self) -> &mut [T; 9] { view(self) }
 }

@@ -66,7 +66,7 @@ impl<T: Float> Mul<Matrix4<T>> for T {
 
 impl<T: Float> Div<Matrix4<T>> for T {
     type Output = Matrix4<T>;
-    fn div(self, rhs: Matrix4<T>) -> Matrix4<T> { matrix4(columns4(&rhs).map(|column| self / column)) }
+    fn div(self, rhs: Matrix4<T>) -> Matrix4<T> { matrix4(columns4(&rhs).map(|column| over_column(self, column))) }
 }
 
 impl<T> Sum<Matrix4<T>> for Matrix4<T> {
@@ -83,4 +83,12 @@ impl<T> Product<Matrix4<T>> for Matrix4<T> {
 
 impl<T> Product<&Matrix4<T>> for Matrix4<T> {
     fn product<I: Iterator<Item = &Self>>(iter: I) -> Self { iter.fold(Self::IDENTITY, |a, b| a * *b) }
+}
+
+impl<T> AsRef<[T; 16]> for Matrix4<T> {
+    fn as_ref(&self) -> &[T; 16] { view(self) }
+}
+
+impl<T> AsMut<[T; 16]> for Matrix4<T> {
+    fn as_mut(&mut self) -> &mut [T; 16] { view(self) }
 }

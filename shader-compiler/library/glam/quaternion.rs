@@ -106,7 +106,10 @@ impl<T> Quaternion<T> {
     fn is_finite(self) -> bool { quaternion_lanes(self).is_finite() }
     fn is_nan(self) -> bool { quaternion_lanes(self).is_nan() }
     fn is_normalized(self) -> bool { quaternion_lanes(self).is_normalized() }
-    fn is_near_identity(self) -> bool { gpu_abs(self.w) > (1.0 as T) - gpu_select(bits_of::<T>() == 32, 1e-6, 1e-14) }
+    fn is_near_identity(self) -> bool {
+        let is_coarse = bits_of::<T>() == 32 || glam_before::<30, 9, true>();
+        gpu_abs(self.w) > (1.0 as T) - gpu_select(is_coarse, 1e-6, 1e-14)
+    }
     fn abs_diff_eq(self, rhs: Self, max_abs_diff: T) -> bool {
         quaternion_lanes(self).abs_diff_eq(quaternion_lanes(rhs), max_abs_diff)
     }
@@ -115,7 +118,7 @@ impl<T> Quaternion<T> {
     fn lerp(self, end: Self, s: T) -> Self {
         // glam's SSE2 code goes by the sign bit, so there -0 counts as negative.
         let cosine = self.dot(end);
-        let is_far = if bits_of::<T>() == 32 { cosine.is_sign_negative() } else { !(cosine >= 0.0) };
+        let is_far = if uses_sse2::<T, 4, false>() { cosine.is_sign_negative() } else { !(cosine >= 0.0) };
         Self::from_vec4(quaternion_lanes(self).lerp(quaternion_lanes(if is_far { -end } else { end }), s).normalize())
     }
     fn slerp(self, end: Self, s: T) -> Self { self.slerp_long(if self.dot(end) < 0.0 { -end } else { end }, s) }
@@ -125,6 +128,11 @@ impl<T> Quaternion<T> {
         Self::from_vec4(if is_parallel { start.lerp(end, s).normalize() } else { along_arc(start, end, cosine, s) })
     }
     fn rotate_towards(self, rhs: Self, max_angle: T) -> Self {
+        if glam_before::<34, 2, true>() {
+            let angle = self.angle_between(rhs);
+            let arrived = if glam_before::<30, 0, true>() { self } else { rhs };
+            return if angle <= 1e-4 { arrived } else { self.slerp(rhs, (max_angle / angle).clamp(-1.0, 1.0)) };
+        }
         let is_away = max_angle < 0.0 && self.angle_between(rhs) > 1e-4;
         let target = if is_away { (self - rhs * self.dot(rhs)).normalize() } else { rhs };
         let angle = self.angle_between(target);

@@ -90,3 +90,7 @@ impl<T> From<Quaternion<T>> for [T; 4] {
 impl<T> From<Quaternion<T>> for (T, T, T, T) {
     fn from(q: Quaternion<T>) -> Self { (q.x, q.y, q.z, q.w) }
 }
+
+impl<T> AsRef<[T; 4]> for Quaternion<T> {
+    fn as_ref(&self) -> &[T; 4] { view(self) }
+}

@@ -10,6 +10,7 @@ impl<T: Float> Vector<T, 2, false> {
     fn rotate_angle(self, angle: T) -> Self { self.rotate(Self::from_angle(angle)) }
     fn rotate_towards(self, rhs: Self, max_angle: T) -> Self {
         let angle = self.angle_to(rhs);
+        if glam_before::<30, 1, true>() && gpu_abs(angle) <= 1e-4 { return rhs; }
         self.rotate_angle(limited_turn(gpu_abs(angle), max_angle) * angle.signum())
     }
 }

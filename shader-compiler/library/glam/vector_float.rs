@@ -7,25 +7,25 @@ impl<T: Float, const N: usize, const A: bool> Vector<T, N, A> {
 
     // Unlike the scalar methods, these give the second operand when either is NaN.
     fn min(self, rhs: Self) -> Self {
-        if fast_floats() { gpu_min(self, rhs) } else { gpu_select(gpu_less(self, rhs), self, rhs) }
+        if skips_nan::<T, N, A>() { gpu_min(self, rhs) } else { gpu_select(gpu_less(self, rhs), self, rhs) }
     }
     fn max(self, rhs: Self) -> Self {
-        if fast_floats() { gpu_max(self, rhs) } else { gpu_select(gpu_less(rhs, self), self, rhs) }
+        if skips_nan::<T, N, A>() { gpu_max(self, rhs) } else { gpu_select(gpu_less(rhs, self), self, rhs) }
     }
     fn clamp(self, min: Self, max: Self) -> Self {
         if fast_floats() { gpu_fast_clamp(self, min, max) } else { self.max(min).min(max) }
     }
     fn saturate(self) -> Self { self.clamp(Self::ZERO, Self::ONE) }
     fn min_element(self) -> T {
-        reduce_in_pairs(self, |a, b| if fast_floats() { gpu_min(a, b) } else { gpu_select(a < b, a, b) })
+        reduce_to_extreme(self, |a, b| if skips_nan::<T, N, A>() { gpu_min(a, b) } else { gpu_select(a < b, a, b) })
     }
     fn max_element(self) -> T {
-        reduce_in_pairs(self, |a, b| if fast_floats() { gpu_max(a, b) } else { gpu_select(a > b, a, b) })
+        reduce_to_extreme(self, |a, b| if skips_nan::<T, N, A>() { gpu_max(a, b) } else { gpu_select(a > b, a, b) })
     }
     fn element_sum(self) -> T {
         let sum = reduce_floats(self, |a, b| a + b);
         // `Vec3A` adds a fourth lane of +0.
-        if A && !fast_floats() { gpu_select(sum == 0.0, 0.0, sum) } else { sum }
+        if A && uses_sse2::<T, N, A>() && !fast_floats() { gpu_select(sum == 0.0, 0.0, sum) } else { sum }
     }
     fn element_product(self) -> T { reduce_floats(self, |a, b| a * b) }
 
@@ -45,7 +45,15 @@ impl<T: Float, const N: usize, const A: bool> Vector<T, N, A> {
     fn floor(self) -> Self { whole_lanes(gpu_floor(self)) }
     fn ceil(self) -> Self { whole_lanes(gpu_ceil(self)) }
     fn trunc(self) -> Self { whole_lanes(gpu_trunc(self)) }
-    fn round(self) -> Self { if fast_floats() { gpu_round(self) } else { whole_lanes(self.map(|x| x.round())) } }
+    fn round(self) -> Self {
+        if fast_floats() {
+            gpu_round(self)
+        } else if is_simd_type::<T, N, A>() && glam_before::<33, 7, true>() && !glam_scalar_math::<true>() {
+            whole_lanes(gpu_round_even(self))
+        } else {
+            whole_lanes(self.map(|x| x.round()))
+        }
+    }
     fn fract(self) -> Self { self - self.trunc() }
     fn fract_gl(self) -> Self { self - self.floor() }
 
@@ -78,7 +86,25 @@ impl<T: Float, const N: usize, const A: bool> Vector<T, N, A> {
     fn midpoint(self, rhs: Self) -> Self { (self + rhs) * Self::splat(0.5) }
 }
 
-fn uses_sse2<T, const N: usize, const A: bool>() -> bool { bits_of::<T>() == 32 && (A || N == 4) }
+fn is_simd_type<T, const N: usize, const A: bool>() -> bool { bits_of::<T>() == 32 && (A || N == 4) }
+fn uses_sse2<T, const N: usize, const A: bool>() -> bool { is_simd_type::<T, N, A>() && !glam_scalar_math::<false>() }
+
+// Whether `min` and `max` are those of the scalars.
+fn skips_nan<T, const N: usize, const A: bool>() -> bool {
+    fast_floats() || glam_before::<30, 2, false>() && !uses_sse2::<T, N, A>()
+}
+
+// The order decides which lane a NaN gives way to.
+fn reduce_to_extreme<T, const N: usize, const A: bool, F: Fn(T, T) -> T>(a: Vector<T, N, A>, f: F) -> T {
+    if N == 2 || !glam_before::<34, 3, false>() {
+        reduce_in_pairs(a, f)
+    } else if uses_sse2::<T, N, A>() {
+        f(f(a[0], a[N.min(3) - 1]), f(a[1], a[N - 1]))
+    } else {
+        let last = f(a[N - 2], a[N - 1]);
+        f(a[0], if N == 4 { f(a[1], last) } else { last })
+    }
+}
 
 fn reduce_floats<T, const N: usize, const A: bool, F: Fn(T, T) -> T>(a: Vector<T, N, A>, f: F) -> T {
     if uses_sse2::<T, N, A>() { reduce_in_pairs(a, f) } else { reduce_lanes(a, f) }
@@ -91,7 +117,7 @@ fn whole_lanes<T, const N: usize, const A: bool>(rounded: Vector<T, N, A>) -> Ve
 }
 
 fn vector_remainder<T, const N: usize, const A: bool>(a: Vector<T, N, A>, b: Vector<T, N, A>) -> Vector<T, N, A> {
-    if uses_sse2::<T, N, A>() {
+    if is_simd_type::<T, N, A>() && !glam_scalar_math::<true>() {
         let quotient = if fast_floats() { a / b } else { zip_lanes(a, b, |x, y| rounded_quotient(x, y)) };
         a - quotient.floor() * b
     } else {

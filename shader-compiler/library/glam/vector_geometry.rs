@@ -62,7 +62,10 @@ impl<T: Float, const N: usize, const A: bool> Vector<T, N, A> {
         gpu_select((length <= d) | (length <= 1e-4), rhs, self + gap / length * d)
     }
 
-    fn project_onto(self, rhs: Self) -> Self { rhs * (self.dot(rhs) / rhs.length_squared()) }
+    fn project_onto(self, rhs: Self) -> Self {
+        let (dot, square) = (self.dot(rhs), rhs.length_squared());
+        if glam_before::<33, 4, false>() { rhs * dot * square.recip() } else { rhs * (dot / square) }
+    }
     fn project_onto_normalized(self, rhs: Self) -> Self { rhs * self.dot(rhs) }
     fn reject_from(self, rhs: Self) -> Self { self - self.project_onto(rhs) }
     fn reject_from_normalized(self, rhs: Self) -> Self { self - self.project_onto_normalized(rhs) }

@@ -8,6 +8,14 @@ impl<T, const N: usize, const A: bool> From<Vector<T, N, A>> for [T; N] {
     fn from(vector: Vector<T, N, A>) -> Self { gpu_lanes(vector) }
 }
 
+impl<T, const N: usize, const A: bool> AsRef<[T; N]> for Vector<T, N, A> {
+    fn as_ref(&self) -> &[T; N] { view(self) }
+}
+
+impl<T, const N: usize, const A: bool> AsMut<[T; N]> for Vector<T, N, A> {
+    fn as_mut(&mut self) -> &mut [T; N] { view(self) }
+}
+
 impl<const N: usize> From<Vector<bool, N, false>> for [u32; N] {
     fn from(mask: Vector<bool, N, false>) -> Self { from_fn(|i| gpu_select(mask[i], u32::MAX, 0)) }
 }

@@ -100,9 +100,7 @@ impl Library {
         let own = self.fingerprint.as_ref()?;
         let (start, folder) = (Instant::now(), own.parent()?);
         let file = loop {
-            match children(own)
-                .find(|file| is_fingerprint(file, "lib-") && file.metadata().is_ok_and(|it| it.len() > 0))
-            {
+            match children(own).find(|file| is_fingerprint(file, "lib-") && is_filled(file)) {
                 Some(file) if let Some(record) = json(&file.with_extension("json")) => break record,
                 _ if start.elapsed() > MAX_WAIT => return None,
                 _ => std::thread::sleep(Duration::from_millis(20)),
@@ -140,6 +138,10 @@ fn json(file: &Path) -> Option<Value> {
     serde_json::from_str(&fs::read_to_string(file).ok()?).ok()
 }
 
+fn is_filled(file: &Path) -> bool {
+    file.metadata().is_ok_and(|it| it.len() > 0)
+}
+
 fn is_fingerprint(file: &Path, prefix: &str) -> bool {
     file.extension().is_none() && file.file_name().is_some_and(|name| name.to_string_lossy().starts_with(prefix))
 }
@@ -161,14 +163,20 @@ fn fingerprint_with(folder: &Path, name: &str, hash: u64, prefix: &str) -> Optio
     let profile = folder.parent()?;
     let of_host = profile.parent()?.with_file_name(profile.file_name()?).join(".fingerprint");
     loop {
-        let mut packages: Vec<_> = children(folder).chain(children(&of_host)).collect();
-        packages.sort_by_cached_key(|it| {
-            !it.file_name().unwrap_or_default().to_string_lossy().replace('-', "_").starts_with(name)
-        });
-        let mut files =
-            packages.iter().flat_map(|package| children(package)).filter(|file| is_fingerprint(file, prefix));
-        match files.find(|file| fs::read_to_string(file).is_ok_and(|found| found == wanted)) {
-            None if start.elapsed() < MAX_WAIT => std::thread::sleep(Duration::from_millis(50)),
+        let is_likely = |package: &PathBuf| {
+            package.file_name().unwrap_or_default().to_string_lossy().replace('-', "_").starts_with(name)
+        };
+        let (likely, others): (Vec<_>, Vec<_>) = children(folder).chain(children(&of_host)).partition(is_likely);
+        let is_built = |package: &PathBuf| {
+            children(package)
+                .any(|file| file.extension().is_some_and(|it| it == "json") && is_filled(&file.with_extension("")))
+        };
+        let may_yet_come = likely.is_empty() || !likely.iter().all(is_built);
+        let files = likely.iter().chain(&others).flat_map(|package| children(package));
+        let holds_it =
+            |file: &PathBuf| is_fingerprint(file, prefix) && fs::read_to_string(file).is_ok_and(|it| it == wanted);
+        match files.into_iter().find(holds_it) {
+            None if may_yet_come && start.elapsed() < MAX_WAIT => std::thread::sleep(Duration::from_millis(50)),
             found => return found,
         }
     }

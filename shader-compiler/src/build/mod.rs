@@ -51,6 +51,16 @@ pub struct Config {
     pub environment: Option<FxHashMap<String, String>>,
 }
 
+impl Config {
+    /// The numbers of the version in the nearest manifest, as Cargo writes it for a published crate.
+    pub fn version(&self) -> Option<Vec<u32>> {
+        let manifest =
+            self.root.ancestors().find_map(|folder| std::fs::read_to_string(folder.join("Cargo.toml")).ok())?;
+        let version = manifest.lines().find_map(|line| line.strip_prefix("version = "))?;
+        version.trim().trim_matches('"').split(['.', '-', '+']).take(3).map(|number| number.parse().ok()).collect()
+    }
+}
+
 #[derive(Clone)]
 pub enum Dependency {
     /// A library that rustc is given.

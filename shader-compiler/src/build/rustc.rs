@@ -1,7 +1,7 @@
 //! Reads rustc's command line, which is that of the process that a macro runs in.
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 use rustc_hash::FxHashSet;
 
@@ -11,6 +11,9 @@ use super::{Config, Dependency, Edition, Profile, Setting, setting};
 const TAKE_A_VALUE: &str = "-A -C -D -F -L -W -Z -l -o --allow --cap-lints --cfg --check-cfg --codegen --color \
     --crate-name --crate-type --deny --diagnostic-width --edition --emit --error-format --explain --extern --forbid \
     --force-warn --json --out-dir --print --remap-path-prefix --remap-path-scope --sysroot --target --warn";
+
+/// A variable that is set for a rustc which the macro has started.
+const ONLY_CHECKING: &str = "__SHADER_ONLY_CHECKING";
 
 /// A command line, as options with their values.
 #[derive(Default)]
@@ -53,10 +56,34 @@ impl Invocation {
         parsed
     }
 
-    /// Whether the process is a compiler with a crate to build. An editor and rustdoc run macros too.
-    pub fn is_building(&self) -> bool {
+    /// Whether the process was given a crate. An editor runs macros too.
+    pub fn has_input(&self) -> bool {
+        self.input.as_ref().is_some_and(|input| input.as_os_str() == "-" || input.exists())
+    }
+
+    pub fn is_building() -> bool {
         let is_rustdoc = std::env::current_exe().is_ok_and(|it| it.file_stem().is_some_and(|name| name == "rustdoc"));
-        !is_rustdoc && self.input.as_ref().is_some_and(|input| input.as_os_str() == "-" || input.exists())
+        !is_rustdoc && std::env::var_os(ONLY_CHECKING).is_none()
+    }
+
+    /// A command that runs rustc on the crate once more, without its lints or its outputs. The macro compiles no shader
+    /// there. A crate on standard input can't be read again.
+    pub fn again(&self) -> Option<Command> {
+        let mut command = Command::new(std::env::current_exe().ok()?);
+        for (name, value) in &self.options {
+            let is_output = matches!(&**name, "--emit" | "-o" | "--cap-lints") || value.starts_with("incremental=");
+            if !is_output {
+                command.arg(name).args((!value.is_empty()).then_some(value));
+            }
+        }
+        command.arg(self.input.as_ref().filter(|input| input.is_file())?).arg("--cap-lints=allow");
+        command.env(ONLY_CHECKING, "1").stdin(Stdio::null());
+        Some(command)
+    }
+
+    pub fn finds_errors(&self) -> bool {
+        let checked = self.again().and_then(|mut rustc| rustc.arg("--emit=metadata=-").output().ok());
+        checked.is_some_and(|output| output.status.code() == Some(1))
     }
 
     fn values(&self, option: &str) -> impl DoubleEndedIterator<Item = &str> {

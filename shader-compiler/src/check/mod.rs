@@ -70,7 +70,7 @@ fn item(session: &mut Session, id: ItemId, calls: &mut Calls) -> Result<()> {
         ItemKind::Fn(function) | ItemKind::Const(function) if function.body.is_some() => {
             let body = session.body(id, &Args::default())?;
             if !function.is_const {
-                calls.insert(id, body.mentions.clone());
+                calls.insert(id, body.mentions.iter().map(|it| (it.item, it.span)).collect());
             }
             if item.generics.is_empty() {
                 let mut lowering = Lowering::new(session, false, SizeWidth::Narrow);

@@ -18,32 +18,54 @@ use crate::emit::{self, Job};
 use crate::infer::Session;
 use crate::infer::ty::Args;
 use crate::ir::{Barrier, Image, Module, Op};
-use crate::lower::Lowering;
+use crate::lower::{Lowering, SizeWidth};
 use crate::parse::ast::{Attribute, ItemId};
 use crate::passes::size::with_fitting_size;
 use crate::passes::specialize::{Merging, Specializer};
 use crate::passes::uniformity::Uniformity;
 use crate::passes::{self, Reporting, helpers, quads, unwinding};
-use crate::{Entry, Stage};
+use crate::{Entry, Roles, Stage};
 
 pub fn compile(session: &mut Session, root: ItemId, written: &[Attribute]) -> Result<Vec<Entry>, Vec<Error>> {
     let options = Options::parse(session, root, written).map_err(|error| vec![*error])?;
-    let is_fast = options.floats == Floats::Fast;
-    options
-        .instances
-        .iter()
-        .map(|args| with_fitting_size(session, is_fast, |cx| instance(cx, root, args, &options)))
-        .collect()
+    let mut entries = Vec::new();
+    for args in &options.instances {
+        let compile = |cx: &mut Lowering| {
+            instance(cx, root, args, &options).map_err(|mut errors| {
+                errors.iter_mut().for_each(|error| cx.add_calls(error));
+                errors
+            })
+        };
+        // The shader may have named another glam since it was first asked about.
+        entries.push(loop {
+            let entry = with_fitting_size(session, options.floats == Floats::Fast, compile);
+            if session.program.map.glam_answers_hold() {
+                break entry?;
+            }
+        });
+    }
+    Ok(entries)
+}
+
+/// For each instance, the roles of its parameters.
+pub fn roles(session: &mut Session, root: ItemId, written: &[Attribute]) -> Option<Vec<Roles>> {
+    let options = Options::parse(session, root, written).ok()?;
+    let mut cx = Lowering::new(session, false, SizeWidth::Narrow);
+    let roles = |args| {
+        let mut signature = Signature::new(&mut cx, &options);
+        // The errors come again when it is compiled.
+        _ = signature.read(root, args);
+        signature.roles
+    };
+    Some(options.instances.iter().map(roles).collect())
 }
 
 fn instance(cx: &mut Lowering, root: ItemId, args: &Args, options: &Options) -> Result<Entry, Vec<Error>> {
     let item = cx.session.program.item(root);
     let one = |error: Box<Error>| vec![*error.at_user(item.span)];
-    let function = item.function().ok_or_else(|| one(Error::bug(item.span, "an entry point is not a function")))?;
-    let mut signature =
-        Signature { cx, options, interface: Interface::default(), memories: Vec::new(), arguments: Vec::new() };
-    signature.read(root, function, args)?;
-    let Signature { interface, memories, arguments, .. } = signature;
+    let mut signature = Signature::new(cx, options);
+    signature.read(root, args)?;
+    let Signature { interface, memories, arguments, roles, .. } = signature;
 
     let id = cx.item(root, args.clone());
     let mut specialize = |merging, inlines_loops| {
@@ -67,7 +89,7 @@ fn instance(cx: &mut Lowering, root: ItemId, args: &Args, options: &Options) -> 
         (module, silent) = specialize(Merging::AsWritten, false)?;
         check_barriers(&silent, &interface, options).map_err(one)?;
     }
-    modules(cx, &module, silent, &interface, options).map_err(one)
+    modules(cx, &module, silent, &interface, options, roles).map_err(one)
 }
 
 /// Whether invocations wait for each other.
@@ -134,7 +156,14 @@ fn for_device(
 }
 
 /// `silent` is `module`, optimized without its panics and prints.
-fn modules(cx: &Lowering, module: &Module, silent: Module, interface: &Interface, options: &Options) -> Result<Entry> {
+fn modules(
+    cx: &Lowering,
+    module: &Module,
+    silent: Module,
+    interface: &Interface,
+    options: &Options,
+    roles: Roles,
+) -> Result<Entry> {
     let for_twin = |module, reporting| for_device(module, Purpose::Twin(reporting), interface, options);
     // Nothing but its quads sets a silent twin apart from the portable module.
     let with_quads =
@@ -173,5 +202,5 @@ fn modules(cx: &Lowering, module: &Module, silent: Module, interface: &Interface
     let facts =
         describe::Facts { job, plan: &plan, module: twin_module, strings: &cx.strings, runs_on_cpu: !needs_gpu };
     let description = facts.compiled(&portable, &twin, silent_twin.as_ref());
-    Ok(Entry { spirv: portable.words, twin: twin.words, description })
+    Ok(Entry { spirv: portable.words, twin: twin.words, description, roles })
 }

@@ -2,16 +2,14 @@
 
 use super::interface::*;
 use super::options::Options;
-use crate::Stage;
 use crate::diagnostic::{Error, Result, Span};
 use crate::infer::ty::{Args, Head, Ty};
 use crate::ir::{Memory, MemoryKind, Type};
 use crate::lower::Lowering;
-use crate::map::Namespace;
-use crate::parse::ast::{self, Attribute, Function, ItemId, Literal, Mutability, PatKind, TypeKind};
+use crate::parse::ast::{self, Attribute, Function, ItemId, Literal, Mutability, PatKind};
 use crate::passes::specialize::Argument;
-use crate::resolve::Res;
 use crate::scalar::Scalar;
+use crate::{HostRole, Roles, Stage};
 
 pub struct Signature<'r, 's> {
     pub cx: &'r mut Lowering<'s>,
@@ -19,10 +17,19 @@ pub struct Signature<'r, 's> {
     pub interface: Interface,
     pub memories: Vec<Memory>,
     pub arguments: Vec<Argument>,
+    pub roles: Roles,
 }
 
-impl Signature<'_, '_> {
-    pub fn read(&mut self, root: ItemId, function: &Function, args: &Args) -> Result<(), Vec<Error>> {
+impl<'r, 's> Signature<'r, 's> {
+    pub fn new(cx: &'r mut Lowering<'s>, options: &'r Options) -> Self {
+        let (interface, memories, arguments, roles) = Default::default();
+        Self { cx, options, interface, memories, arguments, roles }
+    }
+
+    /// After an error, `roles` still has those of the other parameters.
+    pub fn read(&mut self, root: ItemId, args: &Args) -> Result<(), Vec<Error>> {
+        let item = self.cx.session.program.item(root);
+        let function = item.function().ok_or_else(|| vec![*Error::bug(item.span, "an entry point is no function")])?;
         let types = self.cx.session.signature(root).map_err(|error| vec![*error])?;
         let mut errors = Vec::new();
         for (index, ty) in types.iter().enumerate() {
@@ -32,6 +39,7 @@ impl Signature<'_, '_> {
                 None => self.result(&ty, span),
             });
             errors.extend(read.err().map(|error| *error));
+            self.roles.resize(function.params.len().min(index + 1), None);
         }
         self.number_bindings(&mut errors);
         if errors.is_empty() { Ok(()) } else { Err(errors) }
@@ -83,12 +91,7 @@ impl Signature<'_, '_> {
                 format!("`#[{}]` takes no arguments; `LAYOUT` says where each parameter goes", role.name),
             ));
         }
-        if !self.is_written_out(&source.ty, ty, param.kind) {
-            return Err(Error::shader(
-                span,
-                "the host's arguments come from this type as it is written; write it out, without an alias",
-            ));
-        }
+        self.roles.push(self.role(ty, param.kind));
         if let Some(written) = bindings.first() {
             if !has_binding(param.kind) || bindings.len() > 1 {
                 return Err(Error::shader(
@@ -103,31 +106,23 @@ impl Signature<'_, '_> {
         Ok(())
     }
 
-    /// Whether the macro can tell a parameter's kind from its tokens.
-    fn is_written_out(&mut self, mut written: &ast::Type, ty: &Ty, kind: ParamKind) -> bool {
-        let mut layers = 0;
-        while let TypeKind::Ref(_, inner) | TypeKind::Slice(inner) | TypeKind::Array(inner, _) = &written.kind {
-            (written, layers) = (inner, layers + 1);
-        }
-        let names_library = |this: &mut Self| match &written.kind {
-            TypeKind::Path(path) => {
-                this.cx.session.program.resolve(path, Namespace::Type).is_ok_and(|found| match found.res {
-                    Res::Item(id) => this.cx.session.program.item(id).span.is_library(),
-                    _ => false,
-                })
-            }
-            _ => false,
-        };
-        let element =
-            ty.pointee().and_then(|slice| slice.args().first()).and_then(|element| self.library_name(element));
-        match kind {
+    fn role(&self, ty: &Ty, kind: ParamKind) -> Option<HostRole> {
+        let is_mutable = ty.head() == Some(Head::Ref(Mutability::Mutable));
+        Some(match kind {
             ParamKind::Slice { .. } => {
-                layers >= 2 && (!element.is_some_and(|name| name.starts_with("Atomic")) || names_library(self))
+                let element = ty.pointee()?.args().first()?;
+                match self.library_name(element).as_deref() {
+                    Some("Atomic" | "AtomicF32") => HostRole::Atomics,
+                    _ if is_mutable => HostRole::SliceMut,
+                    _ => HostRole::Slice,
+                }
             }
-            ParamKind::Uniform => layers >= 1,
-            ParamKind::Image(_) | ParamKind::Sampler => names_library(self),
-            _ => true,
-        }
+            ParamKind::Uniform => HostRole::Uniform,
+            ParamKind::Image(_) if is_mutable => HostRole::ImageMut,
+            ParamKind::Image(_) => HostRole::Image,
+            ParamKind::Sampler => HostRole::Sampler,
+            _ => return None,
+        })
     }
 
     pub(super) fn memory(&mut self, param: &mut Param, kind: MemoryKind, ty: &Ty) -> Result<crate::ir::MemoryId> {

@@ -34,9 +34,6 @@ impl Infer<'_> {
     ) -> Result<Expr> {
         let callee = self.expr(callee, None)?;
         let ty = self.known(&callee.ty, span)?;
-        if let Some(copy) = self.copy_into_number(&ty, arguments, span)? {
-            return Ok(copy);
-        }
         let (params, result) = match self.callee_signature(&ty, span)? {
             Some(signature) => signature,
             None => {
@@ -78,9 +75,7 @@ impl Infer<'_> {
                         self.solve()?;
                     }
                     let mut value = self.expr(argument, Some(&hints[index]))?;
-                    if self.table.shallow(&hints[index]).pointee().is_some()
-                        && self.table.unknown(&params[index]).is_some()
-                    {
+                    if self.invites_coercion(&hints[index]) && self.table.unknown(&params[index]).is_some() {
                         value = self.coerce(value, &hints[index])?;
                     }
                     checked[index] = Some(self.coerce(value, &params[index])?);
@@ -129,10 +124,14 @@ impl Infer<'_> {
         Ok(Kind::Call(Box::new(Kind::Function.of(callee, span)), arguments).of(result, span))
     }
 
-    /// The parameters and the result that the pending bounds ask of a closure of the type `hint`.
+    /// The parameters and the result that `hint`, or a pending bound on it, asks of a closure.
     fn expected_signature(&mut self, hint: &Ty) -> Option<(Ty, Ty)> {
         let hint = self.table.shallow(hint).clone();
-        self.pending.clone().into_iter().find_map(|(predicate, _)| match predicate {
+        if let Ty::App(Head::FnPointer, args) = &hint {
+            return Some((args[0].clone(), args[1].clone()));
+        }
+        let pending = self.pending.clone().into_iter().map(|(predicate, _)| predicate);
+        self.dyn_bounds(&hint, &hint).ok()?.into_iter().chain(pending).find_map(|predicate| match predicate {
             Predicate::Equals(Ty::App(Head::Projection(member), args), result)
                 if *self.table.shallow(&args[0]) == hint =>
             {

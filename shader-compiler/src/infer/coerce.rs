@@ -2,6 +2,7 @@
 
 use super::Infer;
 use super::select::Selection;
+use super::table::Unknown;
 use super::thir::{Expr, Kind};
 use super::ty::*;
 use crate::diagnostic::{Result, Span};
@@ -11,7 +12,42 @@ use crate::parse::ast;
 /// More than any real type has.
 const MAX_DEREFS: usize = 32;
 
+/// Expressions that must have one type: the branches of an `if` or a `match`, or the elements of an array.
+pub(super) struct Alike {
+    pub ty: Ty,
+    pub values: Vec<Expr>,
+}
+
 impl Infer<'_> {
+    /// Whether values of other types than `!` can be coerced to this one.
+    pub(super) fn invites_coercion(&self, target: &Ty) -> bool {
+        matches!(self.table.shallow(target).head(), Some(Head::Ref(_) | Head::FnPointer))
+    }
+
+    /// Coerces a value to the type of the earlier ones, or all of them to a type that can hold it too.
+    pub(super) fn add_alike(&mut self, alike: &mut Alike, value: Expr) -> Result<()> {
+        if let Some(wider) = self.wider_type(&alike.ty, &value.ty, value.span)? {
+            let earlier = std::mem::take(&mut alike.values).into_iter();
+            alike.values = earlier.map(|earlier| self.coerce(earlier, &wider)).collect::<Result<_>>()?;
+            alike.ty = wider;
+        }
+        alike.values.push(self.coerce(value, &alike.ty)?);
+        Ok(())
+    }
+
+    fn wider_type(&mut self, earlier: &Ty, later: &Ty, span: Span) -> Result<Option<Ty>> {
+        let [earlier, later] = [earlier, later].map(|ty| self.table.shallow(ty).clone());
+        if earlier.is_function() && (later.is_function() || later.head() == Some(Head::FnPointer)) {
+            return if self.table.unify(&earlier, &later) { Ok(None) } else { self.pointer_type(&earlier, span) };
+        }
+        let [Some(from), Some(to)] = [&earlier, &later].map(|ty| ty.pointee().map(|it| self.table.shallow(it))) else {
+            return Ok(None);
+        };
+        let is_sized = !from.is_unsized() && self.table.unknown(from) != Some(Unknown::Any);
+        let widens = to.is_dyn() && is_sized || to.head() == Some(Head::Slice) && from.head() == Some(Head::Array);
+        Ok(widens.then_some(later))
+    }
+
     pub(super) fn coerced(&mut self, expr: &ast::Expr, target: &Ty) -> Result<Expr> {
         let expr = self.expr(expr, Some(target))?;
         self.coerce(expr, target)
@@ -20,16 +56,25 @@ impl Infer<'_> {
     pub(super) fn coerce(&mut self, expr: Expr, target: &Ty) -> Result<Expr> {
         let (mut source, span) = (self.table.shallow(&expr.ty).clone(), expr.span);
         let target = self.table.shallow(target).clone();
-        if target.pointee().is_some() {
+        if self.invites_coercion(&target) {
             source = self.settled(&source)?;
         }
         match (&source, &target) {
             (Ty::Never, Ty::Never) => return Ok(expr),
             (Ty::Never, _) => return Ok(Kind::Diverged(Box::new(expr)).of(target, span)),
+            (_, Ty::App(Head::FnPointer, _)) if let Some(pointer) = self.pointer_type(&source, span)? => {
+                self.equate(&target, &pointer, span)?;
+                return Ok(Kind::Erase(Box::new(expr)).of(target, span));
+            }
+            (Ty::App(Head::Ref(_), from), Ty::App(Head::Ref(_), to))
+                if self.table.shallow(&to[0]).is_dyn() && !self.table.unify(&from[0], &to[0]) =>
+            {
+                return self.erase_reference(expr, &from[0], target);
+            }
             _ if self.raw_pointee(&target).is_some()
                 && (source.pointee().is_some() || self.raw_pointee(&source).is_some()) =>
             {
-                return self.as_pointer(expr, &target);
+                return self.coerce_to_pointer(expr, &target);
             }
             (Ty::App(Head::Ref(_), _), Ty::App(Head::Ref(mutability), pointee)) => {
                 let steps = self.deref_steps(&source, span)?;

@@ -1,5 +1,6 @@
 //! Blocks, branches and loops.
 
+use super::coerce::Alike;
 use super::thir::{Arm, Expr, Kind, Stmt};
 use super::ty::*;
 use super::{Infer, Label};
@@ -8,7 +9,7 @@ use crate::parse::ast::{self, ExprKind, LabelId};
 
 /// The branches of an `if` or a `match`, which share one type.
 struct Branches {
-    ty: Ty,
+    alike: Alike,
     all_diverge: bool,
     all_never: bool,
 }
@@ -35,17 +36,19 @@ impl Infer<'_> {
             ExprKind::If(condition, then, otherwise) => {
                 let condition = Box::new(self.coerced(condition, &Ty::BOOL)?);
                 let mut branches = self.branches(if otherwise.is_some() { hint.cloned() } else { Some(Ty::unit()) });
-                let then = Box::new(self.branch(then, &mut branches)?);
-                let otherwise =
-                    otherwise.as_ref().map(|it| self.branch(it, &mut branches).map(Box::new)).transpose()?;
+                for branch in [then].into_iter().chain(otherwise) {
+                    self.branch(branch, &mut branches)?;
+                }
                 if otherwise.is_none() {
                     (branches.all_diverge, branches.all_never) = (false, false);
                 }
-                return Ok(self.join(Kind::If(condition, then, otherwise), branches, span));
+                let mut values = std::mem::take(&mut branches.alike.values).into_iter().map(Box::new);
+                let then = values.next().ok_or_else(|| Error::bug(span, "an `if` has no branch"))?;
+                return Ok(self.join(Kind::If(condition, then, values.next()), branches, span));
             }
             ExprKind::Match(value, arms) => return self.match_expr(value, arms, hint, span),
             ExprKind::Labelled(label, block) => {
-                let (ty, diverges) = (self.branches(hint.cloned()).ty, self.body.diverges);
+                let (ty, diverges) = (self.branches(hint.cloned()).alike.ty, self.body.diverges);
                 let (block, is_used) = self.with_label(*label, &ty, block, &ty)?;
                 if is_used {
                     self.body.diverges = diverges;
@@ -53,7 +56,7 @@ impl Infer<'_> {
                 (Kind::Labelled(*label, block), ty)
             }
             ExprKind::Loop(label, unroll, body) => {
-                let (ty, diverges) = (self.branches(hint.cloned()).ty, self.body.diverges);
+                let (ty, diverges) = (self.branches(hint.cloned()).alike.ty, self.body.diverges);
                 let (body, is_used) = self.with_label(*label, &ty, body, &Ty::unit())?;
                 self.body.diverges = diverges;
                 (Kind::Loop(*label, *unroll, body), if is_used { ty } else { Ty::Never })
@@ -84,34 +87,37 @@ impl Infer<'_> {
 
     fn branches(&mut self, hint: Option<Ty>) -> Branches {
         let ty = hint.filter(|hint| self.table.unknown(hint).is_none() && *self.table.shallow(hint) != Ty::Never);
-        Branches { ty: ty.unwrap_or_else(|| self.fresh()), all_diverge: true, all_never: true }
+        let alike = Alike { ty: ty.unwrap_or_else(|| self.fresh()), values: Vec::new() };
+        Branches { alike, all_diverge: true, all_never: true }
     }
 
-    fn branch(&mut self, expr: &ast::Expr, branches: &mut Branches) -> Result<Expr> {
+    fn branch(&mut self, expr: &ast::Expr, branches: &mut Branches) -> Result<()> {
         let diverges = std::mem::take(&mut self.body.diverges);
-        let value = self.expr(expr, Some(&branches.ty))?;
+        let value = self.expr(expr, Some(&branches.alike.ty))?;
         branches.all_never &= *self.table.shallow(&value.ty) == Ty::Never;
         branches.all_diverge &= std::mem::replace(&mut self.body.diverges, diverges);
-        self.coerce(value, &branches.ty)
+        self.add_alike(&mut branches.alike, value)
     }
 
     fn join(&mut self, kind: Kind, branches: Branches, span: Span) -> Expr {
         self.body.diverges |= branches.all_diverge;
-        let joined = kind.of(branches.ty, span);
+        let joined = kind.of(branches.alike.ty, span);
         if branches.all_never { Kind::Diverged(Box::new(joined)).of(Ty::Never, span) } else { joined }
     }
 
     fn match_expr(&mut self, value: &ast::Expr, source: &[ast::Arm], hint: Option<&Ty>, span: Span) -> Result<Expr> {
         let value = self.expr(value, None)?;
         let pats = source.iter().map(|arm| self.pat(&arm.pat, &value.ty, None)).collect::<Result<Vec<_>>>()?;
-        let (mut branches, mut arms) = (self.branches(hint.cloned()), Vec::new());
-        for (arm, pat) in source.iter().zip(pats) {
+        let (mut branches, mut guards) = (self.branches(hint.cloned()), Vec::new());
+        for arm in source {
             let diverges = self.body.diverges;
-            let guard = arm.guard.as_ref().map(|guard| self.coerced(guard, &Ty::BOOL)).transpose()?;
+            guards.push(arm.guard.as_ref().map(|guard| self.coerced(guard, &Ty::BOOL)).transpose()?);
             self.body.diverges = diverges;
-            arms.push(Arm { pat, guard, body: self.branch(&arm.body, &mut branches)? });
+            self.branch(&arm.body, &mut branches)?;
         }
-        Ok(self.join(Kind::Match(Box::new(value), arms), branches, span))
+        let bodies = std::mem::take(&mut branches.alike.values);
+        let arms = pats.into_iter().zip(guards).zip(bodies).map(|((pat, guard), body)| Arm { pat, guard, body });
+        Ok(self.join(Kind::Match(Box::new(value), arms.collect()), branches, span))
     }
 
     fn block(&mut self, source: &[ast::Stmt], tail: Option<&ast::Expr>, hint: Option<&Ty>, span: Span) -> Result<Expr> {

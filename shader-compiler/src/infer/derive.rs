@@ -49,7 +49,7 @@ impl Infer<'_> {
                 Head::Adt(id) if let Some(shapes) = shapes(&self.session.program.item(id), &name) => {
                     (id, "Subject".to_owned(), shapes)
                 }
-                Head::Closure(..) | Head::Fn(_) | Head::Constructor(..) if &*name == "Clone" => {
+                Head::Closure(..) | Head::Fn(_) | Head::Constructor(..) | Head::FnPointer if &*name == "Clone" => {
                     (trait_, String::new(), Vec::new())
                 }
                 _ => return Ok(None),

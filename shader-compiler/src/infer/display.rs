@@ -56,6 +56,10 @@ impl Session {
                 }
             }
             Head::Fn(id) | Head::Constructor(id, _) => format!("fn {}", self.program.item(id).name),
+            Head::FnPointer if args[1] == Ty::unit() => format!("fn{}", self.show(&args[0])),
+            Head::FnPointer => format!("fn{} -> {}", self.show(&args[0]), self.show(&args[1])),
+            Head::Dyn(id) => format!("dyn {}", self.program.item(id).name),
+            Head::Binding(id) => format!("{} = {}", self.program.item(id).name, list()),
             Head::Foreign(_) => "_".into(),
             Head::Closure(..) => "{closure}".into(),
             Head::Projection(id) => format!("{}::{}", self.show(&args[0]), self.program.item(id).name),

@@ -1,7 +1,7 @@
 //! Expressions. A hint is the type that the context would like; only a coercion holds an expression to it.
 
 use super::Infer;
-use super::coerce::dereferenced;
+use super::coerce::{Alike, dereferenced};
 use super::lookup::Named;
 use super::table::Unknown;
 use super::thir::{Expr, Kind};
@@ -55,10 +55,7 @@ impl Infer<'_> {
             }
             ExprKind::Tuple(parts) => {
                 let hints = self.hinted_parts(hint, &[Head::Tuple]);
-                let part = |(index, part)| match hints
-                    .get(index)
-                    .filter(|hint| self.table.shallow(hint).pointee().is_some())
-                {
+                let part = |(index, part)| match hints.get(index).filter(|hint| self.invites_coercion(hint)) {
                     Some(hint) => self.coerced(part, hint),
                     None => self.expr(part, hints.get(index)),
                 };
@@ -67,10 +64,12 @@ impl Infer<'_> {
                 (Kind::Sequence(parts), ty)
             }
             ExprKind::Array(elements) => {
-                let element = self.hinted_element(hint);
-                let elements = elements.iter().map(|it| self.coerced(it, &element)).collect::<Result<Vec<_>>>()?;
-                let ty = Ty::app(Head::Array, [element, Ty::Number(elements.len() as i128)]);
-                (Kind::Sequence(elements), ty)
+                let mut alike = Alike { ty: self.hinted_element(hint), values: Vec::new() };
+                for element in elements {
+                    let value = self.expr(element, Some(&alike.ty))?;
+                    self.add_alike(&mut alike, value)?;
+                }
+                (Kind::Sequence(alike.values), Ty::app(Head::Array, [alike.ty, Ty::Number(elements.len() as i128)]))
             }
             ExprKind::Repeat(value, len) => {
                 let element = self.hinted_element(hint);

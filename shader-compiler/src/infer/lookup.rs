@@ -2,7 +2,7 @@
 
 use super::Infer;
 use super::select::Selection;
-use super::thir::{Expr, Kind};
+use super::thir::{Expr, Kind, Mention};
 use super::ty::*;
 use super::types::Missing;
 use crate::diagnostic::{Error, Result, Span};
@@ -97,8 +97,9 @@ impl Infer<'_> {
             return Err(Error::shader(segment.span, message));
         }
         self.require_bounds(id, &args, segment.span)?;
-        self.body.mentions.push((id, segment.span));
-        Ok(Named::Item(id, args.into()))
+        let args: Args = args.into();
+        self.body.mentions.push(Mention { item: id, args: args.clone(), span: segment.span });
+        Ok(Named::Item(id, args))
     }
 
     /// `ty::name`
@@ -111,7 +112,7 @@ impl Infer<'_> {
             return Ok(Named::Variant(ty, variant as u32));
         }
         let inherent = self.inherent_impls(&ty, &segment.name, span)?.first().copied();
-        let traits = self.traits_with(segment, path.scope)?;
+        let traits = self.traits_with(std::slice::from_ref(&ty), segment, path.scope)?;
         let is_seen = inherent.map_or(Ok(false), |id| self.sees_member(id, &ty, segment, &traits))?;
         let found = self.beyond_doubt(
             segment,
@@ -155,13 +156,15 @@ impl Infer<'_> {
             return Ok(impls);
         }
         let (type_name, program) = (self.session.name_of(ty), &mut self.session.program);
-        let candidates =
-            match ty.head().and_then(|head| if let Head::Adt(id) = head { program.item(id).def } else { None }) {
-                // The library means a trait's method, whatever else a user's type has of that name.
-                Some(_) if span.is_library() => Vec::new(),
-                Some(def) => program.inherent_impls(def, name)?,
-                None => program.library_owners(name, Owner::InherentImpl(&type_name))?,
-            };
+        let candidates = match ty
+            .head()
+            .and_then(|head| if let Head::Adt(id) | Head::Dyn(id) = head { program.item(id).def } else { None })
+        {
+            // The library means a trait's method, whatever else a user's type has of that name.
+            Some(_) if span.is_library() => Vec::new(),
+            Some(def) => program.inherent_impls(def, name)?,
+            None => program.library_owners(name, Owner::InherentImpl(&type_name))?,
+        };
         for id in candidates {
             let (_, header) = self.session.header(id)?;
             if self.may_match(&header[0], ty)

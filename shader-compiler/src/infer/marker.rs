@@ -73,7 +73,7 @@ impl Infer<'_> {
             _ if !is_known => Verdict::Doubtful,
             (name, None) if let Some(scalar) = scalar => of_scalar(name, scalar).into(),
             ("Copy", Some(Head::Ref(mutability))) => (mutability == Mutability::Shared).into(),
-            ("Copy", Some(Head::Slice)) => Verdict::Fails,
+            ("Copy", Some(Head::Slice | Head::Dyn(_))) => Verdict::Fails,
             (_, Some(Head::Ref(_))) => self.verdict(trait_, &ty.args()[0], span)?,
             ("Display", Some(Head::Vector)) => Verdict::Holds,
             (_, Some(Head::Array | Head::Slice | Head::Vector | Head::Tuple)) if !is_structural => Verdict::Fails,
@@ -81,7 +81,7 @@ impl Infer<'_> {
                 self.of_arguments(trait_, &ty, span)?
             }
             (_, Some(Head::Adt(id))) => self.of_adt(trait_, &self.session.program.item(id), &ty, span)?,
-            ("Copy", Some(Head::Fn(_) | Head::Constructor(..))) => Verdict::Holds,
+            ("Copy", Some(Head::Fn(_) | Head::Constructor(..) | Head::FnPointer)) => Verdict::Holds,
             _ => Verdict::Doubtful,
         })
     }
@@ -92,7 +92,7 @@ impl Infer<'_> {
                 !self.session.program.item(self.owner).generics.get(*index as usize).is_some_and(|it| it.may_be_unsized)
                     || self.environment.iter().any(|bound| self.says_sized(bound, *index))
             }
-            ty => ty.head() != Some(Head::Slice) && ty.scalar() != Some(Scalar::Str),
+            ty => !ty.is_unsized() && ty.scalar() != Some(Scalar::Str),
         }
     }
 

@@ -44,7 +44,7 @@ impl Infer<'_> {
         for ty in steps {
             inherent.extend(self.inherent_impls(ty, &segment.name, segment.span)?.into_iter().map(|id| (id, ty)));
         }
-        let among = Candidates { steps, inherent, traits: self.traits_with(segment, scope)?, scope };
+        let among = Candidates { steps, inherent, traits: self.traits_with(steps, segment, scope)?, scope };
         let search = |this: &mut Self| match this.first_method(&among, segment, Sight::AsWritten)? {
             None => this.first_method(&among, segment, Sight::Everything),
             found => Ok(found),
@@ -97,14 +97,25 @@ impl Infer<'_> {
         }
     }
 
-    /// The traits that may supply a member: those in scope, those of the bounds, and the library's.
-    pub(super) fn traits_with(&mut self, segment: &Segment, scope: Option<ScopeId>) -> Result<Vec<ItemId>> {
+    /// The traits that may supply a member: those in scope, those of the bounds or of a `dyn` among the types, and the
+    /// library's.
+    pub(super) fn traits_with(
+        &mut self,
+        types: &[Ty],
+        segment: &Segment,
+        scope: Option<ScopeId>,
+    ) -> Result<Vec<ItemId>> {
         let mut traits = self.session.program.traits_with(&segment.name, scope)?;
         let bounds = self
             .environment
             .iter()
             .filter_map(|it| if let Predicate::Implements(id, _) = it { Some(*id) } else { None });
-        for trait_ in bounds.collect::<Vec<_>>().into_iter().chain(self.implemented_trait()) {
+        let mut unimported: Vec<_> = bounds.collect();
+        unimported.extend(self.implemented_trait());
+        for ty in types {
+            unimported.extend(self.dyn_traits(ty)?);
+        }
+        for trait_ in unimported {
             if !traits.contains(&trait_) && self.session.program.member(trait_, &segment.name)?.is_some() {
                 traits.push(trait_);
             }
@@ -129,10 +140,8 @@ impl Infer<'_> {
                 }
                 let receiver = borrow.map_or_else(|| ty.clone(), |mutability| ty.clone().reference(mutability));
                 let found = match self.inherent_method(among, &receiver, segment, sight)? {
-                    // Nothing can take a slice by value.
-                    None if receiver.head() != Some(Head::Slice) => {
-                        self.trait_method(among, &receiver, segment, sight)?
-                    }
+                    // Nothing can take a slice or a `dyn` by value.
+                    None if !receiver.is_unsized() => self.trait_method(among, &receiver, segment, sight)?,
                     found => found,
                 };
                 if let Some((member, parent_args)) = found {
@@ -254,10 +263,11 @@ impl Infer<'_> {
         Ok(!has_rival || !self.session.is_stand_in(&self.table.resolve(ty), name))
     }
 
-    fn is_bound(&self, trait_: ItemId, subject: &Ty) -> bool {
+    fn is_bound(&mut self, trait_: ItemId, subject: &Ty) -> bool {
         let is_it =
             |it: &Predicate| matches!(it, Predicate::Implements(id, args) if *id == trait_ && args[0] == *subject);
         matches!(subject, Ty::Param(_)) && self.environment.iter().any(is_it)
+            || self.dyn_traits(subject).is_ok_and(|traits| traits.contains(&trait_))
     }
 
     /// A bound on a parameter needs no import, and nor does the trait of the `impl` around the call.

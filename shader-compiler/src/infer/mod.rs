@@ -8,6 +8,7 @@ mod coerce;
 mod control;
 mod derive;
 mod display;
+mod erased;
 mod expr;
 mod hidden;
 mod items;
@@ -82,7 +83,7 @@ struct BodyState {
     locals: Vec<Ty>,
     labels: Vec<Label>,
     closures: Vec<thir::Closure>,
-    mentions: Vec<(ItemId, Span)>,
+    mentions: Vec<thir::Mention>,
     /// Whether the code so far can't reach this point.
     diverges: bool,
 }
@@ -145,6 +146,13 @@ impl Session {
         let body = infer.infer_body(id).map(Rc::new);
         self.bodies[id.0 as usize] = Some(body.clone());
         body
+    }
+
+    /// The bodies that have been inferred without an error, from the one of this number on.
+    #[cfg(feature = "verify")]
+    pub fn bodies_since(&self, next: &mut usize) -> Vec<Rc<Body>> {
+        let first = std::mem::replace(next, self.bodies.len());
+        self.bodies.iter().skip(first).flatten().flatten().cloned().collect()
     }
 
     pub fn body_by_id(&self, id: BodyId, span: Span) -> Result<Rc<Body>> {

@@ -102,15 +102,17 @@ impl Infer<'_> {
 
     pub(super) fn cast(&mut self, source: &ast::Expr, ty: &ast::Type, span: Span) -> Result<Expr> {
         let ty = self.written_type(ty)?;
-        if ty.pointee().is_some() {
+        if self.invites_coercion(&ty) {
             return self.coerced(source, &ty);
         }
         let value = self.expr(source, None)?;
         if self.raw_pointee(&ty).is_some() {
-            return self.as_pointer(value, &ty);
+            return self.cast_to_pointer(value, &ty);
         }
-        if self.raw_pointee(&value.ty).is_some() {
-            return Err(Error::shader(span, "a shader's pointers have no addresses; use an index"));
+        let source_ty = self.table.shallow(&value.ty);
+        if self.raw_pointee(source_ty).is_some() || source_ty.is_function() || source_ty.head() == Some(Head::FnPointer)
+        {
+            return self.call_library("address_of", value, &ty);
         }
         // A cast types a literal that it is applied to, but no variable.
         let literal = match (literal_in(source), self.table.shallow(&ty).scalar()) {

@@ -163,6 +163,7 @@ impl Infer<'_> {
                 predicates.push(self.normalize_rigid(&predicate, ty, span)?);
             }
         }
+        predicates.extend(self.dyn_bounds(ty, ty)?);
         Ok(predicates)
     }
 
@@ -192,7 +193,7 @@ impl Infer<'_> {
 
     fn select_call(&mut self, callee: &Ty, inputs: &Ty, span: Span) -> Result<Selection> {
         let (params, result) = match callee {
-            Ty::App(Head::Closure(..), args) => (args[0].clone(), args[1].clone()),
+            Ty::App(Head::Closure(..) | Head::FnPointer, args) => (args[0].clone(), args[1].clone()),
             Ty::App(Head::Ref(_), args) => {
                 let (params, result) = (self.fresh(), self.fresh());
                 self.require_callable(&args[0], &params, &result, span)?;

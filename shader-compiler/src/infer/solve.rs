@@ -51,13 +51,6 @@ impl Infer<'_> {
         if self.table.unify(expected, found) {
             return Ok(());
         }
-        let is_function =
-            |ty| matches!(self.table.shallow(ty).head(), Some(Head::Fn(_) | Head::Closure(..) | Head::Constructor(..)));
-        if is_function(expected) && is_function(found) {
-            let message =
-                "a shader has no function pointers to hold two functions; choose by an enum, and call in each arm";
-            return Err(Error::shader(span, message));
-        }
         let message = format!("expected `{}`, found `{}`", self.show(expected), self.show(found));
         Err(Error::rust(span, message + "; if this is valid Rust, write the types out"))
     }

@@ -18,9 +18,16 @@ pub struct Body {
     pub locals: Vec<Ty>,
     /// What each `impl Trait` in the result is.
     pub opaques: Vec<Ty>,
-    /// The functions that it names.
-    pub mentions: Vec<(ItemId, Span)>,
+    pub mentions: Vec<Mention>,
     pub table: Table,
+}
+
+/// A function or a constant that a body names.
+pub struct Mention {
+    pub item: ItemId,
+    #[cfg_attr(not(feature = "verify"), allow(dead_code, reason = "only the audit reads them"))]
+    pub args: Args,
+    pub span: Span,
 }
 
 pub struct Routine {
@@ -69,6 +76,8 @@ pub enum Kind {
     Index(Box<Expr>, Box<Expr>),
     /// An array as a place of slice type.
     Unsize(Box<Expr>),
+    /// A function as a function pointer, or a reference as one to a `dyn`.
+    Erase(Box<Expr>),
     /// From `!`.
     Diverged(Box<Expr>),
     Swizzle(Box<Expr>, Vec<u32>),

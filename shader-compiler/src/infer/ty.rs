@@ -38,6 +38,12 @@ pub enum Head {
     Constructor(ItemId, u32),
     /// The tuple of parameters, the result, and the generics of the function that holds it.
     Closure(BodyId, u32),
+    /// The tuple of parameters, and the result.
+    FnPointer,
+    /// The trait's arguments after `Self`, a `Binding` for each associated type, and a number for the auto traits.
+    Dyn(ItemId),
+    /// What an associated type is in a `dyn`.
+    Binding(ItemId),
     /// An associated type, with its trait's arguments.
     Projection(ItemId),
     /// An `impl Trait` in a function's result.
@@ -95,6 +101,20 @@ impl Ty {
     /// What a reference refers to.
     pub fn pointee(&self) -> Option<&Self> {
         if let Self::App(Head::Ref(_), args) = self { args.first() } else { None }
+    }
+
+    pub fn is_dyn(&self) -> bool {
+        matches!(self, Self::App(Head::Dyn(_), _))
+    }
+
+    /// Whether it is the type of one function, constructor or closure.
+    pub fn is_function(&self) -> bool {
+        matches!(self, Self::App(Head::Fn(_) | Head::Constructor(..) | Head::Closure(..), _))
+    }
+
+    /// Whether it has no size of its own, so that only a reference can hold it.
+    pub fn is_unsized(&self) -> bool {
+        matches!(self, Self::App(Head::Slice | Head::Dyn(_), _))
     }
 
     pub fn scalar(&self) -> Option<Scalar> {

@@ -57,6 +57,13 @@ impl Infer<'_> {
             TypeKind::Array(element, len) => Ty::app(Head::Array, [self.raw_type(element)?, self.raw_type(len)?]),
             TypeKind::Slice(element) => Ty::app(Head::Slice, [self.raw_type(element)?]),
             TypeKind::Ref(mutability, pointee) => self.raw_type(pointee)?.reference(*mutability),
+            TypeKind::FnPointer(params, result) => {
+                Ty::app(Head::FnPointer, [self.raw_type(params)?, self.raw_type(result)?])
+            }
+            TypeKind::Dyn(traits) => match self.dyn_type(traits, ty.span) {
+                Err(error) => self.foreign(&error.message, &[], ty.span).map_err(|_| error)?,
+                Ok(ty) => ty,
+            },
             TypeKind::Opaque(id, index) => {
                 Ty::App(Head::Opaque(*id, *index), identity(self.session.program.item(*id).generics.len()))
             }
@@ -64,7 +71,6 @@ impl Infer<'_> {
             TypeKind::Constant(id) => Ty::Number(self.session.number(*id)?),
             TypeKind::Never => Ty::Never,
             TypeKind::Infer => self.fresh(),
-            TypeKind::Foreign(message) => self.foreign(message, &[], ty.span)?,
         })
     }
 

@@ -16,6 +16,8 @@ use crate::parse::ast::{ItemId, Mutability};
 pub(super) enum Callee {
     Function(FunctionId),
     Intrinsic,
+    /// A method of the type that a `dyn` hides.
+    Virtual,
     /// An operator's method, on scalars or vectors.
     Operator(Role),
 }
@@ -28,6 +30,7 @@ impl Lowering<'_> {
         let (item, trait_) = (self.session.program.item(id), self.session.trait_of(id));
         let role = trait_.map(|trait_| (trait_, self.session.role(trait_)));
         let callee = match role {
+            Some(_) if self.session.concrete(id).is_virtual(id, args, span)? => Callee::Virtual,
             Some((trait_, role @ (Role::Unary(_) | Role::Binary(_) | Role::Assign(_))))
                 if matches!(self.session.concrete(id).source(trait_, args, span)?, Source::Builtin(_)) =>
             {
@@ -53,8 +56,10 @@ impl Builder<'_, '_> {
                 self.push(Code::Load(Type::Pointer));
                 ty = pointee;
             }
-            if !matches!(ty.head(), Some(Head::Closure(..))) {
-                self.push(Code::Pop);
+            match ty.head() {
+                Some(Head::Closure(..) | Head::Dyn(_)) => {}
+                Some(Head::FnPointer) => self.push(Code::Load(Type::Pointer)),
+                _ => self.push(Code::Pop),
             }
         }
         let arguments =
@@ -70,6 +75,12 @@ impl Builder<'_, '_> {
                 let function = self.cx.instance(Instance::Closure(*body, *index, closure_args[2..].into()));
                 self.call_function(function, args.len() + 1);
                 Ok(())
+            }
+            Ty::App(Head::Dyn(_) | Head::FnPointer, _) => {
+                arguments(self)?;
+                let params = args.iter().map(|arg| self.ty(&arg.ty)).collect::<Result<_>>()?;
+                let result = self.ty(result)?;
+                self.dispatch(None, params, result)
             }
             Ty::App(Head::Fn(id), item_args) => {
                 arguments(self)?;
@@ -102,6 +113,13 @@ impl Builder<'_, '_> {
             Callee::Function(function) => {
                 self.call_function(function, count);
                 Ok(())
+            }
+            Callee::Virtual => {
+                let signature = self.cx.session.signature(id)?;
+                let concrete = |ty: &Ty| self.cx.simplified(ty.subst(args), id, self.span);
+                let mut params = signature[1..].iter().map(concrete).collect::<Result<Vec<_>>>()?;
+                let result = params.pop().ok_or_else(|| Error::bug(self.span, "a method has no result"))?;
+                self.dispatch(Some((id, args.clone())), params, result)
             }
             Callee::Operator(Role::Unary(op)) => self.builtin_unary(op, &args[0]),
             Callee::Operator(Role::Binary(op)) => self.builtin_binary(op, &args[0], &args[1]),

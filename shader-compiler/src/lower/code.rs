@@ -4,6 +4,8 @@
 
 use std::rc::Rc;
 
+use super::erased::{ErasedId, VirtualCall};
+use super::shape::Shape;
 use crate::diagnostic::Span;
 use crate::ir::printed::Printed;
 use crate::ir::{Arith, Atomic, Image, Op, Type, Value};
@@ -75,8 +77,10 @@ pub enum Code {
     Field(u32),
     /// From a pointer to an array or a vector, to one to its first element.
     Elements,
-    /// The reverse of `Elements`, at any element.
-    AsArray,
+    /// From a pointer to the first type, to one that sees the same bytes as the second.
+    View(Rc<Shape>, Rc<Shape>),
+    /// From a pointer, to a `&dyn` or a function pointer that remembers this type.
+    Erase(ErasedId),
     /// `pointer, by` → `pointer`, unchecked
     Offset,
     /// `slice, index` → `pointer`. A slice is a pair of a pointer and a length.
@@ -112,6 +116,8 @@ pub enum Code {
     /// `values…` → `()`
     Report(Rc<Format>, Rc<[Printed]>),
     Call(FunctionId, u32),
+    /// `pointer, arguments…` → `result`, for a pointer that `Erase` made
+    Dispatch(Rc<VirtualCall>),
     /// The value of a constant.
     Evaluate(FunctionId),
     /// A pointer to a constant that rustc evaluates.
@@ -139,10 +145,23 @@ pub enum SizeNote {
     MustNotBeZero,
     /// The operands of a checked sum, a product or a shift.
     Grows(Arith),
-    /// On the host, the value may have more bits.
+    /// The value has this taint, unless its range rules that out.
+    Has(Taint),
+    /// So many operands must not have it.
+    Lacks(Taint, u32),
+    /// The two operands of a comparison.
+    Compared,
+}
+
+/// How a narrow `usize` or `isize` may part from the host's. That passes on to what is computed from it.
+#[derive(Clone, Copy)]
+pub enum Taint {
+    /// On the host, it may have more bits.
     Cut,
-    /// So many operands must have all their bits.
-    Whole(u32),
+    /// It comes from a `u32` that may need all 32.
+    Large,
+    /// It comes from a float, so not even its low bits need be the host's.
+    Saturated,
 }
 
 impl Function {

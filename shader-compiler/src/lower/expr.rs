@@ -42,6 +42,7 @@ impl Builder<'_, '_> {
             },
             Kind::Function => self.push(Code::UNIT),
             Kind::Closure(index) => self.closure(*index)?,
+            Kind::Erase(value) => self.erase(value)?,
             Kind::Diverged(inner) => {
                 // Without reporting, the code after a panic runs on with zero.
                 self.value(inner)?;

@@ -1,7 +1,7 @@
 //! The functions of `library/intrinsics.rs`.
 
 use super::Builder;
-use super::code::{Code, SizeNote};
+use super::code::{Code, SizeNote, Taint};
 use crate::diagnostic::{Error, Result};
 use crate::infer::ty::{Head, Ty};
 use crate::ir::*;
@@ -105,6 +105,7 @@ impl Builder<'_, '_> {
             "debug_assertions" => Code::DebugAssertions,
             "overflow_checks" => Code::OverflowChecks,
             "fast_floats" => flag(self.cx.fast_floats),
+            "glam_before" | "glam_scalar_math" => return self.ask_glam(generics),
             "is_signed" => flag(lane(&generics[0]).is_signed()),
             "bits_of" => Code::Const(Value::u32(self.cx.bits(lane(&generics[0])))),
             "bytes_of" | "alignment_of" => {
@@ -117,7 +118,7 @@ impl Builder<'_, '_> {
                 Code::UNIT
             }
             "is_size" => flag(lane(&generics[0]).is_size()),
-            "whole" => Code::Size(SizeNote::Whole(1)),
+            "whole" => Code::Size(SizeNote::Lacks(Taint::Cut, 1)),
             "reinterpret" => return self.reinterpret(&generics[0], &generics[1]),
             "zeroed" => Code::Zero(ty),
             "gpu_shl" | "gpu_shr" => {
@@ -139,7 +140,7 @@ impl Builder<'_, '_> {
             "slice_from" => self.as_index().map(|()| Code::Pack(2))?,
             "element_after" => self.as_index().map(|()| Code::Offset)?,
             "text_bytes" => Code::TextBytes,
-            "array_from" => Code::AsArray,
+            "view" => return self.view(&generics[0], &generics[1]),
             "same_value" => return Ok(()),
             "discriminant_of" => return self.discriminant(&generics[0]),
             "discard" => Code::Discard,

@@ -11,9 +11,12 @@ use crate::scalar::Scalar;
 
 impl Lowering<'_> {
     pub fn layout_of(&mut self, ty: &Ty, span: Span) -> Result<Rc<Layout>> {
-        self.type_in_memory(ty, span)?;
         let name = self.session.show(ty);
         let refuse = |why: &str| Err(Error::shader(span, format!("`{name}` can't cross to the GPU: {why}")));
+        if matches!(ty.head(), Some(Head::Dyn(_) | Head::FnPointer)) {
+            return refuse("it is an address on the host; pass a number or an enum, and choose by it in the shader");
+        }
+        self.type_in_memory(ty, span)?;
         match (ty, ty.length()) {
             (Ty::Scalar(Scalar::Usize | Scalar::Isize), _) => refuse("it has no fixed width; use `u32` or `i32`"),
             (Ty::Scalar(Scalar::Char | Scalar::Str), _) => refuse("use `u32` or `u8`"),
@@ -22,9 +25,9 @@ impl Lowering<'_> {
             }
             (Ty::Scalar(scalar), _) => Ok(Layout::scalar(*scalar)),
             (Ty::App(Head::Vector, args), Some(len)) if let Some(lane) = args[0].scalar() => {
-                // glam keeps these in SIMD registers.
-                let is_simd = lane == Scalar::F32 && len == 4 || args[2] == Ty::Number(1);
-                let (size, align) = if is_simd { (16, 16) } else { (len * lane.bytes(), lane.bytes()) };
+                let is_padded = args[2] == Ty::Number(1);
+                let (size, align) =
+                    if is_padded { (16, 16) } else { (len * lane.bytes(), self.vector_alignment(lane, len, span)?) };
                 Ok(Rc::new(Layout { size, align, kind: Kind::Vector(lane, len) }))
             }
             (Ty::App(Head::Array, args), Some(len)) => {
@@ -46,7 +49,8 @@ impl Lowering<'_> {
                     }
                     let is_simd = matches!(&*item.name, "Matrix2" | "Quaternion")
                         && args.first() == Some(&Ty::Scalar(Scalar::F32));
-                    let align = if is_simd && item.span.is_library() { 16 } else { repr.align };
+                    let align =
+                        if is_simd && item.span.is_library() && self.glam_has_simd(span)? { 16 } else { repr.align };
                     return Ok(Layout::of_struct(self.field_layouts(ty, 0, span)?, align));
                 }
                 match repr.tag.or(repr.c.then_some(Scalar::I32)).filter(|tag| tag.machine() == *tag && tag.bits() <= 64)

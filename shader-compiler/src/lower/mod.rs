@@ -1,13 +1,17 @@
 //! From the typed tree to stack code, one function at a time for one set of concrete types.
 
 mod call;
+mod callers;
 pub mod code;
+pub mod erased;
 mod expr;
+mod glam;
 mod intrinsic;
 mod layout;
 mod operator;
 mod pattern;
 mod place;
+pub mod shape;
 mod size;
 mod transmute;
 mod types;
@@ -35,6 +39,11 @@ pub struct Lowering<'s> {
     functions: Vec<(Instance, Option<Rc<Function>>)>,
     types: FxHashMap<Ty, Type>,
     callees: FxHashMap<(ItemId, Args), call::Callee>,
+    /// The first two calls of each of the user's functions.
+    callers: FxHashMap<FunctionId, Vec<(FunctionId, Span)>>,
+    /// The types that a `dyn` or a function pointer may hide, by `ErasedId`.
+    erased: Vec<Ty>,
+    shapes: FxHashMap<Ty, Rc<shape::Shape>>,
     /// The types whose fields are being worked out.
     open_types: Vec<Ty>,
     /// The string literals, which values of type `str` index.
@@ -85,18 +94,20 @@ const FIRST_OWN_LABEL: u32 = 1 << 24;
 
 impl<'s> Lowering<'s> {
     pub fn new(session: &'s mut Session, fast_floats: bool, size_width: SizeWidth) -> Self {
-        let (sizes, ids, functions, types, callees, open_types, strings) = Default::default();
         Self {
             session,
             fast_floats,
             size_width,
-            sizes,
-            ids,
-            functions,
-            types,
-            callees,
-            open_types,
-            strings,
+            sizes: SizeFindings::default(),
+            ids: FxHashMap::default(),
+            functions: Vec::new(),
+            types: FxHashMap::default(),
+            callees: FxHashMap::default(),
+            callers: FxHashMap::default(),
+            erased: Vec::new(),
+            shapes: FxHashMap::default(),
+            open_types: Vec::new(),
+            strings: Vec::new(),
             holds: 0,
             has_barrier: false,
         }
@@ -122,6 +133,10 @@ impl<'s> Lowering<'s> {
             Instance::Closure(body, ..) => self.session.body_by_id(*body, Span::LIBRARY).ok().map(|body| body.item),
         };
         item.map(|item| self.session.program.item(item)).filter(|item| !item.span.is_library())
+    }
+
+    pub fn is_closure(&self, id: FunctionId) -> bool {
+        matches!(self.functions[id.0 as usize].0, Instance::Closure(..))
     }
 
     /// The items whose code has been lowered.
@@ -185,7 +200,7 @@ impl Builder<'_, '_> {
             let (slot, ty) = (Slot(params.len() as u32), self.ty(ty)?);
             let pointee = match &ty {
                 Ty::App(Head::Ref(mutability), args)
-                    if args[0].head() != Some(Head::Slice) && !self.cx.holds(&args[0], "Cell", self.span)? =>
+                    if !args[0].is_unsized() && !self.cx.holds(&args[0], "Cell", self.span)? =>
                 {
                     Some((self.cx.type_of(&args[0], self.span)?, *mutability == Mutability::Mutable))
                 }

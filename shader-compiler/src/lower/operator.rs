@@ -61,7 +61,10 @@ impl Builder<'_, '_> {
         }
         self.at(span);
         match is_builtin {
-            true if op.is_comparison() => self.compare(op, &types[0]),
+            true if op.is_comparison() => {
+                self.note_operator(op, &types[0]);
+                self.compare(op, &types[0])
+            }
             true => self.builtin_binary(op, &types[0], &types[1]),
             false => self.call_trait(op.method(), &types, 2),
         }

@@ -283,7 +283,8 @@ impl Builder<'_, '_> {
                 Some(len) => {
                     let array =
                         Ty::app(Head::Array, [ty.args()[0].clone(), Ty::Number(len.saturating_sub(count).into())]);
-                    self.pat(part, &element.then([Code::AsArray]), &array, fail)?;
+                    let window = element.then([self.as_array(&array)?]);
+                    self.pat(part, &window, &array, fail)?;
                 }
                 None => self.pat(part, &element.then(len_less(count)).then([Code::Pack(2)]), ty, fail)?,
             }

@@ -70,6 +70,8 @@ fn is_constant(expr: &Expr) -> bool {
         Kind::Construct(_, fields, None) => fields.iter().all(|(_, field)| is_constant(field)),
         Kind::Repeat(inner) | Kind::Cast(inner) | Kind::Borrow(Mutability::Shared, inner) => is_constant(inner),
         Kind::Unsize(inner) | Kind::Deref(inner) | Kind::Field(inner, _) => is_constant(inner),
+        // Only a closure that captures nothing can be a function pointer.
+        Kind::Erase(inner) => matches!(inner.kind, Kind::Closure(_)) || is_constant(inner),
         Kind::Unary(_, inner) => matches!(inner.kind, Kind::Literal(_)),
         Kind::Binary(_, left, right) => [left, right].iter().all(|side| matches!(side.kind, Kind::Literal(_))),
         Kind::Call(callee, args) => {

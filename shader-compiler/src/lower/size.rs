@@ -1,6 +1,6 @@
 //! Marks where a `usize` of 32 bits may give another answer than the host's. `passes::size` has the whole scheme.
 
-use super::code::{Code, SizeNote};
+use super::code::{Code, SizeNote, Taint};
 use super::{Builder, SizeWidth};
 use crate::infer::ty::{Head, Ty};
 use crate::ir::Arith;
@@ -35,10 +35,14 @@ impl Builder<'_, '_> {
         match op {
             BinaryOp::Mul => self.note(left, SizeNote::Grows(Arith::Mul)),
             BinaryOp::Shl => self.note(left, SizeNote::Grows(Arith::Shl)),
-            BinaryOp::Shr => {
-                [SizeNote::Grows(Arith::Shr), SizeNote::Whole(2)].into_iter().for_each(|it| self.note(left, it))
+            BinaryOp::Shr => [SizeNote::Grows(Arith::Shr), SizeNote::Lacks(Taint::Cut, 2)]
+                .into_iter()
+                .for_each(|it| self.note(left, it)),
+            BinaryOp::Div | BinaryOp::Rem => self.note(left, SizeNote::Lacks(Taint::Cut, 2)),
+            BinaryOp::BitAnd | BinaryOp::BitOr | BinaryOp::BitXor => {
+                self.note(left, SizeNote::Lacks(Taint::Saturated, 2))
             }
-            BinaryOp::Div | BinaryOp::Rem => self.note(left, SizeNote::Whole(2)),
+            _ if op.is_comparison() => self.note(left, SizeNote::Compared),
             _ => {}
         }
     }
@@ -49,19 +53,30 @@ impl Builder<'_, '_> {
             self.note(&Ty::Scalar(to), SizeNote::MustFit(to.machine()));
         }
         if to.bits() > 32 || to.is_float() {
-            self.note(&Ty::Scalar(from), SizeNote::Whole(1));
+            self.note(&Ty::Scalar(from), SizeNote::Lacks(Taint::Cut, 1));
+        } else if !to.is_size() {
+            self.note(&Ty::Scalar(from), SizeNote::Lacks(Taint::Saturated, 1));
+        }
+        if from == Scalar::U32 {
+            self.note(&Ty::Scalar(to), SizeNote::Has(Taint::Large));
+        }
+        if to == Scalar::Isize && matches!(from, Scalar::U32 | Scalar::Usize) {
+            self.note(&Ty::Scalar(to), SizeNote::Lacks(Taint::Large, 1));
         }
     }
 
     /// After a cast.
     pub(super) fn note_converted(&mut self, from: Scalar, to: Scalar) {
-        if to == Scalar::Usize && (from.is_signed() || from.is_float()) {
-            self.note(&Ty::USIZE, SizeNote::Cut);
+        if to == Scalar::Usize && from.is_signed() || from.is_float() {
+            self.note(&Ty::Scalar(to), SizeNote::Has(Taint::Cut));
+        }
+        if from.is_float() {
+            self.note(&Ty::Scalar(to), SizeNote::Has(Taint::Saturated));
         }
     }
 
     pub(super) fn note_cut(&mut self, ty: &Ty) {
-        self.note(ty, SizeNote::Cut);
+        self.note(ty, SizeNote::Has(Taint::Cut));
     }
 
     /// Before any call of the library. A number that wraps a `usize` is there for the sake of its width.
@@ -98,7 +113,7 @@ impl Builder<'_, '_> {
         } else if is_among("checked_add") {
             self.note(ty, SizeNote::Grows(Arith::Add));
         } else if is_among(EXACT) {
-            self.note(ty, SizeNote::Whole(count as u32));
+            self.note(ty, SizeNote::Lacks(Taint::Cut, count as u32));
         } else if &*member.name == "trailing_zeros" {
             self.note(ty, SizeNote::MustNotBeZero);
         } else if !is_among(CUT) && !is_among(HARMLESS) {

@@ -40,6 +40,12 @@ impl Builder<'_, '_> {
         if from == to {
             return Ok(());
         }
+        if from.pointee().is_some() && to.pointee().is_some() {
+            return self.view(from, to);
+        }
+        if self.cx.is_raw_pointer(from) && self.cx.is_raw_pointer(to) {
+            return self.call_library("cast_pointer", &[from.clone(), to.clone()], 1);
+        }
         let types = [self.cx.type_of(from, self.span)?, self.cx.type_of(to, self.span)?];
         let layouts = [from, to].map(|ty| match ty.scalar() {
             Some(Scalar::Char) => Some(Layout::scalar(Scalar::U32)),

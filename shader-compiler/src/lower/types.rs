@@ -100,7 +100,7 @@ impl Lowering<'_> {
             (Head::Array, Some(len)) => return Ok(Type::Array(Rc::new(self.type_in_memory(&args[0], span)?), len)),
             (Head::Vector, Some(len)) => return Ok(Type::Vector(self.type_in_memory(&args[0], span)?.lane(), len)),
             (Head::Ref(_), _) if args[0].head() == Some(Head::Slice) => parts.extend([Type::Pointer, Type::U32]),
-            (Head::Ref(_), _) => return Ok(Type::Pointer),
+            (Head::Ref(_) | Head::FnPointer, _) => return Ok(Type::Pointer),
             (Head::Fn(_) | Head::Constructor(..) | Head::Foreign(_), _) => {}
             (Head::Tuple | Head::Adt(_), _) => {
                 if let Head::Adt(id) = head {
@@ -146,7 +146,7 @@ impl Lowering<'_> {
             (Head::Tuple, ..) => {
                 Printed::Tuple(args.iter().map(|part| self.printed(part, span)).collect::<Result<_>>()?)
             }
-            (Head::Ref(_), ..) if args[0].head() != Some(Head::Slice) => {
+            (Head::Ref(_), ..) if !args[0].is_unsized() => {
                 let pointee = self.type_of(&args[0], span)?;
                 self.open_types.push(ty.clone());
                 let inner = self.printed(&args[0], span);

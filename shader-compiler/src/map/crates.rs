@@ -40,6 +40,7 @@ impl Map {
             crates: Crates::default(),
             scopes: Vec::new(),
             defs: Vec::new(),
+            glams: Default::default(),
             loading: Default::default(),
             lookups: Default::default(),
             macros: Default::default(),
@@ -138,6 +139,10 @@ impl Map {
         let found = match (&**name, config.dependencies.iter().find(|(known, _)| **known == **name)) {
             ("self", _) if config.name == "shader_runtime" => Res::StandardModule("shader_runtime".into()),
             ("self", _) => Res::Module(self.root(id)),
+            // The runtime names other versions only to let their types be in buffers.
+            (name, _) if name.starts_with("glam") && config.name == "shader_runtime" => {
+                Res::StandardModule("shader_runtime::glam".into())
+            }
             (_, Some((_, dependency))) => self.open(name, &dependency.clone()),
             ("core" | "std" | "alloc", _) => Res::StandardModule("core".into()),
             // Without a list of its dependencies, these are the only ones that a crate's shaders could use.
@@ -160,7 +165,11 @@ impl Map {
             }
         };
         match &*library.name {
-            "glam" | "half" => Res::StandardModule(library.name.into()),
+            "glam" => {
+                self.glams.note_own(library);
+                Res::StandardModule("glam".into())
+            }
+            "half" => Res::StandardModule("half".into()),
             "shader_runtime" => {
                 self.crates.runtime = Some(library);
                 Res::StandardModule("shader_runtime".into())
@@ -181,11 +190,15 @@ impl Map {
         root
     }
 
+    pub(super) fn runtime_library(&self) -> Option<Library> {
+        self.crates.runtime.clone().or_else(|| {
+            let (_, file) = self.rustc.externs().find(|(_, file)| Library::name_in(file) == Some("shader_runtime"))?;
+            Library::find(&Dependency::File(file.into())).ok()
+        })
+    }
+
     /// The root of the runtime as it is written.
     pub(super) fn runtime_source(&mut self) -> Option<Res> {
-        let mut names = self.rustc.externs().filter(|(_, file)| Library::name_in(file) == Some("shader_runtime"));
-        let own = names.next().and_then(|(_, file)| Library::find(&Dependency::File(file.into())).ok());
-        drop(names);
-        self.crates.runtime.clone().or(own).map(|library| self.open_source(library))
+        self.runtime_library().map(|library| self.open_source(library))
     }
 }

@@ -112,6 +112,7 @@ impl Map {
                 self.inside(&source, name, space)
             }
             Res::StandardModule(module) => {
+                self.glams.note_member(module, name);
                 standard::member(module, name, space).or_else(|| standard::unseen(module, name, space))
             }
             Res::ProcMacros(krate) if space == Namespace::Macro => Some(Res::Unseen(Unseen {
@@ -257,6 +258,7 @@ impl Map {
             let (res, reach) = match self.glob_source(scope, &glob) {
                 Some(Res::Module(source)) if let Some(found) = self.in_module(source, name, space) => found,
                 Some(Res::StandardModule(source)) if let Some(res) = standard::member(&source, name, space) => {
+                    self.glams.note_member(&source, name);
                     (res, Reach::Everywhere)
                 }
                 Some(Res::Item(item)) if let Some(res) = self.variant(item, name, space) => (res, Reach::Everywhere),

@@ -1,8 +1,10 @@
 //! A map of the crate that is being compiled and of its dependencies: their modules, imports, macros and items, as
 //! tokens. A file is read when a path first leads into it, and nothing is parsed until a shader reaches it.
 
+mod aliases;
 mod cfg;
 mod crates;
+mod glam;
 mod impls;
 mod load;
 mod lookup;
@@ -19,6 +21,7 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub use self::glam::GlamQuestion;
 pub use self::impls::Subject;
 pub use self::macros::{Called, MacroScope};
 pub use self::sites::{Leaf, leaves_of};
@@ -52,6 +55,7 @@ pub struct Map {
     crates: crates::Crates,
     scopes: Vec<Scope>,
     defs: Vec<Rc<Def>>,
+    glams: glam::Glams,
     loading: load::Loading,
     lookups: lookup::Lookups,
     macros: macros::Macros,
@@ -286,6 +290,12 @@ impl Map {
         let mut names: Vec<_> = self.outwards(scope).filter_map(|it| self.scope(it).module_name.as_deref()).collect();
         names.reverse();
         names.join("::")
+    }
+
+    /// Whether an item is inside a function or a constant.
+    #[cfg(feature = "verify")]
+    pub fn is_in_body(&self, id: DefId) -> bool {
+        self.outwards(self.def(id).scope).any(|scope| self.scope(scope).module_name.is_none())
     }
 }
 

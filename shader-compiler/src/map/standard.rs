@@ -83,8 +83,10 @@ pub fn member(module: &str, name: &Name, space: Namespace) -> Option<Res> {
         (["core", scalar, "consts"], _) if is_float_constant(name) => constant(scalar),
         (["core", scalar], _) if is_among(name, SCALAR_CONSTANTS) => constant(scalar),
         (["core", "sync", "atomic"], "Ordering") => member("core::cmp", name, space),
-        (["shader_runtime"], "glam" | "half") => inner(name),
-        (["shader_runtime"], "prelude" | "gpu" | "format" | "dimension") => inner(&format!("{module}::{name}")),
+        (["shader_runtime"], "half") => inner(name),
+        (["shader_runtime"], "glam" | "prelude" | "gpu" | "format" | "dimension") => {
+            inner(&format!("{module}::{name}"))
+        }
         (["half"], "prelude") => inner("half"),
         (["half"] | ["shader_runtime", "prelude"], "f16") => {
             (space == Namespace::Type).then_some(Res::Scalar(Scalar::F16))
@@ -92,7 +94,7 @@ pub fn member(module: &str, name: &Name, space: Namespace) -> Option<Res> {
         (["shader_runtime", "prelude"], _) if !is_among(name, NOT_IN_THE_RUNTIMES_PRELUDE) => {
             item(name, space, |real| matches!(real, "glam" | "shader_runtime::gpu" | "shader_runtime::format"))
         }
-        (["glam", ..], _) => item(name, space, |real| real == "glam"),
+        (["glam", ..] | ["shader_runtime", "glam", ..], _) => item(name, space, |real| real == "glam"),
         _ => item(name, space, |real| real == module),
     }
 }

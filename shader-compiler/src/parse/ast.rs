@@ -184,13 +184,15 @@ pub enum TypeKind {
     Array(Box<Type>, Box<Type>),
     Slice(Box<Type>),
     Ref(Mutability, Box<Type>),
+    /// The tuple of parameters, and the result.
+    FnPointer(Box<Type>, Box<Type>),
+    /// `dyn`, with its traits.
+    Dyn(Vec<Rc<Path>>),
     Opaque(ItemId, u32),
     Number(i128),
     Constant(ItemId),
     Never,
     Infer,
-    /// One that a shader can't have, such as a pointer, and what to say about it.
-    Foreign(Name),
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -72,7 +72,9 @@ impl Parser<'_> {
             }
             let spec = self.number_counts(spec, arguments)?;
             let usage = if spec.contains('?') { Usage::Debug } else { Usage::Display };
-            out += &format!("{}:{spec}}}", self.slot(name.trim(), usage, arguments)?);
+            // In `{0:}>`, the brace would be a fill character.
+            let colon = if spec.is_empty() { "" } else { ":" };
+            out += &format!("{}{colon}{spec}}}", self.slot(name.trim(), usage, arguments)?);
             template = rest;
         }
         Ok(out + template)

@@ -122,7 +122,6 @@ impl Parser<'_> {
 
     pub(super) fn ty(&mut self, ty: &syn::Type) -> Result<Type> {
         use syn::Type as T;
-        let foreign = |message: &str| TypeKind::Foreign(message.into());
         let (kind, span) = match ty {
             T::Path(it) => {
                 let path = self.path(it.qself.as_ref(), &it.path)?;
@@ -146,7 +145,12 @@ impl Parser<'_> {
             T::Never(it) => (TypeKind::Never, it.bang_token.span),
             T::Infer(it) => (TypeKind::Infer, it.underscore_token.span),
             T::ImplTrait(it) => (self.impl_trait(it)?, it.impl_token.span),
-            T::FnPtr(it) => (foreign("a shader has no function pointers; take an `impl Fn` instead"), it.fn_token.span),
+            T::FnPtr(it) => {
+                let params = it.inputs.iter().map(|input| self.ty(&input.ty)).collect::<Result<_>>()?;
+                let params = TypeKind::Tuple(params).at(self.span(it.fn_token.span));
+                let result = self.return_type(&it.output, TypeKind::Tuple(Vec::new()), it.fn_token.span)?;
+                (TypeKind::FnPointer(Box::new(params), Box::new(result)), it.fn_token.span)
+            }
             T::Ptr(it) => {
                 let span = self.span(it.star_token.span);
                 let is_mutable = TypeKind::Number(matches!(it.mutability, syn::PointerMutability::Mut(_)).into());
@@ -159,7 +163,7 @@ impl Parser<'_> {
             }
             T::TraitObject(it) => {
                 let span = it.dyn_token.as_ref().map_or(proc_macro2::Span::call_site(), |token| token.span);
-                (foreign("a shader has no `dyn`; use an enum, or a generic with `impl Trait`"), span)
+                (TypeKind::Dyn(self.bounds(&it.bounds)?), span)
             }
             T::Macro(it) => return self.expand_as(&it.mac, syn::parse::Parse::parse, Self::ty),
             _ => return self.refuse(proc_macro2::Span::call_site(), "a shader can't have this type"),

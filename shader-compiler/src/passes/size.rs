@@ -4,22 +4,31 @@
 //! with notes at the operations that depend on the width. Some settle the question at once, as `leading_zeros` does,
 //! or a cast from a `u64` that may not fit. Others give a *cut* value, which lacks its upper bits: a negative number
 //! cast to `usize`, or a wrapping difference. That is harmless as an index, and through `+` or `&`, but not where it
-//! is divided, shifted right or widened. If any of this happens, the shader is compiled again with the host's width.
+//! is divided, shifted right or widened, or compared with a *large* one, which comes from a `u32` that may need all its
+//! bits. A value from a float is *saturated*, which also spoils its low bits. If any of this happens, the shader is compiled again with the host's width.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::diagnostic::Result;
 use crate::infer::Session;
 use crate::ir::*;
+use crate::lower::code::Taint;
 use crate::lower::{Lowering, SizeWidth};
 
 /// What the notes have shown.
 #[derive(Default)]
 pub struct SizeFindings {
     pub differs: bool,
-    pub cut: FxHashSet<Value>,
-    /// The operands that must have all their bits.
-    pub whole: Vec<Value>,
+    taints: [Tainted; 3],
+    /// For each comparison, the operands that may be 2³¹ or more.
+    pub compared: Vec<Vec<Value>>,
+}
+
+/// Where a taint starts, and where it must not come.
+#[derive(Default)]
+pub struct Tainted {
+    pub sources: FxHashSet<Value>,
+    pub sinks: Vec<Value>,
 }
 
 /// Runs `compile` with a narrow `usize`, and again if that may have given another answer than the host's.
@@ -37,48 +46,56 @@ pub fn with_fitting_size<T, E>(
 }
 
 impl SizeFindings {
-    /// Follows the cut values through a module, to see whether any reaches an operand that must be whole.
+    pub fn of(&mut self, taint: Taint) -> &mut Tainted {
+        &mut self.taints[taint as usize]
+    }
+
+    /// Follows the taints through a module, to see whether any comes where it must not.
     pub fn follow(&mut self, module: &Module) {
-        let (cut, whole) = (std::mem::take(&mut self.cut), std::mem::take(&mut self.whole));
-        if cut.is_empty() || whole.is_empty() {
-            return;
-        }
+        let ([cut, large, saturated], compared) =
+            (std::mem::take(&mut self.taints), std::mem::take(&mut self.compared));
         // Arithmetic on a cut constant is folded, and leaves no trace but a large result.
         let is_large = |value: &Value| value.bits().is_some_and(|bits| bits >= i32::MAX as u64);
-        self.differs |= cut.iter().any(is_large) && whole.iter().any(is_large);
-        let mut flow = Flow {
-            module,
-            cut,
-            memories: FxHashSet::default(),
-            labels: FxHashMap::default(),
-            returns: FxHashSet::default(),
-        };
-        let mut known = 0;
-        while known < flow.count() {
-            known = flow.count();
-            module.functions.iter().for_each(|function| flow.block(&function.body));
-        }
-        self.differs |= whole.iter().any(|value| flow.cut.contains(value));
+        self.differs |= cut.sources.iter().any(is_large) && cut.sinks.iter().any(is_large);
+        let is_compared = !compared.is_empty() && !cut.sources.is_empty() && !large.sources.is_empty();
+        let [cut, large, _] = [cut, large, saturated].map(|Tainted { sources, sinks }| {
+            let reached = if is_compared || !sinks.is_empty() { spread(module, sources) } else { sources };
+            self.differs |= sinks.iter().any(|value| reached.contains(value));
+            reached
+        });
+        let has = |operands: &[Value], taint: &FxHashSet<Value>| operands.iter().any(|value| taint.contains(value));
+        self.differs |= compared.iter().any(|operands| has(operands, &cut) && has(operands, &large));
     }
+}
+
+/// These values, and all that are computed from them.
+fn spread(module: &Module, tainted: FxHashSet<Value>) -> FxHashSet<Value> {
+    let (memories, labels, returns) = Default::default();
+    let (mut flow, mut known) = (Flow { module, tainted, memories, labels, returns }, 0);
+    while known < flow.count() {
+        known = flow.count();
+        module.functions.iter().for_each(|function| flow.block(&function.body));
+    }
+    flow.tainted
 }
 
 struct Flow<'m> {
     module: &'m Module,
-    cut: FxHashSet<Value>,
+    tainted: FxHashSet<Value>,
     memories: FxHashSet<MemoryId>,
     labels: FxHashMap<Label, &'m [Var]>,
-    /// The labels of the functions that return a cut value.
+    /// The labels of the functions that return a tainted value.
     returns: FxHashSet<Label>,
 }
 
 impl<'m> Flow<'m> {
     fn count(&self) -> usize {
-        self.cut.len() + self.memories.len() + self.returns.len()
+        self.tainted.len() + self.memories.len() + self.returns.len()
     }
 
     fn pass(&mut self, args: &[Value], vars: &[Var]) {
         for (arg, var) in args.iter().zip(vars) {
-            self.cut.extend(self.cut.contains(arg).then_some(Value::Var(*var)));
+            self.tainted.extend(self.tainted.contains(arg).then_some(Value::Var(*var)));
         }
     }
 
@@ -96,7 +113,7 @@ impl<'m> Flow<'m> {
         match &block.exit {
             Exit::Jump(label, args) if let Some(vars) = self.labels.get(label) => self.pass(args, vars),
             Exit::Jump(label, args) => {
-                self.returns.extend(args.iter().any(|it| self.cut.contains(it)).then_some(*label))
+                self.returns.extend(args.iter().any(|it| self.tainted.contains(it)).then_some(*label))
             }
             Exit::Loop(a_loop) => {
                 self.labels.insert(a_loop.label, &a_loop.params);
@@ -108,10 +125,10 @@ impl<'m> Flow<'m> {
     }
 
     fn inst(&mut self, inst: &Inst) {
-        let is_cut = |value: &Value| self.cut.contains(value);
-        let result_is_cut = match &inst.op {
+        let is_tainted = |value: &Value| self.tainted.contains(value);
+        let result_is_tainted = match &inst.op {
             Op::Store(access) => {
-                return self.memories.extend(inst.args.last().is_some_and(is_cut).then_some(access.memory));
+                return self.memories.extend(inst.args.last().is_some_and(is_tainted).then_some(access.memory));
             }
             Op::Load(access) => self.memories.contains(&access.memory),
             Op::Call(index, _) => {
@@ -119,11 +136,11 @@ impl<'m> Flow<'m> {
                 self.pass(&inst.args, &callee.params);
                 self.returns.contains(&callee.label)
             }
-            // One whole operand keeps the result within 32 bits.
-            Op::Arith(Arith::And) | Op::Math(Math::Min) => inst.args.iter().all(is_cut),
-            _ => inst.args.iter().any(is_cut),
+            // One clean operand keeps the result within 32 bits.
+            Op::Arith(Arith::And) | Op::Math(Math::Min) => inst.args.iter().all(is_tainted),
+            _ => inst.args.iter().any(is_tainted),
         };
         let may_be_size = |var: &Var| self.module.type_of(Value::Var(*var)).lane().bits() == 32;
-        self.cut.extend(inst.result.filter(|var| result_is_cut && may_be_size(var)).map(Value::Var));
+        self.tainted.extend(inst.result.filter(|var| result_is_tainted && may_be_size(var)).map(Value::Var));
     }
 }

@@ -24,7 +24,7 @@ impl Program {
         Ok(impls)
     }
 
-    /// The inherent `impl`s that may be for a struct or an enum of the user's, and have a member of this name.
+    /// The inherent `impl`s that may be for a type or a `dyn` of the user's, and have a member of this name.
     pub fn inherent_impls(&mut self, adt: DefId, name: &str) -> Result<Vec<ItemId>> {
         let mut impls = self.map.impls(None, |subject| subject == Subject::Adt(adt) || subject == Subject::Other);
         impls.retain(|id| self.map.member(*id, name).is_some());

@@ -20,7 +20,7 @@ const FILES: &[&str] = files!(
     "core/traits" "core/cmp" "core/ops" "core/option" "core/range" "core/array" "core/slice" "core/iterator"
     "core/adapters" "core/sources" "core/collect" "core/pieces" "core/sort" "core/bounds" "core/control_flow"
     "core/cell" "core/hash" "core/mem" "core/ptr"
-    "num/ascii" "num/convert" "num/exponential" "num/f16" "num/f64_exponential" "num/f64_trigonometry" "num/float"
+    "num/ascii" "num/bf16" "num/convert" "num/exponential" "num/f16" "num/f64_exponential" "num/f64_trigonometry" "num/float"
     "num/float_bits" "num/float_constants" "num/int" "num/int_bits" "num/int_powers" "num/int_signed"
     "num/int_unsigned" "num/non_zero" "num/quotient" "num/remainder" "num/saturating" "num/series"
     "num/trigonometry" "num/whole_powers" "num/wide" "num/wrapping"
@@ -84,6 +84,8 @@ pub(super) struct Parsed {
     members: FxHashMap<(ChunkId, usize), ItemId>,
     /// The only member of each `impl` that the compiler wrote.
     written: FxHashMap<ItemId, ItemId>,
+    /// The functions that it wrote, by their text.
+    functions: FxHashMap<String, ItemId>,
 }
 
 fn index() -> &'static Index {
@@ -274,6 +276,16 @@ impl Program {
         let id = self.parse_library(header, |parser| parser.library_item(&format!("{header} {{}}"), Some(subject)))?;
         let method = self.parse_library(method, |parser| parser.library_member(method, Some(id)))?;
         self.library.written.insert(id, method);
+        Ok(id)
+    }
+
+    /// Parses a function that the compiler wrote.
+    pub fn written_function(&mut self, text: &str) -> Result<ItemId> {
+        if let Some(id) = self.library.functions.get(text) {
+            return Ok(*id);
+        }
+        let id = self.parse_library(text, |parser| parser.library_item(text, None))?;
+        self.library.functions.insert(text.to_owned(), id);
         Ok(id)
     }
 

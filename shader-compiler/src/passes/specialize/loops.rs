@@ -10,7 +10,7 @@ use super::graph::{End, Node};
 use super::val::{Pointee, Route, Val};
 use super::{Path, Specializer};
 use crate::diagnostic::Result;
-use crate::ir::{MemoryId, Step, Type, Value, Var};
+use crate::ir::{MemoryId, Type, Value, Var};
 use crate::lower::code::{Code, Target};
 use crate::parse::ast::Unroll;
 
@@ -261,6 +261,6 @@ fn is_ranged(ty: &Type) -> bool {
 
 /// A pointee whose guard fails.
 fn nowhere(route: &Route) -> Pointee {
-    let indices = route.steps.iter().filter(|step| **step == Step::Index).map(|_| Value::u32(0));
+    let indices = std::iter::repeat_n(Value::u32(0), route.index_count());
     Pointee { route: route.clone(), values: [Value::FALSE].into_iter().chain(indices).collect() }
 }

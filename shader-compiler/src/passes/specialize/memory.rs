@@ -77,18 +77,15 @@ impl Location {
 
 impl Specializer<'_, '_> {
     pub(super) fn offset(&mut self, pointer: Val, by: Value, guard: Value) -> Val {
-        pointer.moved(|pointee| {
+        let moved = pointer.moved(|pointee| {
             pointee.values[0] = self.arith(Arith::And, pointee.values[0], guard);
-            if let [_, .., index] = &mut pointee.values[..] {
+            if pointee.route.view.is_some() {
+                self.offset_view(pointee, by);
+            } else if let [_, .., index] = &mut pointee.values[..] {
                 *index = self.arith(Arith::Add, *index, by);
             }
-        })
-    }
-
-    /// The pointers to the elements of a window.
-    fn window(&mut self, pointee: &Pointee, ty: &Type) -> Vec<Val> {
-        let first = Val::Pointer(Rc::new(vec![pointee.clone()])).moved(|pointee| pointee.step(Step::Index));
-        (0..ty.parts()).map(|index| self.offset(first.clone(), Value::u32(index), Value::TRUE)).collect()
+        });
+        if moved.has_view() { self.pointer_to(moved.pointees().to_vec()) } else { moved }
     }
 
     /// The height and the type of the variable that a pointer refers to.
@@ -109,12 +106,7 @@ impl Specializer<'_, '_> {
         for pointee in pointer.pointees() {
             let guard = pointee.values[0];
             let value = match pointee.route.root {
-                _ if pointee.route.is_window => {
-                    let elements = self.window(pointee, ty);
-                    Val::parts(
-                        elements.iter().map(|element| self.load(stack, element, &ty.part(0))).collect::<Result<_>>()?,
-                    )
-                }
+                _ if pointee.route.view.is_some() => self.load_view(stack, pointee)?,
                 Root::Memory(memory) => self.load_at(&Location { memory, guard, hops: hops(pointee) }, ty),
                 Root::Held(key) => {
                     let (held, held_type) = self.held[&key].clone();
@@ -330,19 +322,14 @@ impl Specializer<'_, '_> {
                 _ => None,
             }
         });
-        values[0] == Value::TRUE && !route.is_window && inside.is_some()
+        values[0] == Value::TRUE && route.view.is_none() && inside.is_some()
     }
 
     pub(super) fn store(&mut self, stack: &mut [Val], pointer: &Val, value: &Val, ty: &Type) -> Result<()> {
         for pointee in pointer.pointees() {
             let (guard, hops) = (pointee.values[0], hops(pointee));
             match pointee.route.root {
-                _ if pointee.route.is_window => {
-                    for (index, element) in (0..).zip(self.window(pointee, ty)) {
-                        let part = self.part(value, index);
-                        self.store(stack, &element, &part, &ty.part(0))?;
-                    }
-                }
+                _ if pointee.route.view.is_some() => self.store_view(stack, pointee, value)?,
                 Root::Memory(memory) => {
                     let is_slice = matches!(self.module.memory(memory).kind, MemoryKind::Slice { .. });
                     let inside = |layout: Rc<Layout>| {

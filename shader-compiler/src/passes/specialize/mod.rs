@@ -7,6 +7,7 @@
 
 mod build;
 mod checked;
+mod dispatch;
 mod entry;
 mod facts;
 mod fold;
@@ -22,6 +23,8 @@ mod text;
 mod trace;
 mod trips;
 mod val;
+mod view;
+mod view_access;
 
 use std::rc::Rc;
 
@@ -75,6 +78,8 @@ pub struct Specializer<'l, 's> {
     variables: Vec<Option<Variable>>,
     frame: Frame,
     calls: Vec<FunctionId>,
+    /// How many of `calls` lie outside the innermost call through a `dyn` or a function pointer.
+    calls_before_dispatch: usize,
     /// The last place in the user's code that was reached.
     span: Span,
     steps: u64,
@@ -165,6 +170,7 @@ impl<'l, 's> Specializer<'l, 's> {
             variables: Vec::new(),
             frame: Frame::default(),
             calls: Vec::new(),
+            calls_before_dispatch: 0,
             span,
             steps: 0,
             is_evaluating: false,
@@ -206,6 +212,7 @@ impl<'l, 's> Specializer<'l, 's> {
                 }
                 Code::Loop(label, unroll, body) => self.a_loop(*label, *unroll, body, std::mem::take(&mut paths))?,
                 Code::Call(function, count) => paths = self.call(*function, *count as usize, step, paths)?,
+                Code::Dispatch(call) => paths = self.dispatch(call, step, paths)?,
                 Code::Evaluate(constant) => {
                     let value = self.constant(*constant)?;
                     paths.iter_mut().for_each(|path| path.stack.push(value.clone()));
@@ -276,7 +283,14 @@ impl<'l, 's> Specializer<'l, 's> {
     fn call(&mut self, id: FunctionId, count: usize, site: &Code, paths: Vec<Path>) -> Result<Vec<Path>> {
         let span = self.span;
         self.enter(id, count, site, paths).map_err(|error| match self.cx.users_item(id) {
-            Some(item) if error.span != span => error.at_user(span).called_from(item.name.clone(), span),
+            Some(item) if error.span != span => {
+                let name = if self.cx.is_closure(id) {
+                    format!("{}::{{closure}}", item.name).into()
+                } else {
+                    item.name.clone()
+                };
+                error.at_user(span).called_from(name, span)
+            }
             _ => error.at_user(span),
         })
     }
@@ -299,14 +313,19 @@ impl<'l, 's> Specializer<'l, 's> {
             }
         }
         let is_too_deep = self.calls.len() == MAX_CALL_DEPTH;
-        // A constant's recursion ends by itself, and so does the library's, by its constants.
-        if is_too_deep || !self.is_evaluating && !function.span.is_library() && self.calls.contains(&id) {
+        // A constant's recursion ends by itself, and so does the library's, by its constants. One through a `dyn` ends
+        // with the chain of values that it follows.
+        let is_recursive = self.calls[self.calls_before_dispatch..].contains(&id);
+        if is_too_deep || is_recursive && !self.is_evaluating && !function.span.is_library() {
             let what =
                 if is_too_deep { format!("is more than {MAX_CALL_DEPTH} calls deep") } else { "calls itself".into() };
             return Err(Error::shader(
                 span,
                 format!("`{}` {what}; a shader can't recurse, so write a loop", function.name),
             ));
+        }
+        if let Some(caller) = self.frame.trace.user.filter(|_| !function.span.is_library()) {
+            self.cx.note_call(id, caller, span);
         }
         if self.keep_length(&function, &mut paths) {
             return Ok(paths);
@@ -319,7 +338,10 @@ impl<'l, 's> Specializer<'l, 's> {
         let base = base.ok_or_else(|| Error::rust(span, "this call has the wrong number of arguments"))?;
         let context =
             (self.frame.context ^ std::ptr::from_ref(site) as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15).rotate_left(29);
-        let (heights, trace) = (vec![0; function.slots as usize], self.trace_into(&function, &paths, base));
+        let (heights, mut trace) = (vec![0; function.slots as usize], self.trace_into(&function, &paths, base));
+        if !function.span.is_library() {
+            trace.user = Some(id);
+        }
         let frame = Frame { function: Some(id), heights, landings: Vec::new(), context, trace };
         let outer = std::mem::replace(&mut self.frame, frame);
         for (slot, param) in function.params.iter().enumerate() {

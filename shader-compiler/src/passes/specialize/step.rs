@@ -24,7 +24,9 @@ impl Specializer<'_, '_> {
             }
             return Ok(paths);
         }
-        if paths.iter_mut().all(|path| self.shuffle(code, path)) {
+        let enters_view = matches!(code, Code::Field(_) | Code::Elements)
+            && paths.iter().any(|path| path.stack.last().is_some_and(Val::has_view));
+        if !enters_view && paths.iter_mut().all(|path| self.shuffle(code, path)) {
             return Ok(paths);
         }
         let count = operand_count(code);
@@ -77,7 +79,7 @@ impl Specializer<'_, '_> {
             }
             Code::Field(index) => path.pop().moved(|pointee| pointee.step(Step::Field(*index))),
             Code::Elements => path.pop().moved(|pointee| pointee.step(Step::Index)),
-            Code::AsArray => path.pop().moved(|pointee| pointee.route.is_window = true),
+            Code::Erase(hidden) => path.pop().moved(|pointee| pointee.route.erased = Some(*hidden)),
             Code::Hold(key, ty) => {
                 self.held.insert(*key, (path.pop(), ty.clone()));
                 Val::pointer(Root::Held(*key))
@@ -109,6 +111,9 @@ impl Specializer<'_, '_> {
             (Code::Get(slot), _) => return Ok(self.copied(&stack[self.frame.heights[slot.0 as usize] as usize])),
             (Code::Load(ty), _) => return self.load(stack, &operands[0], ty),
             (Code::Extract(index), _) => return Ok(self.part(&operands[0], *index)),
+            (Code::View(from, to), _) => return Ok(self.view(&operands[0], from, to)),
+            (Code::Field(index), _) => return self.step_into(&operands[0], Step::Field(*index)),
+            (Code::Elements, _) => return self.step_into(&operands[0], Step::Index),
             (Code::Offset, _) => {
                 let by = self.leaf(&operands[1], &Type::U32);
                 return Ok(self.offset(operands[0].clone(), by, Value::TRUE));
@@ -176,6 +181,7 @@ impl Specializer<'_, '_> {
     fn image(&mut self, op: Image, operands: &[Val], ty: &Type) -> Result<Val> {
         let is_sampled = op as u8 >= Image::Sample as u8;
         let sampler = if is_sampled { Some(self.part(&operands[1], 0)) } else { None };
+        let image = self.without_views(&operands[0])?;
         let handle = |val: &Val| match val.pointees() {
             [only] if let Root::Memory(memory) = only.route.root => Ok((memory, only.values.clone())),
             _ => Err(Error::shader(
@@ -183,7 +189,7 @@ impl Specializer<'_, '_> {
                 "a shader can't choose between textures or samplers; branch around the call, or pass an array of textures",
             )),
         };
-        let ((image, place), sampler) = (handle(&operands[0])?, sampler.as_ref().map(handle).transpose()?);
+        let ((image, place), sampler) = (handle(&image)?, sampler.as_ref().map(handle).transpose()?);
         let index = place.get(1).map_or(Value::u32(0), |index| self.select(place[0], *index, Value::u32(0)));
         let rest = operands[1 + usize::from(is_sampled)..]
             .iter()

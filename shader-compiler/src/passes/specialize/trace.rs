@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use super::val::{Root, Val};
 use super::{Function, Path, Specializer};
 use crate::ir::{Call, CallId, Caller};
+use crate::lower::code::FunctionId;
 
 #[derive(Default)]
 pub(super) struct Tracing {
@@ -18,6 +19,8 @@ pub(super) struct Tracing {
 pub(super) struct Trace {
     pub caller: Caller,
     pub is_in_library: bool,
+    /// The innermost function that is the user's.
+    pub user: Option<FunctionId>,
     /// In the library, the parameter on which the user called it, as with `x[..n]` or `x.split_at(n)`.
     pub parameter: Option<u32>,
 }

@@ -3,8 +3,10 @@
 use std::rc::Rc;
 
 use super::Specializer;
+use super::view::View;
 use crate::ir::{Arith, MemoryId, Op, Step, Type, Value};
 use crate::lower::code::FunctionId;
+use crate::lower::erased::ErasedId;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Val {
@@ -22,7 +24,7 @@ pub(super) enum Val {
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Pointee {
     pub route: Route,
-    /// The guard, and then one for each `Step::Index`.
+    /// The guard, one for each `Step::Index`, and one for each of a view's strides.
     pub values: Vec<Value>,
 }
 
@@ -31,8 +33,10 @@ pub(super) struct Pointee {
 pub(super) struct Route {
     pub root: Root,
     pub steps: Vec<Step>,
-    /// Whether it is an array that starts at the element which the steps lead to.
-    pub is_window: bool,
+    /// How the place is seen as another type.
+    pub view: Option<View>,
+    /// Its type, if the pointer hides that.
+    pub erased: Option<ErasedId>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -50,13 +54,23 @@ impl Val {
 
     pub fn pointer(root: Root) -> Self {
         Self::Pointer(Rc::new(vec![Pointee {
-            route: Route { root, steps: Vec::new(), is_window: false },
+            route: Route { root, steps: Vec::new(), view: None, erased: None },
             values: vec![Value::TRUE],
         }]))
     }
 
     pub fn pointees(&self) -> &[Pointee] {
         if let Self::Pointer(pointees) = self { pointees } else { &[] }
+    }
+
+    pub fn has_view(&self) -> bool {
+        self.pointees().iter().any(|pointee| pointee.route.view.is_some())
+    }
+
+    pub fn retain(&mut self, keep: impl Fn(&Pointee) -> bool) {
+        if let Self::Pointer(pointees) = self {
+            Rc::make_mut(pointees).retain(keep);
+        }
     }
 
     /// A quick test that implies equality.
@@ -83,11 +97,18 @@ impl Val {
 }
 
 impl Pointee {
+    /// Goes to a field, or to the first element, of a place that is no view.
     pub fn step(&mut self, step: Step) {
-        if !std::mem::take(&mut self.route.is_window) {
-            self.route.steps.push(step);
-            self.values.extend((step == Step::Index).then_some(Value::u32(0)));
-        }
+        self.route.steps.push(step);
+        self.values.extend((step == Step::Index).then_some(Value::u32(0)));
+    }
+}
+
+impl Route {
+    /// The number of values that a pointee has after its guard.
+    pub fn index_count(&self) -> usize {
+        let indices = self.steps.iter().filter(|step| **step == Step::Index).count();
+        indices + self.view.as_ref().map_or(0, |view| view.strides.len())
     }
 }
 

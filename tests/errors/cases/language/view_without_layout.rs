@@ -2,7 +2,8 @@ use shader_runtime::prelude::*;
 
 #[shader(compute, workgroup_size(64))]
 fn kernel(out: &mut [u32]) {
-    out[0] = unsafe { *(&1.5f32 as *const f32 as *const u32) };
+    let pair = (out[0], out[1]);
+    out[2] = unsafe { (&raw const pair).cast::<u32>().read() };
 }
 
 fn main() {}

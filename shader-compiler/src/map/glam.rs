@@ -1,0 +1,107 @@
+//! Which glam a shader's vectors belong to. The library stands for every version since 0.29, and asks where those, or
+//! glam's features, give different answers.
+//!
+//! A crate may have two: its own, and the runtime's. A type doesn't say whose it is, so an answer is known only if all
+//! the glams that the crate's paths have led to agree.
+
+use super::*;
+use crate::build::cargo::Library;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum GlamQuestion {
+    /// Whether its version is below `0.minor.patch`.
+    Before(u32, u32),
+    ScalarMath,
+    Cuda,
+}
+
+/// What is known of one build of glam.
+#[derive(Clone, Copy)]
+struct Glam {
+    version: (u32, u32),
+    scalar_math: bool,
+    cuda: bool,
+}
+
+/// What is assumed where the build system doesn't tell.
+const LATEST: Glam = Glam { version: (u32::MAX, 0), scalar_math: false, cuda: false };
+
+#[derive(Default)]
+pub(super) struct Glams {
+    /// Those that crates depend on themselves. Each is read when it is first asked about.
+    named: Vec<(Library, OnceCell<Glam>)>,
+    is_runtimes_named: bool,
+    runtimes: OnceCell<Glam>,
+    answers: Vec<(GlamQuestion, Option<bool>)>,
+}
+
+impl Glam {
+    fn read(library: &Library) -> Self {
+        let Ok(config) = library.config() else { return LATEST };
+        let has = |feature: &str| {
+            config.settings.as_ref().is_some_and(|all| all.contains(&("feature".into(), Some(feature.into()))))
+        };
+        let version = match config.version().as_deref() {
+            Some([0, minor, patch]) => (*minor, *patch),
+            _ => LATEST.version,
+        };
+        Self { version, scalar_math: has("scalar-math"), cuda: has("cuda") }
+    }
+
+    fn answer(self, question: GlamQuestion) -> bool {
+        match question {
+            GlamQuestion::Before(minor, patch) => self.version < (minor, patch),
+            GlamQuestion::ScalarMath => self.scalar_math,
+            GlamQuestion::Cuda => self.cuda,
+        }
+    }
+}
+
+impl Glams {
+    pub fn note_own(&mut self, library: Library) {
+        if !self.named.iter().any(|(known, _)| *known == library) {
+            self.named.push((library, OnceCell::new()));
+        }
+    }
+
+    /// Notes that a path has led to this name in one of the library's modules. `UVec3`, which nearly every shader
+    /// names, is the same in every glam.
+    pub fn note_member(&mut self, module: &str, name: &str) {
+        let stems = ["FloatExt", "Vec", "vec", "Mat", "Quat", "quat", "Affine", "Texture", "StorageImage"];
+        let gives_vectors = stems.iter().any(|stem| name.contains(stem)) && !name.ends_with("Swizzles");
+        self.is_runtimes_named |= module.starts_with("shader_runtime") && gives_vectors && name != "UVec3";
+    }
+}
+
+impl Map {
+    /// `None` if the glams in use disagree.
+    pub fn ask_glam(&mut self, question: GlamQuestion) -> Option<bool> {
+        let answer = self.glam_answer(question);
+        if !self.glams.answers.contains(&(question, answer)) {
+            self.glams.answers.push((question, answer));
+        }
+        answer
+    }
+
+    /// Whether the answers since the last call would still be given.
+    pub fn glam_answers_hold(&mut self) -> bool {
+        std::mem::take(&mut self.glams.answers)
+            .into_iter()
+            .all(|(question, answer)| self.glam_answer(question) == answer)
+    }
+
+    fn glam_answer(&self, question: GlamQuestion) -> Option<bool> {
+        let glams = &self.glams;
+        let own = glams.named.iter().map(|(library, glam)| glam.get_or_init(|| Glam::read(library)));
+        let read_runtimes = || self.runtimes_glam().map_or(LATEST, |library| Glam::read(&library));
+        let runtimes =
+            (glams.is_runtimes_named || glams.named.is_empty()).then(|| glams.runtimes.get_or_init(read_runtimes));
+        let mut answers = own.chain(runtimes).map(|glam| glam.answer(question));
+        answers.next().filter(|first| answers.all(|other| other == *first))
+    }
+
+    fn runtimes_glam(&self) -> Option<Library> {
+        let dependencies = self.runtime_library()?.config().ok()?.dependencies;
+        Library::find(&dependencies.iter().find(|(name, _)| name == "glam")?.1).ok()
+    }
+}
