@@ -31,12 +31,10 @@ macro_rules! pairs {
     };
 }
 
-#[shader]
 fn repeat(times: usize, mut action: impl FnMut(usize)) {
     (0..times).for_each(&mut action);
 }
 
-#[shader]
 fn halved(value: u32) -> Option<u32> {
     (value & 1 == 0).then_some(value / 2)
 }

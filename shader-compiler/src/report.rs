@@ -23,6 +23,8 @@ pub fn diagnostics(error: &Error, sources: &Sources, own: impl Fn(Span) -> Optio
                 let Some((file, line, column)) = sources.locate(*call).filter(|_| at.is_none()) else { continue };
                 at = leading(*call);
                 match count {
+                    // A function that calls itself is listed once.
+                    _ if calls[..count].contains(&(callee.clone(), *call)) => {}
                     ..MAX_CALLS => message += &format!("\nin `{callee}`, called at {file}:{line}:{column}"),
                     MAX_CALLS => message += "\nand so on",
                     _ => {}

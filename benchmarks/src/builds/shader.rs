@@ -7,7 +7,6 @@ mod tracer;
 use shader_runtime::prelude::*;
 use tracer::{Ball, Camera, Material, sample};
 
-#[shader]
 const BALLS: [Ball; 3] = [
     Ball { center: vec3(0.0, 1.0, 0.0), radius: 1.0, material: Material::Glass { index: 1.5 } },
     Ball { center: vec3(-2.1, 1.0, -0.9), radius: 1.0, material: Material::Matte(vec3(0.75, 0.12, 0.06)) },
@@ -19,7 +18,6 @@ const BALLS: [Ball; 3] = [
 ];
 
 /// Brings any brightness below 1, and then to a screen's curve.
-#[shader]
 fn develop(light: Vec3) -> Vec4 {
     (light / (light + 1.0)).powf(1.0 / 2.2).extend(1.0)
 }

@@ -11,19 +11,16 @@ use crate::compare::agree;
 use crate::raw::Raw;
 use crate::timing::{ROUNDS, best_of, seconds};
 
-#[shader]
 const SIZE: u32 = 384;
 
 pub const MODULES: [&[u32]; 2] = [fast::raymarch::SPIRV, raymarch::SPIRV];
 
-#[shader]
 fn scene(p: Vec3) -> f32 {
     let ball = (p - vec3(0.0, 0.0, 3.0)).length() - 1.0;
     let cube = ((p - vec3(1.5, -0.5, 3.5)).abs() - 0.5).max(Vec3::ZERO).length();
     ball.min(cube).min(p.y + 1.0 + 0.1 * (p.x * 3.0).sin())
 }
 
-#[shader]
 fn shade(at: Vec2) -> f32 {
     let (ray, mut depth) = ((at / SIZE as f32 - 0.5).extend(0.6).normalize(), 0.0);
     for _ in 0..64 {

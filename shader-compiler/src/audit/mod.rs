@@ -64,8 +64,11 @@ fn is_users_function(session: &Session, id: ItemId) -> bool {
 /// The functions that rustc has where a mention is. It has none in unreachable code, and others for a `for` or a `?`.
 fn at_its_place<'c>(session: &Session, callees: &'c Callees, mention: &Mention) -> Vec<&'c Callee> {
     let item = session.program.item(mention.item);
-    let place = session.program.locate(mention.span).filter(|_| matches!(item.kind, ItemKind::Fn(_)));
-    let Some((file, line, column)) = place else { return Vec::new() };
+    let (file, at) = (mention.span.file, mention.span.at);
+    if !matches!(item.kind, ItemKind::Fn(_)) || mention.span.is_library() {
+        return Vec::new();
+    }
+    let (file, line, column) = (session.program.map.sources.name(file), at.line, at.column + 1);
     let is_here = |(first, last, callee): &&(u32, u32, Callee)| {
         let is_rewritten =
             matches!(&*callee.name, "into_iter" | "next" | "branch" | "from_residual" | "deref" | "deref_mut");

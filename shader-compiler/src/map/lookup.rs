@@ -56,6 +56,16 @@ impl Map {
         self.lexical(scope).into_iter().find_map(|scope| self.scope(scope).blind_spot.clone())
     }
 
+    /// Why a path may lead nowhere: the blind spot of the last module that it reaches.
+    pub fn blind_spot_along(&mut self, scope: ScopeId, mut path: SimplePath) -> Option<Name> {
+        while path.segments.pop().is_some() && !path.segments.is_empty() {
+            if let Some(Res::Module(module)) = self.resolve_whole(scope, &path, Namespace::Type) {
+                return self.blind_spot(module).or_else(|| self.blind_spot(scope));
+            }
+        }
+        self.blind_spot(scope)
+    }
+
     fn follow(&mut self, scope: ScopeId, path: &SimplePath, space: Namespace, usage: Usage) -> Option<(Res, usize)> {
         let (krate, segments) = (self.crate_of(scope), &path.segments[..]);
         let space_at = |index: usize| if index + 1 == segments.len() { space } else { Namespace::Type };

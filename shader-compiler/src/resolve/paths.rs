@@ -34,9 +34,10 @@ impl Program {
         let (Some(scope), &Base::Name(root)) = (path.scope, &path.base) else {
             return self.in_library(&segments, space)?.ok_or_else(missing);
         };
-        let (res, left) = match self.map.resolve(scope, &SimplePath { root, segments }, space) {
+        let simple = SimplePath { root, segments };
+        let (res, left) = match self.map.resolve(scope, &simple, space) {
             Some(found) => found,
-            None if let Some(reason) = self.map.blind_spot(scope) => {
+            None if let Some(reason) = self.map.blind_spot_along(scope, simple) => {
                 return Err(Error::rust(path.span, Unseen { path: shown.into(), reason: Some(reason) }.message()));
             }
             None => return Err(missing()),

@@ -312,7 +312,9 @@ impl<'l, 's> Specializer<'l, 's> {
                 return Ok(vec![path]);
             }
         }
-        let is_too_deep = self.calls.len() == MAX_CALL_DEPTH;
+        // The message names one of the user's functions, unless the library alone goes on and on.
+        let is_too_deep =
+            self.calls.len() >= if function.span.is_library() { 2 * MAX_CALL_DEPTH } else { MAX_CALL_DEPTH };
         // A constant's recursion ends by itself, and so does the library's, by its constants. One through a `dyn` ends
         // with the chain of values that it follows.
         let is_recursive = self.calls[self.calls_before_dispatch..].contains(&id);
