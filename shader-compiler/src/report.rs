@@ -2,6 +2,7 @@
 //! token that leads there, and shows its own place in the message.
 
 use crate::diagnostic::{Diagnostic, Error, Position, Span};
+use crate::parse::ast::Name;
 use crate::source::Sources;
 
 /// The most characters of a line that a message shows on each side of its place.
@@ -13,22 +14,24 @@ const MAX_CALLS: usize = 12;
 pub fn diagnostics(error: &Error, sources: &Sources, own: impl Fn(Span) -> Option<Position>) -> Vec<Diagnostic> {
     let related = error.related.iter().map(|(span, message)| (*span, message, &[][..]));
     let places = [(error.span, &error.message, &error.calls[..])].into_iter().chain(related);
-    let diagnostic = |(span, message, calls): (Span, &String, &[_])| {
+    let diagnostic = |(span, message, calls): (Span, &String, &[(Name, Span)])| {
         let (mut message, mut at) = (message.clone(), own(span));
         if at.is_none() && !span.is_library() {
             message += &snippet(span, sources);
             let leading = |span: Span| sources.outwards(span).find_map(&own);
             at = leading(span);
-            for (count, (callee, call)) in calls.iter().enumerate() {
-                let Some((file, line, column)) = sources.locate(*call).filter(|_| at.is_none()) else { continue };
-                at = leading(*call);
-                match count {
-                    // A function that calls itself is listed once.
-                    _ if calls[..count].contains(&(callee.clone(), *call)) => {}
+            let mut listed = Vec::new();
+            for call @ (callee, place) in calls {
+                // A function that calls itself is listed once.
+                let is_new = at.is_none() && !listed.contains(&call);
+                let Some((file, line, column)) = sources.locate(*place).filter(|_| is_new) else { continue };
+                at = leading(*place);
+                match listed.len() {
                     ..MAX_CALLS => message += &format!("\nin `{callee}`, called at {file}:{line}:{column}"),
                     MAX_CALLS => message += "\nand so on",
                     _ => {}
                 }
+                listed.push(call);
             }
         }
         Diagnostic { at, message, blame: error.blame }

@@ -89,8 +89,10 @@ pub fn macro_time(gpu: &Device) -> Result {
     let runtime =
         runtimes.max_by_key(|it| it.metadata().and_then(|it| it.modified()).ok()).ok_or("no runtime was built")?;
     let check = |source: &Path| {
+        // rustc's analysis of the large crate varies by more than the macro takes, so there it stops after expansion.
+        let emit = if sources[2..].iter().any(|large| large == source) { "--emit=dep-info" } else { "--emit=metadata" };
         let mut rustc = Command::new(rustc());
-        rustc.args(["--edition=2024", "--crate-type=lib", "--emit=metadata", "--out-dir"]).arg(&target).arg(source);
+        rustc.args(["--edition=2024", "--crate-type=lib", emit, "--out-dir"]).arg(&target).arg(source);
         rustc.arg("-L").arg(&libraries).arg(format!("--extern=shader_runtime={}", runtime.path().display()));
         peers::output(&mut rustc).map(drop)
     };
