@@ -3,6 +3,7 @@
 use proc_macro::{Span, TokenStream, TokenTree};
 use shader_compiler::{HostRole, Roles, Stage};
 
+use crate::compiler::is_in_editor;
 use crate::item::Item;
 use crate::signature::{Param, Role, Signature};
 use crate::tokens::*;
@@ -127,7 +128,7 @@ impl Companion<'_> {
 
     /// Holds only where the CPU can run the shader.
     fn cpu_bounds(&self) -> TokenStream {
-        let values = self.signature.params.iter().filter(|param| param.role == Role::Value);
+        let values = self.signature.params.iter().filter(|param| param.role == Role::Value && !is_in_editor());
         let copies = values.map(|param| code("for<'__x> #0: rt::DeviceCopy,", &[&param.ty])).collect();
         code("for<'__x> p::Shader<{ #0.runs_on_cpu }>: p::RunsOnCpu, #1", &[&self.compiled, &copies])
     }
@@ -156,8 +157,10 @@ impl Companion<'_> {
         let (mut params, mut arguments, mut names, mut bounds) =
             (Vec::new(), Vec::new(), Vec::new(), TokenStream::new());
         let mut input = code("rt::NoInput", &[]);
-        for Param { name, ty, data, role } in &self.signature.params {
+        for param @ Param { name, ty, data, role } in &self.signature.params {
             let (host, argument) = match role {
+                // An editor can't be told what an alias stands for, and should not mark the call.
+                _ if is_in_editor() && param.is_plainly_misread() => ("impl Sized", "value(&#0)"),
                 Role::Input if self.stage == Stage::Fragment => {
                     input = code("rt::Input<#0>", &[ty]);
                     continue;
@@ -171,7 +174,7 @@ impl Companion<'_> {
                 Role::Resource(HostRole::Image) => ("&'a impl rt::Binds<#1>", "image::<#1>(#0)"),
                 Role::Resource(HostRole::ImageMut) => ("&'a mut impl rt::Binds<#1>", "image_mut::<#1>(#0)"),
             };
-            if role.has_layout() {
+            if role.has_layout() && !is_in_editor() {
                 bounds.extend(code("for<'__x> #0: rt::DeviceCopy,", &[data]));
             }
             params.push(code(&format!("#0: {host}"), &[name, data]));

@@ -14,6 +14,10 @@ pub fn compiler() -> Result<Option<&'static Compiler>, Failure> {
     COMPILER.as_ref().map(Option::as_ref).map_err(Clone::clone)
 }
 
+pub fn is_in_editor() -> bool {
+    matches!(compiler(), Ok(None))
+}
+
 /// The path by which the expansion names `shader_runtime`.
 pub fn runtime_path() -> &'static str {
     static PATH: LazyLock<Option<String>> = LazyLock::new(|| compiler().ok()??.runtime_path().ok());

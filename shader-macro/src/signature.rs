@@ -145,6 +145,14 @@ impl Param {
         Self { name: one(name), ty: stream(&ty), data, role }
     }
 
+    /// Whether the tokens alone show that its type is not what its role says: no plain value has a lifetime, and no
+    /// uniform buffer is mutable. What a macro writes is not known.
+    pub fn is_plainly_misread(&self) -> bool {
+        let tokens: Vec<_> = self.ty.clone().into_iter().collect();
+        let is_telling = |token| is_punct(token, '\'') || is_punct(token, '!') || is_word(token, "mut");
+        matches!(self.role, Role::Value | Role::Resource(HostRole::Uniform)) && tokens.iter().any(is_telling)
+    }
+
     /// Has rustc take the type apart, if its tokens have misled. In a function pointer's parameter, its lifetimes may
     /// be left out.
     fn correct(&mut self, actual: HostRole) {
