@@ -37,7 +37,14 @@ pub fn position(span: Span) -> Position {
 struct Reader {
     /// The file of the last token.
     file: Arc<PathBuf>,
+    /// The last place that rustc was asked for, and how many more tokens are given that place.
+    place: Option<(Position, u32)>,
 }
+
+/// rustc counts a line's characters to find a token's place. Past this column, it is asked only now and then, so that a
+/// table on one line doesn't take quadratic time.
+const LONG_LINE: u32 = 1000;
+const TOKENS_PER_PLACE: u32 = 500;
 
 impl Reader {
     fn origin(&mut self, span: Span) -> Origin {
@@ -45,7 +52,16 @@ impl Reader {
         if file.as_os_str() != self.file.as_os_str() {
             self.file = Arc::new(file);
         }
-        Origin { file: self.file.clone(), at: position(span), context: context(span) }
+        Origin { file: self.file.clone(), at: self.place(span), context: context(span) }
+    }
+
+    fn place(&mut self, span: Span) -> Position {
+        let (place, left) = match self.place {
+            Some((place, left @ 1..)) if place.column > LONG_LINE => (place, left - 1),
+            _ => (position(span), TOKENS_PER_PLACE),
+        };
+        self.place = Some((place, left));
+        place
     }
 
     fn tokens(&mut self, tokens: TokenStream) -> Vec<Token> {
@@ -56,7 +72,11 @@ impl Reader {
         match token {
             TokenTree::Ident(word) => Text::Word(word.to_string()),
             TokenTree::Literal(literal) => Text::Literal(literal.to_string()),
-            TokenTree::Punct(punct) => Text::Punct(punct.as_char(), punct.spacing() == Spacing::Joint),
+            TokenTree::Punct(punct) => {
+                // The line is likely to end with its statement.
+                self.place.take_if(|_| punct.as_char() == ';');
+                Text::Punct(punct.as_char(), punct.spacing() == Spacing::Joint)
+            }
             TokenTree::Group(group) => {
                 let open = match group.delimiter() {
                     Delimiter::Parenthesis => Some('('),
@@ -64,7 +84,7 @@ impl Reader {
                     Delimiter::Brace => Some('{'),
                     Delimiter::None => None,
                 };
-                Text::Group(open, self.tokens(group.stream()), position(group.span_close()))
+                Text::Group(open, self.tokens(group.stream()), self.place(group.span_close()))
             }
         }
     }

@@ -2,6 +2,8 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+use rustc_hash::FxHashMap;
+
 use super::interface::*;
 use super::twin::{PANIC_HEADER_WORDS, Report, Twin, workgroup_bytes};
 use crate::emit::{Emitted, Job, Origin, Origins};
@@ -241,25 +243,39 @@ impl Facts<'_> {
             PANIC_HEADER_WORDS + report.words(),
             option(report.log.map(|log| self.plan.offset(log))),
             !report.panics && report.log.is_none(),
-            list(origins.messages.iter().map(|message| self.message(message))),
+            self.messages(&origins.messages),
             list(origins.panics.iter().map(panic)),
             list(origins.calls.iter().map(call)),
             list(self.strings.iter().map(|text| format!("{text:?}"))),
         ))
     }
 
-    fn message(&self, Message { format, arguments, span, .. }: &Message) -> String {
-        let (file, line, column) = self.job.program.locate(*span).unwrap_or(("", 0, 0));
-        let slot = |(index, usage): &(usize, Usage)| {
-            format!(",a[{index}]{}", if *usage == Usage::Count { ".count()" } else { "" })
-        };
-        let (kind, text, slots) = (format.kind, &format.text, format.slots.iter().map(slot).collect::<String>());
-        let write = format!("|f,a|{{let _=a; ::core::write!(f,{text:?}{slots})}}");
-        let shapes = list(arguments.iter().map(shape));
-        format!(
-            "p::Message{{kind:p::MessageKind::{kind:?},file:{file:?},line:{line},column:{column},arguments:{shapes},write:{write}}}"
-        )
+    /// Those that differ only in their line share a constant, since each closure costs rustc a millisecond.
+    fn messages(&self, messages: &[Message]) -> String {
+        let (mut numbers, mut constants, mut all) = (FxHashMap::default(), String::new(), Vec::new());
+        for message in messages {
+            let (file, line, column) = self.job.program.locate(message.span).unwrap_or(("", 0, 0));
+            let next = numbers.len();
+            let number = numbers.entry(unplaced(message, file)).or_insert_with_key(|text| {
+                constants += &format!("const M{next}:p::Message={text};");
+                next
+            });
+            all.push(format!("p::Message{{line:{line},column:{column},..M{number}}}"));
+        }
+        format!("const{{{constants}{}}}", list(all))
     }
+}
+
+fn unplaced(Message { format, arguments, .. }: &Message, file: &str) -> String {
+    let slot = |(index, usage): &(usize, Usage)| {
+        format!(",a[{index}]{}", if *usage == Usage::Count { ".count()" } else { "" })
+    };
+    let (kind, text, slots) = (format.kind, &format.text, format.slots.iter().map(slot).collect::<String>());
+    let write = format!("|f,a|{{let _=a; ::core::write!(f,{text:?}{slots})}}");
+    let shapes = list(arguments.iter().map(shape));
+    format!(
+        "p::Message{{kind:p::MessageKind::{kind:?},file:{file:?},line:0,column:0,arguments:{shapes},write:{write}}}"
+    )
 }
 
 fn caller(caller: Caller, origins: &Origins, report: &Report) -> String {

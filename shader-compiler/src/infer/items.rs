@@ -221,6 +221,7 @@ impl Infer<'_> {
         // Bounds can mention projections that other bounds fix, as in `I: Iterator<Item = T>, I::Item: Add`.
         let normalized = raw.iter().map(|predicate| self.normalize_predicate(predicate, span));
         self.environment = normalized.collect::<Result<_>>()?;
+        self.table.forget_projections();
         Ok(())
     }
 

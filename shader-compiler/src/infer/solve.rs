@@ -208,14 +208,25 @@ impl Infer<'_> {
         if is_cached && let Some(known) = self.session.items.projections.get(&projection) {
             return Ok(Some(known.clone()));
         }
-        let found =
-            self.deeper(span, |this| this.project_member(member, args, span))?.map(|ty| self.table.resolve(&ty));
-        if let Some(ty) = found.as_ref().filter(|ty| is_cached && ty.is_concrete())
-            && !ty.any(&|ty| matches!(ty, Ty::App(Head::Opaque(..), _)))
-        {
-            self.session.items.projections.insert(projection, ty.clone());
+        if let Some(known) = self.table.projection(&projection) {
+            return Ok(Some(known));
         }
-        Ok(found)
+        // The `impl`'s own bounds often fix the type, as they do the `Item` of a `Map`.
+        let (outer, stalled) = (std::mem::take(&mut self.pending), std::mem::take(&mut self.stalled));
+        let found = self.deeper(span, |this| {
+            let found = this.project_member(member, args, span)?;
+            this.solve().map(|()| found)
+        });
+        let left = std::mem::replace(&mut self.pending, outer);
+        self.pending.extend(left);
+        self.stalled = stalled;
+        let Some(ty) = found?.map(|ty| self.table.resolve(&ty)) else { return Ok(None) };
+        if is_cached && ty.is_concrete() && !ty.any(&|ty| matches!(ty, Ty::App(Head::Opaque(..), _))) {
+            self.session.items.projections.insert(projection, ty.clone());
+        } else {
+            self.table.note_projection(projection, ty.clone());
+        }
+        Ok(Some(ty))
     }
 
     fn project_member(&mut self, member: ItemId, args: &Args, span: Span) -> Result<Option<Ty>> {

@@ -1,5 +1,7 @@
 //! Unknown types, and unification.
 
+use rustc_hash::FxHashMap;
+
 use super::ty::Ty;
 use crate::scalar::Scalar;
 
@@ -16,8 +18,15 @@ pub enum Unknown {
 #[derive(Default)]
 pub struct Table {
     vars: Vec<(Unknown, Option<Ty>)>,
-    /// The unknowns that have been bound, in order.
-    trail: Vec<u32>,
+    /// What projections have been found to stand for. Without this, each adapter in a chain would double the work.
+    projections: FxHashMap<Ty, Ty>,
+    /// What has been learned, in order.
+    trail: Vec<Learned>,
+}
+
+enum Learned {
+    Var(u32),
+    Projection(Ty),
 }
 
 impl Table {
@@ -32,10 +41,26 @@ impl Table {
     }
 
     pub fn undo(&mut self, mark: usize) {
-        while self.trail.len() > mark {
-            let var = self.trail.pop().unwrap_or_default();
-            self.vars[var as usize].1 = None;
+        for learned in self.trail.drain(mark..) {
+            match learned {
+                Learned::Var(var) => self.vars[var as usize].1 = None,
+                Learned::Projection(projection) => _ = self.projections.remove(&projection),
+            }
         }
+    }
+
+    pub fn projection(&self, projection: &Ty) -> Option<Ty> {
+        self.projections.get(projection).cloned()
+    }
+
+    /// They hold only for one set of assumed bounds.
+    pub fn forget_projections(&mut self) {
+        self.projections.clear();
+    }
+
+    pub fn note_projection(&mut self, projection: Ty, ty: Ty) {
+        self.projections.insert(projection.clone(), ty);
+        self.trail.push(Learned::Projection(projection));
     }
 
     /// Resolves the outermost level.
@@ -116,7 +141,7 @@ impl Table {
         };
         if fits {
             self.vars[var as usize].1 = Some(ty);
-            self.trail.push(var);
+            self.trail.push(Learned::Var(var));
         }
         fits
     }

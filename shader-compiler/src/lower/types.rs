@@ -13,6 +13,9 @@ use crate::scalar::Scalar;
 /// The most scalars and vectors in one value. A GPU has a few hundred registers for each invocation.
 const MAX_LEAVES: u64 = 1 << 16;
 
+/// A longer array of elements that hold nothing has none in the IR. Its length is still in its type.
+const MAX_EMPTY_ELEMENTS: u32 = 16;
+
 /// The most values that an array may print.
 const MAX_PRINTED: u64 = 1024;
 
@@ -97,7 +100,11 @@ impl Lowering<'_> {
     fn compound(&mut self, ty: &Ty, head: Head, args: &Args, span: Span) -> Result<Type> {
         let mut parts = Vec::new();
         match (head, ty.length()) {
-            (Head::Array, Some(len)) => return Ok(Type::Array(Rc::new(self.type_in_memory(&args[0], span)?), len)),
+            (Head::Array, Some(len)) => {
+                let element = self.type_in_memory(&args[0], span)?;
+                let is_left_out = element.leaves() == 0 && len > MAX_EMPTY_ELEMENTS;
+                return Ok(Type::Array(Rc::new(element), if is_left_out { 0 } else { len }));
+            }
             (Head::Vector, Some(len)) => return Ok(Type::Vector(self.type_in_memory(&args[0], span)?.lane(), len)),
             (Head::Ref(_), _) if args[0].head() == Some(Head::Slice) => parts.extend([Type::Pointer, Type::U32]),
             (Head::Ref(_) | Head::FnPointer, _) => return Ok(Type::Pointer),
@@ -140,7 +147,7 @@ impl Lowering<'_> {
         };
         Ok(match (head, ty.length(), args.first().and_then(Ty::scalar)) {
             (Head::Vector, Some(len), Some(lane)) => Printed::Vector(name, lane, len),
-            (Head::Array, Some(len), _) if self.type_in_memory(ty, span)?.leaves() <= MAX_PRINTED => {
+            (Head::Array, Some(len), _) if self.type_in_memory(ty, span)?.leaves().max(len.into()) <= MAX_PRINTED => {
                 Printed::Array(Rc::new(self.printed(&args[0], span)?), len)
             }
             (Head::Tuple, ..) => {

@@ -10,6 +10,9 @@ use super::{Mode, Specializer, fold};
 use crate::ir::*;
 use crate::scalar::Scalar;
 
+/// How many of the latest instructions of one kind are tried for reuse. The others lie in branches that have ended.
+const MAX_CANDIDATES: usize = 32;
+
 pub(super) type Definition = Rc<(Op, Vec<Value>)>;
 
 #[derive(Default)]
@@ -100,7 +103,7 @@ impl Specializer<'_, '_> {
             return self.uniform(ty, range.low as u64);
         }
         let definition = Rc::new((op, args));
-        let mut known = self.values.written.get(&definition).into_iter().flatten().rev();
+        let mut known = self.values.written.get(&definition).into_iter().flatten().rev().take(MAX_CANDIDATES);
         if let Some(var) = known
             .find(|var| self.module.vars[var.0 as usize].ty == *ty && self.sees(self.values.info[var.0 as usize].node))
         {

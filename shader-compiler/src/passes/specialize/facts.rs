@@ -1,6 +1,8 @@
 //! What is known of integers and conditions at each point: their ranges, and which are less than which. This is what
 //! removes the checks that a guard or a loop's range already makes.
 
+use std::cell::RefCell;
+
 use rustc_hash::FxHashMap;
 
 use super::Specializer;
@@ -11,6 +13,9 @@ use crate::scalar::Scalar;
 /// How far a proof follows one bound to the next.
 const MAX_HOPS: u32 = 3;
 
+/// How many of a value's latest bounds a proof tries.
+const MAX_BOUNDS: usize = 64;
+
 /// Both ends are included. Every lane of a vector is in its range.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Range {
@@ -18,15 +23,21 @@ pub(super) struct Range {
     pub high: i128,
 }
 
+/// That a value is below `bound`, or at most that.
 #[derive(Clone, Copy)]
-enum Fact {
-    Within(Range),
-    Below(Value),
-    AtMost(Value),
+struct UpperBound {
+    bound: Value,
+    is_less: bool,
 }
 
 #[derive(Default)]
-pub(super) struct Facts(FxHashMap<Var, Vec<(NodeId, Fact)>>);
+pub(super) struct Facts {
+    /// A variable's range in a node and below. One that is looked up is noted again, to shorten the next search.
+    ranges: RefCell<FxHashMap<(Var, NodeId), Range>>,
+    /// The oldest node in which each variable's range has been narrowed.
+    narrowed: FxHashMap<Var, NodeId>,
+    bounds: FxHashMap<Var, Vec<(NodeId, UpperBound)>>,
+}
 
 impl Range {
     pub fn of(scalar: Scalar) -> Self {
@@ -83,9 +94,10 @@ impl Range {
 }
 
 impl Specializer<'_, '_> {
-    fn facts_of(&self, value: Value) -> impl Iterator<Item = Fact> {
-        let all = if let Value::Var(var) = value { self.facts.0.get(&var) } else { None };
-        all.into_iter().flatten().filter(|(node, _)| self.sees(*node)).map(|(_, fact)| *fact)
+    fn known_bounds(&self, value: Value) -> impl Iterator<Item = (Value, bool)> {
+        let all = if let Value::Var(var) = value { self.facts.bounds.get(&var) } else { None };
+        let visible = all.into_iter().flatten().rev().take(MAX_BOUNDS).filter(|(node, _)| self.sees(*node));
+        visible.map(|(_, it)| (it.bound, it.is_less))
     }
 
     pub(super) fn range(&self, value: Value) -> Range {
@@ -93,18 +105,24 @@ impl Specializer<'_, '_> {
             Value::Const(scalar, bits) => return Range { low: scalar.value_of(bits), high: scalar.value_of(bits) },
             Value::Var(var) => var,
         };
-        let mut range = self.values.info[var.0 as usize].range;
+        let range = self.values.info[var.0 as usize].range;
         if let Some(parts) = self.module.constant_parts(value).filter(|_| self.module.vars[var.0 as usize].ty.is_leaf())
         {
             return parts.iter().map(|part| self.range(*part)).reduce(Range::hull).unwrap_or(range);
         }
-        for fact in self.facts_of(value) {
-            if let Fact::Within(known) = fact {
-                range = Range { low: range.low.max(known.low), high: range.high.min(known.high) };
+        let Some(oldest) = self.facts.narrowed.get(&var) else { return range };
+        let (mut ranges, mut next) = (self.facts.ranges.borrow_mut(), Some(self.node));
+        let range = loop {
+            match next.filter(|node| node.0 >= oldest.0) {
+                Some(node) if let Some(known) = ranges.get(&(var, node)) => break *known,
+                Some(node) => next = self.nodes[node.index()].parent,
+                None => break range,
             }
-        }
-        // Facts that contradict each other are in code that never runs.
-        Range { high: range.high.max(range.low), ..range }
+        };
+        // The parent's other child is likely to be next.
+        let parent = self.nodes[self.node.index()].parent.filter(|_| next != Some(self.node));
+        ranges.extend(parent.map(|parent| ((var, parent), range)));
+        range
     }
 
     pub(super) fn truth(&self, condition: Value) -> Option<bool> {
@@ -112,10 +130,16 @@ impl Specializer<'_, '_> {
         (range.low == range.high).then_some(range.low != 0)
     }
 
-    fn learn(&mut self, value: Value, fact: Fact) {
-        if let Value::Var(var) = value {
-            self.facts.0.entry(var).or_default().push((self.node, fact));
-        }
+    /// Notes that a value is within a range, in the current node and below.
+    fn narrow(&mut self, value: Value, to: Range) {
+        let Value::Var(var) = value else { return };
+        let known = self.range(value);
+        let low = known.low.max(to.low);
+        // Facts that contradict each other are in code that never runs.
+        let range = Range { low, high: known.high.min(to.high).max(low) };
+        self.facts.ranges.get_mut().insert((var, self.node), range);
+        let oldest = self.facts.narrowed.entry(var).or_insert(self.node);
+        *oldest = self.node.min(*oldest);
     }
 
     /// Notes what follows from a condition, in the current node and below.
@@ -123,7 +147,7 @@ impl Specializer<'_, '_> {
         if self.truth(condition).is_some() {
             return;
         }
-        self.learn(condition, Fact::Within(Range { low: holds.into(), high: holds.into() }));
+        self.narrow(condition, Range { low: holds.into(), high: holds.into() });
         let Some(definition) = self.definition(condition) else { return };
         let is_int = definition
             .1
@@ -154,21 +178,16 @@ impl Specializer<'_, '_> {
     /// Notes that `a + gap <= b`.
     fn order(&mut self, a: Value, b: Value, gap: i128) {
         let (left, right) = (self.range(a), self.range(b));
-        self.learn(a, Fact::Within(Range { high: right.high - gap, ..left }));
-        self.learn(b, Fact::Within(Range { low: left.low + gap, ..right }));
-        if b.bits().is_none() {
-            self.learn(a, if gap == 0 { Fact::AtMost(b) } else { Fact::Below(b) });
+        self.narrow(a, Range { high: right.high - gap, ..left });
+        self.narrow(b, Range { low: left.low + gap, ..right });
+        if let (Value::Var(var), Value::Var(_)) = (a, b) {
+            self.facts.bounds.entry(var).or_default().push((self.node, UpperBound { bound: b, is_less: gap > 0 }));
         }
     }
 
     /// The values that `value` doesn't exceed, each with whether it is known to be less.
     fn upper_bounds(&self, value: Value) -> Vec<(Value, bool)> {
-        let bound = |fact| match fact {
-            Fact::Below(bound) => Some((bound, true)),
-            Fact::AtMost(bound) => Some((bound, false)),
-            Fact::Within(_) => None,
-        };
-        let mut bounds: Vec<_> = self.facts_of(value).filter_map(bound).collect();
+        let mut bounds: Vec<_> = self.known_bounds(value).collect();
         let Some(definition) = self.definition(value).filter(|it| it.1.len() == 2) else { return bounds };
         let (a, b) = (definition.1[0], definition.1[1]);
         let (left, right) = (self.range(a), self.range(b));
@@ -180,9 +199,7 @@ impl Specializer<'_, '_> {
             Op::Arith(Arith::Sub) if right.low >= 0 && left.low >= right.high => bounds.push((a, right.low > 0)),
             // `a < c` gives `a + 1 <= c`.
             Op::Arith(Arith::Add) if b.bits() == Some(1) => {
-                bounds.extend(
-                    self.facts_of(a).filter_map(bound).filter(|(_, is_less)| *is_less).map(|(it, _)| (it, false)),
-                );
+                bounds.extend(self.known_bounds(a).filter(|(_, is_less)| *is_less).map(|(it, _)| (it, false)));
             }
             _ => {}
         }

@@ -5,11 +5,14 @@ use crate::diagnostic::Span;
 use crate::ir::{Block, Exit, Inst, Label, Loop, Op, Stmt, Value, Var};
 
 /// A parent's is less than its children's.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(super) struct NodeId(pub u32);
 
 pub(super) struct Node {
-    parent: Option<NodeId>,
+    pub parent: Option<NodeId>,
+    depth: u32,
+    /// An ancestor, at such a distance that any other is a logarithmic number of hops away. A root has itself.
+    far_ancestor: NodeId,
     pub insts: Vec<Inst>,
     pub end: End,
     /// The scopes around `end`, from the inside out.
@@ -37,32 +40,39 @@ impl NodeId {
     }
 }
 
-impl Node {
-    pub fn new(parent: Option<NodeId>) -> Self {
-        Self { parent, insts: Vec::new(), end: End::Open, scopes: Vec::new() }
-    }
-}
-
 impl Specializer<'_, '_> {
     pub(super) fn add_node(&mut self, parent: Option<NodeId>) -> NodeId {
-        self.nodes.push(Node::new(parent));
-        NodeId(self.nodes.len() as u32 - 1)
+        let id = NodeId(self.nodes.len() as u32);
+        let (depth, far_ancestor) = parent.map_or((0, id), |parent| {
+            let near = &self.nodes[parent.index()];
+            let far = &self.nodes[near.far_ancestor.index()];
+            // Two hops of one length make one of the next.
+            let are_alike = near.depth - far.depth == far.depth - self.nodes[far.far_ancestor.index()].depth;
+            (near.depth + 1, if are_alike { far.far_ancestor } else { parent })
+        });
+        self.nodes.push(Node { parent, depth, far_ancestor, insts: Vec::new(), end: End::Open, scopes: Vec::new() });
+        id
+    }
+
+    /// The nearest of a node and its ancestors that is no younger than `limit`, or else its root.
+    fn ancestor_from(&self, mut node: NodeId, limit: NodeId) -> NodeId {
+        while node.0 > limit.0 {
+            let Node { parent: Some(parent), far_ancestor, .. } = self.nodes[node.0 as usize] else { break };
+            node = if far_ancestor.0 >= limit.0 { far_ancestor } else { parent };
+        }
+        node
     }
 
     /// Whether what a node defines or knows is visible where instructions now go.
     pub(super) fn sees(&self, ancestor: NodeId) -> bool {
-        let mut node = self.node;
-        while node.0 > ancestor.0 {
-            let Some(parent) = self.nodes[node.0 as usize].parent else { return false };
-            node = parent;
-        }
-        node.0 == ancestor.0
+        self.ancestor_from(self.node, ancestor).0 == ancestor.0
     }
 
     pub(super) fn common_ancestor(&self, mut a: NodeId, mut b: NodeId) -> NodeId {
         while a != b {
-            let Some(parent) = self.nodes[a.max(b).index()].parent else { break };
-            (a, b) = (a.min(b), parent);
+            let (older, younger) = (a.min(b), a.max(b));
+            (a, b) = (older, self.ancestor_from(younger, older));
+            assert!(b != younger, "paths that meet start at one root");
         }
         a
     }

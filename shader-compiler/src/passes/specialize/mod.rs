@@ -156,13 +156,13 @@ impl Path {
 
 impl<'l, 's> Specializer<'l, 's> {
     pub fn new(cx: &'l mut Lowering<'s>, bounds: Bounds, span: Span) -> Self {
-        Self {
+        let mut specializer = Self {
             cx,
             bounds,
             merging: Merging::Late,
             inlines_loops: false,
             module: Module::default(),
-            nodes: vec![Node::new(None)],
+            nodes: Vec::new(),
             node: NodeId(0),
             values: build::Values::default(),
             facts: facts::Facts::default(),
@@ -182,7 +182,9 @@ impl<'l, 's> Specializer<'l, 's> {
             loops: loops::Memo::default(),
             outlining: outline::Outlining::default(),
             tracing: trace::Tracing::default(),
-        }
+        };
+        specializer.add_node(None);
+        specializer
     }
 
     fn run(&mut self, code: &[Code], mut paths: Vec<Path>) -> Result<Vec<Path>> {
