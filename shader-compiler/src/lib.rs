@@ -1,7 +1,7 @@
 //! Compiles the `#[shader]` items of a crate to SPIR-V. This crate serves `shader-macro`, and its API is not stable.
 //!
 //! `build`, `source`, `expand` and `map` find the crate's items and those of its dependencies. The stages are then
-//! `parse`, `resolve`, `infer`, `check`, `lower`, `passes` and `emit`, and `entry` drives the last three for an entry
+//! `parse`, `resolve`, `infer`, `check`, `lower`, `specialize` and `emit`, and `entry` drives the last three for an entry
 //! point. `docs/architecture.md` in the repository says why they are as they are.
 
 #[cfg(feature = "verify")]
@@ -15,16 +15,14 @@ mod entry;
 mod expand;
 mod infer;
 pub mod input;
-mod ir;
 mod lower;
 mod map;
 mod output;
 mod parse;
-mod passes;
 mod report;
 mod resolve;
-mod scalar;
 mod source;
+mod specialize;
 mod stamps;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};

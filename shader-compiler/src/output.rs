@@ -84,17 +84,6 @@ pub enum Stage {
     Fragment,
 }
 
-/// What becomes of a message.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum MessageKind {
-    /// It becomes an error.
-    Panic,
-    /// It goes to standard output.
-    Print,
-    /// It goes to standard error.
-    PrintError,
-}
-
 /// A compiled entry point.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Entry {

@@ -55,6 +55,8 @@ pub fn finish(input: TokenStream) -> Option<TokenStream> {
         None if is_compiled => size_checks(&signatures),
         None => TokenStream::new(),
     };
+    // This has Cargo build the crate again when the variable changes.
+    out.extend(code("const _: ::core::option::Option<&str> = ::core::option_env!(\"SHADER_DUMP_IR\");", &[]));
     Some(code("{ #0 const __ALL: &[p::Compiled] = #1; #2 __ALL }", &[&out, &value, &checks]))
 }
 

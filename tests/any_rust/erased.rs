@@ -224,7 +224,33 @@ fn which_method(n: u32) -> u32 {
     shape.code() ^ shape.other() ^ n.code() ^ n.other()
 }
 
+fn an_unsafe_function_is_no_closure(n: u32) -> u32 {
+    trait Callable {
+        fn kind(self) -> u32;
+    }
+    impl<F: Fn(u32) -> u32> Callable for F {
+        fn kind(self) -> u32 {
+            1
+        }
+    }
+    trait Anything {
+        fn kind(&self) -> u32 {
+            2
+        }
+    }
+    impl<T> Anything for T {}
+    unsafe fn halved(n: u32) -> u32 {
+        n / 2
+    }
+    let safe: fn(u32) -> u32 = u32::isqrt;
+    let chosen: unsafe fn(u32) -> u32 = if n < 40 { halved } else { safe };
+    // SAFETY: Neither function has a condition.
+    let result = unsafe { chosen(n) };
+    result ^ (halved.kind() << 8 | chosen.kind() << 4 | safe.kind())
+}
+
 cases!(
+    an_unsafe_function_is_no_closure,
     table_of_functions,
     branches_without_a_type,
     pointers_that_change_in_a_loop,

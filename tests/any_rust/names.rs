@@ -89,7 +89,22 @@ fn an_impl_in_a_body(n: u32) -> u32 {
     Counter(n).clone()
 }
 
+mod circle {
+    pub use self::inner::scaled;
+    pub use super::near::*;
+
+    pub mod inner {
+        use super::*;
+        pub use crate::names::far::*;
+    }
+}
+
+fn an_import_hides_a_glob_from_a_cycle(n: u32) -> u32 {
+    circle::scaled(n) ^ circle::inner::scaled(n / 2)
+}
+
 cases!(
+    an_import_hides_a_glob_from_a_cycle,
     an_item_hides_a_glob,
     a_glob_hides_a_variable,
     a_constant_is_a_pattern_however_it_is_spelled,

@@ -146,7 +146,51 @@ fn a_float_keeps_its_low_bits(n: u32) -> u32 {
     ((n as f32 * 1024.0) as usize & 0xFFFF_FF00) as u32
 }
 
+fn small_numbers_are_packed(n: u32) -> u32 {
+    let bytes = n.to_le_bytes().into_iter().chain([1]);
+    (bytes.fold(0, |packed, byte| packed << 8 | byte as usize) % 251) as u32
+}
+
+fn a_shift_keeps_its_sign(n: u32) -> u32 {
+    u32::from((n as i32 as isize) << 4 < 0)
+}
+
+fn a_sum_is_widened(n: u32) -> u32 {
+    ((n as usize + n.rotate_left(1) as usize) / 2) as u32
+}
+
+fn a_product_is_widened(n: u32) -> u32 {
+    (n as usize * 100 / (n | 1) as usize) as u32
+}
+
+fn a_number_matches_no_sentinel(n: u32) -> u32 {
+    match if n.is_multiple_of(2) { usize::MAX } else { n as usize } {
+        usize::MAX => 1,
+        _ => 2,
+    }
+}
+
+fn a_wrapped_index_stays_outside(n: u32) -> u32 {
+    *[3, 5, 7].get(0usize.wrapping_sub(n as usize)).unwrap_or(&9)
+}
+
+fn the_library_compares(n: u32) -> u32 {
+    u32::from((n as usize).checked_sub(n as i32 as usize).is_some())
+}
+
+fn an_isize_has_the_hosts_ends(n: u32) -> u32 {
+    u32::from((n as i32 as isize).wrapping_sub(5) < 0)
+}
+
 cases!(
+    small_numbers_are_packed,
+    a_shift_keeps_its_sign,
+    a_sum_is_widened,
+    a_product_is_widened,
+    a_number_matches_no_sentinel,
+    a_wrapped_index_stays_outside,
+    the_library_compares,
+    an_isize_has_the_hosts_ends,
     a_number_is_no_sentinel,
     a_wrapped_difference_is_compared,
     a_shift_keeps_its_bits,

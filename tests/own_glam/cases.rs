@@ -19,7 +19,18 @@ struct Sample {
     flat: Mat2,
 }
 
-const RESULTS: usize = 8;
+/// Later versions have a method of this name, with another meaning.
+trait Step {
+    fn saturate(self) -> Vec4;
+}
+
+impl Step for Vec2 {
+    fn saturate(self) -> Vec4 {
+        Vec4::splat(self.x + 3.0)
+    }
+}
+
+const RESULTS: usize = 9;
 
 #[shader(compute, workgroup_size(4))]
 fn answers(#[builtin(global_invocation_id)] id: UVec3, samples: &[Sample], results: &mut [[Vec4; RESULTS]]) {
@@ -35,6 +46,7 @@ fn answers(#[builtin(global_invocation_id)] id: UVec3, samples: &[Sample], resul
         Vec4::from_array((8.0 / flat).to_cols_array()),
         Vec4::new(count as f32, cell.y as f32, size_of::<Sample>() as f32, turned.x),
         Vec4::from(turn),
+        Vec2::splat(scale).saturate(),
     ];
 }
 

@@ -1,11 +1,10 @@
 //! The operations that only compute.
 
+use shader_ir::{Arith, Derivative, Math, Op, Scalar, Type, Value};
 use shader_spirv::{self as spv, Decoration, GlslOp, Op as S, Operand};
 
 use super::{Emitter, Id};
 use crate::entry::options::Floats;
-use crate::ir::{Arith, Derivative, Math, Op, Type, Value};
-use crate::scalar::Scalar;
 
 /// Chooses among the forms of an operation for floats, signed integers and unsigned ones.
 pub(super) fn by_kind<T>(lane: Scalar, float: T, signed: T, unsigned: T) -> T {
@@ -76,7 +75,8 @@ impl Emitter<'_> {
                 self.out.add_capability(spv::SpirVCapability::DerivativeControl);
                 if *fine == Derivative::FineX { S::DPdxFine } else { S::DPdyFine }
             }
-            _ => S::CompositeConstruct,
+            Op::Construct => S::CompositeConstruct,
+            _ => unreachable!("`{op}` does more than compute"),
         };
         self.op(opcode, ty, &args)
     }

@@ -2,8 +2,7 @@
 //! long run of them, such as a large `match`, is split into a balanced tree.
 
 use rustc_hash::FxHashSet;
-
-use crate::ir::*;
+use shader_ir::*;
 
 /// The longest run that is left as it is.
 const MAX_RUN: usize = 12;

@@ -1,6 +1,8 @@
 //! Memory that the host lays out. Where Vulkan's default rules can describe Rust's layout, a buffer has its own types.
 //! Elsewhere it is an array of words, and each access works out its bytes.
 
+use shader_ir::layout::{Kind, Layout};
+use shader_ir::{Arith, Scalar, Type};
 use shader_spirv::{
     Op as S, SpirVCapability as Capability, SpirVType, StorageClass, StructKind, StructMember, Version,
 };
@@ -8,9 +10,6 @@ use shader_spirv::{
 use super::types::{scalar_type, spirv_type};
 use super::{Emitter, Id};
 use crate::Stage;
-use crate::ir::layout::{Kind, Layout};
-use crate::ir::{Arith, Type};
-use crate::scalar::Scalar;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Usage {
@@ -85,7 +84,7 @@ impl Emitter<'_> {
                 Some(SpirVType::StridedArray { element: Box::new(described), length: *length, stride: element.size })
             }
             Kind::Struct(fields) if fits_uniform => {
-                let member = |it: &crate::ir::layout::Field| {
+                let member = |it: &shader_ir::layout::Field| {
                     Some(StructMember::new(
                         self.described(&it.layout, grain(known_inside, it.offset), usage)?,
                         it.offset,

@@ -27,7 +27,7 @@ impl Emitter<'_> {
             entry.body.visit(&mut |inst| {
                 if let Some(result) = inst.result {
                     self.span = inst.span;
-                    self.ty(&self.job.module.type_of(crate::ir::Value::Var(result)));
+                    self.ty(&self.job.module.type_of(shader_ir::Value::Var(result)));
                 }
             });
         }

@@ -1,10 +1,10 @@
 //! Structured control flow. SPIR-V can leave only the innermost construct, so a jump that goes further falls out
 //! through the merges on its way, with a selector that says where it is bound. No loop is added for this.
 
+use shader_ir::{Block, Exit, Function, Label, Loop, Stmt, Type, Var};
 use shader_spirv::{self as spv, LoopControl, Op as S, SelectionControl};
 
 use super::{Emitter, Id, balance};
-use crate::ir::{Block, Exit, Function, Label, Loop, Stmt, Type, Var};
 
 #[derive(Default)]
 pub(super) struct Flow {
@@ -400,7 +400,7 @@ impl Emitter<'_> {
                 |this| this.jump(Pending::to(done, params.clone())),
                 |this| {
                     body(this, params[0]);
-                    let next = this.word_op(crate::ir::Arith::Add, params[0], step);
+                    let next = this.word_op(shader_ir::Arith::Add, params[0], step);
                     this.jump(Pending::to(again, vec![next]))
                 },
             )

@@ -3,14 +3,14 @@
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
+use shader_ir::layout::{Kind, Layout};
+use shader_ir::{Barrier, MemoryId, Op, Order};
 use shader_spirv::{Decoration, SpirVType, StorageClass, StructKind, StructMember, Version};
 
 use super::buffer::{Buffer, Usage, View};
 use super::{Emitter, Id};
 use crate::entry::interface::{Binding, Image, ImageClass, Param, ParamKind};
 use crate::entry::options::Zeroing;
-use crate::ir::layout::{Kind, Layout};
-use crate::ir::{Barrier, MemoryId, Op, Order};
 
 #[derive(Default)]
 pub(super) struct Globals {
@@ -71,10 +71,10 @@ impl Emitter<'_> {
 
     /// Declares the capabilities of the 64-bit numbers in a layout, whether or not the shader reads them.
     fn declare_wide(&mut self, layout: &Layout) {
-        use crate::scalar::Scalar::{F64, I64, U64};
+        use shader_ir::Scalar::{F64, I64, U64};
         for wide in [U64, I64, F64] {
             if layout.any(&|part| matches!(part.kind, Kind::Scalar(lane) | Kind::Vector(lane, _) if lane == wide)) {
-                self.ty(&crate::ir::Type::Scalar(wide));
+                self.ty(&shader_ir::Type::Scalar(wide));
             }
         }
     }

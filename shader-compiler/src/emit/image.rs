@@ -1,5 +1,6 @@
 //! Textures and storage images.
 
+use shader_ir::{Image, MemoryId, Type, Value};
 use shader_spirv::{
     Decoration, ImageDim, ImageFormat, ImageOperands, Op as S, Operand, SpirVCapability as Capability, SpirVType,
     StorageClass, Version,
@@ -9,7 +10,6 @@ use super::globals::Home;
 use super::types::scalar_type;
 use super::{Emitter, Id};
 use crate::entry::interface::{self, Dimension, ImageClass};
-use crate::ir::{Image, MemoryId, Type, Value};
 
 impl Emitter<'_> {
     pub(super) fn image_type(&mut self, image: interface::Image) -> SpirVType {
@@ -107,7 +107,7 @@ impl Emitter<'_> {
         }
         let (is_storage, is_multisampled) =
             (matches!(image.class, ImageClass::Storage { .. }), image.dimension == Dimension::D2Multisampled);
-        let level_zero = [self.zero(&Type::Scalar(crate::scalar::Scalar::F32))];
+        let level_zero = [self.zero(&Type::Scalar(shader_ir::Scalar::F32))];
         let (opcode, plain, mask, extra): (_, _, _, &[Id]) = match op {
             Image::Size if is_storage || is_multisampled => (S::ImageQuerySize, 0, ImageOperands::NONE, &[]),
             Image::Size => (S::ImageQuerySizeLod, 1, ImageOperands::NONE, &[]),

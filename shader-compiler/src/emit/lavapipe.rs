@@ -1,12 +1,12 @@
 //! What the twin does about the faults of lavapipe 22. A specialization constant turns it on, so that every other driver
 //! folds it away.
 
+use shader_ir::{Exit, Loop, Type, Value};
 use shader_spirv::Op as S;
 
 use super::{Emitter, Id};
 use crate::entry::options::Floats;
 use crate::entry::twin::OLD_LAVAPIPE_SPEC_ID;
-use crate::ir::{Exit, Loop, Type, Value};
 
 /// The most invocations that lavapipe runs in one vector.
 const MAX_LANES: u32 = 16;

@@ -1,14 +1,13 @@
 //! Loads and stores. A load whose guard fails reads element 0 instead, so it needs no branch, unless another
 //! invocation may be writing that element.
 
+use shader_ir::layout::{Kind, Layout};
+use shader_ir::{Access, Arith, MemoryId, MemoryKind, Scalar, Step, Type, Value};
 use shader_spirv::{Op as S, Operand, SpirVType, StorageClass};
 
 use super::buffer::{Buffer, Spot, View};
 use super::globals::Home;
 use super::{Emitter, Id};
-use crate::ir::layout::{Kind, Layout};
-use crate::ir::{Access, Arith, MemoryId, MemoryKind, Step, Type, Value};
-use crate::scalar::Scalar;
 
 /// A step with its index worked out.
 #[derive(Clone, Copy)]

@@ -19,6 +19,8 @@ mod types;
 mod unwind;
 
 use rustc_hash::FxHashMap;
+use shader_ir::passes::uniformity::Uniformity;
+use shader_ir::{self as ir, Inst, Module, Op, Scalar, Type, Value};
 use shader_spirv::{
     self as spv, BuildError, ExecutionMode, ExecutionModel, FunctionBuilder, SpirVModule, SpirVType, Version,
 };
@@ -29,10 +31,10 @@ use crate::diagnostic::{Error, FileId, Result, Span};
 use crate::entry::interface::{Builtin, Interface};
 use crate::entry::options::{Floats, Options};
 use crate::entry::twin::Twin;
-use crate::ir::{self, Inst, Module, Op, Type, Value};
-use crate::passes::uniformity::Uniformity;
 use crate::resolve::Program;
-use crate::scalar::Scalar;
+
+/// The most parts that one constant can have, since an instruction has at most 65,535 words.
+pub const MAX_CONSTITUENTS: u32 = 65_532;
 
 /// A SPIR-V value.
 type Id = spv::Value;
@@ -135,7 +137,7 @@ impl Emitter<'_> {
                 is_called[index] = true;
                 function.body.visit(&mut |inst| {
                     if let Op::Call(callee, _) = inst.op {
-                        is_called[callee as usize] = true
+                        is_called[callee.index()] = true
                     }
                 });
             }
@@ -143,7 +145,7 @@ impl Emitter<'_> {
         for (index, function) in functions.iter().enumerate().filter(|(index, _)| is_called[*index]) {
             self.callees[index] = Some(self.ir_function(function, index + 1 == functions.len()));
         }
-        let (body, nesting) = self.callees.last().copied().flatten().unwrap_or_default();
+        let (body, nesting) = self.callees.last().copied().flatten().expect("a module has an entry point");
         let main = self.with_report(body);
 
         let (model, mode) = match (options.stage, options.workgroup_size) {
@@ -155,7 +157,7 @@ impl Emitter<'_> {
         mode.into_iter().chain(writes_depth).for_each(|mode| self.out.add_execution_mode(main, mode));
         self.preserve_floats(main);
         let interface = self.out.interface_of(main);
-        self.out.add_entry_point(model, main, functions.last().map_or("", |entry| &entry.name), interface);
+        self.out.add_entry_point(model, main, &*self.job.module.entry().name, interface);
         let more_workgroup_bytes = self.note().and_then(|note| note.shared).map_or(0, |_| 4);
         let origins = self.state.take().map_or_else(Origins::default, |state| state.origins);
         let words = self.error.map_or_else(|| Ok(self.out.to_words()), Err)?;
@@ -257,12 +259,33 @@ impl Emitter<'_> {
             Op::Unwind(op) => self.unwind(*op, &inst.args),
             Op::Call(index, site) => {
                 self.note_call(*index, *site);
-                let ((callee, nesting), ty, args) =
-                    (self.callees[*index as usize].unwrap_or_default(), self.ty(&ty), self.opaque_values(&inst.args));
+                let ((callee, nesting), ty, args) = (
+                    self.callees[index.index()].expect("a callee comes first"),
+                    self.ty(&ty),
+                    self.opaque_values(&inst.args),
+                );
                 self.flow.reach(nesting);
                 Some(self.with(|block, out| block.call(out, ty, callee, &args)))
             }
-            op => Some(self.pure(op, &inst.args, &ty)),
+            op @ (Op::Arith(_)
+            | Op::Overflows(_)
+            | Op::Scale
+            | Op::Neg
+            | Op::Not
+            | Op::Equal
+            | Op::Less
+            | Op::LessEqual
+            | Op::Math(_)
+            | Op::Select
+            | Op::Convert
+            | Op::Bitcast
+            | Op::Construct
+            | Op::Extract(_)
+            | Op::Shuffle(_)
+            | Op::Any
+            | Op::All
+            | Op::AssumeUniform
+            | Op::Derivative(_)) => Some(self.pure(op, &inst.args, &ty)),
         };
         if let Some(var) = inst.result {
             self.ids[var.0 as usize] = result;

@@ -3,9 +3,9 @@
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
+use shader_ir::{CallId, Caller, Message, Module};
 
 use crate::diagnostic::Span;
-use crate::ir::{CallId, Caller, Message, Module};
 use crate::parse::ast::Format;
 
 #[derive(Default)]

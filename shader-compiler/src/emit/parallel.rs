@@ -1,5 +1,6 @@
 //! Atomics, barriers, subgroups and workgroup memory.
 
+use shader_ir::*;
 use shader_spirv::{
     GroupOperation, MemorySemantics as Semantics, Op as S, Operand, Scope, SpirVCapability as Capability, Version,
 };
@@ -12,8 +13,6 @@ use super::{Emitter, Id};
 use crate::diagnostic::Error;
 use crate::entry::interface::Builtin;
 use crate::entry::options::Zeroing;
-use crate::ir::*;
-use crate::scalar::Scalar;
 
 impl Emitter<'_> {
     /// A relaxed atomic on a `u32` in a buffer.

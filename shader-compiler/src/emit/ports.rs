@@ -1,14 +1,13 @@
 //! Inputs and outputs.
 
 use rustc_hash::FxHashMap;
+use shader_ir::{Arith, Math, Scalar, Type, Value};
 use shader_spirv::{BuiltIn, Decoration, Op as S, SpirVCapability as Capability, StorageClass, Version};
 
 use super::memory::Hop;
 use super::{Emitter, Id};
 use crate::Stage;
 use crate::entry::interface::{Builtin, Interpolation, ParamKind, PortKind};
-use crate::ir::{Arith, Math, Type, Value};
-use crate::scalar::Scalar;
 
 #[derive(Default)]
 pub(super) struct Ports {

@@ -1,6 +1,7 @@
 //! Panics and prints in the twin. A check doesn't branch: it notes the first failure in private variables, after which
 //! the invocation stores nothing. The note is reported when the invocation ends.
 
+use shader_ir::{Arith, CallId, FuncId, MessageId, Op, Scalar, Type, Unwind, Value};
 use shader_spirv::{Op as S, SpirVType, StorageClass};
 
 use super::buffer::Buffer;
@@ -9,8 +10,6 @@ use super::{Emitter, Id, Origins};
 use crate::Stage;
 use crate::entry::interface::Builtin;
 use crate::entry::twin::*;
-use crate::ir::{Arith, CallId, Op, Type, Unwind, Value};
-use crate::scalar::Scalar;
 
 /// The ticket of an invocation that has not been counted.
 const NO_TICKET: u32 = u32::MAX;
@@ -128,20 +127,20 @@ impl Emitter<'_> {
         self.set(variable, after);
     }
 
-    pub(super) fn note_call(&mut self, callee: u32, site: CallId) {
+    pub(super) fn note_call(&mut self, callee: FuncId, site: CallId) {
         let Some((note, alive)) = self.note().zip(self.alive()) else { return };
         let module = self.job.module;
-        if let Some(word) = self.plan().and_then(|plan| plan.caller_word(module.functions[callee as usize].label)) {
+        if let Some(word) = self.plan().and_then(|plan| plan.caller_word(module.function(callee).label)) {
             let number = self.state().origins.call(module, site);
             let number = self.word(number);
             self.overwrite(alive, note.words[1 + word as usize], number);
         }
     }
 
-    pub(super) fn check(&mut self, message: u32, args: &[Value]) {
+    pub(super) fn check(&mut self, message: MessageId, args: &[Value]) {
         let Some((note, alive)) = self.note().zip(self.alive()) else { return };
         let module = self.job.module;
-        let number = self.state().origins.panic(module, &module.messages[message as usize]);
+        let number = self.state().origins.panic(module, module.message(message));
         for (variable, word) in note.words.iter().zip(self.record(number, &args[1..])) {
             self.overwrite(alive, *variable, word);
         }
@@ -158,10 +157,10 @@ impl Emitter<'_> {
         self.set(flag, after);
     }
 
-    pub(super) fn print(&mut self, message: u32, values: &[Value]) {
+    pub(super) fn print(&mut self, message: MessageId, values: &[Value]) {
         let Some((slot, log)) = self.plan().and_then(|plan| Some((plan.slot, plan.log?))) else { return };
         let (alive, module) = (self.alive(), self.job.module);
-        let number = self.state().origins.message(&module.messages[message as usize]);
+        let number = self.state().origins.message(module.message(message));
         self.only_if(alive, |this| {
             let (slot, log) = (this.block_word(slot), this.block_word(log));
             let words = [vec![slot], this.record(number, values)].concat();

@@ -1,12 +1,10 @@
 //! Constants that rustc evaluates. Each of their numbers gets an `OpConstant` of its own, which the expansion fills in.
 
+use shader_ir::{Scalar, SpliceId, Type};
 use shader_spirv::{Op as S, Operand, SpirVInstruction};
 
 use super::{Emitter, Id};
 use crate::diagnostic::Error;
-use crate::ir::Type;
-use crate::resolve::SpliceId;
-use crate::scalar::Scalar;
 
 /// Where one constant's numbers go, one instruction after another.
 pub struct Splice {
@@ -24,8 +22,8 @@ impl Emitter<'_> {
             lane = element;
         }
         let (scalar, count, lane) = (lane.lane(), ty.leaves() as u32, self.ty(lane));
-        if !(1..=65_000).contains(&count) {
-            self.fail(Error::shader(self.span, "a constant table must have 1 to 65,000 numbers; pass it in a buffer"));
+        if !(1..=65_536).contains(&count) {
+            self.fail(Error::shader(self.span, "a constant table must have 1 to 65,536 numbers; pass it in a buffer"));
             return self.zero(ty);
         }
         // Requests for zero get the first constant that has it, which must not be a blank.
@@ -40,7 +38,9 @@ impl Emitter<'_> {
     }
 
     fn assembled(&mut self, ty: &Type, numbers: &mut impl Iterator<Item = u32>) -> Id {
-        let Type::Array(element, len) = ty else { return Id::from_id(numbers.next().unwrap_or(0)) };
+        let Type::Array(element, len) = ty else {
+            return Id::from_id(numbers.next().expect("there is an id for each number"));
+        };
         let (parts, ty): (Vec<_>, _) = ((0..*len).map(|_| self.assembled(element, numbers)).collect(), self.ty(ty));
         let array = self.out.constant_composite(ty, &parts);
         self.or_nothing(array)
@@ -54,7 +54,7 @@ pub(super) fn locate(mut splices: Vec<Splice>, words: &[u32]) -> Vec<Splice> {
         || std::iter::successors(Some(5), |at| Some(at + (words.get(*at)? >> 16) as usize)).take_while(is_of_constants);
     for splice in &mut splices {
         let at = starts().find(|at| words[*at] & 0xFFFF == S::Constant as u32 && words[at + 2] == splice.first);
-        splice.first = at.map_or(0, |at| at as u32 + 3);
+        splice.first = at.expect("each blank is among the constants") as u32 + 3;
     }
     splices
 }

@@ -1,11 +1,10 @@
 //! Types and constants.
 
+use shader_ir::{Scalar, Type, Value};
 use shader_spirv::{self as spv, SpirVCapability as Capability, SpirVType};
 
-use super::{Emitter, Id};
+use super::{Emitter, Id, MAX_CONSTITUENTS};
 use crate::diagnostic::Error;
-use crate::ir::{Type, Value};
-use crate::scalar::Scalar;
 
 pub(super) fn scalar_type(scalar: Scalar) -> SpirVType {
     match scalar {
@@ -22,7 +21,7 @@ pub(super) fn spirv_type(ty: &Type) -> SpirVType {
         // SPIR-V has no empty array. Nothing reads the element that this one gets.
         Type::Array(element, len) => SpirVType::array(spirv_type(element), (*len).max(1)),
         Type::Struct(fields) => SpirVType::Struct(fields.iter().map(spirv_type).collect()),
-        Type::Pointer => SpirVType::Void,
+        Type::Pointer => unreachable!("a module has no pointers"),
     }
 }
 
@@ -143,10 +142,10 @@ impl Emitter<'_> {
             (Value::Const(Scalar::Bool, bits), _) => Ok(self.out.constant_bool(bits != 0)),
             (Value::Const(_, bits), _) => self.out.constant(id, bits),
             (_, Some(_)) if self.is_zero(value) => Ok(self.zero(&ty)),
-            (_, Some(parts)) if parts.len() > 65_000 => {
+            (_, Some(parts)) if parts.len() > MAX_CONSTITUENTS as usize => {
                 self.fail(Error::shader(
                     self.span,
-                    "a constant array can have at most 65,000 elements; pass it in a buffer",
+                    "a shader can index a constant array of this length, but can't copy it; pass it in a buffer",
                 ));
                 Ok(self.zero(&ty))
             }

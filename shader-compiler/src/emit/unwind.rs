@@ -1,11 +1,11 @@
 //! How the twin's invocations learn of each other's panics. `passes::unwinding` says where they do.
 
+use shader_ir::{Arith, Barrier, Op, Stmt, Type, Unwind, Value};
 use shader_spirv::{MemoryAccess, Op as S, Scope, StorageClass};
 
 use super::{Emitter, Id};
 use crate::Stage;
 use crate::entry::twin::{STOP_REQUEST, workgroup_bytes};
-use crate::ir::{Arith, Barrier, Op, Stmt, Type, Unwind, Value};
 
 /// The report is in the host's memory, which is slow to read, so a loop looks at it once in so many iterations.
 const POLL_INTERVAL: u32 = 256;

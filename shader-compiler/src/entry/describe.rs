@@ -3,15 +3,13 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use rustc_hash::FxHashMap;
+use shader_ir::printed::{Printed, Variant};
+use shader_ir::{CallId, Caller, MemoryKind, Message, Module, Scalar, SpliceId, Type};
 
 use super::interface::*;
 use super::twin::{PANIC_HEADER_WORDS, Report, Twin, workgroup_bytes};
 use crate::emit::{Emitted, Job, Origin, Origins};
-use crate::ir::printed::{Printed, Variant};
-use crate::ir::{CallId, Caller, MemoryKind, Message, Module, Type};
 use crate::parse::ast::{Name, Usage};
-use crate::resolve::SpliceId;
-use crate::scalar::Scalar;
 
 pub struct Facts<'f> {
     pub job: Job<'f>,
@@ -160,7 +158,7 @@ impl Facts<'_> {
                     let is_bool = param
                         .layout
                         .as_ref()
-                        .is_some_and(|it| it.kind == crate::ir::layout::Kind::Scalar(Scalar::Bool));
+                        .is_some_and(|it| it.kind == shader_ir::layout::Kind::Scalar(Scalar::Bool));
                     specs.push(format!("rt::SpecConstant::__new({name:?},{id},{})", if is_bool { 4 } else { size }));
                 }
                 ParamKind::Vertices { per_instance } => {
@@ -183,7 +181,7 @@ impl Facts<'_> {
                 .map(|at| binding("parameters", at, &format!("Parameters{{size:{}}}", end.next_multiple_of(16)), 1)),
         );
         let start = if interface.values_binding.is_some() { 0 } else { stage.push_range().0 };
-        let value = |(index, field): &(usize, crate::ir::layout::Field)| {
+        let value = |(index, field): &(usize, shader_ir::layout::Field)| {
             format!(
                 "rt::Value::__new({:?},{},{})",
                 interface.params[*index].name,

@@ -2,12 +2,12 @@
 
 use std::rc::Rc;
 
+use shader_ir::layout::{Field, Layout};
+use shader_ir::{MemoryId, Scalar, Type};
+
 use crate::Stage;
 use crate::diagnostic::Span;
-use crate::ir::layout::{Field, Layout};
-use crate::ir::{MemoryId, Type};
 use crate::parse::ast::Name;
-use crate::scalar::Scalar;
 
 #[derive(Default)]
 pub struct Interface {

@@ -3,27 +3,28 @@
 mod describe;
 pub mod interface;
 pub mod options;
+mod pipeline;
 mod ports;
 mod signature;
 mod tables;
 pub mod twin;
 mod variation;
 
-use self::interface::{Interface, ParamKind, PortKind};
+use shader_ir::{Barrier, Image, Module, Op};
+
+use self::interface::{ParamKind, PortKind};
 use self::options::{Floats, Options};
+use self::pipeline::{Pipeline, Purpose, Reporting};
 use self::signature::Signature;
 use self::twin::Twin;
 use crate::diagnostic::{Error, Result, Span};
 use crate::emit::{self, Job};
 use crate::infer::Session;
 use crate::infer::ty::Args;
-use crate::ir::{Barrier, Image, Module, Op};
 use crate::lower::{Lowering, SizeWidth};
-use crate::parse::ast::{Attribute, ItemId};
-use crate::passes::size::with_fitting_size;
-use crate::passes::specialize::{Merging, Specializer};
-use crate::passes::uniformity::Uniformity;
-use crate::passes::{self, Reporting, helpers, quads, unwinding};
+use crate::parse::ast::{Attribute, Item, ItemId};
+use crate::specialize::size_width::with_fitting_size;
+use crate::specialize::{Merging, Specializer};
 use crate::{Entry, Roles, Stage};
 
 pub fn compile(session: &mut Session, root: ItemId, written: &[Attribute]) -> Result<Vec<Entry>, Vec<Error>> {
@@ -68,14 +69,16 @@ fn instance(cx: &mut Lowering, root: ItemId, args: &Args, options: &Options) -> 
     let Signature { interface, memories, arguments, roles, .. } = signature;
 
     let id = cx.item(root, args.clone());
+    let pipeline = Pipeline::new(file_name(cx, &item, args), &interface, options);
     let mut specialize = |merging, inlines_loops| {
         let mut specializer = Specializer::new(cx, options.bounds, item.span);
         (specializer.merging, specializer.inlines_loops) = (merging, inlines_loops);
-        specializer.module.memories = memories.clone();
+        specializer.ir.module.memories = memories.clone();
         let (module, discard) = specializer.entry_point(id, &arguments).map_err(one)?;
+        pipeline.finished("specialize", &module).map_err(one)?;
         cx.sizes.follow(&module);
         check_stage(&module, options.stage, discard)?;
-        let silent = passes::optimize(&module, Reporting::Silent).map_err(one)?;
+        let silent = pipeline.optimize(&module, Reporting::Silent).map_err(one)?;
         Ok::<_, Vec<Error>>((module, silent))
     };
     let (mut module, mut silent) = specialize(Merging::Late, false)?;
@@ -85,23 +88,19 @@ fn instance(cx: &mut Lowering, root: ItemId, args: &Args, options: &Options) -> 
         (module, silent) = specialize(Merging::Late, true).unwrap_or((module, silent));
     }
     // Paths that are merged late can go to a barrier separately, and then hide that all of them get there.
-    if check_barriers(&silent, &interface, options).is_err() {
+    if pipeline.check_barriers(&silent).is_err() {
         (module, silent) = specialize(Merging::AsWritten, false)?;
-        check_barriers(&silent, &interface, options).map_err(one)?;
+        pipeline.check_barriers(&silent).map_err(one)?;
     }
-    modules(cx, &module, silent, &interface, options, roles).map_err(one)
+    modules(cx, &module, silent, &pipeline, roles).map_err(one)
 }
 
-/// Whether invocations wait for each other.
-fn has_barriers(module: &Module, options: &Options) -> bool {
-    options.workgroup_size != [1; 3] && module.any(|inst| inst.op.is_barrier())
-}
-
-fn check_barriers(module: &Module, interface: &Interface, options: &Options) -> Result<()> {
-    if !has_barriers(module, options) {
-        return Ok(());
-    }
-    variation::in_workgroup(module, interface, options.workgroup()).check_barriers()
+/// An instance's path and arguments, as a part of a file's name.
+fn file_name(cx: &Lowering, item: &Item, args: &Args) -> String {
+    let module = item.scope.map(|scope| cx.session.program.map.module_path(scope));
+    let parts: Vec<_> =
+        module.into_iter().chain([item.name.to_string()]).chain(args.iter().map(|it| cx.session.show(it))).collect();
+    parts.join("-").replace("::", "-").replace(|it: char| !it.is_alphanumeric() && it != '-', "_")
 }
 
 /// Refuses what only another stage can do.
@@ -127,48 +126,14 @@ fn check_stage(module: &Module, stage: Stage, discard: Option<Span>) -> Result<(
     if errors.is_empty() { Ok(()) } else { Err(errors) }
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Purpose {
-    Portable,
-    Twin(Reporting),
-}
-
-/// Adds what an optimized module needs to run on a device. Also returns what varies within a workgroup.
-fn for_device(
-    mut module: Module,
-    purpose: Purpose,
-    interface: &Interface,
-    options: &Options,
-) -> Result<(Module, Uniformity)> {
-    if options.stage == Stage::Fragment {
-        helpers::skip_atomic_loops(&mut module);
-    }
-    let uniformity = variation::in_workgroup(&module, interface, options.workgroup());
-    if purpose == Purpose::Twin(Reporting::Reports) {
-        let workgroup = has_barriers(&module, options).then_some(&uniformity);
-        unwinding::unwind(&mut module, workgroup);
-    }
-    if module.any(|inst| inst.op.needs_quad()) {
-        let quad = variation::in_quad(&module, interface);
-        quads::keep_whole(&mut module, &quad, &interface.layered_textures(), purpose != Purpose::Portable);
-    }
-    Ok((passes::verified(module)?, uniformity))
-}
-
 /// `silent` is `module`, optimized without its panics and prints.
-fn modules(
-    cx: &Lowering,
-    module: &Module,
-    silent: Module,
-    interface: &Interface,
-    options: &Options,
-    roles: Roles,
-) -> Result<Entry> {
-    let for_twin = |module, reporting| for_device(module, Purpose::Twin(reporting), interface, options);
+fn modules(cx: &Lowering, module: &Module, silent: Module, pipeline: &Pipeline, roles: Roles) -> Result<Entry> {
+    let Pipeline { interface, options, .. } = *pipeline;
+    let for_twin = |module, reporting| pipeline.for_device(module, Purpose::Twin(reporting));
     // Nothing but its quads sets a silent twin apart from the portable module.
     let with_quads =
         silent.any(|inst| inst.op.needs_quad()).then(|| for_twin(silent.clone(), Reporting::Silent)).transpose()?;
-    let silent = for_device(silent, Purpose::Portable, interface, options)?;
+    let silent = pipeline.for_device(silent, Purpose::Portable)?;
     let reached: Vec<_> = cx.reached_items().collect();
     let job = Job {
         program: &cx.session.program,
@@ -178,12 +143,12 @@ fn modules(
         options,
         twin: None,
         reports: false,
-        has_barriers: has_barriers(&silent.0, options),
+        has_barriers: pipeline.has_barriers(&silent.0),
         uniformity: &silent.1,
     };
     let portable = emit::emit(&job)?;
 
-    let reporting = || for_twin(passes::optimize(module, Reporting::Reports)?, Reporting::Reports);
+    let reporting = || for_twin(pipeline.optimize(module, Reporting::Reports)?, Reporting::Reports);
     let reporting = options.report.then(reporting).transpose()?;
     let silent = with_quads.as_ref().unwrap_or(&silent);
     let (twin_module, uniformity) = reporting.as_ref().unwrap_or(silent);

@@ -9,7 +9,7 @@ use crate::diagnostic::{Error, Result, Span};
 use crate::infer::Session;
 use crate::infer::ty::{Args, Ty};
 use crate::parse::ast::{Attribute, ItemId, Literal};
-use crate::passes::specialize::Bounds;
+use crate::specialize::Bounds;
 
 pub struct Options {
     pub stage: Stage,

@@ -1,12 +1,13 @@
 //! Built-ins, vertex attributes, varyings and colour outputs.
 
+use shader_ir::layout::{Kind, Layout};
+use shader_ir::{MemoryKind, Type};
+
 use super::interface::*;
 use super::signature::Signature;
 use crate::Stage;
 use crate::diagnostic::{Error, Result, Span};
 use crate::infer::ty::{Head, Ty};
-use crate::ir::layout::{Kind, Layout};
-use crate::ir::{MemoryKind, Type};
 use crate::parse::ast::Attribute;
 
 /// More than any device has.

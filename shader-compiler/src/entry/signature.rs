@@ -1,14 +1,14 @@
 //! Reads an entry point's signature.
 
+use shader_ir::{Memory, MemoryKind, Scalar, Type};
+
 use super::interface::*;
 use super::options::Options;
 use crate::diagnostic::{Error, Result, Span};
 use crate::infer::ty::{Args, Head, Ty};
-use crate::ir::{Memory, MemoryKind, Type};
 use crate::lower::Lowering;
 use crate::parse::ast::{self, Attribute, Function, ItemId, Literal, Mutability, PatKind};
-use crate::passes::specialize::Argument;
-use crate::scalar::Scalar;
+use crate::specialize::Argument;
 use crate::{HostRole, Roles, Stage};
 
 pub struct Signature<'r, 's> {
@@ -125,12 +125,12 @@ impl<'r, 's> Signature<'r, 's> {
         })
     }
 
-    pub(super) fn memory(&mut self, param: &mut Param, kind: MemoryKind, ty: &Ty) -> Result<crate::ir::MemoryId> {
+    pub(super) fn memory(&mut self, param: &mut Param, kind: MemoryKind, ty: &Ty) -> Result<shader_ir::MemoryId> {
         let is_laid_out = matches!(kind, MemoryKind::Slice { .. } | MemoryKind::Constant);
         param.layout = is_laid_out.then(|| self.cx.layout_of(ty, param.span)).transpose()?;
         let ty = if kind == MemoryKind::Handle { Type::unit() } else { self.cx.type_in_memory(ty, param.span)? };
         self.memories.push(Memory { kind, ty, layout: param.layout.clone() });
-        Ok(*param.memory.insert(crate::ir::MemoryId(self.memories.len() as u32 - 1)))
+        Ok(*param.memory.insert(shader_ir::MemoryId(self.memories.len() as u32 - 1)))
     }
 
     fn resource(&mut self, ty: &Ty, param: &mut Param) -> Result<Argument> {

@@ -3,8 +3,8 @@
 
 use std::rc::Rc;
 
-use crate::ir::layout::{Kind, Layout};
-use crate::ir::{MemoryId, MemoryKind, Module, Op, Type, Value};
+use shader_ir::layout::{Kind, Layout};
+use shader_ir::{MemoryId, MemoryKind, Module, Op, Type, Value};
 
 /// The most scalars and vectors that a table keeps in the module, and that one load takes from the buffer.
 const SMALL: u64 = 64;

@@ -2,12 +2,12 @@
 
 use std::rc::Rc;
 
+use shader_ir::layout::{Field, Layout};
+use shader_ir::{Block, Exit, FEW_ITERATIONS, Inst, Label, MemoryKind, Module, Op, Scalar, Stmt, Type, Unwind};
+
 use super::interface::*;
 use super::tables::{self, Table};
 use crate::Stage;
-use crate::ir::layout::{Field, Layout};
-use crate::ir::{Block, Exit, FEW_ITERATIONS, Inst, Label, MemoryKind, Module, Op, Stmt, Type, Unwind};
-use crate::scalar::Scalar;
 
 pub const DETECT_CUT_LOOPS_SPEC_ID: u32 = 1000;
 pub const OLD_LAVAPIPE_SPEC_ID: u32 = 1001;
@@ -76,9 +76,9 @@ impl Twin {
         };
         // The two stages of a draw share one set, so they take turns.
         let mut bindings = (u32::from(stage == Stage::Fragment)..).step_by(if stage == Stage::Compute { 1 } else { 2 });
-        let mut binding = || bindings.next().unwrap_or(0);
+        let mut binding = || bindings.next().expect("the range has no end");
         let param = |(index, param): (usize, &Param)| match param.kind {
-            ParamKind::Value => (0, indices.iter().position(|it| *it == index).unwrap_or(0) as u32),
+            ParamKind::Value => (0, indices.iter().position(|it| *it == index).expect("each value has a field") as u32),
             ParamKind::Slice { .. } | ParamKind::Vertices { .. } => (binding(), words(2)),
             ParamKind::Uniform | ParamKind::Image(_) | ParamKind::Sampler => (binding(), 0),
             _ => (0, 0),
@@ -152,7 +152,7 @@ fn panicking_callees(module: &Module) -> Vec<Label> {
     let mut panics = Vec::new();
     for function in &module.functions {
         panics.push(function.body.any(|inst| match inst.op {
-            Op::Call(callee, _) => panics[callee as usize],
+            Op::Call(callee, _) => panics[callee.index()],
             _ => matches!(inst.op, Op::Check(_)),
         }));
     }
@@ -164,7 +164,7 @@ fn panicking_callees(module: &Module) -> Vec<Label> {
 /// The most iterations of all the loops in a block, given those of the functions that it calls.
 fn iterations(block: &Block, by_function: &[u32]) -> u32 {
     let of_stmt = |stmt: &Stmt| match stmt {
-        Stmt::Inst(Inst { op: Op::Call(callee, _), .. }) => by_function[*callee as usize],
+        Stmt::Inst(Inst { op: Op::Call(callee, _), .. }) => by_function[callee.index()],
         Stmt::Inst(_) => 0,
         Stmt::If { body, .. } | Stmt::Scope { body, .. } => iterations(body, by_function),
     };

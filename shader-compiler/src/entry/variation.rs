@@ -1,21 +1,10 @@
 //! What differs between the invocations of a workgroup, and between the pixels of a quad.
 
 use rustc_hash::FxHashMap;
+use shader_ir::passes::uniformity::{Lanes, Uniformity, between_any_two};
+use shader_ir::{Arith, Module, Op, Value};
 
 use super::interface::{Builtin, Interface, PortKind};
-use crate::ir::{Arith, Image, Inst, Module, Op, Value};
-use crate::passes::uniformity::{Lanes, Uniformity};
-
-/// What differs between any two invocations, because of what the others do.
-fn in_any_group(module: &Module, inst: &Inst) -> Option<Lanes> {
-    match &inst.op {
-        Op::AssumeUniform => Some(Lanes::NONE),
-        Op::Load(access) if module.memory(access.memory).is_written_by_others() => Some(Lanes::ALL),
-        Op::Atomic(..) | Op::Subgroup(_) | Op::Image(Image::Load, ..) | Op::IsHelper => Some(Lanes::ALL),
-        op if op.needs_quad() => Some(Lanes::ALL),
-        _ => None,
-    }
-}
 
 /// `size` is `None` in the stages that have no workgroups, where any two invocations may run together.
 pub fn in_workgroup(module: &Module, interface: &Interface, size: Option<[u32; 3]>) -> Uniformity {
@@ -42,7 +31,7 @@ pub fn in_workgroup(module: &Module, interface: &Interface, size: Option<[u32; 3
         (Op::Arith(Arith::Shr), [coordinate, Value::Const(_, by)]) if spans_workgroups(*coordinate, 1 << by) => {
             Some(Lanes::NONE)
         }
-        _ => in_any_group(module, inst),
+        _ => between_any_two(module, inst),
     })
 }
 
@@ -68,6 +57,6 @@ pub fn in_quad(module: &Module, interface: &Interface) -> Uniformity {
             PortKind::Spec { .. } | PortKind::Builtin(Builtin::FrontFacing | Builtin::SubgroupSize) => Lanes::NONE,
             _ => Lanes::ALL,
         }),
-        _ => in_any_group(module, inst),
+        _ => between_any_two(module, inst),
     })
 }

@@ -36,6 +36,9 @@ impl Infer<'_> {
         let ty = self.known(&callee.ty, span)?;
         let (params, result) = match self.callee_signature(&ty, span)? {
             Some(signature) => signature,
+            None if let Ty::App(Head::FnPointer(_), signature) = &ty => {
+                (self.table.shallow(&signature[0]).args().to_vec(), signature[1].clone())
+            }
             None => {
                 let (params, result): (Vec<_>, _) = (arguments.iter().map(|_| self.fresh()).collect(), self.fresh());
                 self.require_callable(&ty, &Ty::app(Head::Tuple, params.clone()), &result, span)?;
@@ -127,7 +130,7 @@ impl Infer<'_> {
     /// The parameters and the result that `hint`, or a pending bound on it, asks of a closure.
     fn expected_signature(&mut self, hint: &Ty) -> Option<(Ty, Ty)> {
         let hint = self.table.shallow(hint).clone();
-        if let Ty::App(Head::FnPointer, args) = &hint {
+        if let Ty::App(Head::FnPointer(_), args) = &hint {
             return Some((args[0].clone(), args[1].clone()));
         }
         let pending = self.pending.clone().into_iter().map(|(predicate, _)| predicate);

@@ -98,7 +98,7 @@ impl Infer<'_> {
         match ty.head() {
             None if !matches!(ty, Ty::Param(_)) => return Ok(true),
             Some(Head::Ref(mutability)) => return Ok(mutability == Mutability::Shared),
-            Some(Head::Vector | Head::Fn(_) | Head::Constructor(..) | Head::FnPointer) => return Ok(true),
+            Some(Head::Vector | Head::Fn(_) | Head::Constructor(..) | Head::FnPointer(_)) => return Ok(true),
             Some(Head::Adt(id))
                 if !program.item(id).adt().is_some_and(|adt| adt.derives.iter().any(|it| &**it == "Copy")) =>
             {
@@ -282,7 +282,7 @@ impl Walk<'_, '_> {
             .zip(owner.function())
             .is_some_and(|(part, function)| function.locals[part.local.0 as usize].mutability == Mutability::Shared);
         match self.infer.table.shallow(&callee.ty).head() {
-            Some(Head::Ref(_) | Head::Fn(_) | Head::Constructor(..) | Head::FnPointer) => {
+            Some(Head::Ref(_) | Head::Fn(_) | Head::Constructor(..) | Head::FnPointer(_)) => {
                 self.place(callee, Usage::Copy)
             }
             Some(Head::Closure(..)) => self.place(callee, if is_fixed { Usage::Borrow } else { Usage::Change }),

@@ -21,7 +21,7 @@ pub(super) struct Alike {
 impl Infer<'_> {
     /// Whether values of other types than `!` can be coerced to this one.
     pub(super) fn invites_coercion(&self, target: &Ty) -> bool {
-        matches!(self.table.shallow(target).head(), Some(Head::Ref(_) | Head::FnPointer))
+        matches!(self.table.shallow(target).head(), Some(Head::Ref(_) | Head::FnPointer(_)))
     }
 
     /// Coerces a value to the type of the earlier ones, or all of them to a type that can hold it too.
@@ -37,7 +37,7 @@ impl Infer<'_> {
 
     fn wider_type(&mut self, earlier: &Ty, later: &Ty, span: Span) -> Result<Option<Ty>> {
         let [earlier, later] = [earlier, later].map(|ty| self.table.shallow(ty).clone());
-        if earlier.is_function() && (later.is_function() || later.head() == Some(Head::FnPointer)) {
+        if earlier.is_function() && (later.is_function() || later.is_fn_pointer()) {
             return if self.table.unify(&earlier, &later) { Ok(None) } else { self.pointer_type(&earlier, span) };
         }
         let [Some(from), Some(to)] = [&earlier, &later].map(|ty| ty.pointee().map(|it| self.table.shallow(it))) else {
@@ -62,8 +62,13 @@ impl Infer<'_> {
         match (&source, &target) {
             (Ty::Never, Ty::Never) => return Ok(expr),
             (Ty::Never, _) => return Ok(Kind::Diverged(Box::new(expr)).of(target, span)),
-            (_, Ty::App(Head::FnPointer, _)) if let Some(pointer) = self.pointer_type(&source, span)? => {
-                self.equate(&target, &pointer, span)?;
+            // A safe function passes for an unsafe one.
+            (Ty::App(Head::FnPointer(_), signature), Ty::App(head @ Head::FnPointer(_), _)) => {
+                self.equate(&target, &Ty::App(*head, signature.clone()), span)?;
+                return Ok(Expr { ty: target, ..expr });
+            }
+            (_, Ty::App(head @ Head::FnPointer(_), _)) if let Some(pointer) = self.pointer_type(&source, span)? => {
+                self.equate(&target, &Ty::app(*head, pointer.args()), span)?;
                 return Ok(Kind::Erase(Box::new(expr)).of(target, span));
             }
             (Ty::App(Head::Ref(_), from), Ty::App(Head::Ref(_), to))

@@ -1,10 +1,11 @@
 //! Writes the `impl`s that `#[derive]` stands for, and those of tuples, as library code.
 
+use shader_ir::Scalar;
+
 use super::Infer;
 use super::ty::*;
 use crate::diagnostic::Result;
 use crate::parse::ast::{Item, ItemId};
-use crate::scalar::Scalar;
 
 /// How to build or match one variant, given the text of each field.
 struct Shape {
@@ -49,7 +50,7 @@ impl Infer<'_> {
                 Head::Adt(id) if let Some(shapes) = shapes(&self.session.program.item(id), &name) => {
                     (id, "Subject".to_owned(), shapes)
                 }
-                Head::Closure(..) | Head::Fn(_) | Head::Constructor(..) | Head::FnPointer if &*name == "Clone" => {
+                Head::Closure(..) | Head::Fn(_) | Head::Constructor(..) | Head::FnPointer(_) if &*name == "Clone" => {
                     (trait_, String::new(), Vec::new())
                 }
                 _ => return Ok(None),

@@ -1,10 +1,11 @@
 //! Types as users write them.
 
+use shader_ir::Scalar;
+
 use super::table::Unknown;
 use super::ty::{Head, Ty};
 use super::{Infer, Session};
 use crate::parse::ast::Mutability;
-use crate::scalar::Scalar;
 
 /// What glam puts before `Vec`, `Mat` or `Quat` for this element.
 fn glam_prefix(element: &Ty) -> String {
@@ -56,8 +57,12 @@ impl Session {
                 }
             }
             Head::Fn(id) | Head::Constructor(id, _) => format!("fn {}", self.program.item(id).name),
-            Head::FnPointer if args[1] == Ty::unit() => format!("fn{}", self.show(&args[0])),
-            Head::FnPointer => format!("fn{} -> {}", self.show(&args[0]), self.show(&args[1])),
+            Head::FnPointer(qualifiers) => {
+                let safety = if qualifiers.is_unsafe { "unsafe " } else { "" };
+                let abi = if qualifiers.is_extern { "extern " } else { "" };
+                let result = if args[1] == Ty::unit() { String::new() } else { format!(" -> {}", self.show(&args[1])) };
+                format!("{safety}{abi}fn{}{result}", self.show(&args[0]))
+            }
             Head::Dyn(id) => format!("dyn {}", self.program.item(id).name),
             Head::Binding(id) => format!("{} = {}", self.program.item(id).name, list()),
             Head::Foreign(_) => "_".into(),

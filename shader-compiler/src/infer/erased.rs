@@ -6,7 +6,7 @@ use super::thir::{Expr, Kind};
 use super::ty::*;
 use super::{Infer, Session, Source};
 use crate::diagnostic::{Error, Result, Span};
-use crate::parse::ast::{ItemId, Path};
+use crate::parse::ast::{ItemId, Path, Qualifiers};
 
 /// The traits that a `dyn` may list beside its own.
 const AUTO_TRAITS: [&str; 5] = ["Send", "Sync", "Unpin", "core::panic::UnwindSafe", "core::panic::RefUnwindSafe"];
@@ -64,13 +64,22 @@ impl Infer<'_> {
         Ok(self.dyn_bounds(ty, ty)?.into_iter().filter_map(about_it).collect())
     }
 
+    pub(super) fn qualifiers(&self, callable: &Ty) -> Qualifiers {
+        match callable.head() {
+            Some(Head::FnPointer(qualifiers)) => qualifiers,
+            Some(Head::Fn(id)) if let Some(function) = self.session.program.item(id).function() => function.qualifiers,
+            _ => Qualifiers::default(),
+        }
+    }
+
     /// The type of a pointer to a function, a constructor or a closure.
     pub(super) fn pointer_type(&mut self, function: &Ty, span: Span) -> Result<Option<Ty>> {
+        let head = Head::FnPointer(self.qualifiers(function));
         if let Ty::App(Head::Closure(..), args) = function {
-            return Ok(Some(Ty::app(Head::FnPointer, &args[..2])));
+            return Ok(Some(Ty::app(head, &args[..2])));
         }
         let signature = self.callee_signature(function, span)?;
-        Ok(signature.map(|(params, result)| Ty::app(Head::FnPointer, [Ty::app(Head::Tuple, params), result])))
+        Ok(signature.map(|(params, result)| Ty::app(head, [Ty::app(Head::Tuple, params), result])))
     }
 
     /// Coerces a reference to a `subject` into one to a `dyn`.

@@ -1,16 +1,16 @@
 //! Expressions. A hint is the type that the context would like; only a coercion holds an expression to it.
 
+use shader_ir::{MessageKind, Scalar};
+
 use super::Infer;
 use super::coerce::{Alike, dereferenced};
 use super::lookup::Named;
 use super::table::Unknown;
 use super::thir::{Expr, Kind};
 use super::ty::*;
-use crate::MessageKind;
 use crate::diagnostic::{Error, Result, Span};
 use crate::map::Namespace;
 use crate::parse::ast::{self, ExprKind, Literal, Mutability, Name, Usage};
-use crate::scalar::Scalar;
 
 type Fields = Vec<(Name, Ty)>;
 

@@ -1,11 +1,15 @@
 //! rustc prefers an inherent member to a trait's, and we can't see them all: the library lacks some of std's and of
 //! glam's, and a procedural macro can write one. So where a trait's is chosen, the expansion has rustc confirm that.
 
+use shader_ir::Scalar;
+
 use super::Infer;
 use super::marker::is_plain_derive;
 use super::ty::*;
+use crate::diagnostic::{Error, Result};
+use crate::map::{Namespace, TWO_GLAMS};
 use crate::parse::ast::{ItemId, Segment};
-use crate::scalar::Scalar;
+use crate::resolve::library;
 
 /// What was assumed: that a type has no inherent member of the segment's name.
 pub struct NoMember {
@@ -17,8 +21,16 @@ pub struct NoMember {
 
 impl Infer<'_> {
     /// Notes that `member`, which is a trait's or lies behind `Deref`, was chosen for `ty`.
-    pub(super) fn assume_not_hidden(&mut self, member: ItemId, ty: &Ty, segment: &Segment) {
+    pub(super) fn assume_not_hidden(&mut self, member: ItemId, ty: &Ty, segment: &Segment) -> Result<()> {
         let (ty, program) = (self.table.resolve(ty), &self.session.program);
+        if !program.item(member).span.is_library()
+            && let Some(is_hidden) = self.own_glam_has(&ty, segment)?
+        {
+            let (ty, name) = (self.session.show(&ty), &segment.name);
+            let message =
+                format!("a shader lacks your glam's `{ty}::{name}`; write `Trait::{name}(value)` for your own");
+            return if is_hidden { Err(Error::shader(segment.span, message)) } else { Ok(()) };
+        }
         let spelled = match &ty {
             _ if segment.span.is_library() => None,
             Ty::App(Head::Adt(id), args) if let Some(def) = program.item(*id).def => {
@@ -33,6 +45,28 @@ impl Infer<'_> {
         if let Some(ty) = spelled.filter(|ty| self.session.assumed.insert((ty.clone(), segment.name.clone()))) {
             self.session.unconfirmed.push(NoMember { ty, name: segment.name.to_string(), span: segment.span });
         }
+        Ok(())
+    }
+
+    /// Whether a type of the crate's own glam has an inherent member, by that glam's source. `None` for other types.
+    pub(super) fn own_glam_has(&self, ty: &Ty, segment: &Segment) -> Result<Option<bool>> {
+        let program = &self.session.program;
+        if !program.map.has_own_glam() || !ty.is_concrete() || segment.span.is_library() {
+            return Ok(None);
+        }
+        let name = self.session.show(ty);
+        let is_ours =
+            |head| if let Head::Adt(id) = head { program.item(id).span.is_library() } else { head == Head::Vector };
+        if !ty.head().is_some_and(is_ours)
+            || library::find(&name, Namespace::Type, |it| it.module == Some("glam")).is_none()
+        {
+            return Ok(None);
+        }
+        program
+            .map
+            .glam_has_member(&name, &segment.name)
+            .map(Some)
+            .ok_or_else(|| Error::shader(segment.span, TWO_GLAMS))
     }
 
     /// A type of std or glam by its absolute path. `filler` stands in for the arguments that have none.

@@ -135,7 +135,7 @@ impl Session {
             return Ok(*known);
         }
         let span = self.program.item(id).span;
-        let number = self.within(id).deeper(span, |infer| crate::passes::evaluate_integer(infer.session, id))?;
+        let number = self.within(id).deeper(span, |infer| crate::specialize::evaluate_integer(infer.session, id))?;
         self.items.numbers.insert(id, number);
         Ok(number)
     }
@@ -158,7 +158,7 @@ impl Session {
             let next = values.last().map_or(0, |last| last + 1);
             values.push(if variant.discriminant.is_some() { self.discriminant(id, at)? } else { next });
         }
-        let scalar = crate::scalar::Scalar::int(32, values.iter().any(|value| *value < 0));
+        let scalar = shader_ir::Scalar::int(32, values.iter().any(|value| *value < 0));
         if values.iter().any(|value| !(scalar.range().0..=scalar.range().1).contains(value)) {
             return Err(Error::shader(
                 item.span,

@@ -139,7 +139,7 @@ impl Infer<'_> {
         self.equate(&args[0], &ty, span)?;
         let member = self.session.program.member(trait_, &segment.name)?.ok_or_else(|| self.no_member(&ty, segment))?;
         if inherent.is_none() {
-            self.assume_not_hidden(member, &ty, segment);
+            self.assume_not_hidden(member, &ty, segment)?;
         }
         self.with_own_arguments(member, &args, segment)
     }

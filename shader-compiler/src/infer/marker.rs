@@ -1,12 +1,13 @@
 //! Traits that have nothing to call, such as `Copy` and `Eq`. They matter where a bound chooses between candidates.
 
+use shader_ir::Scalar;
+
 use super::Infer;
 use super::select::Selection;
 use super::table::Unknown;
 use super::ty::*;
 use crate::diagnostic::{Result, Span};
 use crate::parse::ast::{Item, ItemId, Mutability};
-use crate::scalar::Scalar;
 
 /// The derives that implement nothing but the trait of their own name.
 const PLAIN_DERIVES: &str = "Clone Copy Debug Default DeviceCopy Eq Hash Ord PartialEq PartialOrd Pod Zeroable \
@@ -81,7 +82,7 @@ impl Infer<'_> {
                 self.of_arguments(trait_, &ty, span)?
             }
             (_, Some(Head::Adt(id))) => self.of_adt(trait_, &self.session.program.item(id), &ty, span)?,
-            ("Copy", Some(Head::Fn(_) | Head::Constructor(..) | Head::FnPointer)) => Verdict::Holds,
+            ("Copy", Some(Head::Fn(_) | Head::Constructor(..) | Head::FnPointer(_))) => Verdict::Holds,
             _ => Verdict::Doubtful,
         })
     }

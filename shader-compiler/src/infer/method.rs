@@ -1,5 +1,7 @@
 //! Finds the method that a call means, in rustc's order.
 
+use shader_ir::Scalar;
+
 use super::Infer;
 use super::ty::*;
 use crate::build::Edition;
@@ -56,8 +58,16 @@ impl Infer<'_> {
         let behind_references = steps[pick.step..].iter().take_while(|ty| ty.pointee().is_some()).count();
         for ty in steps.iter().take(pick.step + behind_references + 1) {
             if !among.inherent.iter().any(|(_, own)| *own == ty) {
-                self.assume_not_hidden(pick.member, ty, segment);
+                self.assume_not_hidden(pick.member, ty, segment)?;
             }
+        }
+        let subject = self.table.resolve(&steps[pick.step]);
+        let subject = subject.pointee().unwrap_or(&subject);
+        if subject.head() == Some(Head::Vector)
+            && !subject.args()[0].scalar().is_some_and(Scalar::is_float)
+            && !segment.span.is_library()
+        {
+            self.session.program.map.note_glam_method(&segment.name);
         }
         Ok(Some(pick))
     }
@@ -260,7 +270,8 @@ impl Infer<'_> {
         }
         // A stand-in gives way only to a user's trait.
         let has_rival = traits.iter().any(|id| !program.item(*id).span.is_library());
-        Ok(!has_rival || !self.session.is_stand_in(&self.table.resolve(ty), name))
+        let ty = self.table.resolve(ty);
+        Ok(!has_rival || self.own_glam_has(&ty, segment)?.unwrap_or_else(|| !self.session.is_stand_in(&ty, name)))
     }
 
     fn is_bound(&mut self, trait_: ItemId, subject: &Ty) -> bool {

@@ -29,6 +29,7 @@ mod types;
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use shader_ir::Scalar;
 
 pub use self::select::{Role, Source};
 use self::table::{Table, Unknown};
@@ -37,7 +38,6 @@ use self::ty::{Args, Predicate, Ty};
 use crate::diagnostic::{Error, Result, Span};
 use crate::parse::ast::{ItemId, LabelId, Name};
 use crate::resolve::Program;
-use crate::scalar::Scalar;
 
 /// A program, and all that has been worked out about its types.
 pub struct Session {

@@ -1,5 +1,7 @@
 //! Operators, casts and indexing.
 
+use shader_ir::Scalar;
+
 use super::Infer;
 use super::coerce::dereferenced;
 use super::select::OPERATORS;
@@ -9,7 +11,6 @@ use super::ty::*;
 use crate::diagnostic::{Error, Result, Span};
 use crate::map::Namespace;
 use crate::parse::ast::{self, BinaryOp, ExprKind, Literal, UnaryOp};
-use crate::scalar::Scalar;
 
 impl BinaryOp {
     /// The trait and the method that it calls.
@@ -110,8 +111,7 @@ impl Infer<'_> {
             return self.cast_to_pointer(value, &ty);
         }
         let source_ty = self.table.shallow(&value.ty);
-        if self.raw_pointee(source_ty).is_some() || source_ty.is_function() || source_ty.head() == Some(Head::FnPointer)
-        {
+        if self.raw_pointee(source_ty).is_some() || source_ty.is_function() || source_ty.is_fn_pointer() {
             return self.call_library("address_of", value, &ty);
         }
         // A cast types a literal that it is applied to, but no variable.

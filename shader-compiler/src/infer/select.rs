@@ -1,5 +1,7 @@
 //! Chooses what implements a trait for given types.
 
+use shader_ir::Scalar;
+
 use super::Infer;
 use super::items::Wanted;
 use super::solve::{MAX_BOUNDS, endless};
@@ -8,7 +10,6 @@ use super::ty::*;
 use crate::diagnostic::{Error, Result, Span};
 use crate::map::Subject;
 use crate::parse::ast::{BinaryOp, ItemId, UnaryOp};
-use crate::scalar::Scalar;
 
 /// What the compiler knows about one of the library's traits.
 #[derive(Clone, Copy)]
@@ -193,7 +194,13 @@ impl Infer<'_> {
 
     fn select_call(&mut self, callee: &Ty, inputs: &Ty, span: Span) -> Result<Selection> {
         let (params, result) = match callee {
-            Ty::App(Head::Closure(..) | Head::FnPointer, args) => (args[0].clone(), args[1].clone()),
+            // The library calls what a pointer hides, however that is qualified.
+            _ if self.qualifiers(callee) != Default::default()
+                && !self.session.program.item(self.owner).span.is_library() =>
+            {
+                return Ok(Selection::No);
+            }
+            Ty::App(Head::Closure(..) | Head::FnPointer(_), args) => (args[0].clone(), args[1].clone()),
             Ty::App(Head::Ref(_), args) => {
                 let (params, result) = (self.fresh(), self.fresh());
                 self.require_callable(&args[0], &params, &result, span)?;

@@ -1,5 +1,7 @@
 //! Bounds that wait for their types, and associated types.
 
+use shader_ir::Scalar;
+
 use super::select::{Selection, Source};
 use super::table::Unknown;
 use super::ty::*;
@@ -8,7 +10,6 @@ use crate::diagnostic::{Error, Result, Span};
 use crate::lower::{Lowering, SizeWidth};
 use crate::map::Namespace;
 use crate::parse::ast::ItemId;
-use crate::scalar::Scalar;
 
 /// How often a bound may lead to further ones, in one go.
 const MAX_ROUNDS: u32 = 1000;

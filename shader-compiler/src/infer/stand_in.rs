@@ -1,10 +1,11 @@
 //! Members that the library gives a type, and the real type lacks. One generic `impl` serves many of glam's types, and
 //! some members stand in for a trait's or a module's. None of them may hide a member of a user's trait.
 
+use shader_ir::Scalar;
+
 use super::Session;
 use super::ty::{Head, Ty};
 use crate::map::is_float_constant;
-use crate::scalar::Scalar;
 
 impl Session {
     /// `ty` has no unknowns that matter, and the library gives it a member of this name.

@@ -1,9 +1,9 @@
 //! Unknown types, and unification.
 
 use rustc_hash::FxHashMap;
+use shader_ir::Scalar;
 
 use super::ty::Ty;
-use crate::scalar::Scalar;
 
 /// What is known of a type that is not known.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

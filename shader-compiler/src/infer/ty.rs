@@ -2,9 +2,10 @@
 
 use std::rc::Rc;
 
+use shader_ir::Scalar;
+
 use super::thir::BodyId;
-use crate::parse::ast::{ItemId, Mutability};
-use crate::scalar::Scalar;
+use crate::parse::ast::{ItemId, Mutability, Qualifiers};
 
 pub type Args = Rc<[Ty]>;
 
@@ -39,7 +40,7 @@ pub enum Head {
     /// The tuple of parameters, the result, and the generics of the function that holds it.
     Closure(BodyId, u32),
     /// The tuple of parameters, and the result.
-    FnPointer,
+    FnPointer(Qualifiers),
     /// The trait's arguments after `Self`, a `Binding` for each associated type, and a number for the auto traits.
     Dyn(ItemId),
     /// What an associated type is in a `dyn`.
@@ -105,6 +106,10 @@ impl Ty {
 
     pub fn is_dyn(&self) -> bool {
         matches!(self, Self::App(Head::Dyn(_), _))
+    }
+
+    pub fn is_fn_pointer(&self) -> bool {
+        matches!(self, Self::App(Head::FnPointer(_), _))
     }
 
     /// Whether it is the type of one function, constructor or closure.

@@ -57,8 +57,8 @@ impl Infer<'_> {
             TypeKind::Array(element, len) => Ty::app(Head::Array, [self.raw_type(element)?, self.raw_type(len)?]),
             TypeKind::Slice(element) => Ty::app(Head::Slice, [self.raw_type(element)?]),
             TypeKind::Ref(mutability, pointee) => self.raw_type(pointee)?.reference(*mutability),
-            TypeKind::FnPointer(params, result) => {
-                Ty::app(Head::FnPointer, [self.raw_type(params)?, self.raw_type(result)?])
+            TypeKind::FnPointer(qualifiers, params, result) => {
+                Ty::app(Head::FnPointer(*qualifiers), [self.raw_type(params)?, self.raw_type(result)?])
             }
             TypeKind::Dyn(traits) => match self.dyn_type(traits, ty.span) {
                 Err(error) => self.foreign(&error.message, &[], ty.span).map_err(|_| error)?,

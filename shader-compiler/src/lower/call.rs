@@ -1,5 +1,7 @@
 //! Calls.
 
+use shader_ir::Type;
+
 use super::code::{Code, FunctionId};
 use super::place::Place;
 use super::{Builder, Instance, Lowering};
@@ -7,7 +9,6 @@ use crate::diagnostic::{Error, Result, Span};
 use crate::infer::thir::{Expr, Kind};
 use crate::infer::ty::{Args, Head, Ty};
 use crate::infer::{Role, Source};
-use crate::ir::Type;
 use crate::map::Namespace;
 use crate::parse::ast::{ItemId, Mutability};
 
@@ -58,7 +59,7 @@ impl Builder<'_, '_> {
             }
             match ty.head() {
                 Some(Head::Closure(..) | Head::Dyn(_)) => {}
-                Some(Head::FnPointer) => self.push(Code::Load(Type::Pointer)),
+                Some(Head::FnPointer(_)) => self.push(Code::Load(Type::Pointer)),
                 _ => self.push(Code::Pop),
             }
         }
@@ -76,7 +77,7 @@ impl Builder<'_, '_> {
                 self.call_function(function, args.len() + 1);
                 Ok(())
             }
-            Ty::App(Head::Dyn(_) | Head::FnPointer, _) => {
+            Ty::App(Head::Dyn(_) | Head::FnPointer(_), _) => {
                 arguments(self)?;
                 let params = args.iter().map(|arg| self.ty(&arg.ty)).collect::<Result<_>>()?;
                 let result = self.ty(result)?;

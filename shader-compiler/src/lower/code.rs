@@ -4,14 +4,13 @@
 
 use std::rc::Rc;
 
+use shader_ir::printed::Printed;
+use shader_ir::{Arith, Atomic, Image, Op, Scalar, SpliceId, Type, Value};
+
 use super::erased::{ErasedId, VirtualCall};
 use super::shape::Shape;
 use crate::diagnostic::Span;
-use crate::ir::printed::Printed;
-use crate::ir::{Arith, Atomic, Image, Op, Type, Value};
 use crate::parse::ast::{BinaryOp, Format, Name, Unroll};
-use crate::resolve::SpliceId;
-use crate::scalar::Scalar;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct FunctionId(pub u32);
@@ -149,6 +148,10 @@ pub enum SizeNote {
     Has(Taint),
     /// So many operands must not have it.
     Lacks(Taint, u32),
+    /// The lower of the two operands must not have it.
+    LeftLacks(Taint),
+    /// The operands of a sum or a product, whose result may be [`Taint::Widened`].
+    Widens(Arith),
     /// The two operands of a comparison.
     Compared,
 }
@@ -160,6 +163,10 @@ pub enum Taint {
     Cut,
     /// It comes from a `u32` that may need all 32.
     Large,
+    /// It was cast from another integer, and is not just a length, a count or an id.
+    Data,
+    /// It is a sum or a product of `u32`s that were cast for the sake of the bits that it may need.
+    Widened,
     /// It comes from a float, so not even its low bits need be the host's.
     Saturated,
 }

@@ -3,12 +3,13 @@
 
 use std::rc::Rc;
 
+use shader_ir::Type;
+
 use super::code::{Code, FunctionId};
 use super::{Builder, Lowering};
 use crate::diagnostic::Result;
 use crate::infer::thir::Expr;
 use crate::infer::ty::{Args, Head, Ty};
-use crate::ir::Type;
 use crate::parse::ast::{ItemId, Mutability};
 
 /// A type that a `dyn` or a function pointer hides.

@@ -1,15 +1,14 @@
 //! Expressions as values.
 
+use shader_ir::printed::Printed;
+use shader_ir::{MessageKind, Op, Scalar, Type, Value};
+
 use super::Builder;
 use super::code::{Code, SizeNote, Target};
-use crate::MessageKind;
 use crate::diagnostic::{Error, Result};
 use crate::infer::thir::{Expr, Kind, Stmt};
 use crate::infer::ty::Ty;
-use crate::ir::printed::Printed;
-use crate::ir::{Op, Type, Value};
 use crate::parse::ast::{Format, Literal, Usage};
-use crate::scalar::Scalar;
 
 /// Whether a condition has a `let`.
 pub(super) fn binds(condition: &Expr) -> bool {

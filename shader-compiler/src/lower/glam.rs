@@ -1,15 +1,12 @@
 //! What depends on glam's version and features.
 
+use shader_ir::{Scalar, Value};
+
 use super::code::Code;
 use super::{Builder, Lowering};
 use crate::diagnostic::{Error, Result, Span};
 use crate::infer::ty::Ty;
-use crate::ir::Value;
-use crate::map::GlamQuestion;
-use crate::scalar::Scalar;
-
-const TWO_GLAMS: &str = "a shader can't tell whether this is your own glam or the runtime's, and here they differ; \
-    take all of this crate's vectors from one of them";
+use crate::map::{GlamQuestion, TWO_GLAMS};
 
 impl Lowering<'_> {
     fn glam_has(&mut self, feature: GlamQuestion, span: Span) -> Result<bool> {

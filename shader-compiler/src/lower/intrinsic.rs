@@ -1,12 +1,12 @@
 //! The functions of `library/intrinsics.rs`.
 
+use shader_ir::*;
+
 use super::Builder;
 use super::code::{Code, SizeNote, Taint};
 use crate::diagnostic::{Error, Result};
 use crate::infer::ty::{Head, Ty};
-use crate::ir::*;
 use crate::parse::ast::BinaryOp;
-use crate::scalar::Scalar;
 
 /// The intrinsics that are one operation on their arguments.
 fn operation(name: &str) -> Option<Op> {

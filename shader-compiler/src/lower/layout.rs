@@ -2,18 +2,19 @@
 
 use std::rc::Rc;
 
+use shader_ir::Scalar;
+use shader_ir::layout::{Field, Kind, Layout};
+
 use super::Lowering;
 use crate::diagnostic::{Error, Result, Span};
 use crate::infer::ty::{Head, Ty};
-use crate::ir::layout::{Field, Kind, Layout};
 use crate::parse::ast::{self, ItemId, Repr};
-use crate::scalar::Scalar;
 
 impl Lowering<'_> {
     pub fn layout_of(&mut self, ty: &Ty, span: Span) -> Result<Rc<Layout>> {
         let name = self.session.show(ty);
         let refuse = |why: &str| Err(Error::shader(span, format!("`{name}` can't cross to the GPU: {why}")));
-        if matches!(ty.head(), Some(Head::Dyn(_) | Head::FnPointer)) {
+        if matches!(ty.head(), Some(Head::Dyn(_) | Head::FnPointer(_))) {
             return refuse("it is an address on the host; pass a number or an enum, and choose by it in the shader");
         }
         self.type_in_memory(ty, span)?;

@@ -20,15 +20,15 @@ mod wide;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
+use shader_ir::Type;
 
 use self::code::*;
 use crate::diagnostic::{Error, Result, Span};
 use crate::infer::Session;
 use crate::infer::thir::{self, Body, BodyId, Pat};
 use crate::infer::ty::{Args, Head, Ty};
-use crate::ir::Type;
 use crate::parse::ast::{Item, ItemId, ItemKind, LocalId, Mutability, Name};
-use crate::passes::size::SizeFindings;
+use crate::specialize::size_width::SizeFindings;
 
 pub struct Lowering<'s> {
     pub session: &'s mut Session,

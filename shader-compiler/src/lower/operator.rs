@@ -1,14 +1,14 @@
 //! Operators and casts.
 
+use shader_ir::{Arith, Op, Scalar, Type};
+
 use super::Builder;
 use super::code::Code;
 use super::place::Place;
 use crate::diagnostic::{Result, Span};
 use crate::infer::thir::{Expr, Kind};
 use crate::infer::ty::{Head, Ty};
-use crate::ir::{Arith, Op, Type};
 use crate::parse::ast::{BinaryOp, Literal, Mutability, UnaryOp};
-use crate::scalar::Scalar;
 
 /// A scalar or a vector, maybe behind a reference.
 fn builtin(ty: &Ty) -> Option<&Ty> {

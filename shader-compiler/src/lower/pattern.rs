@@ -1,12 +1,13 @@
 //! Patterns, and the constructs that match them.
 
+use shader_ir::{Arith, Op, Type, Value};
+
 use super::Builder;
 use super::code::{Code, Slot, Target};
 use super::place::{Place, is_place, unsize};
 use crate::diagnostic::{Error, Result};
 use crate::infer::thir::{Arm, Expr, Kind, Pat};
 use crate::infer::ty::{Head, Ty};
-use crate::ir::{Arith, Op, Type, Value};
 use crate::parse::ast::{BinaryOp, LocalId, Mutability};
 
 /// The most ways in which the cases of `|` may combine before a guard.

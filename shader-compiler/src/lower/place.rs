@@ -1,11 +1,12 @@
 //! Places: variables, and what fields, indices and `*` lead to. The address of a slice includes its length.
 
+use shader_ir::{Type, Value};
+
 use super::Builder;
 use super::code::{Code, Slot};
 use crate::diagnostic::Result;
 use crate::infer::thir::{Closure, Expr, Kind};
 use crate::infer::ty::{Head, Ty};
-use crate::ir::{Type, Value};
 use crate::parse::ast::{LocalId, Mutability};
 
 /// A place whose address can be computed again and again.

@@ -2,13 +2,13 @@
 
 use std::rc::Rc;
 
+use shader_ir::layout::Kind;
+use shader_ir::{Scalar, Type};
+
 use super::code::Code;
 use super::{Builder, Lowering};
 use crate::diagnostic::{Result, Span};
 use crate::infer::ty::{Head, Ty};
-use crate::ir::Type;
-use crate::ir::layout::Kind;
-use crate::scalar::Scalar;
 
 #[derive(Debug, PartialEq)]
 pub struct Shape {

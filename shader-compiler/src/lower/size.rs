@@ -1,11 +1,11 @@
-//! Marks where a `usize` of 32 bits may give another answer than the host's. `passes::size` has the whole scheme.
+//! Marks where a `usize` of 32 bits may give another answer than the host's. `specialize::size_width` has the whole scheme.
+
+use shader_ir::{Arith, Scalar};
 
 use super::code::{Code, SizeNote, Taint};
 use super::{Builder, SizeWidth};
 use crate::infer::ty::{Head, Ty};
-use crate::ir::Arith;
 use crate::parse::ast::{BinaryOp, Item, ItemKind, TypeKind};
-use crate::scalar::Scalar;
 
 /// The members whose results are the host's, but for the bits that are cut off.
 const CUT: &str = "MAX MIN max_value min_value wrapping_add wrapping_sub wrapping_neg wrapping_add_signed \
@@ -17,34 +17,45 @@ const EXACT: &str = "abs abs_diff checked_div checked_ilog2 checked_ilog10 check
     next_multiple_of next_power_of_two checked_next_power_of_two checked_next_multiple_of pow rem_euclid trailing_ones \
     unsigned_abs wrapping_div wrapping_rem";
 
-/// The members for which a cut operand does no harm.
-const HARMLESS: &str = "checked_sub checked_add_signed checked_sub_signed saturating_sub \
-    saturating_add_signed saturating_sub_signed strict_add strict_sub unchecked_add unchecked_sub signum is_negative \
-    is_positive";
+/// The members for which a cut operand does no harm, unless it meets a large one.
+const HARMLESS: &str = "checked_sub saturating_sub strict_add strict_sub unchecked_add unchecked_sub signum \
+    is_negative is_positive";
+
+/// The members that add or subtract an `isize`, and tell whether the result fits.
+const SIGNED_STEPS: &str = "checked_add_signed checked_sub_signed saturating_add_signed saturating_sub_signed";
+
+/// The members of `isize` whose names start so show where its range ends.
+const AT_THE_ENDS: [&str; 8] =
+    ["MAX", "MIN", "max_value", "min_value", "checked_", "saturating_", "wrapping_", "overflowing_"];
 
 impl Builder<'_, '_> {
     fn note(&mut self, ty: &Ty, note: SizeNote) {
-        let is_users = !self.cx.session.program.item(self.body.item).span.is_library();
-        if is_users && self.cx.size_width == SizeWidth::Narrow && ty.scalar().is_some_and(Scalar::is_size) {
+        // The library takes care of its own arithmetic, but its results can be large.
+        let counts = matches!(note, SizeNote::Has(Taint::Large))
+            || !self.cx.session.program.item(self.body.item).span.is_library();
+        if counts && self.cx.size_width == SizeWidth::Narrow && ty.scalar().is_some_and(Scalar::is_size) {
             self.push(Code::Size(note));
         }
     }
 
+    fn notes(&mut self, ty: &Ty, notes: &[SizeNote]) {
+        notes.iter().for_each(|note| self.note(ty, *note));
+    }
+
     /// Before an operator, whose operands are on top.
     pub(super) fn note_operator(&mut self, op: BinaryOp, left: &Ty) {
-        match op {
-            BinaryOp::Mul => self.note(left, SizeNote::Grows(Arith::Mul)),
-            BinaryOp::Shl => self.note(left, SizeNote::Grows(Arith::Shl)),
-            BinaryOp::Shr => [SizeNote::Grows(Arith::Shr), SizeNote::Lacks(Taint::Cut, 2)]
-                .into_iter()
-                .for_each(|it| self.note(left, it)),
-            BinaryOp::Div | BinaryOp::Rem => self.note(left, SizeNote::Lacks(Taint::Cut, 2)),
-            BinaryOp::BitAnd | BinaryOp::BitOr | BinaryOp::BitXor => {
-                self.note(left, SizeNote::Lacks(Taint::Saturated, 2))
-            }
-            _ if op.is_comparison() => self.note(left, SizeNote::Compared),
-            _ => {}
-        }
+        use SizeNote::*;
+        let notes: &[_] = match op {
+            BinaryOp::Add => &[Widens(Arith::Add)],
+            BinaryOp::Mul => &[Grows(Arith::Mul), Widens(Arith::Mul)],
+            BinaryOp::Shl => &[Grows(Arith::Shl)],
+            BinaryOp::Shr => &[Grows(Arith::Shr), Lacks(Taint::Cut, 2), LeftLacks(Taint::Widened)],
+            BinaryOp::Div | BinaryOp::Rem => &[Lacks(Taint::Cut, 2), LeftLacks(Taint::Widened)],
+            BinaryOp::BitAnd | BinaryOp::BitOr | BinaryOp::BitXor => &[Lacks(Taint::Saturated, 2)],
+            _ if op.is_comparison() => &[Compared],
+            _ => &[],
+        };
+        self.notes(left, notes);
     }
 
     /// Before a cast, whose operand is on top.
@@ -53,7 +64,7 @@ impl Builder<'_, '_> {
             self.note(&Ty::Scalar(to), SizeNote::MustFit(to.machine()));
         }
         if to.bits() > 32 || to.is_float() {
-            self.note(&Ty::Scalar(from), SizeNote::Lacks(Taint::Cut, 1));
+            self.notes(&Ty::Scalar(from), &[SizeNote::Lacks(Taint::Cut, 1), SizeNote::Lacks(Taint::Widened, 1)]);
         } else if !to.is_size() {
             self.note(&Ty::Scalar(from), SizeNote::Lacks(Taint::Saturated, 1));
         }
@@ -73,6 +84,9 @@ impl Builder<'_, '_> {
         if from.is_float() {
             self.note(&Ty::Scalar(to), SizeNote::Has(Taint::Saturated));
         }
+        if !from.is_size() {
+            self.note(&Ty::Scalar(to), SizeNote::Has(Taint::Data));
+        }
     }
 
     pub(super) fn note_cut(&mut self, ty: &Ty) {
@@ -90,7 +104,10 @@ impl Builder<'_, '_> {
         let is_of_non_zero = parent.is_some_and(|it| matches!(&it.kind, ItemKind::Impl { self_ty, .. }
             if matches!(&self_ty.kind, TypeKind::Path(path) if path.segments.first().is_some_and(|it| &*it.name == "NonZero"))));
         let only_holds = matches!(&*callee.name, "new" | "new_unchecked" | "get" | "unwrap" | "expect" | "clone");
-        if callee.span.is_library() && !only_holds {
+        if callee.span.is_library() && &*callee.name == "size_hint" {
+            // A range of `u32`s can have 2³² items.
+            self.note(&Ty::USIZE, SizeNote::Differs);
+        } else if callee.span.is_library() && !only_holds {
             let subject = args.first().filter(|ty| is_wrapper(ty.pointee().unwrap_or(ty))).map(|_| Ty::USIZE);
             subject
                 .or(args.first().filter(|_| is_of_non_zero).cloned())
@@ -108,10 +125,16 @@ impl Builder<'_, '_> {
         });
         let (true, [ty, ..]) = (is_of_integers, args) else { return false };
         let is_among = |names: &str| names.split(' ').any(|name| *name == *member.name);
-        if *ty == Ty::Scalar(Scalar::Isize) && is_among("MAX MIN max_value min_value saturating_add") {
+        if *ty == Ty::Scalar(Scalar::Isize) && AT_THE_ENDS.iter().any(|start| member.name.starts_with(start)) {
             self.note(ty, SizeNote::Differs);
         } else if is_among("checked_add") {
             self.note(ty, SizeNote::Grows(Arith::Add));
+        } else if is_among(SIGNED_STEPS) || is_among("wrapping_add_signed wrapping_sub_signed") {
+            self.notes(ty, &[SizeNote::LeftLacks(Taint::Large), SizeNote::LeftLacks(Taint::Cut)]);
+        } else if is_among("wrapping_add saturating_add") {
+            self.notes(ty, &[SizeNote::Lacks(Taint::Large, 2), SizeNote::LeftLacks(Taint::Cut)]);
+        } else if is_among("wrapping_sub overflowing_sub wrapping_neg") {
+            self.notes(ty, &[SizeNote::Lacks(Taint::Large, 1), SizeNote::Lacks(Taint::Cut, count as u32)]);
         } else if is_among(EXACT) {
             self.note(ty, SizeNote::Lacks(Taint::Cut, count as u32));
         } else if &*member.name == "trailing_zeros" {

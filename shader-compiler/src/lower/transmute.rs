@@ -1,12 +1,12 @@
 //! Plain data seen as other plain data. Each scalar of the result is put together from the bytes that it lies on.
 
+use shader_ir::layout::{Kind, Layout};
+use shader_ir::{Arith, Op, Scalar, Type, Value};
+
 use super::Builder;
 use super::code::{Code, Slot};
 use crate::diagnostic::Result;
 use crate::infer::ty::Ty;
-use crate::ir::layout::{Kind, Layout};
-use crate::ir::{Arith, Op, Type, Value};
-use crate::scalar::Scalar;
 
 /// The largest value that is taken apart.
 const MAX_BYTES: u32 = 4096;

@@ -2,13 +2,13 @@
 
 use std::rc::Rc;
 
+use shader_ir::printed::{Printed, Variant};
+use shader_ir::{Scalar, Type};
+
 use super::Lowering;
 use crate::diagnostic::{Error, Result, Span};
 use crate::infer::ty::{Args, Head, Ty};
-use crate::ir::Type;
-use crate::ir::printed::{Printed, Variant};
 use crate::parse::ast::{ItemId, Style};
-use crate::scalar::Scalar;
 
 /// The most scalars and vectors in one value. A GPU has a few hundred registers for each invocation.
 const MAX_LEAVES: u64 = 1 << 16;
@@ -107,7 +107,7 @@ impl Lowering<'_> {
             }
             (Head::Vector, Some(len)) => return Ok(Type::Vector(self.type_in_memory(&args[0], span)?.lane(), len)),
             (Head::Ref(_), _) if args[0].head() == Some(Head::Slice) => parts.extend([Type::Pointer, Type::U32]),
-            (Head::Ref(_) | Head::FnPointer, _) => return Ok(Type::Pointer),
+            (Head::Ref(_) | Head::FnPointer(_), _) => return Ok(Type::Pointer),
             (Head::Fn(_) | Head::Constructor(..) | Head::Foreign(_), _) => {}
             (Head::Tuple | Head::Adt(_), _) => {
                 if let Head::Adt(id) = head {

@@ -1,13 +1,13 @@
 //! Integers that are held as two halves: those of 128 bits, and `usize` and `isize` where they have the host's width.
 //! Their operations are calls of `library/num/wide.rs`.
 
+use shader_ir::{Op, Scalar, Type, Value};
+
 use super::code::Code;
 use super::{Builder, Lowering, SizeWidth};
 use crate::diagnostic::Result;
 use crate::infer::ty::Ty;
-use crate::ir::{Op, Type, Value};
 use crate::parse::ast::BinaryOp;
-use crate::scalar::Scalar;
 
 impl Lowering<'_> {
     /// The type of each half of an integer that has two.

@@ -15,7 +15,12 @@ impl Map {
     }
 
     fn has_alias(&mut self, scope: ScopeId, tokens: &[Token]) -> bool {
+        let is_in_path = |colons: usize| colons > 0 && !tokens[colons - 1].is_punct('>');
         (0..tokens.len()).any(|at| match tokens[at].any_group() {
+            // The rest of a path is not a path of its own.
+            None if at >= 2 && tokens[at - 2..at].iter().all(|token| token.is_punct(':')) && is_in_path(at - 2) => {
+                false
+            }
             Some(group) => self.has_alias(scope, group.tokens()),
             None if tokens[at].is("as") || tokens[at].is_punct('!') => true,
             None => skim::path(&tokens[at..]).is_some_and(|(path, _)| self.is_alias(scope, &path)),

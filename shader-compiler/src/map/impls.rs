@@ -65,18 +65,21 @@ impl Map {
             is_plain.then(|| self.resolve_whole(def.scope, &path, Namespace::Type)).flatten()
         };
         let subject = named(ty);
-        let trait_ =
-            match trait_.and_then(skim::path).map(|(path, _)| self.resolve_whole(def.scope, &path, Namespace::Type)) {
-                None if trait_.is_none() => None,
-                Some(Some(Res::Item(item))) => Some(item),
-                _ => return,
-            };
+        let traits = match trait_.map(|tokens| self.resolve_whole(def.scope, &skim::path(tokens)?.0, Namespace::Type)) {
+            None => vec![None],
+            Some(found) => {
+                let as_item = |res: &Res| if let Res::Item(item) = res { Some(Some(*item)) } else { None };
+                found.iter().flat_map(Res::meanings).filter_map(as_item).collect()
+            }
+        };
         let subject = match subject {
             Some(Res::Item(ItemRef::Source(id))) if self.def(id).kind != DefKind::Alias => Subject::Adt(id),
             Some(Res::Scalar(scalar)) => Subject::Scalar(scalar),
             _ => Subject::Other,
         };
-        self.impls.by_trait.entry(trait_).or_default().push((id, subject));
+        for trait_ in traits {
+            self.impls.by_trait.entry(trait_).or_default().push((id, subject));
+        }
     }
 
     /// Grows whenever the index does.

@@ -45,7 +45,7 @@ impl Map {
     pub fn is_constant(&self, res: &Res, name: &str) -> bool {
         match res {
             Res::Item(ItemRef::Source(id)) => self.def(*id).kind != DefKind::Fn,
-            Res::Variant(..) | Res::ScalarConstant(..) => true,
+            Res::Variant(..) | Res::ScalarConstant(..) | Res::Ambiguous(_) => true,
             // std spells its constants and variants with capitals.
             _ => crate::parse::ast::is_capitalized(name),
         }
@@ -103,7 +103,7 @@ impl Map {
 
     fn has_names(&self, res: &Res) -> bool {
         match res {
-            Res::Module(_) | Res::StandardModule(_) | Res::ProcMacros(_) | Res::Unseen(_) => true,
+            Res::Module(_) | Res::StandardModule(_) | Res::ProcMacros(_) | Res::Unseen(_) | Res::Ambiguous(_) => true,
             Res::Item(ItemRef::Source(id)) => self.defs[id.0 as usize].kind == DefKind::Enum,
             Res::Item(ItemRef::Library(chunk)) => library::is_enum(*chunk),
             _ => false,
@@ -130,6 +130,9 @@ impl Map {
                 reason: Some(macros::PROCEDURAL.into()),
             })),
             Res::Item(item) => self.variant(*item, name, space),
+            Res::Ambiguous(all) => {
+                Some(Res::Ambiguous(all.iter().filter_map(|res| self.inside(res, name, space)).collect()))
+            }
             Res::Unseen(Unseen { path, reason }) => {
                 Some(Res::Unseen(Unseen { path: format!("{path}::{name}").into(), reason: reason.clone() }))
             }
@@ -266,6 +269,7 @@ impl Map {
         let mut best: Option<(Res, Reach)> = None;
         for glob in self.scope(scope).globs.clone() {
             let (res, reach) = match self.glob_source(scope, &glob) {
+                Some(Res::Module(source)) if self.is_being_imported(source, name, space) => continue,
                 Some(Res::Module(source)) if let Some(found) = self.in_module(source, name, space) => found,
                 Some(Res::StandardModule(source)) if let Some(res) = standard::member(&source, name, space) => {
                     self.glams.note_member(&source, name);
@@ -276,17 +280,27 @@ impl Map {
             };
             // A glob brings what its own scope can see, and passes it on no further than it was meant to go.
             let passed = if self.is_as_wide(reach, glob.reach) { glob.reach } else { reach };
-            let is_better = best.as_ref().is_none_or(|(known, wide)| {
-                matches!(known, Res::Unseen(_)) || *known == res && !self.is_as_wide(*wide, passed)
-            });
-            if self.can_see(scope, reach) && is_better {
-                best = Some((res, passed));
+            if self.can_see(scope, reach) {
+                best = Some(match best {
+                    None | Some((Res::Unseen(_), _)) => (res, passed),
+                    Some((known, wide)) => {
+                        (known.or_else_by_glob(res), if self.is_as_wide(wide, passed) { wide } else { passed })
+                    }
+                });
             }
         }
         if best.is_some() {
             self.lookups.searched.remove(query);
         }
         best
+    }
+
+    /// Whether the lookup under way came through a scope's import of this name. That import hides the scope's globs,
+    /// so a glob that leads back there brings nothing.
+    fn is_being_imported(&self, scope: ScopeId, name: &Name, space: Namespace) -> bool {
+        self.scope(scope).names.get(name).into_iter().flatten().any(
+            |entry| matches!(entry, Entry::Imported(import) if self.lookups.following.contains(&(Rc::as_ptr(import), space))),
+        )
     }
 
     fn is_as_wide(&self, reach: Reach, other: Reach) -> bool {

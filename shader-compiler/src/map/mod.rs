@@ -20,8 +20,9 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use shader_ir::Scalar;
 
-pub use self::glam::GlamQuestion;
+pub use self::glam::{GlamQuestion, TWO_GLAMS};
 pub use self::impls::Subject;
 pub use self::macros::{Called, MacroScope};
 pub use self::sites::{Leaf, leaves_of};
@@ -33,7 +34,6 @@ use crate::diagnostic::{FileId, Position, Span};
 use crate::expand::MacroId;
 use crate::parse::ast::Name;
 use crate::resolve::library::ChunkId;
-use crate::scalar::Scalar;
 use crate::source::{Sources, Token};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -148,6 +148,33 @@ pub enum Res {
     /// A constant of a module such as `core::f32::consts`.
     ScalarConstant(Scalar, Name),
     Unseen(Unseen),
+    /// Globs bring several items of one name. If rustc accepts a use of it, their visibilities differ, and what it
+    /// means depends on the order in which rustc resolved them.
+    Ambiguous(Rc<[Res]>),
+}
+
+impl Res {
+    /// What rustc may take it for.
+    fn meanings(&self) -> &[Self] {
+        if let Self::Ambiguous(all) = self { all } else { std::slice::from_ref(self) }
+    }
+
+    /// What a name means that two globs bring. Our library may have what the real crate lacks, and stands for one
+    /// item under several paths, so only what is read from source makes a name ambiguous.
+    fn or_else_by_glob(self, other: Self) -> Self {
+        let is_source = |res: &Self| {
+            matches!(res, Self::Module(_) | Self::Item(ItemRef::Source(_)) | Self::Variant(..) | Self::Ambiguous(_))
+        };
+        match (self, other) {
+            (Self::Unseen(_), other) => other,
+            (own, other) if own == other || matches!(other, Self::Unseen(_)) => own,
+            (own, other) if is_source(&own) || is_source(&other) => {
+                let more = other.meanings().iter().filter(|res| !own.meanings().contains(res));
+                Self::Ambiguous(own.meanings().iter().chain(more).cloned().collect())
+            }
+            (own, _) => own,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -1,10 +1,11 @@
 //! The modules of the crates that the shader library stands for: `core` with `std` and `alloc`, glam, half and the
 //! runtime. Each of the library's public items says which module it is in.
 
+use shader_ir::Scalar;
+
 use super::{ItemRef, Namespace, Res, Unseen};
 use crate::parse::ast::{Name, is_capitalized};
 use crate::resolve::library;
-use crate::scalar::Scalar;
 
 const PRELUDE: &str = "Option Result Clone Copy Default PartialEq Eq PartialOrd Ord From Into TryFrom TryInto AsRef \
     AsMut Extend FromIterator Iterator IntoIterator DoubleEndedIterator ExactSizeIterator Fn FnMut FnOnce Sized Send \

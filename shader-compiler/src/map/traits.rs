@@ -20,10 +20,12 @@ impl Map {
         for scope in self.lexical(scope) {
             let (mut names, mut unnamed) = (Vec::new(), Vec::new());
             self.list_names(scope, scope, &mut Vec::new(), &mut names, &mut unnamed);
-            let mut found: Vec<_> = unnamed.into_iter().map(|res| (res, false)).collect();
+            let with_doubt = |res: &Res| Vec::from_iter(res.meanings().iter().map(|one| (one.clone(), one != res)));
+            let mut found: Vec<_> = unnamed.iter().flat_map(with_doubt).collect();
             names.sort();
             for same in names.chunk_by(|a, b| a == b) {
-                let mut meanings = Vec::from_iter(self.in_module(scope, &same[0], Namespace::Type).map(|(res, _)| res));
+                let meaning = self.in_module(scope, &same[0], Namespace::Type);
+                let mut meanings = meaning.map_or_else(Vec::new, |(res, _)| res.meanings().to_vec());
                 if same.len() > 1 {
                     self.all_meanings(scope, &same[0], (&mut Vec::new(), &mut FxHashSet::default()), &mut meanings);
                 }

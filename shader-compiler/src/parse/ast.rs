@@ -3,9 +3,11 @@
 
 use std::rc::Rc;
 
+use shader_ir::Scalar;
+pub use shader_ir::{Format, Usage};
+
 use crate::diagnostic::{Error, Span};
 pub use crate::map::{DefId, Namespace, Reach, Root, ScopeId};
-use crate::scalar::Scalar;
 
 pub type Name = Rc<str>;
 
@@ -74,6 +76,7 @@ pub struct Function {
     pub has_self: bool,
     pub is_const: bool,
     pub tracks_caller: bool,
+    pub qualifiers: Qualifiers,
     pub result: Type,
     /// The bounds of each `impl Trait` in the result.
     pub opaques: Vec<Vec<Rc<Path>>>,
@@ -82,6 +85,13 @@ pub struct Function {
     pub refusals: Vec<Error>,
     pub label: LabelId,
     pub locals: Vec<Local>,
+}
+
+/// What sets a function's type apart from a plain `fn`. Only a plain one implements `Fn`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Qualifiers {
+    pub is_unsafe: bool,
+    pub is_extern: bool,
 }
 
 pub struct Param {
@@ -185,7 +195,7 @@ pub enum TypeKind {
     Slice(Box<Type>),
     Ref(Mutability, Box<Type>),
     /// The tuple of parameters, and the result.
-    FnPointer(Box<Type>, Box<Type>),
+    FnPointer(Qualifiers, Box<Type>, Box<Type>),
     /// `dyn`, with its traits.
     Dyn(Vec<Rc<Path>>),
     Opaque(ItemId, u32),
@@ -305,24 +315,6 @@ pub struct Closure {
     pub moves: bool,
     /// The variables before this one are outside it.
     pub first_local: LocalId,
-}
-
-/// A panic or a print.
-#[derive(Debug, PartialEq, Eq, Hash)]
-pub struct Format {
-    pub kind: crate::MessageKind,
-    /// A format string whose placeholders and counts are all numbered. They index `slots`.
-    pub text: String,
-    /// The argument in each slot, and what is asked of it.
-    pub slots: Vec<(usize, Usage)>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Usage {
-    Display,
-    Debug,
-    /// A width or a precision.
-    Count,
 }
 
 pub struct Pat {

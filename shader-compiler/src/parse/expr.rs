@@ -1,9 +1,9 @@
 //! Expressions, other than control flow.
 
+use shader_ir::Scalar;
 use syn::Expr as E;
 
 use super::*;
-use crate::scalar::Scalar;
 
 impl Parser<'_> {
     pub(super) fn expr(&mut self, expr: &E) -> Result<Expr> {

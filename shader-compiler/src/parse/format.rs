@@ -1,8 +1,9 @@
 //! Format strings. The host does the formatting, so here their placeholders are only numbered.
 
+use shader_ir::MessageKind;
+
 use super::macros::Argument;
 use super::*;
-use crate::MessageKind;
 
 pub(super) fn escape(text: &str) -> String {
     text.replace('{', "{{").replace('}', "}}")

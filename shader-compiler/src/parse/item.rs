@@ -1,11 +1,11 @@
 //! Items.
 
+use shader_ir::Scalar;
 use syn::parse::{Parse, Parser as _};
 
 use super::attribute::arguments_of;
 use super::*;
 use crate::map::{DefKind, skim};
-use crate::scalar::Scalar;
 use crate::source::Delimiter;
 
 impl Parser<'_> {
@@ -139,6 +139,7 @@ impl Parser<'_> {
             this.owner.impl_trait = ImplTrait::Refused;
             let mut function = this.with_body(result, |this| block.map(|block| this.block(block)).transpose());
             function.tracks_caller = attributes.iter().any(|attribute| attribute.path().is_ident("track_caller"));
+            function.qualifiers = super::types::qualifiers(matches!(sig.safety, syn::Safety::Unsafe(_)), &sig.abi);
             function.has_self = matches!(sig.inputs.first(), Some(syn::FnArg::Receiver(_)));
             Ok(ItemKind::Fn(Function { params, is_const: sig.constness.is_some(), ..function }))
         })
@@ -156,6 +157,7 @@ impl Parser<'_> {
             has_self: false,
             is_const: true,
             tracks_caller: false,
+            qualifiers: Qualifiers::default(),
             result,
             opaques,
             body,

@@ -1,12 +1,11 @@
 //! The macros of std that a shader can call.
 
+use shader_ir::{MessageKind, Scalar};
 use syn::Token;
 use syn::parse::ParseStream;
 use syn::punctuated::{Pair, Punctuated};
 
 use super::*;
-use crate::MessageKind;
-use crate::scalar::Scalar;
 use crate::source::{Tokens, text_of};
 
 /// An argument of a macro.

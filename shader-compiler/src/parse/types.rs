@@ -1,9 +1,9 @@
 //! Types, paths and generics.
 
+use shader_ir::Scalar;
 use syn::punctuated::Punctuated;
 
 use super::*;
-use crate::scalar::Scalar;
 
 type Bounds = Punctuated<syn::TypeParamBound, syn::Token![+]>;
 
@@ -149,7 +149,8 @@ impl Parser<'_> {
                 let params = it.inputs.iter().map(|input| self.ty(&input.ty)).collect::<Result<_>>()?;
                 let params = TypeKind::Tuple(params).at(self.span(it.fn_token.span));
                 let result = self.return_type(&it.output, TypeKind::Tuple(Vec::new()), it.fn_token.span)?;
-                (TypeKind::FnPointer(Box::new(params), Box::new(result)), it.fn_token.span)
+                let qualifiers = qualifiers(it.unsafety.is_some(), &it.abi);
+                (TypeKind::FnPointer(qualifiers, Box::new(params), Box::new(result)), it.fn_token.span)
             }
             T::Ptr(it) => {
                 let span = self.span(it.star_token.span);
@@ -304,4 +305,9 @@ impl Parser<'_> {
             _ => self.refuse(proc_macro2::Span::call_site(), "expected a type or a constant"),
         }
     }
+}
+
+pub(super) fn qualifiers(is_unsafe: bool, abi: &Option<syn::Abi>) -> Qualifiers {
+    let is_extern = abi.as_ref().is_some_and(|abi| abi.name.as_ref().is_none_or(|name| name.value() != "Rust"));
+    Qualifiers { is_unsafe, is_extern }
 }

@@ -9,9 +9,9 @@ mod spliced;
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use shader_ir::SpliceId;
 
 pub use self::paths::Res;
-pub use self::spliced::SpliceId;
 use crate::diagnostic::{Error, Result, Span};
 use crate::map::{DefKind, ItemRef, Map};
 use crate::parse::Parser;

@@ -1,10 +1,11 @@
 //! What a path names.
 
+use shader_ir::Scalar;
+
 use super::{Program, library};
 use crate::diagnostic::{Error, Result, Span};
 use crate::map::{self, ItemRef, SimplePath, Unseen};
 use crate::parse::ast::*;
-use crate::scalar::Scalar;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Res {
@@ -48,6 +49,10 @@ impl Program {
             map::Res::Scalar(scalar) => Res::Scalar(scalar),
             map::Res::ScalarConstant(scalar, name) => Res::ScalarConstant(scalar, name),
             map::Res::Unseen(unseen) => Res::Unseen(unseen),
+            map::Res::Ambiguous(_) => {
+                let message = format!("globs import several items that `{shown}` may mean; `use` one by its path");
+                return Err(Error::shader(path.span, message));
+            }
             _ => return Err(missing()),
         };
         Ok(Found { res, left })

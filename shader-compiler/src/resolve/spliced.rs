@@ -3,16 +3,13 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+use shader_ir::{Scalar, SpliceId};
+
 use super::Program;
 use crate::diagnostic::Context;
 use crate::map::{DefKind, ItemRef, Res, skim};
 use crate::parse::ast::*;
-use crate::scalar::Scalar;
 use crate::source::{Token, text_of};
-
-/// The number under which the expansion of a constant publishes its value. Every crate works out the same one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct SpliceId(pub u64);
 
 impl Program {
     /// Present for a constant that has `#[shader]` itself, holds only numbers, and calls a function of the user's.

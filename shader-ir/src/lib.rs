@@ -1,0 +1,26 @@
+//! The shader compiler's intermediate representation: its operations, a builder, a verifier, a text form and the
+//! passes. `docs/ir.md` in the repository says what it means. It knows neither Rust's syntax nor SPIR-V.
+#![allow(missing_docs, reason = "this crate serves `shader-compiler`, and its API is not stable")]
+
+pub mod build;
+pub mod layout;
+mod message;
+mod module;
+mod op;
+pub mod passes;
+pub mod printed;
+mod scalar;
+mod span;
+pub mod table;
+pub mod text;
+mod types;
+mod verify;
+mod visit;
+
+pub use message::*;
+pub use module::*;
+pub use op::*;
+pub use scalar::Scalar;
+pub use span::*;
+pub use types::Type;
+pub use verify::verify;

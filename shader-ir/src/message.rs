@@ -1,0 +1,63 @@
+//! What a report says: the message of a panic or a print, and the calls that lead to it.
+
+use std::rc::Rc;
+
+use crate::{CallId, Label, Span, printed};
+
+#[derive(Clone)]
+pub struct Message {
+    pub format: Rc<Format>,
+    pub arguments: Rc<[printed::Printed]>,
+    pub span: Span,
+    pub caller: Caller,
+    /// The entry point's parameter that a failed index or range is into.
+    pub parameter: Option<u32>,
+}
+
+/// A call of one of the user's functions, whether or not it was inlined.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Call {
+    pub callee: Rc<str>,
+    pub span: Span,
+    pub caller: Caller,
+}
+
+/// How the source function around some code was reached.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub enum Caller {
+    /// It is the entry point.
+    #[default]
+    Host,
+    Call(CallId),
+    /// By one of the calls of the module's function with this label, which only running it can tell.
+    Outlined(Label),
+}
+
+/// A panic or a print.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub struct Format {
+    pub kind: MessageKind,
+    /// A format string whose placeholders and counts are all numbered. They index `slots`.
+    pub text: String,
+    /// The argument in each slot, and what is asked of it.
+    pub slots: Vec<(usize, Usage)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Usage {
+    Display,
+    Debug,
+    /// A width or a precision.
+    Count,
+}
+
+/// What becomes of a message.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum MessageKind {
+    /// It becomes an error.
+    Panic,
+    /// It goes to standard output.
+    Print,
+    /// It goes to standard error.
+    PrintError,
+}

@@ -1,0 +1,266 @@
+//! Operations. On vectors, those of scalars work lane by lane. `table` has their types and their effects.
+
+use std::rc::Rc;
+
+use crate::{CallId, FuncId, MemoryId, MessageId};
+
+/// An enum whose variants have names in the text form.
+macro_rules! named {
+    ($(#[$doc:meta])* pub enum $enum:ident { $($(#[$variant_doc:meta])* $variant:ident = $name:literal,)* }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum $enum { $($(#[$variant_doc])* $variant,)* }
+
+        impl $enum {
+            pub fn name(self) -> &'static str {
+                match self { $(Self::$variant => $name,)* }
+            }
+
+            pub fn named(name: &str) -> Option<Self> {
+                match name { $($name => Some(Self::$variant),)* _ => None }
+            }
+        }
+    };
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Op {
+    /// Integers wrap. A divisor is neither 0 nor overflows, and a shift is a `u32` less than the width.
+    Arith(Arith),
+    /// Whether the operation would wrap.
+    Overflows(Arith),
+    /// A float vector times a scalar.
+    Scale,
+    Neg,
+    Not,
+    Equal,
+    Less,
+    /// Only for floats, where it is not the opposite of `Less`.
+    LessEqual,
+    Math(Math),
+    Select,
+    Convert,
+    Bitcast,
+    Construct,
+    Extract(u32),
+    /// Lanes of one vector.
+    Shuffle(Rc<[u32]>),
+    Any,
+    All,
+    /// Gives zero unless the guard holds. In a module that reports, it may then give anything.
+    Load(Access),
+    /// The value follows the indices.
+    Store(Access),
+    /// The operands follow the indices.
+    Atomic(Atomic, Order, Access),
+    /// A slice's length.
+    Len(MemoryId),
+    /// One of the entry point's inputs, which are scalars and vectors.
+    Input(u32),
+    Output(u32),
+    /// Panics with a message unless the first argument holds. The others are the message's scalars.
+    Check(MessageId),
+    Print(MessageId),
+    Barrier(Barrier),
+    AssumeUniform,
+    Subgroup(Subgroup),
+    Derivative(Derivative),
+    /// The arguments are the index in an array of textures, and then the intrinsic's own.
+    Image(Image, MemoryId, Option<MemoryId>),
+    /// Gives a struct of the function's results.
+    Call(FuncId, CallId),
+    /// Whether a fragment invocation runs only to give its neighbours derivatives.
+    IsHelper,
+    Unwind(Unwind),
+}
+
+named! {
+    /// The twin's dealings with panics, which `passes::unwinding` places.
+    pub enum Unwind {
+        /// Whether the invocation has neither panicked nor been stopped.
+        IsAlive = "is_alive",
+        /// Whether no panic is known to the whole workgroup.
+        WorkgroupGoesOn = "workgroup_goes_on",
+        /// If the invocation has panicked, takes its place in the order of panics, once.
+        Claim = "claim",
+        /// Now and then, stops the invocation if any has panicked, or if the host asks. It takes the iteration's number.
+        Poll = "poll",
+        /// Now and then, a barrier, at which the workgroup learns of panics. It takes the iteration's number.
+        Meet = "meet",
+        /// Whether a poll has found the invocation still looping after it had panicked or been stopped.
+        IsOverdue = "is_overdue",
+    }
+}
+
+/// A place in memory. Its instruction's arguments start with a guard, and go on with one for each index.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Access {
+    pub memory: MemoryId,
+    pub steps: Rc<[Step]>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Step {
+    Field(u32),
+    Index,
+}
+
+named! {
+    pub enum Arith {
+        Add = "add",
+        Sub = "sub",
+        Mul = "mul",
+        Div = "div",
+        Rem = "rem",
+        And = "and",
+        Or = "or",
+        Xor = "xor",
+        Shl = "shl",
+        Shr = "shr",
+    }
+}
+
+named! {
+    pub enum Math {
+        MulHigh = "mul_high",
+        CountOnes = "count_ones",
+        ReverseBits = "reverse_bits",
+        FindMsb = "find_msb",
+        FindLsb = "find_lsb",
+        Min = "min",
+        Max = "max",
+        Abs = "abs",
+        Floor = "floor",
+        Ceil = "ceil",
+        Trunc = "trunc",
+        RoundEven = "round_even",
+        Sqrt = "sqrt",
+        InverseSqrt = "inverse_sqrt",
+        Fma = "fma",
+        Round = "round",
+        Clamp = "clamp",
+        Mix = "mix",
+        Dot = "dot",
+        Length = "length",
+        Cross = "cross",
+        Normalize = "normalize",
+        Sin = "sin",
+        Cos = "cos",
+        Tan = "tan",
+        Asin = "asin",
+        Acos = "acos",
+        Atan = "atan",
+        Atan2 = "atan2",
+        Sinh = "sinh",
+        Cosh = "cosh",
+        Tanh = "tanh",
+        Exp = "exp",
+        Exp2 = "exp2",
+        Ln = "ln",
+        Log2 = "log2",
+        Pow = "pow",
+    }
+}
+
+named! {
+    pub enum Atomic {
+        Load = "load",
+        Store = "store",
+        Swap = "swap",
+        CompareSwap = "compare_swap",
+        Add = "add",
+        Sub = "sub",
+        Min = "min",
+        Max = "max",
+        And = "and",
+        Or = "or",
+        Xor = "xor",
+    }
+}
+
+named! {
+    pub enum Order {
+        Relaxed = "relaxed",
+        AcquireRelease = "acquire_release",
+    }
+}
+
+named! {
+    pub enum Barrier {
+        Workgroup = "workgroup",
+        Storage = "storage",
+        Subgroup = "subgroup",
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Subgroup {
+    Elect,
+    All,
+    Any,
+    Ballot,
+    Combine(Combine, Scan),
+    BroadcastFirst,
+    Shuffle,
+    ShuffleXor,
+    ShuffleUp,
+    ShuffleDown,
+}
+
+named! {
+    pub enum Combine {
+        Add = "add",
+        Mul = "mul",
+        Min = "min",
+        Max = "max",
+        And = "and",
+        Or = "or",
+        Xor = "xor",
+    }
+}
+
+named! {
+    pub enum Scan {
+        Whole = "whole",
+        Inclusive = "inclusive",
+        Exclusive = "exclusive",
+    }
+}
+
+named! {
+    pub enum Derivative {
+        X = "x",
+        Y = "y",
+        Width = "width",
+        /// From the pixel's own row or column, where a device may take `X` and `Y` from any in the quad.
+        FineX = "fine_x",
+        FineY = "fine_y",
+    }
+}
+
+named! {
+    pub enum Image {
+        Size = "size",
+        Levels = "levels",
+        Samples = "samples",
+        Load = "load",
+        Store = "store",
+        Sample = "sample",
+        SampleBias = "sample_bias",
+        SampleLevel = "sample_level",
+        SampleGrad = "sample_grad",
+        SampleCompare = "sample_compare",
+        Gather = "gather",
+    }
+}
+
+impl Access {
+    pub fn whole(memory: MemoryId) -> Self {
+        Self { memory, steps: Rc::new([]) }
+    }
+
+    /// The number of arguments that name the place: the guard and the indices.
+    pub fn arity(&self) -> usize {
+        1 + self.steps.iter().filter(|step| **step == Step::Index).count()
+    }
+}

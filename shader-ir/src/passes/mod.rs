@@ -1,0 +1,13 @@
+//! From IR to IR. Each pass keeps the module valid, and has tests in `tests/passes`.
+
+mod claims;
+mod congruence;
+pub mod dead_code;
+pub mod helpers;
+pub mod if_conversion;
+pub mod long_tables;
+mod loop_exits;
+pub mod quads;
+pub mod silence;
+pub mod uniformity;
+pub mod unwinding;

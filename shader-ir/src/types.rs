@@ -1,0 +1,77 @@
+//! The types of values.
+
+use std::rc::Rc;
+
+use crate::Scalar;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Type {
+    Scalar(Scalar),
+    Vector(Scalar, u32),
+    Array(Rc<Type>, u32),
+    /// Also a tuple, and an enum: its discriminant, and then the fields of every variant.
+    Struct(Rc<[Type]>),
+    /// Exists only before specialization.
+    Pointer,
+}
+
+impl Type {
+    pub const BOOL: Self = Self::Scalar(Scalar::Bool);
+    pub const U32: Self = Self::Scalar(Scalar::U32);
+
+    pub fn unit() -> Self {
+        Self::Struct(Rc::new([]))
+    }
+
+    /// The element of a scalar or a vector.
+    pub fn lane(&self) -> Scalar {
+        match self {
+            Self::Scalar(scalar) | Self::Vector(scalar, _) => *scalar,
+            _ => Scalar::U32,
+        }
+    }
+
+    /// A scalar or a vector like this one, of another element.
+    pub fn with_lane(&self, lane: Scalar) -> Self {
+        if let Self::Vector(_, len) = self { Self::Vector(lane, *len) } else { Self::Scalar(lane) }
+    }
+
+    pub fn is_leaf(&self) -> bool {
+        matches!(self, Self::Scalar(_) | Self::Vector(..))
+    }
+
+    /// The number of lanes, elements or fields.
+    pub fn parts(&self) -> u32 {
+        match self {
+            Self::Vector(_, len) | Self::Array(_, len) => *len,
+            Self::Struct(fields) => fields.len() as u32,
+            _ => 0,
+        }
+    }
+
+    pub fn part(&self, index: u32) -> Self {
+        match self {
+            Self::Vector(lane, _) => Self::Scalar(*lane),
+            Self::Array(element, _) => (**element).clone(),
+            Self::Struct(fields) if let Some(field) = fields.get(index as usize) => field.clone(),
+            _ => Self::unit(),
+        }
+    }
+
+    pub fn has_pointer(&self) -> bool {
+        match self {
+            Self::Array(element, _) => element.has_pointer(),
+            Self::Struct(fields) => fields.iter().any(Self::has_pointer),
+            other => *other == Self::Pointer,
+        }
+    }
+
+    /// The number of scalars and vectors in it.
+    pub fn leaves(&self) -> u64 {
+        match self {
+            Self::Array(element, len) => element.leaves().saturating_mul(u64::from(*len)),
+            Self::Struct(fields) => fields.iter().map(Self::leaves).fold(0, u64::saturating_add),
+            _ => 1,
+        }
+    }
+}
