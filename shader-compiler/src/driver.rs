@@ -12,7 +12,7 @@ use crate::map::{Attribute, DefId, DefKind, Leaf, Map, leaves_of};
 use crate::parse::ast::{self, ItemId};
 use crate::resolve::Program;
 use crate::source::Token;
-use crate::{AbsentMember, Blame, Compiled, MarkedId, Roles, Site, check, entry, report, stamps};
+use crate::{AbsentMember, Blame, Compiled, MarkedId, ParamKinds, Site, check, entry, report, stamps};
 
 pub struct Driver {
     session: Session,
@@ -31,7 +31,7 @@ struct Registered {
     options: Vec<Token>,
     /// Its tokens, as rustc has them.
     leaves: Vec<Leaf>,
-    roles: Vec<Roles>,
+    kinds: Vec<ParamKinds>,
 }
 
 impl Driver {
@@ -81,24 +81,24 @@ impl Driver {
     fn add(&mut self, sites: Vec<DefId>, turn: usize, options: Vec<Token>, item: &[Token]) -> MarkedId {
         self.session.program.marked.extend(&sites);
         let is_member = sites.iter().any(|id| self.session.program.map.def(*id).parent.is_some());
-        let mut of_sites = sites.iter().filter(|_| !options.is_empty()).map(|id| self.roles(*id, &options));
-        let roles = of_sites.next().filter(|first| of_sites.all(|other| other == *first)).unwrap_or_default();
-        let id = MarkedId { index: self.marked.len(), is_member, roles: roles.clone() };
-        self.marked.push(Rc::new(Registered { sites, turn, leaves: leaves_of(&options, item), options, roles }));
+        let mut of_sites = sites.iter().filter(|_| !options.is_empty()).map(|id| self.kinds(*id, &options));
+        let kinds = of_sites.next().filter(|first| of_sites.all(|other| other == *first)).unwrap_or_default();
+        let id = MarkedId { index: self.marked.len(), is_member, kinds: kinds.clone() };
+        self.marked.push(Rc::new(Registered { sites, turn, leaves: leaves_of(&options, item), options, kinds }));
         id
     }
 
     /// The companion can't wait for the crate's other macros. So what is worked out for it here is then forgotten.
-    fn roles(&mut self, id: DefId, options: &[Token]) -> Vec<Roles> {
+    fn kinds(&mut self, id: DefId, options: &[Token]) -> Vec<ParamKinds> {
         if !self.map().may_hide_types(id, options) {
             return Vec::new();
         }
         let parsed = self.parse_entry(id, options).ok();
-        let roles = parsed.and_then(|(root, options)| entry::roles(&mut self.session, root, &options));
+        let kinds = parsed.and_then(|(root, options)| entry::param_kinds(&mut self.session, root, &options));
         let mut program = Program::new(std::mem::replace(self.map(), Map::new(Default::default())));
         program.marked = std::mem::take(&mut self.session.program.marked);
         self.session = Session::new(program);
-        roles.unwrap_or_default()
+        kinds.unwrap_or_default()
     }
 
     pub fn finish(&mut self, index: usize) -> Compiled {
@@ -110,7 +110,7 @@ impl Driver {
         }
         let ((own, stamps), mut sites) = (stamps::share(self.map(), &marked.sites, marked.turn), Vec::new());
         compiled.stamps = stamps;
-        compiled.early_roles = marked.roles.clone();
+        compiled.early_kinds = marked.kinds.clone();
         for (id, place) in own {
             let (mut errors, mut entries) = (self.check(id).to_vec(), Vec::new());
             if errors.is_empty() && !marked.options.is_empty() {

@@ -53,7 +53,7 @@ pub struct MarkedId {
     /// Whether it is in a trait or an `impl`.
     pub is_member: bool,
     /// For each instance of an entry point whose tokens may not show them, if they can be known yet.
-    pub roles: Vec<Roles>,
+    pub kinds: Vec<ParamKinds>,
 }
 
 /// A failure of the compiler itself.
@@ -90,8 +90,6 @@ impl Compiler {
     fn start(map: impl FnOnce() -> Map + Send + 'static) -> Result<Self, Failure> {
         let (tasks, queue) = mpsc::channel::<Task>();
         let serve = move || {
-            // The compiler's own tokens belong to rustc's thread.
-            proc_macro2::fallback::force();
             let mut driver = Driver::new(map());
             for task in queue {
                 // A task that panics sends no answer, which is how its caller learns of it.
@@ -104,8 +102,12 @@ impl Compiler {
 
     fn run<T: Send + 'static>(&self, task: impl FnOnce(&mut Driver) -> T + Send + 'static) -> Result<T, Failure> {
         let (sender, answer) = mpsc::channel();
+        // rustc's tokens belong to this thread. While it waits, syn is given proc-macro2's own.
+        proc_macro2::fallback::force();
         _ = self.tasks.send(Box::new(move |driver| _ = sender.send(task(driver))));
-        answer.recv().map_err(|_| "internal error in the shader compiler; please report it".into())
+        let answer = answer.recv();
+        proc_macro2::fallback::unforce();
+        answer.map_err(|_| "internal error in the shader compiler; please report it".into())
     }
 
     /// The path by which the crate can name `shader_runtime`.

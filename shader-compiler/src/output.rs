@@ -1,6 +1,10 @@
 //! What the compiler gives back.
 
+use shader_abi::{MessageKind, ParamKind, Shape};
+pub use shader_ir::passes::twin::tables::Contents as TableContents;
+
 use crate::Diagnostic;
+pub use crate::emit::{Emitted, Splice};
 
 /// A `#[shader]` item that has been checked.
 #[derive(Debug, Default)]
@@ -11,8 +15,8 @@ pub struct Compiled {
     pub absent_members: Vec<AbsentMember>,
     /// For a constant that rustc evaluates, the number under which the expansion must publish its bytes.
     pub splice: Option<u64>,
-    /// [`MarkedId::roles`](crate::MarkedId::roles)
-    pub early_roles: Vec<Roles>,
+    /// [`MarkedId::kinds`](crate::MarkedId::kinds)
+    pub early_kinds: Vec<ParamKinds>,
     /// The place that it was compiled for.
     pub site: Option<Site>,
     /// Present if a macro writes the same tokens in several places. They can't be told apart until rustc has settled
@@ -20,27 +24,8 @@ pub struct Compiled {
     pub stamps: Option<Stamps>,
 }
 
-/// What the host passes for a parameter that is no plain value.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum HostRole {
-    /// `&T`
-    Uniform,
-    /// `&[T]`
-    Slice,
-    /// `&mut [T]`
-    SliceMut,
-    /// `&[AtomicU32]` and the like
-    Atomics,
-    /// A sampler of either kind
-    Sampler,
-    /// `&I`, for a texture, an array of them or a storage image
-    Image,
-    /// `&mut I`
-    ImageMut,
-}
-
-/// For each parameter of an entry point's instance, its role if it has one.
-pub type Roles = Vec<Option<HostRole>>;
+/// The kind of each parameter of an entry point's instance, unless the parameter has an error.
+pub type ParamKinds = Vec<Option<ParamKind>>;
 
 /// An inherent member that a type was taken to lack.
 #[derive(Debug)]
@@ -73,27 +58,46 @@ pub struct Site {
     pub entries: Vec<Entry>,
 }
 
-/// A pipeline stage.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stage {
-    /// `#[shader(compute)]`
-    Compute,
-    /// `#[shader(vertex)]`
-    Vertex,
-    /// `#[shader(fragment)]`
-    Fragment,
-}
-
 /// A compiled entry point.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Entry {
     /// The portable module.
-    pub spirv: Vec<u32>,
+    pub spirv: Emitted,
     /// The module that the runtime runs.
-    pub twin: Vec<u32>,
-    /// A constant expression of the type `shader_runtime::__private::Compiled`, which holds both modules and describes
-    /// them.
-    pub description: String,
+    pub twin: Twin,
+    /// Whether it needs nothing of other invocations.
+    pub runs_on_cpu: bool,
     /// What the host must pass.
-    pub roles: Roles,
+    pub kinds: ParamKinds,
+    /// The size and the alignment that were assumed for each parameter.
+    pub layouts: Vec<Option<(usize, usize)>>,
+}
+
+/// A twin, before rustc has completed it.
+pub type Twin = shader_abi::Twin<Emitted, TableContents, Message>;
+
+/// A panic or a print at one place in a shader.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Message {
+    /// All but its place in its file.
+    pub format: Format,
+    /// The line, from 1.
+    pub line: u32,
+    /// The column, from 1.
+    pub column: u32,
+}
+
+/// How a message is written.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Format {
+    /// What becomes of the text.
+    pub kind: MessageKind,
+    /// The source file.
+    pub file: String,
+    /// A format string whose placeholders and counts are all numbered. They index `slots`.
+    pub text: String,
+    /// The argument in each slot, and whether it is a width or a precision.
+    pub slots: Vec<(usize, bool)>,
+    /// The values that are reported.
+    pub arguments: &'static [Shape],
 }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use crate::Scalar;
+use crate::{Scalar, Type};
 
 #[derive(Debug, PartialEq)]
 pub struct Layout {
@@ -22,7 +22,7 @@ pub enum Kind {
     Enum(Vec<Field>, Vec<(u32, u32)>),
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Field {
     pub offset: u32,
     pub layout: Rc<Layout>,
@@ -48,6 +48,31 @@ impl Layout {
         let (fields, end, align) = Self::place(0, layouts);
         let align = align.max(least_align);
         Rc::new(Self { size: end.next_multiple_of(align), align, kind: Kind::Struct(fields) })
+    }
+
+    /// Lays a type out with no more padding than its numbers need, so that an array of them is as on the host. An empty
+    /// array has no layout, since it has no element for a failed index to fall back on.
+    pub fn packed(ty: &Type) -> Option<Rc<Self>> {
+        let (size, align, kind) = match ty {
+            Type::Scalar(scalar) => return Some(Self::scalar(*scalar)),
+            Type::Vector(lane, len) => (lane.bytes() * len, lane.bytes(), Kind::Vector(*lane, *len)),
+            Type::Array(_, 0) | Type::Pointer => return None,
+            Type::Array(element, len) => {
+                let element = Self::packed(element)?;
+                (element.size.checked_mul(*len)?, element.align, Kind::Array(element, *len))
+            }
+            Type::Struct(fields) => {
+                return Some(Self::of_struct(fields.iter().map(Self::packed).collect::<Option<Vec<_>>>()?, 1));
+            }
+        };
+        Some(Rc::new(Self { size, align, kind }))
+    }
+
+    /// A struct whose fields have been placed.
+    pub fn of_fields(fields: Vec<Field>) -> Rc<Self> {
+        let size = fields.iter().map(|field| field.offset + field.layout.size).fold(0, u32::max);
+        let align = fields.iter().map(|field| field.layout.align).fold(1, u32::max);
+        Rc::new(Self { size, align, kind: Kind::Struct(fields) })
     }
 
     /// The offset and the layout of a field, of a lane, or of an element.

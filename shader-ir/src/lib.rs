@@ -3,7 +3,9 @@
 #![allow(missing_docs, reason = "this crate serves `shader-compiler`, and its API is not stable")]
 
 pub mod build;
+pub mod interface;
 pub mod layout;
+mod memory;
 mod message;
 mod module;
 mod op;
@@ -16,7 +18,10 @@ pub mod text;
 mod types;
 mod verify;
 mod visit;
+mod writer;
 
+pub use interface::Interface;
+pub use memory::*;
 pub use message::*;
 pub use module::*;
 pub use op::*;
@@ -24,3 +29,4 @@ pub use scalar::Scalar;
 pub use span::*;
 pub use types::Type;
 pub use verify::verify;
+pub use writer::Writer;

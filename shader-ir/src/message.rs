@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+pub use shader_abi::MessageKind;
+
 use crate::{CallId, Label, Span, printed};
 
 #[derive(Clone)]
@@ -49,15 +51,4 @@ pub enum Usage {
     Debug,
     /// A width or a precision.
     Count,
-}
-
-/// What becomes of a message.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum MessageKind {
-    /// It becomes an error.
-    Panic,
-    /// It goes to standard output.
-    Print,
-    /// It goes to standard error.
-    PrintError,
 }

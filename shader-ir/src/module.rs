@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use crate::{Call, Message, Op, Scalar, Span, Type, layout};
+use crate::{Call, Interface, Memory, Message, Op, Scalar, Span, Type};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Var(pub u32);
@@ -38,6 +38,7 @@ pub const FEW_ITERATIONS: u32 = 4096;
 
 #[derive(Clone, Default)]
 pub struct Module {
+    pub interface: Interface,
     pub vars: Vec<VarInfo>,
     pub memories: Vec<Memory>,
     pub messages: Vec<Message>,
@@ -53,32 +54,6 @@ pub struct VarInfo {
     pub ty: Type,
     /// The parts of a constant vector, array or struct, which no instruction defines.
     pub constant: Option<Rc<[Value]>>,
-}
-
-#[derive(Clone)]
-pub struct Memory {
-    pub kind: MemoryKind,
-    /// For a slice, the element.
-    pub ty: Type,
-    /// How the host lays it out, if the host can see it.
-    pub layout: Option<Rc<layout::Layout>>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum MemoryKind {
-    /// An array of one invocation that is indexed at run time.
-    Local,
-    Table(Value),
-    /// A constant that rustc evaluates.
-    Spliced(SpliceId),
-    Workgroup,
-    Slice {
-        writable: bool,
-    },
-    /// A uniform buffer, or a by-value parameter.
-    Constant,
-    /// A texture, an array of them, a storage image or a sampler.
-    Handle,
 }
 
 #[derive(Clone)]
@@ -176,6 +151,10 @@ impl Module {
         }
     }
 
+    pub fn result_type(&self, inst: &Inst) -> Type {
+        self.type_of(Value::Var(inst.result.expect("the instruction has a result")))
+    }
+
     pub fn add_var(&mut self, ty: Type) -> Var {
         self.vars.push(VarInfo { ty, constant: None });
         Var(self.vars.len() as u32 - 1)
@@ -219,12 +198,21 @@ impl Module {
         &self.functions[id.index()]
     }
 
+    pub fn entry_mut(&mut self) -> &mut Function {
+        self.functions.last_mut().expect("a module has an entry point")
+    }
+
     pub fn message(&self, id: MessageId) -> &Message {
         &self.messages[id.0 as usize]
     }
 
     pub fn entry(&self) -> &Function {
         self.functions.last().expect("a module has an entry point")
+    }
+
+    /// Whether its invocations wait for each other.
+    pub fn has_barriers(&self) -> bool {
+        self.interface.workgroup_size != [1; 3] && self.any(|inst| inst.op.is_barrier())
     }
 
     pub fn add_memory(&mut self, memory: Memory) -> MemoryId {
@@ -236,28 +224,20 @@ impl Module {
         &self.memories[id.0 as usize]
     }
 
+    pub fn memory_mut(&mut self, id: MemoryId) -> &mut Memory {
+        &mut self.memories[id.0 as usize]
+    }
+
+    pub fn memory_ids(&self) -> impl Iterator<Item = MemoryId> + use<> {
+        (0..self.memories.len() as u32).map(MemoryId)
+    }
+
     pub fn constant_parts(&self, value: Value) -> Option<&Rc<[Value]>> {
         if let Value::Var(var) = value { self.vars[var.0 as usize].constant.as_ref() } else { None }
     }
 
     pub fn is_constant(&self, value: Value) -> bool {
         value.bits().is_some() || self.constant_parts(value).is_some()
-    }
-}
-
-impl MemoryKind {
-    pub fn is_writable(self) -> bool {
-        matches!(self, Self::Local | Self::Workgroup | Self::Slice { writable: true })
-    }
-}
-
-impl Memory {
-    pub fn local(ty: Type) -> Self {
-        Self { kind: MemoryKind::Local, ty, layout: None }
-    }
-
-    pub fn is_written_by_others(&self) -> bool {
-        matches!(self.kind, MemoryKind::Workgroup | MemoryKind::Slice { writable: true })
     }
 }
 

@@ -12,6 +12,8 @@ macro_rules! named {
         pub enum $enum { $($(#[$variant_doc])* $variant,)* }
 
         impl $enum {
+            pub const ALL: &[Self] = &[$(Self::$variant),*];
+
             pub fn name(self) -> &'static str {
                 match self { $(Self::$variant => $name,)* }
             }
@@ -22,6 +24,7 @@ macro_rules! named {
         }
     };
 }
+pub(crate) use named;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Op {
@@ -40,6 +43,7 @@ pub enum Op {
     Math(Math),
     Select,
     Convert,
+    /// Between scalars or vectors with the same number of bits in all.
     Bitcast,
     Construct,
     Extract(u32),
@@ -47,8 +51,10 @@ pub enum Op {
     Shuffle(Rc<[u32]>),
     Any,
     All,
-    /// Gives zero unless the guard holds. In a module that reports, it may then give anything.
+    /// Gives zero unless the guard holds.
     Load(Access),
+    /// A load that is never merged with another.
+    VolatileLoad(Access),
     /// The value follows the indices.
     Store(Access),
     /// The operands follow the indices.
@@ -75,7 +81,7 @@ pub enum Op {
 }
 
 named! {
-    /// The twin's dealings with panics, which `passes::unwinding` places.
+    /// The twin's dealings with panics, which `passes::unwinding` places and `passes::twin::report` spells out.
     pub enum Unwind {
         /// Whether the invocation has neither panicked nor been stopped.
         IsAlive = "is_alive",
@@ -89,6 +95,8 @@ named! {
         Meet = "meet",
         /// Whether a poll has found the invocation still looping after it had panicked or been stopped.
         IsOverdue = "is_overdue",
+        /// Stops the invocation unless its argument holds, and reports nothing of its own.
+        StopUnless = "stop_unless",
     }
 }
 
@@ -189,6 +197,8 @@ named! {
     pub enum Barrier {
         Workgroup = "workgroup",
         Storage = "storage",
+        /// Both of those at once.
+        All = "all",
         Subgroup = "subgroup",
     }
 }
@@ -254,9 +264,31 @@ named! {
     }
 }
 
+impl Op {
+    /// The place that it reads or writes.
+    pub fn access(&self) -> Option<&Access> {
+        match self {
+            Self::Load(access) | Self::VolatileLoad(access) | Self::Store(access) | Self::Atomic(.., access) => {
+                Some(access)
+            }
+            _ => None,
+        }
+    }
+}
+
 impl Access {
     pub fn whole(memory: MemoryId) -> Self {
         Self { memory, steps: Rc::new([]) }
+    }
+
+    /// An element of a slice or of an array.
+    pub fn element(memory: MemoryId) -> Self {
+        Self { memory, steps: Rc::new([Step::Index]) }
+    }
+
+    /// The same place, now that its memory has become a field of another.
+    pub fn within(&self, memory: MemoryId, field: u32) -> Self {
+        Self { memory, steps: [Step::Field(field)].iter().chain(&*self.steps).copied().collect() }
     }
 
     /// The number of arguments that name the place: the guard and the indices.

@@ -133,12 +133,14 @@ impl Op {
             Self::Any | Self::All => Row::pure(Generic(Class::Bool, &[T], Some(Bool))),
             Self::AssumeUniform => Row { varies: Varies::Never, ..Row::pure(Generic(Class::Any, &[T], Some(T))) },
             Self::Input(_) => Row { varies: Varies::WithPort, ..Row::pure(Structural) },
-            Self::Output(_) => Row::acts(Generic(Class::Any, &[T], None)),
             Self::Load(_) => Row::reads(Structural, Varies::WithMemory),
-            Self::Store(_) | Self::Atomic(..) | Self::Print(_) => Row::acts(Structural),
+            Self::VolatileLoad(_) => Row::reads(Structural, Varies::Always),
+            Self::Output(_) | Self::Store(_) | Self::Atomic(..) | Self::Print(_) => Row::acts(Structural),
             // A pass that moves one out of its branch weakens its condition.
             Self::Check(_) => Row { is_cheap: true, ..Row::acts(Structural) },
-            Self::Barrier(Barrier::Workgroup | Barrier::Storage) => Row::acts(nothing).among(Group::Workgroup),
+            Self::Barrier(Barrier::Workgroup | Barrier::Storage | Barrier::All) => {
+                Row::acts(nothing).among(Group::Workgroup)
+            }
             Self::Barrier(Barrier::Subgroup) => Row::acts(nothing).among(Group::Subgroup),
             Self::Subgroup(op) => Row::reads(subgroup_signature(*op), Varies::Always).among(Group::Subgroup),
             Self::Derivative(_) => Row::reads(Generic(Class::Float, &[T], Some(T)), Varies::Always).among(Group::Quad),
@@ -157,6 +159,7 @@ impl Op {
             Self::Unwind(Unwind::IsAlive | Unwind::IsOverdue) => Row::reads(test, Varies::Always),
             Self::Unwind(Unwind::WorkgroupGoesOn) => Row::reads(test, Varies::Never),
             Self::Unwind(Unwind::Claim) => Row::acts(nothing),
+            Self::Unwind(Unwind::StopUnless) => Row::acts(Generic(Class::Any, &[Bool], None)),
             Self::Unwind(Unwind::Poll) => Row::acts(iteration),
             Self::Unwind(Unwind::Meet) => Row::acts(iteration).among(Group::Workgroup),
         }

@@ -94,6 +94,7 @@ impl Verifier<'_> {
 
     fn fits_structurally(&self, op: &Op, operands: &[Type], result: Option<&Type>) -> bool {
         let are_alike = |a: &Type, b: &Type| a.is_leaf() && b.is_leaf() && a.parts() == b.parts();
+        let bits = |ty: &Type| ty.lane().bits() * ty.parts().max(1);
         let memory = |id: &MemoryId| self.module.memories.get(id.0 as usize).map(|memory| memory.kind);
         let is_reported = |id: &MessageId, values: &[Type]| {
             (id.0 as usize) < self.module.messages.len() && values.iter().all(|ty| matches!(ty, Type::Scalar(_)))
@@ -104,7 +105,7 @@ impl Verifier<'_> {
                 is_condition && ty.is_leaf() && yes == ty && no == ty
             }
             (Op::Convert, [from], Some(to)) => are_alike(from, to),
-            (Op::Bitcast, [from], Some(to)) => are_alike(from, to) && from.lane().bits() == to.lane().bits(),
+            (Op::Bitcast, [from], Some(to)) => from.is_leaf() && to.is_leaf() && bits(from) == bits(to),
             (Op::Construct, parts, Some(ty)) => {
                 parts.len() == ty.parts() as usize && (0..).zip(parts).all(|(index, part)| ty.part(index) == *part)
             }
@@ -113,8 +114,9 @@ impl Verifier<'_> {
                 lanes.iter().all(|index| index < len) && *ty == Type::Vector(*lane, lanes.len() as u32)
             }
             (Op::Len(id), [], Some(&Type::U32)) => matches!(memory(id), Some(MemoryKind::Slice { .. })),
-            (Op::Input(_), [], Some(ty)) => ty.is_leaf(),
-            (Op::Load(access), _, Some(ty)) => {
+            (Op::Input(port), [], Some(ty)) => has_port(&self.module.interface.inputs, *port, ty),
+            (Op::Output(port), [ty], None) => has_port(&self.module.interface.outputs, *port, ty),
+            (Op::Load(access) | Op::VolatileLoad(access), _, Some(ty)) => {
                 self.place(access, operands).is_some_and(|it| it == (ty.clone(), &[][..]))
             }
             (Op::Store(access), _, None) => {
@@ -133,7 +135,8 @@ impl Verifier<'_> {
             (Op::Check(message), [Type::Scalar(Scalar::Bool), values @ ..], None) => is_reported(message, values),
             (Op::Print(message), values, None) => is_reported(message, values),
             (Op::Image(op, image, sampler), [Type::Scalar(Scalar::U32), rest @ ..], _) => {
-                let are_handles = [image].into_iter().chain(sampler).all(|id| memory(id) == Some(MemoryKind::Handle));
+                let are_handles = matches!(memory(image), Some(MemoryKind::Image(_)))
+                    && sampler.iter().all(|id| memory(id) == Some(MemoryKind::Sampler));
                 let (count, is_sampled) = image_operands(*op);
                 let are_leaves = rest.iter().chain(result).all(Type::is_leaf);
                 let gives = result.is_some() == (*op != Image::Store);
@@ -163,6 +166,10 @@ impl Verifier<'_> {
         })?;
         indices.iter().all(|index| *index == Type::U32).then_some((ty, rest))
     }
+}
+
+fn has_port(ports: &[interface::Port], index: u32, ty: &Type) -> bool {
+    ports.get(index as usize).is_some_and(|port| port.ty == *ty)
 }
 
 /// How many operands follow the index of the texture, and whether there is a sampler.

@@ -13,6 +13,17 @@ impl Module {
     }
 }
 
+impl Exit {
+    /// The values that it passes on.
+    pub fn arguments_mut(&mut self) -> &mut [Value] {
+        match self {
+            Self::Jump(_, args) => args,
+            Self::Loop(a_loop) => &mut a_loop.initial,
+            Self::Discard => &mut [],
+        }
+    }
+}
+
 impl Block {
     /// Calls `visitor` on this block and on each inside it.
     pub fn visit_blocks<'b>(&'b self, visitor: &mut impl FnMut(&'b Self)) {
@@ -48,6 +59,16 @@ impl Block {
             inner.body.visit_blocks_mut(visitor);
         }
         visitor(self);
+    }
+
+    pub fn visit_mut(&mut self, visitor: &mut impl FnMut(&mut Inst)) {
+        self.visit_blocks_mut(&mut |block| {
+            for stmt in &mut block.stmts {
+                if let Stmt::Inst(inst) = stmt {
+                    visitor(inst);
+                }
+            }
+        });
     }
 
     /// Calls `visitor` on each use of a value.

@@ -2,10 +2,12 @@
 //!
 //! One derive goes before the type's attributes and notes its shape. Another goes after them, and compares.
 
-use proc_macro::{Delimiter, Span, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
+use quote::{ToTokens, format_ident, quote_spanned};
+use syn::{Attribute, Data, DeriveInput};
 
-use crate::item::{Attribute, Item};
-use crate::tokens::*;
+use crate::item::name_of;
+use crate::tokens::{code, group, hash, is_punct};
 
 /// Attributes that leave a type as it is.
 const INERT: [&str; 12] = [
@@ -23,39 +25,42 @@ const INERT: [&str; 12] = [
     "warn",
 ];
 
-pub fn is_possible(item: &Item) -> bool {
-    item.attributes.iter().any(may_alter)
-}
-
 pub fn may_alter(attribute: &Attribute) -> bool {
-    !INERT.contains(&&*attribute.name)
+    !INERT.contains(&&*name_of(attribute))
 }
 
-pub fn note(item: &Item) -> Option<TokenStream> {
-    let template = "#[allow(nonstandard_style)] const #0: ::core::primitive::u64 = #1;";
-    Some(code(template, &[&name_of_note(item)?, &shape(item)]))
+pub fn note(ty: &DeriveInput) -> Option<TokenStream> {
+    let (note, shape) = (name_of_note(ty), shape(ty));
+    Some(code!(#[allow(nonstandard_style)] const #note: ::core::primitive::u64 = #shape;))
 }
 
-pub fn compare(item: &Item) -> Option<TokenStream> {
-    let name = item.name()?;
-    let message = string(&format!(
+pub fn compare(ty: &DeriveInput) -> Option<TokenStream> {
+    let (name, note, shape) = (&ty.ident, name_of_note(ty), shape(ty));
+    let message = format!(
         "an attribute below `#[shader]` alters `{name}`, and a shader would not see that; put it above `#[shader]`"
-    ));
-    let arguments = [&name_of_note(item)?, &shape(item), &message];
-    Some(code_at("const _: () = ::core::assert!(#0 == #1, #2);", &arguments, Span::call_site().located_at(name.span())))
+    );
+    let span = Span::call_site().located_at(name.span());
+    Some(quote_spanned!(span=> const _: () = ::core::assert!(#note == #shape, #message);))
 }
 
-fn name_of_note(item: &Item) -> Option<TokenStream> {
-    Some(one(ident(&format!("__shader_shape_of_{}", bare(&item.name()?)), Span::call_site())))
+fn name_of_note(ty: &DeriveInput) -> Ident {
+    format_ident!("__shader_shape_of_{}", ty.ident, span = Span::call_site())
 }
 
 /// A hash of the `repr`, and of the members without their attributes.
-fn shape(item: &Item) -> TokenStream {
-    let reprs = item.attributes.iter().filter(|attribute| attribute.name == "repr");
+fn shape(ty: &DeriveInput) -> u64 {
     let mut words = Vec::new();
-    reprs.for_each(|repr| spell(stream(&repr.arguments), &mut words));
-    item.members().iter().for_each(|member| spell(stream(&member.rest), &mut words));
-    code(&hash(words).to_string(), &[])
+    for repr in ty.attrs.iter().filter(|attribute| name_of(attribute) == "repr") {
+        spell(repr.meta.to_token_stream(), &mut words);
+    }
+    match &ty.data {
+        Data::Struct(data) => {
+            data.fields.iter().for_each(|syn::Field { ident, ty, .. }| spell(code!(#ident #ty), &mut words))
+        }
+        Data::Enum(data) => spell(data.variants.to_token_stream(), &mut words),
+        Data::Union(data) => spell(data.fields.to_token_stream(), &mut words),
+    }
+    hash(words)
 }
 
 /// Leaves out the commas and the brackets, which a macro that only prints the type again may add or drop.

@@ -3,126 +3,127 @@
 //! The host trusts the result with memory safety. So it comes from a derive, the item's last attribute, which sees the
 //! type as rustc will: with `cfg` and `cfg_attr` settled, and after every other attribute macro.
 
-use proc_macro::{TokenStream, TokenTree};
+use proc_macro2::{Ident, Literal, Span, TokenStream};
+use quote::ToTokens;
+use syn::{Data, DeriveInput, Fields, Type, Variant};
 
 use crate::alteration;
-use crate::item::{Item, Kind, members_of};
-use crate::tokens::*;
+use crate::item::{name_of, words_in};
+use crate::tokens::{Paths, code, error};
 
-pub fn derive(item: &Item) -> Option<TokenStream> {
-    match item.kind().0 {
-        Kind::Struct => of_struct(item),
-        Kind::Enum => of_enum(item),
-        _ => None,
+const TAGS: [&str; 8] = ["u8", "i8", "u16", "i16", "u32", "i32", "u64", "i64"];
+
+pub fn derive(ty: &DeriveInput) -> Option<TokenStream> {
+    let reprs = words_in(&ty.attrs, "repr");
+    match &ty.data {
+        _ if ty.generics.lifetimes().next().is_some() => None,
+        // The atomics of a packed struct could not be loaded.
+        Data::Struct(_) if reprs.iter().any(|repr| repr == "packed") => None,
+        Data::Struct(data) => Some(of_struct(ty, &data.fields)),
+        Data::Enum(data) => of_enum(ty, &data.variants.iter().collect::<Vec<_>>(), &reprs),
+        Data::Union(_) => None,
     }
 }
 
 /// The derive that users write. It says why a type can't have the trait.
-pub fn derive_or_refuse(item: &Item) -> Option<TokenStream> {
-    let has_layout =
-        item.kind().0 == Kind::Enum || item.reprs().iter().any(|repr| repr == "C" || repr == "transparent");
-    let why = match (item.kind().0, derive(item)) {
+pub fn derive_or_refuse(ty: &DeriveInput) -> Option<TokenStream> {
+    let why = match (&ty.data, derive(ty)) {
         // A derive sees the type before the attribute macros below it have had their turn.
-        _ if let Some(other) = item.attributes.iter().find(|it| alteration::may_alter(it) && it.name != "serde") => {
-            format!("`#[{}]` may alter it; write `#[shader]` in place of the derive", other.name)
+        _ if let Some(other) = ty.attrs.iter().find(|it| alteration::may_alter(it) && name_of(it) != "serde") => {
+            format!("`#[{}]` may alter it; write `#[shader]` in place of the derive", name_of(other))
         }
-        (_, Some(implementation)) if has_layout => return Some(implementation),
-        _ if !item.generics().lifetimes.is_empty() => "it has a lifetime; hold values, and not references".into(),
-        (Kind::Struct, _) => "it has no layout that a GPU can read; give it `#[repr(C)]` alone".into(),
-        (Kind::Enum, _) => "it has no layout that a GPU can read; give it `#[repr(u32)]`".into(),
-        _ => "it is a union; use an enum".into(),
+        (Data::Enum(_), Some(implementation)) => return Some(implementation),
+        (_, Some(implementation)) if has_fixed_layout(&ty.attrs) => return Some(implementation),
+        _ if ty.generics.lifetimes().next().is_some() => "it has a lifetime; hold values, and not references".into(),
+        (Data::Struct(_), _) => "it has no layout that a GPU can read; give it `#[repr(C)]` alone".into(),
+        (Data::Enum(_), _) => "it has no layout that a GPU can read; give it `#[repr(u32)]`".into(),
+        (Data::Union(_), _) => "it is a union; use an enum".into(),
     };
-    Some(error(&format!("this type can't be `DeviceCopy`: {why}"), proc_macro::Span::call_site()))
+    Some(error(&format!("this type can't be `DeviceCopy`: {why}"), Span::call_site()))
 }
 
-fn implementation(item: &Item, fields: &[Item], content: &TokenStream) -> Option<TokenStream> {
-    let generics = Some(item.generics()).filter(|generics| generics.lifetimes.is_empty())?;
-    let (declared, names) = generics.lists();
-    let types = generics.params.iter().filter(|(_, declaration)| !is_word(&declaration[0], "const"));
-    let mut bounds: TokenStream = types.map(|(name, _)| code("#0: 'static,", &[&one(name.clone())])).collect();
-    for field in fields {
-        bounds.extend(code("for<'__x> #0: rt::DeviceCopy,", &[&stream(field.name_and_type().1)]));
+/// Whether a struct with these attributes has.
+pub fn has_fixed_layout(attributes: &[syn::Attribute]) -> bool {
+    words_in(attributes, "repr").iter().any(|repr| repr == "C" || repr == "transparent")
+}
+
+/// `content` lists every field at the offset that rustc gives it.
+fn implementation(ty: &DeriveInput, fields: &[&Type], content: TokenStream) -> TokenStream {
+    let Paths { rt, p } = Paths::new();
+    let (name, (declared, arguments, clause)) = (&ty.ident, ty.generics.split_for_impl());
+    let types = ty.generics.type_params().map(|param| &param.ident);
+    let own_bounds = clause.map(|clause| &clause.predicates);
+    code! {
+        // rustc has already linted the discriminants.
+        #[allow(deprecated, dead_code, non_camel_case_types, private_bounds, overflowing_literals)]
+        const _: () = {
+            unsafe impl #declared #rt::DeviceCopy for #name #arguments
+            where #(#types: 'static,)* #(for<'__x> #fields: #rt::DeviceCopy,)* #own_bounds
+            {
+                const CONTENT: #p::Content = #content;
+            }
+        };
     }
-    // `CONTENT` lists every field at the offset that rustc gives it. rustc has already linted the discriminants.
-    let template = "#[allow(deprecated, dead_code, non_camel_case_types, private_bounds, overflowing_literals)]
-    const _: () = {
-        unsafe impl<#0> rt::DeviceCopy for #1<#2> where #3 #4 { const CONTENT: p::Content = #5; }
-    };";
-    Some(code(template, &[&declared, &one(item.name()?), &names, &bounds, &stream(&generics.bounds), content]))
 }
 
-fn of_struct(item: &Item) -> Option<TokenStream> {
-    // The atomics of a packed struct could not be loaded.
-    if item.reprs().iter().any(|repr| repr == "packed") {
-        return None;
-    }
-    let fields = item.members();
-    let field = |(index, field): (usize, &Item)| {
-        let (name, ty) = field.name_and_type();
-        let name = if name.is_empty() { code(&index.to_string(), &[]) } else { stream(name) };
-        code("p::Field::of::<#0>(::core::mem::offset_of!(Self, #1))", &[&stream(ty), &name])
-    };
-    let content = code("p::Content::of_struct(&[#0])", &[&separated(fields.iter().enumerate().map(field))]);
-    implementation(item, &fields, &content)
+fn of_struct(ty: &DeriveInput, fields: &Fields) -> TokenStream {
+    let Paths { p, .. } = Paths::new();
+    let (types, members) = (fields.iter().map(|field| &field.ty).collect::<Vec<_>>(), fields.members());
+    let content =
+        code!(#p::Content::of_struct(&[#(#p::Field::of::<#types>(::core::mem::offset_of!(Self, #members))),*]));
+    implementation(ty, &types, content)
 }
 
-fn of_enum(item: &Item) -> Option<TokenStream> {
-    const TAGS: [&str; 8] = ["u8", "i8", "u16", "i16", "u32", "i32", "u64", "i64"];
-    let reprs = item.reprs();
+fn of_enum(ty: &DeriveInput, variants: &[&Variant], reprs: &[String]) -> Option<TokenStream> {
+    let Paths { p, .. } = Paths::new();
     let is_c = reprs.iter().any(|repr| repr == "C");
     // A `repr` means the built-in integer, whatever else has that name here.
     let integer = match reprs.iter().find(|repr| !matches!(repr.as_str(), "C" | "align")) {
-        Some(name) if TAGS.contains(&name.as_str()) => Some(code(&format!("::core::primitive::{name}"), &[])),
+        Some(name) if TAGS.contains(&name.as_str()) => {
+            let name = Ident::new(name, Span::mixed_site());
+            Some(code!(::core::primitive::#name))
+        }
         None if is_c => None,
         _ => return None,
     };
-    let tag = integer.clone().unwrap_or(code("::core::ffi::c_int", &[]));
-
-    let variants = item.members();
-    let fields_of = |variant: &Item| {
-        if let Some(TokenTree::Group(list)) = variant.rest.get(1) { members_of(list) } else { Vec::new() }
-    };
-    let all: Vec<_> = variants.iter().flat_map(fields_of).collect();
-    let types = separated(all.iter().map(|field| stream(field.name_and_type().1)));
+    let tag = integer.clone().unwrap_or(code!(::core::ffi::c_int));
+    let types: Vec<_> = variants.iter().flat_map(|variant| &variant.fields).map(|field| &field.ty).collect();
     // With `repr(C)`, every variant starts where the most aligned field could.
-    let head = if is_c { code("p::Pair<#0, [(#1); 0]>", &[&tag, &types]) } else { tag.clone() };
-    let values = discriminants(&variants, &integer.clone().unwrap_or(code("::core::primitive::isize", &[])));
-    let case = |(variant, value): (&Item, &TokenStream)| {
-        let (mut end, mut placed) = (code("::core::mem::size_of::<#0>()", &[&head]), Vec::new());
-        for field in fields_of(variant) {
-            let ty = stream(field.name_and_type().1);
-            let offset = code("#0.next_multiple_of(::core::mem::align_of::<#1>())", &[&end, &ty]);
-            end = code("(#0 + ::core::mem::size_of::<#1>())", &[&offset, &ty]);
-            placed.push(code("p::Field::of::<#0>(#1)", &[&ty, &offset]));
+    let head = if is_c { code!(#p::Pair<#tag, [(#(#types,)*); 0]>) } else { tag.clone() };
+    let values = discriminants(variants, &integer.clone().unwrap_or(code!(::core::primitive::isize)));
+    let cases = variants.iter().zip(values).map(|(variant, value)| {
+        let (mut end, mut placed) = (code!(::core::mem::size_of::<#head>()), Vec::new());
+        for syn::Field { ty, .. } in &variant.fields {
+            let offset = code!(#end.next_multiple_of(::core::mem::align_of::<#ty>()));
+            end = code!((#offset + ::core::mem::size_of::<#ty>()));
+            placed.push(code!(#p::Field::of::<#ty>(#offset)));
         }
-        code("p::Case { tag: #0 as ::core::primitive::u64, fields: const { &[#1] } }", &[value, &separated(placed)])
-    };
-    let cases = code("const { &[#0] }", &[&separated(variants.iter().zip(&values).map(case))]);
+        code!(#p::Case { tag: #value as ::core::primitive::u64, fields: const { &[#(#placed),*] } })
+    });
+    let cases = code!(const { &[#(#cases),*] });
     let content = match integer {
-        Some(_) => code("p::Content::of_enum(::core::mem::size_of::<#0>(), #1)", &[&tag, &cases]),
-        None => code("p::Content::of_c_enum(#0)", &[&cases]),
+        Some(_) => code!(#p::Content::of_enum(::core::mem::size_of::<#tag>(), #cases)),
+        None => code!(#p::Content::of_c_enum(#cases)),
     };
-    implementation(item, &all, &content)
+    Some(implementation(ty, &types, content))
 }
 
 /// An expression of type `ty` for each variant's discriminant.
 ///
 /// Only an enum of unit variants can be cast. In any other, rustc evaluates what was written again, as it did the first
 /// time: with `ty` as the type that is expected, and with the same `Self`.
-fn discriminants(variants: &[Item], ty: &TokenStream) -> Vec<TokenStream> {
-    if !variants.iter().any(|variant| matches!(variant.rest.get(1), Some(TokenTree::Group(_)))) {
-        return variants.iter().map(|variant| code("(Self::#0 as #1)", &[&stream(variant.rest.first()), ty])).collect();
+fn discriminants(variants: &[&Variant], ty: &TokenStream) -> Vec<TokenStream> {
+    if variants.iter().all(|variant| matches!(variant.fields, Fields::Unit)) {
+        return variants.iter().map(|Variant { ident, .. }| code!((Self::#ident as #ty))).collect();
     }
-    let (mut written, mut written_at) = (code("0", &[]), 0);
-    let value = |(index, variant): (usize, &Item)| {
-        if let Some(equals) = variant.rest.iter().position(|token| is_punct(token, '=')) {
-            (written, written_at) = (stream(&variant.rest[equals + 1..]), index);
+    let (mut written, mut written_at) = (code!(0), 0);
+    let value = |(index, variant): (usize, &&Variant)| {
+        if let Some((_, expression)) = &variant.discriminant {
+            written = expression.to_token_stream();
+            written_at = index;
         }
-        let template = format!(
-            "((::core::convert::identity::<#0>(#1) as ::core::primitive::i128 + {}) as #0)",
-            index - written_at
-        );
-        code(&template, &[ty, &written])
+        let more = Literal::usize_unsuffixed(index - written_at);
+        code!(((::core::convert::identity::<#ty>(#written) as ::core::primitive::i128 + #more) as #ty))
     };
     variants.iter().enumerate().map(value).collect()
 }

@@ -3,163 +3,185 @@
 //! It runs after the crate's other macros, so that the compiler knows the marked items that they write. That is
 //! because its name is defined only by the macro call that follows it, and rustc puts it aside until then.
 
-use proc_macro::{Delimiter, Ident, Literal, Span, TokenStream, TokenTree};
-use shader_compiler::{AbsentMember, Blame, Compiler, Diagnostic, Entry, Position, Site, Stamps};
+use proc_macro2::{Delimiter, Ident, Literal, Span, TokenStream, TokenTree};
+use quote::{quote, quote_spanned};
+use shader_compiler::{AbsentMember, Blame, Compiled, Compiler, Diagnostic, Entry, Position, Site, Stamps};
 
-use crate::compiler::{compiler, position, runtime_path};
-use crate::item::Item;
+use crate::compiler::{compiler, position};
+use crate::describe::descriptions;
+use crate::item::{Item, Kind};
+use crate::options::Options;
 use crate::signature::Signature;
-use crate::tokens::*;
+use crate::tokens::{Paths, code, error, respanned};
 
 /// A block that finishes the item of this index. For an entry point, its value describes the instances.
 pub fn call(index: usize, options: &TokenStream, item: &TokenStream) -> TokenStream {
-    let template =
-        "{ const __SHADER: &[p::Compiled] = __shader_finish! { #0 [#1] [#2] }; p::name_finish! {} __SHADER }";
-    code_at(template, &[&one(Literal::usize_unsuffixed(index)), options, item], Span::call_site())
+    let (Paths { p, .. }, index) = (Paths::at(Span::call_site()), Literal::usize_unsuffixed(index));
+    quote!({
+        const __SHADER: &[#p::Compiled] = __shader_finish! { #index [#options] [#item] };
+        #p::name_finish! {}
+        __SHADER
+    })
 }
 
-pub fn finish(input: TokenStream) -> Option<TokenStream> {
-    let [index, options, item] = &input.clone().into_iter().collect::<Vec<_>>()[..] else { return None };
-    let contents = |list| group(list, Delimiter::Bracket).map(|list| opened(list.stream()));
-    let (options, item) = (contents(options)?, Item::new(&contents(item)?));
-    let name_span = item.name().map_or(Span::call_site(), |name| name.span());
-    let mut out = TokenStream::new();
-    let compiled = match compiler().ok()??.finish(index.to_string().parse().ok()?) {
+pub fn finish(input: TokenStream) -> TokenStream {
+    let [index, TokenTree::Group(options), TokenTree::Group(item)] = &Vec::from_iter(input.clone())[..] else {
+        unreachable!("only `call` writes this macro's input")
+    };
+    let index = index.to_string().parse().expect("the index is a number");
+    let (options, item) = (options.stream(), Item::parse(item.stream()));
+    let name_span = item.name().map_or(Span::call_site(), Ident::span);
+    let compiled = match compiler().and_then(|it| it.expect("an editor finishes nothing").finish(index)) {
         Ok(compiled) => compiled,
-        Err(failure) => return Some(code("{ #0 &[] }", &[&error(&failure, name_span)])),
+        Err(failure) => {
+            let error = error(&failure, name_span);
+            return code!({ #error &[] });
+        }
     };
-    for it in &compiled.diagnostics {
-        out.extend(diagnostic(it, it.at.and_then(|at| span_at(input.clone(), at)).unwrap_or(name_span)));
+    let span_of =
+        |diagnostic: &Diagnostic| diagnostic.at.and_then(|at| span_at(input.clone(), at)).unwrap_or(name_span);
+    let mut out: TokenStream = compiled.diagnostics.iter().map(|it| diagnostic(it, span_of(it))).collect();
+    if compiled.diagnostics.is_empty() {
+        out.extend(compiled.absent_members.iter().map(|absent| confirmation(absent, span_of(&absent.otherwise))));
     }
-    for absent in compiled.absent_members.iter().filter(|_| compiled.diagnostics.is_empty()) {
-        out.extend(confirmation(
-            absent,
-            absent.otherwise.at.and_then(|at| span_at(input.clone(), at)).unwrap_or(name_span),
-        ));
+    out.extend(compiled.splice.zip(item.name()).map(|(id, name)| published(id, name)));
+    match &item.kind {
+        Kind::Function(function) if !options.is_empty() => {
+            let signatures = Signature::instances(function, &Options::parse(options), &compiled.early_kinds);
+            entry_point(out, &compiled, &signatures)
+        }
+        _ => code!({ #out &[] }),
     }
-    out.extend(compiled.splice.and_then(|id| published(id, &item)));
-    let entries =
-        compiled.site.as_ref().filter(|_| compiled.diagnostics.is_empty()).map_or(&[][..], |site| &site.entries);
-    let mut value = descriptions(entries)?;
-    if let Some(stamps) = compiled.stamps.filter(|_| !options.is_empty()) {
-        out.extend(compiled.site.as_ref().map(|site| stamp(stamps, site, &value)));
-        let place = if stamps.share_modules { "(::core::line!(), ::core::column!())" } else { "(0, 0)" };
-        let key = format!("p::site_key({}, ::core::module_path!(), {place})", stamps.group);
-        value = code(&format!("<p::Id<{{ {key} }}> as p::Stamp<_>>::ALL"), &[]);
+}
+
+/// `out` has the items that come first.
+fn entry_point(mut out: TokenStream, compiled: &Compiled, signatures: &[Signature]) -> TokenStream {
+    let Paths { p, .. } = Paths::new();
+    let site = compiled.site.as_ref();
+    let entries = site.filter(|_| compiled.diagnostics.is_empty()).map_or(&[][..], |site| &site.entries);
+    let mut value = descriptions(entries);
+    if let Some(stamps @ Stamps { group, share_modules }) = compiled.stamps {
+        out.extend(site.map(|site| stamp(stamps, site, &value)));
+        let place = if share_modules { code!((::core::line!(), ::core::column!())) } else { code!((0, 0)) };
+        value = code!(<#p::Id<{ #p::site_key(#group, ::core::module_path!(), #place) }> as #p::Stamp<_>>::ALL);
     }
-    let is_compiled = !entries.is_empty() || compiled.stamps.is_some() && !options.is_empty();
-    let signatures = Signature::instances(&item, &options, &compiled.early_roles);
-    let roles: Vec<_> = entries.iter().map(|entry| entry.roles.clone()).collect();
-    let checks = match misread_param(&signatures, &Signature::instances(&item, &options, &roles)[..roles.len()]) {
-        Some(span) => error("the host's arguments are written before this type is known; write it out", span),
-        None if is_compiled => size_checks(&signatures),
-        None => TokenStream::new(),
+    let checks = match misread_param(signatures, entries) {
+        Some(span) => Some(error("the host's arguments are written before this type is known; write it out", span)),
+        None => (!entries.is_empty() || compiled.stamps.is_some()).then(|| size_checks(signatures)),
     };
-    // This has Cargo build the crate again when the variable changes.
-    out.extend(code("const _: ::core::option::Option<&str> = ::core::option_env!(\"SHADER_DUMP_IR\");", &[]));
-    Some(code("{ #0 const __ALL: &[p::Compiled] = #1; #2 __ALL }", &[&out, &value, &checks]))
+    code!({
+        #out
+        // This has Cargo build the crate again when the variable changes.
+        const _: ::core::option::Option<&str> = ::core::option_env!("SHADER_DUMP_IR");
+        const __ALL: &[#p::Compiled] = #value;
+        #checks
+        __ALL
+    })
 }
 
 /// The span of the token that starts at a position.
 fn span_at(tokens: TokenStream, at: Position) -> Option<Span> {
+    let starts_there = |span: &Span| position(span.unwrap()) == at;
     tokens.into_iter().find_map(|token| match token {
         TokenTree::Group(group) if group.delimiter() == Delimiter::None => span_at(group.stream(), at),
-        TokenTree::Group(group) => span_at(group.stream(), at)
-            .or([group.span_open(), group.span_close()].into_iter().find(|it| position(*it) == at)),
-        _ => Some(token.span()).filter(|span| position(*span) == at),
+        TokenTree::Group(group) => {
+            span_at(group.stream(), at).or([group.span_open(), group.span_close()].into_iter().find(starts_there))
+        }
+        _ => Some(token.span()).filter(starts_there),
     })
 }
 
-fn diagnostic(diagnostic: &Diagnostic, span: Span) -> TokenStream {
-    if diagnostic.blame == Blame::Shader || !Compiler::rustc_objects() {
-        return error(&diagnostic.message, span);
+fn diagnostic(Diagnostic { message, blame, .. }: &Diagnostic, span: Span) -> TokenStream {
+    if *blame == Blame::Shader || !Compiler::rustc_objects() {
+        return error(message, span);
     }
     // rustc explains it better. Should it get as far as generating code after all, that fails.
-    let template = r#"const _: () = {
-        fn fail<T>() { const { ::core::assert!(::core::mem::size_of::<T>() != 0, "{}", #0) } }
-        #[used] static FAIL: fn() = fail::<()>;
-    };"#;
-    code_at(template, &[&string(&diagnostic.message)], span)
+    quote_spanned! {span=>
+        const _: () = {
+            fn fail<T>() { const { ::core::assert!(::core::mem::size_of::<T>() != 0, "{}", #message) } }
+            #[used] static FAIL: fn() = fail::<()>;
+        };
+    }
 }
 
 /// A path prefers an inherent item to a trait's, so this one names our constant only if the type has no such item. The
 /// inner module keeps every other trait out of scope.
 fn confirmation(absent: &AbsentMember, span: Span) -> TokenStream {
-    let template =
-        "#[allow(dead_code, deprecated, nonstandard_style, unreachable_pub, unstable_name_collisions)] const _: () = {
-        mod __probe {
-            pub struct Absent;
-            #[diagnostic::on_unimplemented(message = #2, label = \"a shader would call another\")]
-            trait IsAbsent {}
-            #[diagnostic::do_not_recommend] impl IsAbsent for Absent {}
-            fn confirm(_: impl IsAbsent) {}
-            #[no_implicit_prelude] mod bare {
-                trait Fallback { const #1: super::Absent = super::Absent; }
-                impl<T: ?::core::marker::Sized> Fallback for T {}
-                fn probe() { super::confirm(<#0>::#1) }
-            }
-        }
-    };";
-    let message = string(&absent.otherwise.message.replace('{', "{{").replace('}', "}}"));
+    let message = absent.otherwise.message.replace('{', "{{").replace('}', "}}");
     let span = Span::call_site().located_at(span);
-    code_at(template, &[&code_at(&absent.ty, &[], span), &one(Ident::new_raw(&absent.name, span)), &message], span)
+    let (Paths { rt, .. }, name) = (Paths::at(span), Ident::new_raw(&absent.name, span));
+    let ty = respanned(absent.ty.parse().expect("a type is made of tokens"), span);
+    quote_spanned! {span=>
+        #[allow(dead_code, deprecated, nonstandard_style, unreachable_pub, unstable_name_collisions, unused_imports)]
+        const _: () = {
+            mod __probe {
+                pub struct Absent;
+                #[diagnostic::on_unimplemented(message = #message, label = "a shader would call another")]
+                trait IsAbsent {}
+                #[diagnostic::do_not_recommend] impl IsAbsent for Absent {}
+                fn confirm(_: impl IsAbsent) {}
+                #[no_implicit_prelude] mod bare {
+                    trait Fallback { const #name: super::Absent = super::Absent; }
+                    impl<T: ?::core::marker::Sized> Fallback for T {}
+                    fn probe() {
+                        use #rt as rt;
+                        super::confirm(<#ty>::#name)
+                    }
+                }
+            }
+        };
+    }
 }
 
 /// Lets the modules that use a constant find its bytes.
-fn published(id: u64, constant: &Item) -> Option<TokenStream> {
-    let template = format!(
-        "#[allow(unreachable_pub, non_local_definitions, clippy::all, clippy::pedantic)] const _: () = {{
+fn published(id: u64, constant: &Ident) -> TokenStream {
+    let Paths { p, .. } = Paths::new();
+    code! {
+        #[allow(unreachable_pub, non_local_definitions, clippy::all, clippy::pedantic)]
+        const _: () = {
             pub struct Here;
-            impl p::Constant<Here> for p::Id<{id}> {{ const START: *const u8 = ::core::ptr::from_ref(const {{ &#0 }}).cast(); }}
-        }};"
-    );
-    Some(code(&template, &[&one(constant.name()?)]))
+            impl #p::Constant<Here> for #p::Id<#id> {
+                const START: *const u8 = ::core::ptr::from_ref(const { &#constant }).cast();
+            }
+        };
+    }
 }
 
 /// Publishes an entry point for the place that it was compiled for.
-fn stamp(stamps: Stamps, site: &Site, descriptions: &TokenStream) -> TokenStream {
-    let place = if stamps.share_modules { site.place } else { (0, 0) };
-    let template = format!(
-        "#[allow(unreachable_pub, non_local_definitions, clippy::all, clippy::pedantic)] const _: () = {{
+fn stamp(Stamps { group, share_modules }: Stamps, site: &Site, descriptions: &TokenStream) -> TokenStream {
+    let (Paths { p, .. }, module_path) = (Paths::new(), &site.module_path);
+    let (line, column) = if share_modules { site.place } else { (0, 0) };
+    code! {
+        #[allow(unreachable_pub, non_local_definitions, clippy::all, clippy::pedantic)]
+        const _: () = {
             pub struct Here;
-            impl p::Stamp<Here> for p::Id<{{ p::site_key({}, #0, {place:?}) }}> {{ const ALL: &'static [p::Compiled] = #1; }}
-        }};",
-        stamps.group
-    );
-    code(&template, &[&string(&site.module_path), descriptions])
+            impl #p::Stamp<Here> for #p::Id<{ #p::site_key(#group, #module_path, (#line, #column)) }> {
+                const ALL: &'static [#p::Compiled] = #descriptions;
+            }
+        };
+    }
 }
 
 /// A parameter that the companion takes for another kind than it has turned out to be.
-fn misread_param(written: &[Signature], actual: &[Signature]) -> Option<Span> {
-    let mut params = written.iter().zip(actual).flat_map(|(written, actual)| written.params.iter().zip(&actual.params));
-    let (param, _) = params.find(|(written, actual)| written.role != actual.role)?;
+fn misread_param(signatures: &[Signature], entries: &[Entry]) -> Option<Span> {
+    let mut params =
+        signatures.iter().zip(entries).flat_map(|(written, actual)| written.params.iter().zip(&actual.kinds));
+    let (param, _) = params.find(|(written, actual)| actual.is_some_and(|actual| !written.suits(actual)))?;
     param.ty.clone().into_iter().next().map(|token| token.span())
 }
 
 /// Has rustc confirm the layouts that the compiler assumed.
 fn size_checks(signatures: &[Signature]) -> TokenStream {
-    let mut out = TokenStream::new();
+    let (Paths { p, .. }, mut out) = (Paths::new(), TokenStream::new());
     for (instance, signature) in signatures.iter().enumerate() {
-        for (index, param) in signature.params.iter().enumerate().filter(|(_, param)| param.role.has_layout()) {
-            let message = string(&format!(
-                "a shader takes `{}` to have another size or alignment than it has on this target",
-                param.data
+        for (index, param) in signature.params.iter().enumerate().filter(|(_, param)| param.has_layout()) {
+            let data = &param.data;
+            let message =
+                format!("a shader takes `{data}` to have another size or alignment than it has on this target");
+            out.extend(code!(
+                const _: () = ::core::assert!(#p::has_layout::<#data>(__ALL, #instance, #index), "{}", #message);
             ));
-            let template = format!(
-                "const _: () = ::core::assert!(p::has_layout::<#0>(__ALL, {instance}, {index}), \"{{}}\", #1);"
-            );
-            out.extend(code(&template, &[&param.data, &message]));
         }
     }
     out
-}
-
-/// The descriptions of an entry point's instances.
-fn descriptions(entries: &[Entry]) -> Option<TokenStream> {
-    if entries.is_empty() {
-        return Some(code("&[]", &[]));
-    }
-    let list: Vec<_> = entries.iter().map(|entry| &*entry.description).collect();
-    // The descriptions are long, and need no hygiene.
-    format!("{{ use {} as rt; use rt::__private as p; &[{}] }}", runtime_path(), list.join(",")).parse().ok()
 }

@@ -1,262 +1,164 @@
-//! As much of an item's structure as the expansion needs. rustc has already parsed it, so nothing here can fail.
+//! As much of an item as the expansion needs. syn parses its header, and a body stays the tokens that it is.
 
-use proc_macro::{Delimiter, Group, Ident, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Ident, TokenStream, TokenTree};
+use quote::{ToTokens, quote};
+use syn::parse::{ParseStream, Parser};
+use syn::{Attribute, DeriveInput, FnArg, PatType, Token, Visibility};
 
-use crate::tokens::*;
+use crate::tokens::{group, is_punct, with_visible_groups};
 
-#[derive(Clone)]
-pub struct Attribute {
-    /// The last segment of its path.
-    pub name: String,
-    pub arguments: Vec<TokenTree>,
-    pub tokens: TokenStream,
-}
-
-/// An item, a field, a variant or a parameter.
-#[derive(Clone)]
 pub struct Item {
     pub attributes: Vec<Attribute>,
-    pub visibility: Vec<TokenTree>,
-    pub rest: Vec<TokenTree>,
+    /// All that follows the attributes, as it was written.
+    pub tokens: TokenStream,
+    pub kind: Kind,
 }
 
-#[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
-    Fn,
-    Struct,
-    Enum,
-    Mod,
+    Function(Box<Function>),
+    /// A struct or an enum.
+    Type(Box<DeriveInput>),
+    /// What comes before a module's body, and that body.
+    Module(TokenStream, Group),
     /// A constant, a static, an alias or a trait.
-    Named,
+    Named(Ident),
+    /// Also what doesn't parse, as in an editor.
     Other,
 }
 
-/// The parameters of a generic item.
-#[derive(Default)]
-pub struct Generics {
-    /// Each type or const parameter's name, and its declaration without a default.
-    pub params: Vec<(Ident, Vec<TokenTree>)>,
-    pub lifetimes: Vec<Vec<TokenTree>>,
-    /// What follows `where`.
-    pub bounds: Vec<TokenTree>,
-    /// The index in `rest` after the `>`, or after the name.
-    pub end: usize,
+pub struct Function {
+    pub visibility: Visibility,
+    pub signature: syn::Signature,
+    /// A block, or a `;`.
+    pub body: TokenTree,
 }
 
-impl Generics {
-    /// What goes between the brackets after `impl`, and after the type's name.
-    pub fn lists(&self) -> (TokenStream, TokenStream) {
-        let declared = self.lifetimes.iter().chain(self.params.iter().map(|(_, declaration)| declaration));
-        let lifetimes = self.lifetimes.iter().map(|declaration| stream(declaration.iter().take(2)));
-        let names = lifetimes.chain(self.params.iter().map(|(name, _)| one(name.clone())));
-        (separated(declared.map(stream)), separated(names))
+impl Function {
+    /// Those other than `self`.
+    pub fn params(&self) -> impl Iterator<Item = &PatType> {
+        self.signature
+            .inputs
+            .iter()
+            .filter_map(|input| if let FnArg::Typed(param) = input { Some(param) } else { None })
     }
 }
 
-impl Attribute {
-    pub fn new(hash: &TokenTree, brackets: &Group) -> Self {
-        let inside = flattened(brackets.stream());
-        let path = inside.iter().take_while(|token| matches!(token, TokenTree::Ident(_)) || is_punct(token, ':'));
-        let name = path.last().map_or(String::new(), ToString::to_string);
-        let arguments = inside
-            .last()
-            .and_then(|last| group(last, Delimiter::Parenthesis))
-            .map_or(Vec::new(), |it| opened(it.stream()));
-        Self { name, arguments, tokens: stream([hash, &brackets.clone().into()]) }
-    }
+/// The last segment of an attribute's path.
+pub fn name_of(attribute: &Attribute) -> String {
+    attribute.path().segments.last().expect("a path has a segment").ident.to_string()
 }
 
-/// The tokens of an attribute, in which no parentheses may be added.
-pub fn flattened(tokens: TokenStream) -> Vec<TokenTree> {
-    tokens
-        .into_iter()
-        .flat_map(|token| group(&token, Delimiter::None).map(|it| flattened(it.stream())).unwrap_or(vec![token]))
+pub fn find<'a>(attributes: &'a [Attribute], name: &str) -> Option<&'a Attribute> {
+    attributes.iter().find(|attribute| name_of(attribute) == name)
+}
+
+/// The words in the parentheses of all attributes of one name, such as the `C` and the `align` of `#[repr(C, align(8))]`.
+pub fn words_in(attributes: &[Attribute], name: &str) -> Vec<String> {
+    let lists = attributes.iter().filter(|it| name_of(it) == name).filter_map(|it| it.meta.require_list().ok());
+    let word = |token| if let TokenTree::Ident(word) = token { Some(syn::ext::IdentExt::unraw(&word)) } else { None };
+    lists
+        .flat_map(|list| with_visible_groups(list.tokens.clone()))
+        .filter_map(word)
+        .map(|word| word.to_string())
         .collect()
 }
 
+/// The tokens of an item, without the invisible groups that hide its start or its end.
+fn opened(tokens: TokenStream) -> Vec<TokenTree> {
+    let open = |token: TokenTree| match group(&token, Delimiter::None).map(|invisible| opened(invisible.stream())) {
+        Some(inside) if inside.first().is_some_and(|it| is_punct(it, '#')) || inside.last().is_some_and(is_an_end) => {
+            inside
+        }
+        _ => vec![token],
+    };
+    tokens.into_iter().flat_map(open).collect()
+}
+
+fn is_an_end(token: &TokenTree) -> bool {
+    is_punct(token, ';') || group(token, Delimiter::Brace).is_some()
+}
+
+/// A block's inner attributes, and the rest of it.
+pub fn split_inner_attributes(body: &Group) -> (TokenStream, TokenStream) {
+    let tokens: Vec<_> = body.stream().into_iter().collect();
+    let count = tokens.chunks_exact(3).take_while(|three| is_punct(&three[0], '#') && is_punct(&three[1], '!')).count();
+    let (attributes, rest) = tokens.split_at(3 * count);
+    (quote!(#(#attributes)*), quote!(#(#rest)*))
+}
+
 impl Item {
-    pub fn new(mut tokens: &[TokenTree]) -> Self {
-        let mut attributes = Vec::new();
-        while let [hash, TokenTree::Group(brackets), rest @ ..] = tokens
-            && is_punct(hash, '#')
-        {
-            attributes.push(Attribute::new(hash, brackets));
-            tokens = rest;
-        }
-        let is_scope = |token| {
-            let first = group(token, Delimiter::Parenthesis).and_then(|scope| scope.stream().into_iter().next());
-            first.is_some_and(|first| ["crate", "self", "super", "in"].iter().any(|word| is_word(&first, word)))
-        };
-        let (visibility, rest) = tokens.split_at(match tokens {
-            [first, scope, _, ..] if is_word(first, "pub") && is_scope(scope) => 2,
-            [first, ..] if is_word(first, "pub") => 1,
-            _ => 0,
-        });
-        Self { attributes, visibility: visibility.to_vec(), rest: rest.to_vec() }
-    }
-
-    /// A module's inner attributes, and its items.
-    pub fn list(body: &Group) -> (TokenStream, Vec<Self>) {
-        let (tokens, mut items, mut start) = (opened(body.stream()), Vec::new(), 0);
-        while matches!(&tokens[start..], [hash, bang, _, ..] if is_punct(hash, '#') && is_punct(bang, '!')) {
-            start += 3;
-        }
-        let inner = stream(&tokens[..start]);
-        while start < tokens.len() {
-            // A brace ends an item, unless it is in a value or among generics.
-            let (mut end, mut is_value, mut depth) = (start, false, 0);
-            while let Some(token) = tokens.get(end) {
-                end += 1;
-                depth += i32::from(is_punct(token, '<'))
-                    - i32::from(is_punct(token, '>') && depth > 0 && !is_punct(&tokens[end - 2], '-'));
-                is_value |= depth == 0
-                    && (is_punct(token, '=')
-                        || is_word(token, "use") && !tokens.get(end).is_some_and(|it| is_punct(it, '<')));
-                if is_punct(token, ';') || !is_value && depth == 0 && group(token, Delimiter::Brace).is_some() {
-                    break;
-                }
+    pub fn parse(tokens: TokenStream) -> Self {
+        let tokens = opened(tokens);
+        let count = tokens.chunks_exact(2).take_while(|pair| is_punct(&pair[0], '#')).count();
+        let (attributes, rest) = tokens.split_at(2 * count);
+        match Attribute::parse_outer.parse2(quote!(#(#attributes)*)) {
+            Ok(attributes) => {
+                Self { attributes, tokens: quote!(#(#rest)*), kind: Kind::parse(rest).unwrap_or(Kind::Other) }
             }
-            items.push(Self::new(&tokens[start..end]));
-            start = end;
-        }
-        (inner, items)
-    }
-
-    pub fn tokens(&self) -> TokenStream {
-        let attributes = self.attributes.iter().map(|attribute| attribute.tokens.clone());
-        attributes.chain([stream(&self.visibility), stream(&self.rest)]).collect()
-    }
-
-    pub fn attribute(&self, name: &str) -> Option<&Attribute> {
-        self.attributes.iter().find(|attribute| attribute.name == name)
-    }
-
-    /// The words of its `#[repr]`s, without their arguments.
-    pub fn reprs(&self) -> Vec<String> {
-        let arguments = self.attributes.iter().filter(|it| it.name == "repr").flat_map(|repr| &repr.arguments);
-        arguments.filter_map(|token| if let TokenTree::Ident(word) = token { Some(bare(word)) } else { None }).collect()
-    }
-
-    /// Its kind, and the index in `rest` of its name.
-    pub fn kind(&self) -> (Kind, usize) {
-        let is_qualifier = |token: &TokenTree| {
-            matches!(token, TokenTree::Literal(_))
-                || ["const", "unsafe", "async", "extern"].iter().any(|word| is_word(token, word))
-        };
-        let at = self.rest.iter().take_while(|token| is_qualifier(token)).count();
-        match &*self.rest.get(at).map_or(String::new(), ToString::to_string) {
-            "fn" => (Kind::Fn, at + 1),
-            "struct" => (Kind::Struct, at + 1),
-            "enum" => (Kind::Enum, at + 1),
-            "mod" => (Kind::Mod, at + 1),
-            "static" if self.rest.get(at + 1).is_some_and(|next| is_word(next, "mut")) => (Kind::Named, at + 2),
-            "static" | "type" | "trait" => (Kind::Named, at + 1),
-            name if at == 1 && is_word(&self.rest[0], "const") && name != "_" => (Kind::Named, at),
-            _ => (Kind::Other, at),
+            Err(_) => Self { attributes: Vec::new(), tokens: quote!(#(#tokens)*), kind: Kind::Other },
         }
     }
 
-    pub fn name(&self) -> Option<Ident> {
-        match self.kind() {
-            (kind, at)
-                if kind != Kind::Other
-                    && let Some(TokenTree::Ident(name)) = self.rest.get(at) =>
-            {
-                Some(name.clone())
-            }
-            _ => None,
-        }
+    /// The items of a module. One that goes on after a block, as a constant may, becomes two, which are passed on as
+    /// they are.
+    pub fn list(tokens: TokenStream) -> Vec<Self> {
+        let is_same_item =
+            |token: &TokenTree, next: &TokenTree| !is_an_end(token) || is_punct(next, '>') || is_punct(next, ',');
+        opened(tokens).chunk_by(is_same_item).map(|item| Self::parse(quote!(#(#item)*))).collect()
     }
 
-    /// The group in braces that it ends with.
-    pub fn body(&self) -> Option<&Group> {
-        group(self.rest.last()?, Delimiter::Brace)
-    }
-
-    /// The index in `rest` of the group that holds its parameters, its fields or its variants.
-    pub fn list_position(&self) -> Option<usize> {
-        let end = self.generics().end;
-        self.rest
-            .get(end)
-            .and_then(|next| group(next, Delimiter::Parenthesis))
-            .map(|_| end)
-            .or(self.body().map(|_| self.rest.len() - 1))
-    }
-
-    /// Its parameters, its fields or its variants.
-    pub fn members(&self) -> Vec<Self> {
-        match self.list_position().map(|at| &self.rest[at]) {
-            Some(TokenTree::Group(list)) if self.kind().0 == Kind::Enum => variants_of(list),
-            Some(TokenTree::Group(list)) => members_of(list),
-            _ => Vec::new(),
+    pub fn name(&self) -> Option<&Ident> {
+        match &self.kind {
+            Kind::Function(function) => Some(&function.signature.ident),
+            Kind::Type(ty) => Some(&ty.ident),
+            Kind::Named(name) => Some(name),
+            Kind::Module(..) | Kind::Other => None,
         }
-    }
-
-    pub fn generics(&self) -> Generics {
-        let start = (self.kind().1 + 1).min(self.rest.len());
-        let (after, mut generics) = (&self.rest[start..], Generics { end: start, ..Generics::default() });
-        if after.first().is_some_and(|first| is_punct(first, '<')) {
-            let close =
-                angle_depths(after).iter().skip(1).position(|depth| *depth == 0).map_or(after.len() - 1, |at| at + 1);
-            generics.end = start + close + 1;
-            for param in split_commas(after.get(1..close).unwrap_or_default()) {
-                let default =
-                    angle_depths(param).iter().zip(param).position(|(depth, it)| *depth == 0 && is_punct(it, '='));
-                match param.iter().find(|token| !is_word(token, "const")) {
-                    Some(TokenTree::Ident(name)) => {
-                        generics.params.push((name.clone(), param[..default.unwrap_or(param.len())].to_vec()))
-                    }
-                    _ => generics.lifetimes.push(param.to_vec()),
-                }
-            }
-        }
-        if let Some(at) = self.rest.iter().position(|token| is_word(token, "where")) {
-            generics.bounds = self.rest.get(at + 1..self.rest.len() - 1).unwrap_or_default().to_vec();
-        }
-        generics
-    }
-
-    /// For a field or a parameter: what comes before its `:`, and its type. A tuple's field has only a type.
-    pub fn name_and_type(&self) -> (&[TokenTree], &[TokenTree]) {
-        let is_colon = |at: usize| self.rest.get(at).is_some_and(|token| is_punct(token, ':'));
-        let is_joint =
-            |at: usize| matches!(&self.rest[at], TokenTree::Punct(it) if it.spacing() == proc_macro::Spacing::Joint);
-        let mut at = 0;
-        while at < self.rest.len() {
-            match is_colon(at) {
-                true if is_joint(at) && is_colon(at + 1) => at += 2,
-                true => return (&self.rest[..at], &self.rest[at + 1..]),
-                false => at += 1,
-            }
-        }
-        (&[], &self.rest)
     }
 }
 
-pub fn members_of(list: &Group) -> Vec<Item> {
-    split_commas(&opened(list.stream())).into_iter().map(Item::new).collect()
+impl ToTokens for Item {
+    fn to_tokens(&self, out: &mut TokenStream) {
+        let Self { attributes, tokens, .. } = self;
+        out.extend(quote!(#(#attributes)* #tokens));
+    }
 }
 
-/// A discriminant is an expression, so its `<` opens generic arguments only after punctuation, as in `f::<A, B>()`.
-/// After an operand it compares or shifts.
-fn variants_of(list: &Group) -> Vec<Item> {
-    let tokens = opened(list.stream());
-    let (mut variants, mut start, mut depth, mut in_shift) = (Vec::new(), 0, 0, false);
-    for (at, token) in tokens.iter().enumerate() {
-        let previous = at.checked_sub(1).map(|before| &tokens[before]);
-        let follows_operator = matches!(previous, Some(TokenTree::Punct(it)) if it.as_char() != '>') && !in_shift;
-        in_shift = false;
-        match token {
-            TokenTree::Punct(punct) if *punct == '<' && (depth > 0 || follows_operator) => depth += 1,
-            TokenTree::Punct(punct) if *punct == '<' => in_shift = punct.spacing() == proc_macro::Spacing::Joint,
-            _ if is_punct(token, '>') && depth > 0 && !previous.is_some_and(|it| is_punct(it, '-')) => depth -= 1,
-            _ if is_punct(token, ',') && depth == 0 => {
-                variants.push(Item::new(&tokens[start..at]));
-                start = at + 1;
-            }
-            _ => {}
-        }
+impl Kind {
+    fn parse(tokens: &[TokenTree]) -> Option<Self> {
+        let (last, header) = tokens.split_last()?;
+        // A constant's value may be long, and says nothing of its kind.
+        let start = header.iter().take_while(|token| !is_punct(token, '='));
+        let kind = |input: ParseStream| {
+            input.parse::<Visibility>()?;
+            let kind = if input.peek(Token![struct]) || input.peek(Token![enum]) {
+                Self::Type(syn::parse2(with_visible_groups(quote!(#(#tokens)*)))?)
+            } else if let (true, TokenTree::Group(body)) = (input.peek(Token![mod]), last) {
+                Self::Module(quote!(#(#header)*), body.clone())
+            } else if let Ok(name) = input.fork().call(name_of_item) {
+                Self::Named(name)
+            } else {
+                let function = |input: ParseStream| {
+                    Ok(Function { visibility: input.parse()?, signature: input.parse()?, body: last.clone() })
+                };
+                Self::Function(Box::new(function.parse2(with_visible_groups(quote!(#(#header)*)))?))
+            };
+            input.parse::<TokenStream>().map(|_| kind)
+        };
+        kind.parse2(quote!(#(#start)*)).ok()
     }
-    variants.extend((start < tokens.len()).then(|| Item::new(&tokens[start..])));
-    variants
+}
+
+/// Reads `const NAME`, `static mut NAME`, `type Name` or `trait Name`.
+fn name_of_item(input: ParseStream) -> syn::Result<Ident> {
+    if !(input.peek(Token![const])
+        || input.peek(Token![static])
+        || input.peek(Token![type])
+        || input.peek(Token![trait]))
+    {
+        return Err(input.error("this item has no such name"));
+    }
+    input.parse::<TokenTree>()?;
+    input.parse::<Option<Token![mut]>>()?;
+    input.parse()
 }

@@ -6,14 +6,17 @@
 mod alteration;
 mod companion;
 mod compiler;
+mod describe;
 mod device_copy;
 mod finish;
 mod item;
+mod options;
 mod rewrite;
 mod signature;
 mod tokens;
 
-use proc_macro::{Span, TokenStream};
+use proc_macro::TokenStream;
+use proc_macro2::{Span, TokenStream as Tokens};
 
 /// Compiles a Rust function for the GPU, or checks an item that such a function may use.
 ///
@@ -27,14 +30,14 @@ use proc_macro::{Span, TokenStream};
 #[proc_macro_attribute]
 pub fn shader(options: TokenStream, item: TokenStream) -> TokenStream {
     let original = item.clone();
-    or_error(|| rewrite::attribute(options, item), original)
+    or_error(|| rewrite::attribute(options.into(), item.into()), original)
 }
 
 /// Compiles an item that `#[shader]` has registered.
 #[doc(hidden)]
 #[proc_macro]
 pub fn finish(input: TokenStream) -> TokenStream {
-    or_error(|| finish::finish(input), TokenStream::new())
+    or_error(|| finish::finish(input.into()), TokenStream::new())
 }
 
 /// Lets a struct or an enum cross to the GPU. It needs a `repr`, and every field must be `DeviceCopy` too.
@@ -64,13 +67,15 @@ pub fn derive_compare_shape(item: TokenStream) -> TokenStream {
     derive(item, alteration::compare)
 }
 
-fn derive(item: TokenStream, expand: fn(&item::Item) -> Option<TokenStream>) -> TokenStream {
-    or_error(|| Some(expand(&item::Item::new(&tokens::opened(item))).unwrap_or_default()), TokenStream::new())
+/// A type that doesn't parse, as in an editor, gets nothing.
+fn derive(item: TokenStream, expand: fn(&syn::DeriveInput) -> Option<Tokens>) -> TokenStream {
+    let expand = || syn::parse2(tokens::with_visible_groups(item.into())).ok().and_then(|ty| expand(&ty));
+    or_error(|| expand().unwrap_or_default(), TokenStream::new())
 }
 
-fn or_error(expand: impl FnOnce() -> Option<TokenStream>, mut fallback: TokenStream) -> TokenStream {
-    std::panic::catch_unwind(std::panic::AssertUnwindSafe(expand)).ok().flatten().unwrap_or_else(|| {
-        fallback.extend(tokens::error("internal error in `#[shader]`; please report it", Span::call_site()));
-        fallback
+fn or_error(expand: impl FnOnce() -> Tokens, fallback: TokenStream) -> TokenStream {
+    std::panic::catch_unwind(std::panic::AssertUnwindSafe(expand)).map(Into::into).unwrap_or_else(|_| {
+        let error = tokens::error("internal error in `#[shader]`; please report it", Span::call_site());
+        [fallback, error.into()].into_iter().collect()
     })
 }

@@ -1,10 +1,14 @@
 //! What the host passes for each parameter, as its tokens tell, or the compiler where an alias hides that.
 
-use proc_macro::{Delimiter, Ident, Span, TokenStream, TokenTree};
-use shader_compiler::{HostRole, Roles};
+use proc_macro2::{Ident, Span, TokenStream, TokenTree};
+use quote::{ToTokens, format_ident};
+use shader_abi::{ParamKind, SliceUsage, Stage};
+use shader_compiler::ParamKinds;
+use syn::{GenericParam, Pat, PatType, PathArguments, PathSegment, ReturnType, Type};
 
-use crate::item::Item;
-use crate::tokens::*;
+use crate::item::{Function, find, words_in};
+use crate::options::Options;
+use crate::tokens::{Paths, code, is_punct, regrouped};
 
 const IMAGES: [&str; 16] = [
     "Texture",
@@ -30,188 +34,190 @@ const ATOMICS: [(&str, &str); 5] =
 
 /// One instance of an entry point.
 pub struct Signature {
-    /// Its generic arguments, each followed by a comma.
-    pub arguments: TokenStream,
+    /// Its generic arguments.
+    pub arguments: Vec<TokenStream>,
     pub params: Vec<Param>,
     pub result: TokenStream,
 }
 
 pub struct Param {
-    pub name: TokenStream,
+    pub name: Ident,
+    pub kind: ParamKind,
     pub ty: TokenStream,
     /// The type of the value, the pointee or the element, as the host holds it.
     pub data: TokenStream,
-    pub role: Role,
+    /// What stands in `#[builtin(...)]`.
+    pub builtin: Option<String>,
 }
 
-#[derive(PartialEq)]
-pub enum Role {
-    Builtin(String),
-    Input,
-    Workgroup,
-    Value,
-    Resource(HostRole),
-}
+/// Each generic parameter, and its argument.
+type Substitution<'s> = [(&'s Ident, &'s TokenStream)];
 
-impl Role {
-    /// Whether the host lays such a parameter out in memory.
-    pub fn has_layout(&self) -> bool {
-        use HostRole::*;
-        matches!(self, Self::Value | Self::Input | Self::Resource(Uniform | Slice | SliceMut | Atomics))
+pub fn name_of_generic(param: &GenericParam) -> Option<&Ident> {
+    match param {
+        GenericParam::Type(param) => Some(&param.ident),
+        GenericParam::Const(param) => Some(&param.ident),
+        GenericParam::Lifetime(_) => None,
     }
 }
 
-/// Replaces generic parameters by their arguments, and leaves lifetimes to be elided.
-fn concrete(tokens: &[TokenTree], arguments: &[(String, &[TokenTree])]) -> Vec<TokenTree> {
-    let (mut out, mut tokens) = (Vec::<TokenTree>::new(), tokens.iter());
+/// Replaces generic parameters by their arguments, and leaves lifetimes to be elided. It works on tokens, so that it
+/// reaches into macro calls.
+fn concrete(tokens: TokenStream, substitution: &Substitution) -> TokenStream {
+    let (mut out, mut tokens) = (Vec::<TokenTree>::new(), tokens.into_iter());
     while let Some(token) = tokens.next() {
-        match token {
-            _ if is_punct(token, '\'') && out.last().is_some_and(|last| is_punct(last, '&')) => drop(tokens.next()),
-            TokenTree::Ident(name)
-                if out.last().is_some_and(|last| is_punct(last, '\'')) && !is_word(token, "static") =>
-            {
+        let follows = |punct| out.last().is_some_and(|last| is_punct(last, punct));
+        match &token {
+            _ if is_punct(&token, '\'') && follows('&') => drop(tokens.next()),
+            TokenTree::Ident(name) if follows('\'') && name != "static" => {
                 out.push(Ident::new("_", name.span()).into())
             }
-            TokenTree::Group(group) => {
-                out.push(regrouped(group, stream(&concrete(&opened(group.stream()), arguments))))
+            TokenTree::Ident(name) if let Some((_, argument)) = substitution.iter().find(|(it, _)| *it == name) => {
+                out.extend((*argument).clone())
             }
-            _ if let Some((_, argument)) = arguments.iter().find(|(name, _)| is_word(token, name)) => {
-                out.extend_from_slice(argument)
-            }
-            _ => out.push(token.clone()),
+            TokenTree::Group(group) => out.push(regrouped(group, concrete(group.stream(), substitution))),
+            _ => out.push(token),
         }
     }
-    out
+    out.into_iter().collect()
 }
 
-/// The last name in a type's path.
-fn type_name(ty: &[TokenTree]) -> String {
+/// The end of the path that names a type, or its elements.
+fn last_segment(ty: &Type) -> Option<&PathSegment> {
     match ty {
-        [TokenTree::Group(array)] if array.delimiter() == Delimiter::Bracket => type_name(&opened(array.stream())),
-        _ => ty
-            .iter()
-            .take_while(|it| matches!(it, TokenTree::Ident(_)) || is_punct(it, ':'))
-            .last()
-            .map_or(String::new(), ToString::to_string),
+        Type::Path(path) if path.qself.is_none() => path.path.segments.last(),
+        Type::Array(array) => last_segment(&array.elem),
+        _ => None,
     }
+}
+
+fn is_named(ty: &Type, name: &str) -> bool {
+    last_segment(ty).is_some_and(|segment| segment.ident == name)
 }
 
 /// The three general image types always have arguments, and a user's own `Texture` seldom does.
-fn is_image(name: &str, ty: &[TokenTree]) -> bool {
-    let is_general = matches!(name, "Texture" | "DepthTexture" | "StorageImage");
-    IMAGES.contains(&name) && (!is_general || stream(ty).to_string().contains('<'))
+fn is_image(segment: &PathSegment) -> bool {
+    let is_general = ["Texture", "DepthTexture", "StorageImage"].iter().any(|name| segment.ident == name);
+    IMAGES.iter().any(|name| segment.ident == name) && !(is_general && matches!(segment.arguments, PathArguments::None))
+}
+
+/// The kind of a parameter without an attribute, and the type of its data.
+fn kind_by_type(ty: &Type) -> (ParamKind, TokenStream) {
+    let Type::Reference(reference) = ty else {
+        let is_sampler = is_named(ty, "Sampler") || is_named(ty, "ComparisonSampler");
+        return (if is_sampler { ParamKind::Sampler } else { ParamKind::Value }, ty.to_token_stream());
+    };
+    let writable = reference.mutability.is_some();
+    let Type::Slice(slice) = &*reference.elem else {
+        let kind = match last_segment(&reference.elem).filter(|segment| is_image(segment)) {
+            Some(image) if writable || image.ident.to_string().starts_with("Storage") => {
+                ParamKind::StorageImage { writable }
+            }
+            Some(_) => ParamKind::Texture,
+            None => ParamKind::Uniform,
+        };
+        return (kind, reference.elem.to_token_stream());
+    };
+    let usage = match ATOMICS.iter().find(|(atomic, _)| is_named(&slice.elem, atomic)) {
+        // The host lends arrays of atomics for writing.
+        Some(_) if matches!(*slice.elem, Type::Array(_)) => SliceUsage::Write,
+        Some((_, number)) => {
+            return (ParamKind::Slice(SliceUsage::Atomics), Ident::new(number, Span::mixed_site()).into_token_stream());
+        }
+        None if writable => SliceUsage::Write,
+        None => SliceUsage::Read,
+    };
+    (ParamKind::Slice(usage), slice.elem.to_token_stream())
 }
 
 impl Param {
-    fn new(index: usize, param: &Item, arguments: &[(String, &[TokenTree])]) -> Self {
-        let (pattern, ty) = param.name_and_type();
-        let name = match pattern {
-            [.., TokenTree::Ident(name)] if name.to_string() != "_" && pattern.len() <= 2 => name.clone(),
-            _ => Ident::new(&format!("argument{index}"), Span::mixed_site()),
+    fn new(index: usize, param: &PatType, stage: Option<Stage>, substitution: &Substitution) -> Self {
+        let name = match &*param.pat {
+            Pat::Ident(pattern) => pattern.ident.clone(),
+            _ => format_ident!("argument{index}", span = Span::mixed_site()),
         };
-        let ty = concrete(ty, arguments);
-        let (is_reference, is_mutable) =
-            (ty.first().is_some_and(|it| is_punct(it, '&')), ty.get(1).is_some_and(|it| is_word(it, "mut")));
-        let pointee = if is_reference { &ty[1 + usize::from(is_mutable)..] } else { &ty[..] };
-        let inside = pointee
-            .first()
-            .and_then(|first| group(first, Delimiter::Bracket))
-            .map(|brackets| opened(brackets.stream()));
-        let element = inside.filter(|inside| is_reference && !inside.iter().any(|token| is_punct(token, ';')));
-        let (mut data, named) = (stream(element.as_deref().unwrap_or(pointee)), type_name(pointee));
-        let role = match param.attribute("builtin") {
-            Some(builtin) => Role::Builtin(stream(&builtin.arguments).to_string()),
-            _ if param.attribute("input").is_some() => Role::Input,
-            _ if param.attribute("workgroup").is_some() => Role::Workgroup,
-            _ if !is_reference && matches!(&*named, "Sampler" | "ComparisonSampler") => {
-                Role::Resource(HostRole::Sampler)
-            }
-            _ if !is_reference => Role::Value,
-            _ => Role::Resource(match (&element, ATOMICS.iter().find(|(atomic, _)| *atomic == named)) {
-                (None, _) if !is_image(&named, pointee) => HostRole::Uniform,
-                (None, _) if is_mutable => HostRole::ImageMut,
-                (None, _) => HostRole::Image,
-                (Some(element), Some(_)) if element.iter().any(|it| matches!(it, TokenTree::Group(_))) => {
-                    HostRole::SliceMut
-                }
-                (_, Some((_, plain))) => {
-                    data = code(plain, &[]);
-                    HostRole::Atomics
-                }
-                _ if is_mutable => HostRole::SliceMut,
-                _ => HostRole::Slice,
-            }),
+        let ty = concrete(param.ty.to_token_stream(), substitution);
+        let has = |attribute| find(&param.attrs, attribute).is_some();
+        let (kind, data) = syn::parse2(ty.clone()).map_or((ParamKind::Value, ty.clone()), |ty| kind_by_type(&ty));
+        let kind = match stage {
+            _ if has("builtin") => ParamKind::Builtin,
+            Some(Stage::Fragment) if has("input") => ParamKind::Varyings,
+            _ if !words_in(&param.attrs, "input").is_empty() => ParamKind::Slice(SliceUsage::Instances),
+            _ if has("input") => ParamKind::Slice(SliceUsage::Vertices),
+            _ if has("workgroup") => ParamKind::Workgroup,
+            _ if has("spec") && kind == ParamKind::Value => ParamKind::Spec,
+            _ => kind,
         };
-        Self { name: one(name), ty: stream(&ty), data, role }
+        Self { name, kind, ty, data, builtin: words_in(&param.attrs, "builtin").pop() }
     }
 
-    /// Whether the tokens alone show that its type is not what its role says: no plain value has a lifetime, and no
+    /// Whether the host lays its data out in memory.
+    pub fn has_layout(&self) -> bool {
+        matches!(self.kind, ParamKind::Value | ParamKind::Spec | ParamKind::Uniform | ParamKind::Slice(_))
+    }
+
+    /// Whether the tokens alone show that its type is not what its kind says: no plain value has a lifetime, and no
     /// uniform buffer is mutable. What a macro writes is not known.
     pub fn is_plainly_misread(&self) -> bool {
-        let tokens: Vec<_> = self.ty.clone().into_iter().collect();
-        let is_telling = |token| is_punct(token, '\'') || is_punct(token, '!') || is_word(token, "mut");
-        matches!(self.role, Role::Value | Role::Resource(HostRole::Uniform)) && tokens.iter().any(is_telling)
+        let is_telling = |token| is_punct(&token, '\'') || is_punct(&token, '!') || token.to_string() == "mut";
+        matches!(self.kind, ParamKind::Value | ParamKind::Uniform) && self.ty.clone().into_iter().any(is_telling)
     }
 
-    /// Has rustc take the type apart, if its tokens have misled. In a function pointer's parameter, its lifetimes may
+    /// Whether the companion takes the right argument for a parameter that has turned out to be of this kind.
+    pub fn suits(&self, actual: ParamKind) -> bool {
+        use ParamKind::{Slice, StorageImage, Texture};
+        use SliceUsage::{HoldsAtomics, Read, Write};
+        match (self.kind, actual) {
+            (Slice(Read | Write), Slice(Read | HoldsAtomics)) => true,
+            (Texture | StorageImage { writable: false }, Texture | StorageImage { writable: false }) => true,
+            (written, actual) => written == actual,
+        }
+    }
+
+    /// Has rustc take the type apart, since its tokens have misled. In a function pointer's parameter, its lifetimes may
     /// be left out.
-    fn correct(&mut self, actual: HostRole) {
-        let data = match (&self.role, actual) {
-            (Role::Resource(written), _) if *written == actual => return,
-            // The host lends arrays of atomics for writing.
-            (Role::Resource(HostRole::SliceMut), HostRole::Slice) => return,
-            (_, HostRole::Uniform | HostRole::Image | HostRole::ImageMut) => "<fn(#0) as p::Reference>::Referent",
-            (_, HostRole::Slice | HostRole::SliceMut) => "<fn(#0) as p::Slice>::Element",
-            (_, HostRole::Atomics) => "<<fn(#0) as p::Slice>::Element as p::Atomic>::Number",
-            (_, HostRole::Sampler) => "#0",
+    fn correct(&mut self, actual: ParamKind) {
+        let (Paths { p, .. }, ty) = (Paths::new(), &self.ty);
+        self.kind = actual;
+        self.data = match actual {
+            ParamKind::Uniform | ParamKind::Texture | ParamKind::StorageImage { .. } => {
+                code!(<fn(#ty) as #p::Reference>::Referent)
+            }
+            ParamKind::Slice(SliceUsage::Atomics) => code!(<<fn(#ty) as #p::Slice>::Element as #p::Atomic>::Number),
+            ParamKind::Slice(_) if !actual.is_vertex_buffer() => code!(<fn(#ty) as #p::Slice>::Element),
+            _ => ty.clone(),
         };
-        (self.role, self.data) = (Role::Resource(actual), code(data, &[&self.ty]));
     }
 }
 
 impl Signature {
     /// One for each of the option `instances`, or the only one of a function that is not generic.
-    pub fn instances(function: &Item, options: &[TokenTree], actual: &[Roles]) -> Vec<Self> {
-        let names: Vec<_> = function.generics().params.iter().map(|(name, _)| name.to_string()).collect();
-        let listed = options
-            .windows(2)
-            .find(|pair| is_word(&pair[0], "instances"))
-            .and_then(|pair| group(&pair[1], Delimiter::Parenthesis));
-        let listed = listed.map_or(Vec::new(), |list| opened(list.stream()));
-        let instances = split_commas(&listed).into_iter().map(|instance| match instance {
-            [open, inside @ .., close] if is_punct(open, '<') && is_punct(close, '>') => split_commas(inside),
-            single => vec![single],
-        });
-        let instances: Vec<_> =
-            if names.is_empty() { vec![Vec::new()] } else { instances.filter(|it| it.len() == names.len()).collect() };
-        let signature = |values| Self::new(function, &names.iter().cloned().zip(values).collect::<Vec<_>>());
-        let mut signatures: Vec<_> = instances.into_iter().map(signature).collect();
-        for (signature, roles) in signatures.iter_mut().zip(actual) {
-            for (param, role) in signature.params.iter_mut().zip(roles) {
-                role.iter().for_each(|role| param.correct(*role));
+    pub fn instances(function: &Function, options: &Options, actual: &[ParamKinds]) -> Vec<Self> {
+        let names: Vec<_> = function.signature.generics.params.iter().filter_map(name_of_generic).collect();
+        let listed = if names.is_empty() { &[Vec::new()] } else { &options.instances[..] };
+        let signature = |arguments: &Vec<_>| {
+            Self::new(function, options.stage, &names.iter().copied().zip(arguments).collect::<Vec<_>>())
+        };
+        let mut signatures: Vec<_> = listed.iter().filter(|it| it.len() == names.len()).map(signature).collect();
+        for (signature, kinds) in signatures.iter_mut().zip(actual) {
+            for (param, kind) in signature.params.iter_mut().zip(kinds) {
+                if let Some(kind) = kind.filter(|kind| !param.suits(*kind)) {
+                    param.correct(kind);
+                }
             }
         }
         signatures
     }
 
-    fn new(function: &Item, arguments: &[(String, &[TokenTree])]) -> Self {
-        let after = function.list_position().map_or(&[][..], |at| &function.rest[at + 1..]);
-        let result = after
-            .iter()
-            .take(after.len().saturating_sub(1))
-            .take_while(|token| !is_word(token, "where"))
-            .skip(2)
-            .cloned()
-            .collect::<Vec<_>>();
+    fn new(function: &Function, stage: Option<Stage>, substitution: &Substitution) -> Self {
+        let param = |(index, param)| Param::new(index, param, stage, substitution);
         Self {
-            arguments: separated(arguments.iter().map(|(_, argument)| stream(*argument))),
-            params: function
-                .members()
-                .iter()
-                .enumerate()
-                .map(|(index, param)| Param::new(index, param, arguments))
-                .collect(),
-            result: if result.is_empty() { code("()", &[]) } else { stream(&concrete(&result, arguments)) },
+            arguments: substitution.iter().map(|(_, argument)| (*argument).clone()).collect(),
+            params: function.params().enumerate().map(param).collect(),
+            result: match &function.signature.output {
+                ReturnType::Default => code!(()),
+                ReturnType::Type(_, ty) => concrete(ty.to_token_stream(), substitution),
+            },
         }
     }
 }

@@ -28,7 +28,6 @@ pub mod dimension;
 pub mod format;
 pub mod gpu;
 mod grid;
-mod layout;
 mod linking;
 mod math_items;
 mod message;
@@ -52,8 +51,9 @@ pub use gpu::{AddressMode, Compare, Filter};
 pub use grid::{Grid, GridError, Workgroups};
 #[cfg(feature = "f16")]
 pub use half;
-pub use layout::*;
 pub use math_items::math;
+#[doc(inline)]
+pub use shader_abi::{Stage, layout::*};
 pub use shader_macro::{DeviceCopy, shader};
 #[cfg(feature = "vulkan")]
 pub use vulkan::public::*;

@@ -1,8 +1,7 @@
 //! What ties the expansion of one `#[shader]` item to the others', and an entry point to its companion.
 
-use crate::DeviceCopy;
-use crate::layout::{Layout, Stage};
 use crate::twin::{Block, BlockPlace, Twin};
+use crate::{DeviceCopy, Layout, Stage};
 
 /// One instance of an entry point.
 #[derive(Debug)]

@@ -27,8 +27,8 @@ fn uniform_programs_are_accepted() {
         let source = program::uniform(seed);
         let compiled = compile(&source, seed);
         assert!(compiled.diagnostics.is_empty(), "seed {seed}: {:?}\n{source}", compiled.diagnostics);
-        support::validate(&compiled.site.as_ref().unwrap().entries[0].spirv);
-        support::validate(&compiled.site.as_ref().unwrap().entries[0].twin);
+        support::validate(&compiled.site.as_ref().unwrap().entries[0].spirv.words);
+        support::validate(&compiled.site.as_ref().unwrap().entries[0].twin.words.words);
     }
 }
 

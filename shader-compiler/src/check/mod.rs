@@ -3,8 +3,10 @@
 
 use rustc_hash::FxHashMap;
 
+use shader_ir::interface::Builtin;
+
 use crate::diagnostic::{Error, Result, Span};
-use crate::entry::interface::BUILTINS;
+
 use crate::infer::ty::Args;
 use crate::infer::{Role, Session};
 use crate::lower::{Lowering, SizeWidth};
@@ -84,7 +86,7 @@ fn item(session: &mut Session, id: ItemId, calls: &mut Calls) -> Result<()> {
             {
                 let message = match (&*attribute.name, &attribute.arguments[..]) {
                     ("flat" | "linear" | "centroid" | "sample", []) => continue,
-                    ("builtin", [name]) if BUILTINS.iter().any(|(known, _)| **known == *name.name) => continue,
+                    ("builtin", [name]) if Builtin::named(&name.name).is_some() => continue,
                     ("builtin", _) => "a field's built-in is `position`, `frag_depth`, `sample_mask`, or an input of a fragment shader".into(),
                     (name @ ("flat" | "linear" | "centroid" | "sample"), _) => format!("`#[{name}]` takes no arguments"),
                     (name, _) => format!("`#[{name}]` goes on a parameter, not on a field"),

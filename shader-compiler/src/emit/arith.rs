@@ -3,8 +3,14 @@
 use shader_ir::{Arith, Derivative, Math, Op, Scalar, Type, Value};
 use shader_spirv::{self as spv, Decoration, GlslOp, Op as S, Operand};
 
+use super::Floats;
 use super::{Emitter, Id};
-use crate::entry::options::Floats;
+
+/// Chooses between the forms of an operation for signed integers and for unsigned ones.
+pub(super) fn by_sign<T>(lane: Scalar, signed: T, unsigned: T) -> T {
+    assert!(lane.is_int(), "an operation on integers has an operand of the type `{lane}`");
+    if lane.is_signed() { signed } else { unsigned }
+}
 
 /// Chooses among the forms of an operation for floats, signed integers and unsigned ones.
 pub(super) fn by_kind<T>(lane: Scalar, float: T, signed: T, unsigned: T) -> T {
@@ -19,30 +25,21 @@ pub(super) fn by_kind<T>(lane: Scalar, float: T, signed: T, unsigned: T) -> T {
 
 impl Emitter<'_> {
     pub(super) fn pure(&mut self, op: &Op, values: &[Value], ty: &Type) -> Id {
-        let from = values.first().map_or(Type::unit(), |first| self.job.module.type_of(*first));
-        let operand = |value: &Value| match op {
-            Op::Select | Op::Construct => self.opaque_value(*value),
-            _ if !self.has_float_zero(*value) => self.value(*value),
-            Op::Arith(Arith::Add | Arith::Sub) => self.opaque_value(*value),
-            // Drivers fold `x * 0.0` and `0.0 / x` to zero even when told to keep NaNs.
-            Op::Arith(Arith::Mul | Arith::Div) | Op::Scale | Op::Math(Math::Fma) => {
-                let id = self.value(*value);
-                self.hidden(id, &self.job.module.type_of(*value))
-            }
-            _ => self.value(*value),
-        };
-        let (args, lane): (Vec<_>, _) = (values.iter().map(operand).collect(), from.lane());
+        let args = self.values(values);
+        if *op == Op::Construct {
+            return self.op(S::CompositeConstruct, ty, &args);
+        } else if let Op::Extract(index) = op {
+            return self.extract(ty, args[0], *index);
+        }
+        let from = self.module.type_of(values[0]);
+        let lane = from.lane();
         let opcode = match op {
             Op::Arith(op) => return self.arith(*op, ty, args[0], args[1]),
             Op::Overflows(op) => return self.overflows(*op, lane, args[0], args[1]),
             Op::Math(op) => return self.math(*op, lane, ty, &args),
-            Op::Convert | Op::Bitcast => {
-                let id =
-                    if *op == Op::Convert { self.convert(args[0], &from, ty) } else { self.op(S::Bitcast, ty, &args) };
-                return if lane.is_float() { id } else { self.opaque(id, ty) };
-            }
+            Op::Convert => return self.convert(args[0], &from, ty),
+            Op::Bitcast => S::Bitcast,
             Op::Select => return self.select((args[0], from.parts()), ty, args[1], args[2]),
-            Op::Extract(index) => return self.extract(ty, args[0], *index),
             Op::AssumeUniform => return args[0],
             Op::Shuffle(lanes) => {
                 let (id, lanes) = (self.ty(ty), lanes.iter().copied().map(Operand::LiteralBit32));
@@ -58,12 +55,7 @@ impl Emitter<'_> {
             Op::Equal if lane.is_float() => return self.float_test(S::FOrdEqual, ty, &args),
             Op::Equal => S::IEqual,
             Op::Less if lane.is_float() => return self.float_test(S::FOrdLessThan, ty, &args),
-            // Mesa 26 can delete a loop that counts a narrow number down to an outer loop's counter.
-            Op::Less if matches!(from, Type::Scalar(Scalar::U8 | Scalar::U16)) && self.flow.is_in_loop() => {
-                let wide = [args[0], args[1]].map(|arg| self.convert(arg, &from, &Type::U32));
-                return self.op(S::SLessThan, ty, &wide);
-            }
-            Op::Less => by_kind(lane, S::Nop, S::SLessThan, S::ULessThan),
+            Op::Less => by_sign(lane, S::SLessThan, S::ULessThan),
             Op::LessEqual => return self.float_test(S::FOrdLessThanEqual, ty, &args),
             Op::Any => S::Any,
             Op::All => S::All,
@@ -75,40 +67,14 @@ impl Emitter<'_> {
                 self.out.add_capability(spv::SpirVCapability::DerivativeControl);
                 if *fine == Derivative::FineX { S::DPdxFine } else { S::DPdyFine }
             }
-            Op::Construct => S::CompositeConstruct,
             _ => unreachable!("`{op}` does more than compute"),
         };
         self.op(opcode, ty, &args)
     }
 
-    fn has_float_zero(&self, value: Value) -> bool {
-        match value {
-            Value::Const(scalar, bits) => scalar.is_float() && bits << (65 - scalar.bits()) == 0,
-            _ => self.job.module.constant_parts(value).is_some_and(|it| it.iter().any(|it| self.has_float_zero(*it))),
-        }
-    }
-
-    /// The same float, in a form that no driver can fold. Only the twin has the means.
-    pub(super) fn hidden(&mut self, id: Id, ty: &Type) -> Id {
-        if self.job.options.floats == Floats::Fast {
-            id
-        } else {
-            self.or_decoy(id, ty, u64::MAX >> (66 - ty.lane().bits()))
-        }
-    }
-
-    /// The same value, which for all that a driver knows may have the decoy's bits instead.
-    pub(super) fn or_decoy(&mut self, id: Id, ty: &Type, decoy: u64) -> Id {
-        let Some(twin) = self.job.twin else { return id };
-        // Each value has its own test, or a choice between two could be moved inside it.
-        let (hidden, number) = (self.block_word(twin.zero), self.word(id.id()));
-        let (always, never) = (self.logic(S::INotEqual, &[hidden, number]), self.uniform(ty, decoy));
-        self.select((always, 0), ty, id, never)
-    }
-
     fn float_op(&mut self, op: S, ty: &Type, args: &[Id]) -> Id {
         let result = self.op(op, ty, args);
-        if self.job.options.floats != Floats::Fast {
+        if self.settings.floats != Floats::Fast {
             self.out.decorate(result.id(), Decoration::NoContraction);
         }
         result
@@ -139,12 +105,18 @@ impl Emitter<'_> {
             Arith::Sub => by_kind(lane, S::FSub, S::ISub, S::ISub),
             Arith::Mul => by_kind(lane, S::FMul, S::IMul, S::IMul),
             Arith::Div => by_kind(lane, S::FDiv, S::SDiv, S::UDiv),
-            Arith::Rem => by_kind(lane, S::FRem, S::Nop, S::UMod),
+            Arith::Rem => {
+                if lane.is_float() {
+                    S::FRem
+                } else {
+                    S::UMod
+                }
+            }
             Arith::And => S::BitwiseAnd,
             Arith::Or => S::BitwiseOr,
             Arith::Xor => S::BitwiseXor,
             Arith::Shl => S::ShiftLeftLogical,
-            Arith::Shr => by_kind(lane, S::Nop, S::ShiftRightArithmetic, S::ShiftRightLogical),
+            Arith::Shr => by_sign(lane, S::ShiftRightArithmetic, S::ShiftRightLogical),
         };
         if lane.is_float() { self.float_op(opcode, ty, &[a, b]) } else { self.op(opcode, ty, &[a, b]) }
     }
@@ -164,7 +136,7 @@ impl Emitter<'_> {
 
     /// The condition comes with its number of lanes, which is 0 for a scalar.
     pub(super) fn select(&mut self, (mut condition, lanes): (Id, u32), ty: &Type, yes: Id, no: Id) -> Id {
-        if lanes < ty.parts() && self.version < spv::Version::V1_4 {
+        if lanes < ty.parts() && self.settings.version < spv::Version::V1_4 {
             condition =
                 self.op(S::CompositeConstruct, &ty.with_lane(Scalar::Bool), &vec![condition; ty.parts() as usize]);
         }
@@ -174,7 +146,7 @@ impl Emitter<'_> {
     fn high_half(&mut self, lane: Scalar, a: Id, b: Id) -> Id {
         let ty = Type::Scalar(lane);
         let both = self.op(
-            by_kind(lane, S::Nop, S::SMulExtended, S::UMulExtended),
+            by_sign(lane, S::SMulExtended, S::UMulExtended),
             &Type::Struct([ty.clone(), ty.clone()].into()),
             &[a, b],
         );
@@ -236,10 +208,10 @@ impl Emitter<'_> {
             }
             // Undecorated, a rounding and the widening after it may be folded to nothing.
             (true, true) => return self.float_op(S::FConvert, to, &[value]),
-            (true, false) => by_kind(target, S::Nop, S::ConvertFToS, S::ConvertFToU),
+            (true, false) => by_sign(target, S::ConvertFToS, S::ConvertFToU),
             // And a trip through an integer may become a truncation, which keeps the sign of a zero.
             (false, true) => {
-                return self.float_op(by_kind(source, S::Nop, S::ConvertSToF, S::ConvertUToF), to, &[value]);
+                return self.float_op(by_sign(source, S::ConvertSToF, S::ConvertUToF), to, &[value]);
             }
             _ if source.bits() == target.bits() => S::Bitcast,
             _ if source.is_signed() => S::SConvert,
@@ -252,33 +224,13 @@ impl Emitter<'_> {
         self.op(opcode, to, &[value])
     }
 
-    fn round_even(&mut self, ty: &Type, value: Id) -> Id {
-        let (mask, half) = (ty.with_lane(Scalar::Bool), self.uniform(ty, 0.5f64.to_bits()));
-        let [down, up] = [Math::Floor, Math::Ceil].map(|op| self.math(op, Scalar::F64, ty, &[value]));
-        let (fraction, halved) = (self.arith(Arith::Sub, ty, value, down), self.arith(Arith::Mul, ty, down, half));
-        let whole_half = self.math(Math::Floor, Scalar::F64, ty, &[halved]);
-        let is_odd = self.op(S::FOrdLessThan, &mask, &[whole_half, halved]);
-        let [past, reaches] =
-            [S::FOrdGreaterThan, S::FOrdGreaterThanEqual].map(|op| self.op(op, &mask, &[fraction, half]));
-        let goes_up = self.op(S::Select, &mask, &[is_odd, reaches, past]);
-        self.op(S::Select, ty, &[goes_up, up, down])
-    }
-
-    pub(super) fn math(&mut self, op: Math, lane: Scalar, ty: &Type, args: &[Id]) -> Id {
+    fn math(&mut self, op: Math, lane: Scalar, ty: &Type, args: &[Id]) -> Id {
         use GlslOp as G;
-        let is_fast = self.job.options.floats == Floats::Fast;
+        let is_fast = self.settings.floats == Floats::Fast;
         let glsl = match op {
             Math::MulHigh => return self.high_half(lane, args[0], args[1]),
             Math::CountOnes => return self.op(S::BitCount, ty, args),
             Math::ReverseBits => return self.op(S::BitReverse, ty, args),
-            // Lavapipe 22 gets these two wrong, for ties, for large numbers and for the sign of a zero.
-            Math::Trunc if lane == Scalar::F64 => {
-                let (zero, up) = (self.zero(ty), self.math(Math::Ceil, lane, ty, args));
-                let down = self.math(Math::Floor, lane, ty, args);
-                let is_negative = self.op(S::FOrdLessThan, &ty.with_lane(Scalar::Bool), &[args[0], zero]);
-                return self.op(S::Select, ty, &[is_negative, up, down]);
-            }
-            Math::RoundEven if lane == Scalar::F64 => return self.round_even(ty, args[0]),
             Math::Dot => return self.op(S::Dot, ty, args),
             Math::Abs if lane.is_unsigned() => return args[0],
             Math::Abs => by_kind(lane, G::FAbs, G::SAbs, G::SAbs),
@@ -316,7 +268,6 @@ impl Emitter<'_> {
             Math::Pow => G::Pow,
         };
         let id = self.ty(ty);
-        let result = self.with(|block, out| block.glsl(out, glsl, id, args));
-        if glsl == G::SAbs { self.of_unknown_range(result, ty) } else { result }
+        self.with(|block, out| block.glsl(out, glsl, id, args))
     }
 }

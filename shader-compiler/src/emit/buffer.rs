@@ -9,7 +9,7 @@ use shader_spirv::{
 
 use super::types::{scalar_type, spirv_type};
 use super::{Emitter, Id};
-use crate::Stage;
+use shader_abi::Stage;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Usage {
@@ -44,7 +44,7 @@ pub(super) struct Buffer {
 }
 
 /// A scalar or a vector in a buffer.
-pub(super) struct Spot {
+pub(super) struct Address {
     /// For a typed view, the indices that lead to it, and its type.
     pub chain: Vec<Id>,
     pub declared: SpirVType,
@@ -64,7 +64,8 @@ impl Emitter<'_> {
     /// The type that describes a layout, if there is one. Every offset at which it can be is a multiple of `known`.
     pub(super) fn described(&self, layout: &Layout, known: u32, usage: Usage) -> Option<SpirVType> {
         let allows = |lane: Scalar| {
-            lane != Scalar::Bool && (lane.bits() >= 32 || usage == Usage::Storage && self.version >= Version::V1_3)
+            lane != Scalar::Bool
+                && (lane.bits() >= 32 || usage == Usage::Storage && self.settings.version >= Version::V1_3)
         };
         let known_inside = grain(known, layout.size);
         let fits_uniform = usage != Usage::Uniform || known_inside >= 16;
@@ -133,7 +134,9 @@ impl Emitter<'_> {
     pub(super) fn slice_member(&mut self, element: &Layout) -> (View, StructMember) {
         let (view, ty, stride) = match self.described(element, grain(32, element.size), Usage::Storage) {
             Some(ty) => (View::Typed, ty, element.size),
-            None if element.size.is_multiple_of(4) || self.job.twin.is_some() => (View::Words, SpirVType::U32, 4),
+            None if element.size.is_multiple_of(4) || self.settings.slices_fill_words => {
+                (View::Words, SpirVType::U32, 4)
+            }
             None => (View::Bytes, scalar_type(Scalar::U8), 1),
         };
         let has = |bits| {
@@ -163,10 +166,10 @@ impl Emitter<'_> {
         self.with(|block, out| block.load(out, ty, pointer))
     }
 
-    /// The word that holds the byte `more` after a spot's first, and that byte's first bit in it unless it is 0.
-    pub(super) fn word_at(&mut self, buffer: &Buffer, spot: &Spot, more: u32) -> (Id, Option<Id>) {
-        let (offset, is_narrow) = (spot.offset + more, spot.stored.bytes() < 4);
-        let byte = spot.moving.map(|moving| self.word_op(Arith::Add, moving, offset));
+    /// The word that holds the byte `more` after an address's first, and that byte's first bit in it unless it is 0.
+    pub(super) fn word_at(&mut self, buffer: &Buffer, address: &Address, more: u32) -> (Id, Option<Id>) {
+        let (offset, is_narrow) = (address.offset + more, address.stored.bytes() < 4);
+        let byte = address.moving.map(|moving| self.word_op(Arith::Add, moving, offset));
         let part = |this: &mut Self, shift: u32, mask: u32| match byte {
             Some(byte) => {
                 let shifted = this.word_op(Arith::Shr, byte, shift);
@@ -177,41 +180,42 @@ impl Emitter<'_> {
         let indices = match buffer.view {
             View::Members => vec![part(self, 2, u32::MAX)],
             View::Quads => vec![self.word(0), part(self, 4, u32::MAX), part(self, 2, 3)],
-            _ => vec![self.word(0), part(self, 2, u32::MAX)],
+            View::Words => vec![self.word(0), part(self, 2, u32::MAX)],
+            View::Typed | View::Bytes => unreachable!("this buffer has no words"),
         };
         let bit = is_narrow.then(|| part(self, 0, 3)).map(|byte| self.word_op(Arith::Shl, byte, 3));
         (self.chain(buffer, &SpirVType::U32, &indices), bit)
     }
 
-    fn byte_at(&mut self, buffer: &Buffer, spot: &Spot, more: u32) -> (Id, u32) {
-        let moving = spot.moving.unwrap_or_else(|| self.word(0));
+    fn byte_at(&mut self, buffer: &Buffer, address: &Address, more: u32) -> (Id, u32) {
+        let moving = address.moving.unwrap_or_else(|| self.word(0));
         let (indices, byte) =
-            ([self.word(0), self.word_op(Arith::Add, moving, spot.offset + more)], scalar_type(Scalar::U8));
+            ([self.word(0), self.word_op(Arith::Add, moving, address.offset + more)], scalar_type(Scalar::U8));
         (self.chain(buffer, &byte, &indices), self.type_id(&byte))
     }
 
     /// Up to four bytes, in the low bits of a word whose other bits may be anything.
-    fn read_bits(&mut self, buffer: &Buffer, spot: &Spot, more: u32) -> Id {
+    fn read_bits(&mut self, buffer: &Buffer, address: &Address, more: u32) -> Id {
         if buffer.view != View::Bytes {
-            let (pointer, bit) = self.word_at(buffer, spot, more);
+            let (pointer, bit) = self.word_at(buffer, address, more);
             let is_shared = bit.is_some() && buffer.is_written;
             let word = if is_shared { self.load_shared_word(pointer) } else { self.load_from(pointer, &Type::U32) };
             return bit.map_or(word, |bit| self.arith(Arith::Shr, &Type::U32, word, bit));
         }
         let mut bits = None;
-        for at in 0..spot.stored.bytes() {
-            let (pointer, byte) = self.byte_at(buffer, spot, more + at);
+        for at in 0..address.stored.bytes() {
+            let (pointer, byte) = self.byte_at(buffer, address, more + at);
             let byte = self.with(|block, out| block.load(out, byte, pointer));
             let wide = self.op(S::UConvert, &Type::U32, &[byte]);
             let placed = self.word_op(Arith::Shl, wide, 8 * at);
             bits = Some(bits.map_or(placed, |low| self.arith(Arith::Or, &Type::U32, low, placed)));
         }
-        bits.unwrap_or_else(|| self.word(0))
+        bits.expect("a number has a byte")
     }
 
     /// Reads a word whose other bytes another invocation may be writing, which it does atomically.
     fn load_shared_word(&mut self, pointer: Id) -> Id {
-        if self.job.options.stage != Stage::Fragment {
+        if self.module.interface.stage != Stage::Fragment {
             return self.relaxed(S::AtomicLoad, pointer, &[]);
         }
         // A helper's atomics give undefined values.
@@ -222,20 +226,20 @@ impl Emitter<'_> {
         self.arith(Arith::Or, &Type::U32, plain, atomic)
     }
 
-    fn write_bits(&mut self, buffer: &Buffer, spot: &Spot, more: u32, bits: Id) {
+    fn write_bits(&mut self, buffer: &Buffer, address: &Address, more: u32, bits: Id) {
         if buffer.view == View::Bytes {
-            for at in 0..spot.stored.bytes() {
+            for at in 0..address.stored.bytes() {
                 let ((pointer, byte), shifted) =
-                    (self.byte_at(buffer, spot, more + at), self.word_op(Arith::Shr, bits, 8 * at));
+                    (self.byte_at(buffer, address, more + at), self.word_op(Arith::Shr, bits, 8 * at));
                 let narrow = self.with(|block, out| block.op(out, S::UConvert, byte, &[shifted]));
                 self.with(|block, _| block.store(pointer, narrow));
             }
             return;
         }
-        let (pointer, bit) = self.word_at(buffer, spot, more);
+        let (pointer, bit) = self.word_at(buffer, address, more);
         let Some(bit) = bit else { return self.with(|block, _| block.store(pointer, bits)) };
         // Another invocation may be writing the word's other bytes.
-        let mask = self.word(u32::MAX >> (32 - 8 * spot.stored.bytes()));
+        let mask = self.word(u32::MAX >> (32 - 8 * address.stored.bytes()));
         let low = self.arith(Arith::And, &Type::U32, bits, mask);
         let [mask, bits] = [mask, low].map(|value| self.arith(Arith::Shl, &Type::U32, value, bit));
         let others = self.op(S::Not, &Type::U32, &[mask]);
@@ -243,11 +247,11 @@ impl Emitter<'_> {
         self.relaxed(S::AtomicOr, pointer, &[bits]);
     }
 
-    fn read_lane(&mut self, buffer: &Buffer, spot: &Spot, more: u32, lane: Scalar) -> Id {
-        let (ty, stored, bits) = (Type::Scalar(lane), spot.stored, self.read_bits(buffer, spot, more));
+    fn read_lane(&mut self, buffer: &Buffer, address: &Address, more: u32, lane: Scalar) -> Id {
+        let (ty, stored, bits) = (Type::Scalar(lane), address.stored, self.read_bits(buffer, address, more));
         match stored.bytes() {
             8 if lane.bits() == 64 => {
-                let high = self.read_bits(buffer, spot, more + 4);
+                let high = self.read_bits(buffer, address, more + 4);
                 let pair = self.op(S::CompositeConstruct, &Type::Vector(Scalar::U32, 2), &[bits, high]);
                 self.op(S::Bitcast, &ty, &[pair])
             }
@@ -266,22 +270,22 @@ impl Emitter<'_> {
         }
     }
 
-    fn write_lane(&mut self, buffer: &Buffer, spot: &Spot, more: u32, (value, lane): (Id, Scalar)) {
+    fn write_lane(&mut self, buffer: &Buffer, address: &Address, more: u32, (value, lane): (Id, Scalar)) {
         let mut words = self.words_of(value, lane);
         // A discriminant of 64 bits has 32 in the shader.
-        if spot.stored.bytes() == 8 && words.len() == 1 {
+        if address.stored.bytes() == 8 && words.len() == 1 {
             let (signed, sign) = (self.op(S::Bitcast, &Type::Scalar(Scalar::I32), &words), self.word(31));
-            words.push(if spot.stored.is_signed() {
+            words.push(if address.stored.is_signed() {
                 self.op(S::ShiftRightArithmetic, &Type::U32, &[signed, sign])
             } else {
                 self.word(0)
             });
         }
-        (0..).zip(words).for_each(|(index, word)| self.write_bits(buffer, spot, more + 4 * index, word));
+        (0..).zip(words).for_each(|(index, word)| self.write_bits(buffer, address, more + 4 * index, word));
     }
 
     /// A scalar's bits in one word or two, the low one first.
-    pub(super) fn words_of(&mut self, value: Id, lane: Scalar) -> Vec<Id> {
+    fn words_of(&mut self, value: Id, lane: Scalar) -> Vec<Id> {
         let ty = Type::Scalar(lane);
         match lane {
             Scalar::F32 => vec![self.op(S::Bitcast, &Type::U32, &[value])],
@@ -298,40 +302,40 @@ impl Emitter<'_> {
         }
     }
 
-    /// The pointer to a whole spot, or to one of its lanes, in a typed view.
-    fn typed_pointer(&mut self, buffer: &Buffer, spot: &Spot, lane: Option<u32>) -> Id {
-        let indices: Vec<_> = spot.chain.iter().copied().chain(lane.map(|lane| self.word(lane))).collect();
-        self.chain(buffer, &lane.map_or(spot.declared.clone(), |_| scalar_type(spot.stored)), &indices)
+    /// The pointer to a whole address, or to one of its lanes, in a typed view.
+    fn typed_pointer(&mut self, buffer: &Buffer, address: &Address, lane: Option<u32>) -> Id {
+        let indices: Vec<_> = address.chain.iter().copied().chain(lane.map(|lane| self.word(lane))).collect();
+        self.chain(buffer, &lane.map_or(address.declared.clone(), |_| scalar_type(address.stored)), &indices)
     }
 
-    pub(super) fn read_spot(&mut self, buffer: &Buffer, spot: &Spot, ty: &Type) -> Id {
-        if buffer.view == View::Typed && !matches!(spot.declared, SpirVType::LaidOutStruct { .. }) {
-            let pointer = self.typed_pointer(buffer, spot, None);
+    pub(super) fn read_at(&mut self, buffer: &Buffer, address: &Address, ty: &Type) -> Id {
+        if buffer.view == View::Typed && !matches!(address.declared, SpirVType::LaidOutStruct { .. }) {
+            let pointer = self.typed_pointer(buffer, address, None);
             return self.load_from(pointer, ty);
         }
         let lane = |index: u32| match buffer.view {
             View::Typed => {
-                let pointer = self.typed_pointer(buffer, spot, Some(index));
+                let pointer = self.typed_pointer(buffer, address, Some(index));
                 self.load_from(pointer, &ty.part(0))
             }
-            _ => self.read_lane(buffer, spot, index * spot.stored.bytes(), ty.lane()),
+            _ => self.read_lane(buffer, address, index * address.stored.bytes(), ty.lane()),
         };
         let lanes: Vec<_> = (0..ty.parts().max(1)).map(lane).collect();
         if ty.parts() == 0 { lanes[0] } else { self.op(S::CompositeConstruct, ty, &lanes) }
     }
 
-    pub(super) fn write_spot(&mut self, buffer: &Buffer, spot: &Spot, value: Id, ty: &Type) {
-        if buffer.view == View::Typed && !matches!(spot.declared, SpirVType::LaidOutStruct { .. }) {
-            let pointer = self.typed_pointer(buffer, spot, None);
+    pub(super) fn write_at(&mut self, buffer: &Buffer, address: &Address, value: Id, ty: &Type) {
+        if buffer.view == View::Typed && !matches!(address.declared, SpirVType::LaidOutStruct { .. }) {
+            let pointer = self.typed_pointer(buffer, address, None);
             return self.with(|block, _| block.store(pointer, value));
         }
         for index in 0..ty.parts().max(1) {
             let lane = if ty.parts() == 0 { value } else { self.extract(&ty.part(0), value, index) };
             if buffer.view == View::Typed {
-                let pointer = self.typed_pointer(buffer, spot, Some(index));
+                let pointer = self.typed_pointer(buffer, address, Some(index));
                 self.with(|block, _| block.store(pointer, lane));
             } else {
-                self.write_lane(buffer, spot, index * spot.stored.bytes(), (lane, ty.lane()));
+                self.write_lane(buffer, address, index * address.stored.bytes(), (lane, ty.lane()));
             }
         }
     }

@@ -1,4 +1,4 @@
-//! Capabilities, extensions and versions. Only the portable module is held to the options.
+//! Capabilities, extensions and versions.
 
 use shader_spirv::{SpirVCapability, SpirVModule, Version};
 
@@ -8,7 +8,7 @@ use crate::diagnostic::Error;
 impl Emitter<'_> {
     /// Declares a capability, which `what` needs. `instead` says how to do without.
     pub(super) fn need(&mut self, capability: SpirVCapability, what: &str, instead: &str) {
-        if let (Some(available), None) = (&self.job.options.capabilities, self.job.twin) {
+        if let Some(available) = self.settings.capabilities {
             let mut implied = SpirVModule::new();
             available.iter().for_each(|capability| implied.add_capability(*capability));
             if !implied.has_capability(capability) {
@@ -23,25 +23,25 @@ impl Emitter<'_> {
 
     /// Declares each type at the first instruction that gives it, so that a missing capability is blamed on that one.
     pub(super) fn blame_types(&mut self) {
-        if let (Some(entry), Some(_)) = (self.job.module.functions.last(), &self.job.options.capabilities) {
-            entry.body.visit(&mut |inst| {
+        if self.settings.capabilities.is_some() {
+            self.module.entry().body.visit(&mut |inst| {
                 if let Some(result) = inst.result {
                     self.span = inst.span;
-                    self.ty(&self.job.module.type_of(shader_ir::Value::Var(result)));
+                    self.ty(&self.module.type_of(shader_ir::Value::Var(result)));
                 }
             });
         }
     }
 
     pub(super) fn need_version(&mut self, least: Version, what: &str) {
-        if self.version < least {
+        if self.settings.version < least {
             self.fail(Error::shader(self.span, format!("{what} needs SPIR-V {least}; write `spirv = \"{least}\"`")));
         }
     }
 
     /// Declares an extension, unless the version has taken it in.
     pub(super) fn extension(&mut self, name: &str, core_since: Version) {
-        if self.version < core_since {
+        if self.settings.version < core_since {
             self.out.add_extension(name);
         }
     }

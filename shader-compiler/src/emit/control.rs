@@ -54,12 +54,8 @@ impl Flow {
         self.deepest = self.deepest.max(self.depth + more);
     }
 
-    pub fn is_in_loop(&self) -> bool {
-        !self.loops.is_empty()
-    }
-
-    fn landing(&self, label: Label) -> Option<&Landing> {
-        self.labels.iter().rfind(|landing| landing.label == label)
+    fn landing(&self, label: Label) -> &Landing {
+        self.labels.iter().rfind(|landing| landing.label == label).expect("a jump goes to a label around it")
     }
 }
 
@@ -83,7 +79,7 @@ impl Emitter<'_> {
         self.block = Some(self.function.open(label));
     }
 
-    pub(super) fn take_block(&mut self) -> spv::Block {
+    fn take_block(&mut self) -> spv::Block {
         self.block.take().unwrap_or_else(|| self.function.block(&mut self.out))
     }
 
@@ -152,7 +148,7 @@ impl Emitter<'_> {
         labels.dedup();
         let mut joined = Pending { jumps: Vec::new(), selector: None };
         for label in &labels {
-            let types = self.flow.landing(*label).map_or(Vec::new(), |landing| landing.types.clone());
+            let types = self.flow.landing(*label).types.clone();
             let arg = |(index, ty): (usize, &Type)| {
                 let given = |edge: &Edge| {
                     edge.pending.jumps.iter().find(|(target, _)| target == label).map(|(_, args)| args[index])
@@ -198,8 +194,7 @@ impl Emitter<'_> {
     /// Completes the jumps at once if SPIR-V can. Otherwise they stay pending.
     fn jump(&mut self, pending: Pending) -> Option<Pending> {
         let loops = self.flow.loops.len();
-        let leaves_loop =
-            |(label, _): &(Label, _)| self.flow.landing(*label).is_some_and(|landing| landing.loops < loops);
+        let leaves_loop = |(label, _): &(Label, _)| self.flow.landing(*label).loops < loops;
         let may_continue = self.flow.loops.last().and_then(|it| it.meets_at).is_none_or(|it| it == self.flow.depth);
         match (&pending.jumps[..], self.flow.loops.last().map(|it| (it.label, it.next, it.end))) {
             ([(label, args)], _) if *label == self.flow.labels[0].label => {
@@ -263,7 +258,7 @@ impl Emitter<'_> {
     }
 
     fn push_label(&mut self, label: Label, vars: &[Var]) {
-        let types = self.job.module.types_of(vars);
+        let types = self.module.types_of(vars);
         self.flow.labels.push(Landing { label, types, loops: self.flow.loops.len() });
     }
 
@@ -305,12 +300,11 @@ impl Emitter<'_> {
         }
         match exit {
             Exit::Jump(label, args) => {
-                let args = self.opaque_values(args);
+                let args = self.values(args);
                 self.jump(Pending::to(*label, args))
             }
             Exit::Loop(a_loop) => self.a_loop(a_loop),
             Exit::Discard => {
-                self.report_now();
                 let block = self.take_block();
                 self.function.kill(block);
                 None
@@ -318,40 +312,9 @@ impl Emitter<'_> {
         }
     }
 
-    fn zeros(&mut self, label: Label) -> Vec<Id> {
-        let types = self.flow.landing(label).map_or(Vec::new(), |landing| landing.types.clone());
-        types.iter().map(|ty| self.zero(ty)).collect()
-    }
-
     fn a_loop(&mut self, a_loop: &Loop) -> Option<Pending> {
-        let initial = self.opaque_values(&a_loop.initial);
-        let body = |this: &mut Self, params| {
-            this.bind(&a_loop.params, params);
-            let Some(never) = this.decoy_exit(a_loop) else { return this.block_of(&a_loop.body) };
-            let leave = |this: &mut Self| {
-                let jumps: Vec<_> = a_loop
-                    .body
-                    .targets()
-                    .into_iter()
-                    .filter(|it| *it != a_loop.label)
-                    .map(|it| (it, this.zeros(it)))
-                    .collect();
-                let selector = jumps.first().map(|(label, _)| this.word(label.0));
-                this.jump(Pending { jumps, selector })
-            };
-            this.fork((never, true), leave, |this| this.block_of(&a_loop.body))
-        };
-        let is_collective = a_loop.body.any(|inst| inst.op.is_collective());
-        self.typed_loop((a_loop.label, self.job.module.types_of(&a_loop.params)), &initial, is_collective, body)
-    }
-
-    fn typed_loop(
-        &mut self,
-        (label, types): (Label, Vec<Type>),
-        initial: &[Id],
-        is_collective: bool,
-        body: impl FnOnce(&mut Self, Vec<Id>) -> Option<Pending>,
-    ) -> Option<Pending> {
+        let (label, types) = (a_loop.label, self.module.types_of(&a_loop.params));
+        let initial = &self.values(&a_loop.initial);
         let [header, first, next, end] = [(); 4].map(|()| self.new_label());
         let before = self.branch(header);
         self.open(header);
@@ -364,15 +327,15 @@ impl Emitter<'_> {
         self.with(|block, _| block.loop_merge(end, next, LoopControl::NONE));
         self.branch(first);
         self.open(first);
-        let meets_at = is_collective.then_some(self.flow.depth + 1);
+        let meets_at = a_loop.body.any(|inst| inst.op.is_collective()).then_some(self.flow.depth + 1);
         self.flow.loops.push(OpenLoop { label, next, end, meets_at, continues: Vec::new(), breaks: Vec::new() });
         self.flow.labels.push(Landing { label, types, loops: self.flow.loops.len() });
-        let params: Vec<_> = phis.iter().map(|phi| phi.value()).collect();
+        self.bind(&a_loop.params, phis.iter().map(|phi| phi.value()).collect());
         self.nested(|this| {
-            let pending = body(this, params.clone())?;
+            let pending = this.block_of(&a_loop.body)?;
             this.land(pending, label, |this, args| this.jump(Pending::to(label, args)))
         });
-        let OpenLoop { continues, breaks, .. } = self.flow.loops.pop()?;
+        let OpenLoop { continues, breaks, .. } = self.flow.loops.pop().expect("the loop is still open");
         let again =
             self.join(next, &continues).and_then(|mut pending| pending.take(label)).unwrap_or_else(|| initial.to_vec());
         phis.iter().zip(again).for_each(|(phi, value)| self.function.add_incoming(*phi, value, next));
@@ -380,32 +343,5 @@ impl Emitter<'_> {
         self.flow.labels.pop();
         let pending = self.merge(end, &breaks)?;
         self.jump(pending)
-    }
-
-    /// Runs `body` for `start`, `start + step` and so on below `end`. Returns the first number that it didn't run for.
-    pub(super) fn count(&mut self, start: Id, end: Id, step: u32, body: impl FnOnce(&mut Self, Id)) -> Id {
-        self.flow.split_labels += 2;
-        let (done, again) = (Label(u32::MAX - self.flow.split_labels), Label(u32::MAX - self.flow.split_labels + 1));
-        // No jump here goes to the outermost label, which would return.
-        let depth = self.flow.labels.len();
-        self.flow.labels.extend([Label(0), done].map(|label| Landing {
-            label,
-            types: vec![Type::U32],
-            loops: self.flow.loops.len(),
-        }));
-        let pending = self.typed_loop((again, vec![Type::U32]), &[start], false, |this, params| {
-            let is_below = this.logic(S::ULessThan, &[params[0], end]);
-            this.fork(
-                (is_below, false),
-                |this| this.jump(Pending::to(done, params.clone())),
-                |this| {
-                    body(this, params[0]);
-                    let next = this.word_op(shader_ir::Arith::Add, params[0], step);
-                    this.jump(Pending::to(again, vec![next]))
-                },
-            )
-        });
-        self.flow.labels.truncate(depth);
-        pending.and_then(|mut pending| pending.take(done)).map_or(start, |args| args[0])
     }
 }

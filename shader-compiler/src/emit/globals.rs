@@ -1,22 +1,19 @@
-//! Declares the entry point's parameters.
+//! Declares the memories that the host binds, and workgroup memory.
 
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
+use shader_abi::stage;
 use shader_ir::layout::{Kind, Layout};
-use shader_ir::{Barrier, MemoryId, Op, Order};
+use shader_ir::{Barrier, Binding, ImageClass, ImageType, MemoryId, MemoryKind, Op, Order};
 use shader_spirv::{Decoration, SpirVType, StorageClass, StructKind, StructMember, Version};
 
 use super::buffer::{Buffer, Usage, View};
 use super::{Emitter, Id};
-use crate::entry::interface::{Binding, Image, ImageClass, Param, ParamKind};
-use crate::entry::options::Zeroing;
 
 #[derive(Default)]
 pub(super) struct Globals {
     pub homes: FxHashMap<MemoryId, Home>,
-    /// The by-value parameters, and the runtime's words.
-    pub block: Option<Buffer>,
     /// Whether invocations read what others have written to buffers and images.
     is_coherent: bool,
 }
@@ -26,14 +23,23 @@ pub(super) struct Globals {
 pub(super) enum Home {
     /// A variable of the IR's own type.
     Variable(Id, StorageClass),
-    /// In the twin, with the block's field that says where the slice starts.
-    Slice(Buffer, Option<u32>),
-    /// A member of a block, at a byte offset.
-    Member(Buffer, u32, u32),
-    /// A large table of the twin, at a byte offset.
-    Table(Buffer, u32, Rc<Layout>),
-    Image(Id, Image, Rc<SpirVType>),
+    /// The one member of a buffer, as an array.
+    Slice(Buffer),
+    /// The one member of a buffer.
+    Member(Buffer),
+    /// A buffer whose members are the memory's fields.
+    Block(Buffer),
+    Image(Id, ImageType, Rc<SpirVType>),
     Sampler(Id),
+}
+
+impl Home {
+    fn variable(&self) -> Id {
+        match self {
+            Self::Variable(variable, _) | Self::Image(variable, ..) | Self::Sampler(variable) => *variable,
+            Self::Slice(buffer) | Self::Member(buffer) | Self::Block(buffer) => buffer.variable,
+        }
+    }
 }
 
 impl Emitter<'_> {
@@ -50,14 +56,9 @@ impl Emitter<'_> {
         }
     }
 
-    pub(super) fn buffer(
-        &mut self,
-        usage: Usage,
-        (view, members): (View, Vec<StructMember>),
-        binding: Option<Binding>,
-    ) -> Buffer {
+    fn buffer(&mut self, usage: Usage, (view, members): (View, Vec<StructMember>), binding: Option<Binding>) -> Buffer {
         let (class, kind) = match usage {
-            Usage::Storage if self.version < Version::V1_3 => (StorageClass::Uniform, StructKind::BufferBlock),
+            Usage::Storage if self.settings.version < Version::V1_3 => (StorageClass::Uniform, StructKind::BufferBlock),
             Usage::Storage => (StorageClass::StorageBuffer, StructKind::Block),
             Usage::Uniform => (StorageClass::Uniform, StructKind::Block),
             Usage::Push => (StorageClass::PushConstant, StructKind::Block),
@@ -80,13 +81,14 @@ impl Emitter<'_> {
     }
 
     pub(super) fn declare_globals(&mut self) {
-        self.job.module.visit(&mut |inst| {
+        self.module.visit(&mut |inst| {
             self.globals.is_coherent |= matches!(
                 inst.op,
-                Op::Barrier(Barrier::Storage | Barrier::Subgroup) | Op::Atomic(_, Order::AcquireRelease, _)
+                Op::Barrier(Barrier::Storage | Barrier::All | Barrier::Subgroup)
+                    | Op::Atomic(_, Order::AcquireRelease, _)
             );
         });
-        for param in &self.job.interface.params {
+        for param in &self.module.interface.params {
             self.span = param.span;
             if let Some(layout) =
                 param.layout.as_ref().filter(|layout| !layout.any(&|part| matches!(part.kind, Kind::Enum(..))))
@@ -94,120 +96,101 @@ impl Emitter<'_> {
                 self.declare_wide(layout);
             }
         }
-        self.declare_block();
-        self.declare_tables();
-        for (index, param) in self.job.interface.params.iter().enumerate() {
-            self.span = param.span;
-            let place = self.job.twin.map(|twin| twin.params[index]);
-            let binding = place.map_or(param.binding, |(binding, _)| Some(Binding { set: 0, binding }));
-            if let (Some(memory), Some((variable, home))) =
-                (param.memory, self.declare(param, binding, place.map(|(_, field)| field)))
-            {
-                self.name(variable.id(), &param.name);
-                self.globals.homes.insert(memory, home);
+        for id in self.module.memory_ids() {
+            let param = self.module.interface.params.iter().find(|param| param.memory == Some(id));
+            self.span = param.map_or(self.span, |param| param.span);
+            if let Some(home) = self.declare(id) {
+                param.iter().for_each(|param| self.name(home.variable().id(), &param.name));
+                self.globals.homes.insert(id, home);
             }
         }
     }
 
-    fn declare_block(&mut self) {
-        let (interface, (values, _)) = (self.job.interface, self.job.interface.values());
-        let (fields, binding): (Vec<_>, _) = match self.job.twin {
-            Some(twin) => (twin.fields.iter().collect(), twin.block_binding.map(|binding| Binding { set: 0, binding })),
-            None => (values.iter().map(|(_, field)| field).collect(), interface.values_binding),
-        };
+    /// `None` for a memory that is declared where it is first used, or that no code uses any longer.
+    fn declare(&mut self, id: MemoryId) -> Option<Home> {
+        let memory = self.module.memory(id);
+        let binding = memory.binding;
+        Some(match memory.kind {
+            MemoryKind::Local | MemoryKind::Private(_) | MemoryKind::Table(_) | MemoryKind::Spliced(_) => return None,
+            MemoryKind::Slice { .. } | MemoryKind::Constant if binding.is_none() => return None,
+            MemoryKind::Parameters if memory.layout().size == 0 => return None,
+            MemoryKind::Parameters => Home::Block(self.declare_parameters(memory.layout(), binding)),
+            MemoryKind::Constant => {
+                let members = self.block_members(&[(0, memory.layout())], 0, Usage::Uniform);
+                Home::Member(self.buffer(Usage::Uniform, members, binding))
+            }
+            MemoryKind::Slice { writable } => {
+                let (view, member) = self.slice_member(memory.layout());
+                let is_written = self.module.any(|inst| matches!(&inst.op, Op::Store(at) if at.memory == id));
+                Home::Slice(Buffer { is_written, ..self.storage_buffer(view, member, writable, binding) })
+            }
+            MemoryKind::Packed => {
+                let words = SpirVType::StridedRuntimeArray { element: Box::new(SpirVType::U32), stride: 4 };
+                Home::Block(self.storage_buffer(View::Words, StructMember::new(words, 0), false, binding))
+            }
+            MemoryKind::Workgroup => {
+                let ty = self.ty(&memory.ty);
+                let null = self.settings.initializes_workgroup_memory.then(|| self.out.constant_null(ty));
+                let null = null.map(|null| self.or_nothing(null));
+                Home::Variable(self.variable(StorageClass::Workgroup, ty, null), StorageClass::Workgroup)
+            }
+            MemoryKind::Image(image) => {
+                let ty = self.image_type(image);
+                let all = image.count.map_or(ty.clone(), |count| SpirVType::array(ty.clone(), count));
+                let variable = self.handle_variable(&all, binding);
+                if let ImageClass::Storage { writable, .. } = image.class
+                    && let Some(decoration) = self.access(writable)
+                {
+                    self.out.decorate(variable.id(), decoration);
+                }
+                Home::Image(variable, image, Rc::new(ty))
+            }
+            MemoryKind::Sampler => Home::Sampler(self.handle_variable(&SpirVType::Sampler, binding)),
+        })
+    }
+
+    fn declare_parameters(&mut self, layout: &Layout, binding: Option<Binding>) -> Buffer {
+        let Kind::Struct(fields) = &layout.kind else { unreachable!("the parameters are a struct") };
         let fields: Vec<_> = fields.iter().map(|field| (field.offset, &*field.layout)).collect();
-        if fields.iter().all(|(_, layout)| layout.size == 0) {
-            return;
-        }
-        let (usage, start) =
-            if binding.is_some() { (Usage::Uniform, 0) } else { (Usage::Push, self.job.options.stage.push_range().0) };
+        let (usage, start) = match binding {
+            Some(_) => (Usage::Uniform, 0),
+            None => (Usage::Push, stage::push_constants(self.module.interface.stage).start),
+        };
         let block = self.buffer(usage, self.block_members(&fields, start, usage), binding);
         self.name(block.variable.id(), "parameters");
-        for (member, (index, field)) in (0..).zip(&values) {
-            let param = &interface.params[*index];
-            self.globals
-                .homes
-                .extend(param.memory.map(|memory| (memory, Home::Member(block.clone(), member, field.offset))));
-            if self.job.options.debug_info && block.view == View::Typed {
-                let id = self.type_id(&block.ty);
-                self.out.set_member_name(id, member, &*param.name);
+        if self.settings.sources.is_some() && block.view == View::Typed {
+            let ty = self.type_id(&block.ty);
+            for (member, param) in (0..).zip(self.module.interface.values()) {
+                self.out.set_member_name(ty, member, &*param.name);
             }
         }
-        self.globals.block = Some(block);
+        block
     }
 
-    /// One of the twin's own storage buffers.
-    pub(super) fn buffer_of_words(&mut self, binding: u32, access: Option<Decoration>) -> Buffer {
-        let mut words =
-            StructMember::new(SpirVType::StridedRuntimeArray { element: Box::new(SpirVType::U32), stride: 4 }, 0);
-        words.decorations.extend(access);
-        self.buffer(Usage::Storage, (View::Words, vec![words]), Some(Binding { set: 0, binding }))
+    fn access(&self, writable: bool) -> Option<Decoration> {
+        if writable { self.globals.is_coherent.then_some(Decoration::Coherent) } else { Some(Decoration::NonWritable) }
     }
 
-    fn declare_tables(&mut self) {
-        let Some(tables) = self.job.twin.and_then(|twin| twin.tables.as_ref()) else { return };
-        let buffer = self.buffer_of_words(tables.binding, Some(Decoration::NonWritable));
-        self.name(buffer.variable.id(), "tables");
-        for table in &tables.list {
-            self.globals.homes.insert(table.memory, Home::Table(buffer.clone(), table.offset, table.layout.clone()));
+    fn storage_buffer(
+        &mut self,
+        view: View,
+        mut member: StructMember,
+        writable: bool,
+        binding: Option<Binding>,
+    ) -> Buffer {
+        // Some readers look for the decoration on the variable, and some on the member.
+        member.decorations.extend(self.access(writable));
+        let buffer = self.buffer(Usage::Storage, (view, vec![member]), binding);
+        if let Some(decoration) = self.access(writable) {
+            self.out.decorate(buffer.variable.id(), decoration);
         }
+        buffer
     }
 
-    fn declare(&mut self, param: &Param, binding: Option<Binding>, field: Option<u32>) -> Option<(Id, Home)> {
-        let access = |this: &Self, writable: bool| {
-            if writable {
-                this.globals.is_coherent.then_some(Decoration::Coherent)
-            } else {
-                Some(Decoration::NonWritable)
-            }
-        };
-        match param.kind {
-            ParamKind::Slice { .. } | ParamKind::Vertices { .. } if binding.is_some() => {
-                let (view, mut member) = self.slice_member(param.layout.as_ref()?);
-                let decoration = access(self, param.kind == ParamKind::Slice { writable: true });
-                member.decorations.extend(decoration.clone());
-                let is_written =
-                    self.job.module.any(|inst| matches!(&inst.op, Op::Store(at) if Some(at.memory) == param.memory));
-                let buffer = Buffer { is_written, ..self.buffer(Usage::Storage, (view, vec![member]), binding) };
-                // Some readers look for it on the variable, and some on the member.
-                decoration.into_iter().for_each(|decoration| self.out.decorate(buffer.variable.id(), decoration));
-                Some((buffer.variable, Home::Slice(buffer, field)))
-            }
-            ParamKind::Uniform => {
-                let buffer = self.buffer(
-                    Usage::Uniform,
-                    self.block_members(&[(0, param.layout.as_ref()?)], 0, Usage::Uniform),
-                    binding,
-                );
-                Some((buffer.variable, Home::Member(buffer, 0, 0)))
-            }
-            ParamKind::Workgroup => {
-                let ty = &self.job.module.memory(param.memory?).ty;
-                let (id, is_native) =
-                    (self.ty(ty), self.job.options.zeroing == Zeroing::Native && self.job.twin.is_none());
-                let null = is_native.then(|| self.out.constant_null(id)).map(|null| self.or_nothing(null));
-                let variable = self.variable(StorageClass::Workgroup, id, null);
-                Some((variable, Home::Variable(variable, StorageClass::Workgroup)))
-            }
-            ParamKind::Image(image) => {
-                let ty = self.image_type(image);
-                let id = self.type_id(&image.count.map_or(ty.clone(), |count| SpirVType::array(ty.clone(), count)));
-                let variable = self.variable(StorageClass::UniformConstant, id, None);
-                self.bind_at(variable, binding);
-                if let ImageClass::Storage { writable, .. } = image.class {
-                    access(self, writable)
-                        .into_iter()
-                        .for_each(|decoration| self.out.decorate(variable.id(), decoration));
-                }
-                Some((variable, Home::Image(variable, image, Rc::new(ty))))
-            }
-            ParamKind::Sampler => {
-                let id = self.type_id(&SpirVType::Sampler);
-                let variable = self.variable(StorageClass::UniformConstant, id, None);
-                self.bind_at(variable, binding);
-                Some((variable, Home::Sampler(variable)))
-            }
-            _ => None,
-        }
+    fn handle_variable(&mut self, ty: &SpirVType, binding: Option<Binding>) -> Id {
+        let ty = self.type_id(ty);
+        let variable = self.variable(StorageClass::UniformConstant, ty, None);
+        self.bind_at(variable, binding);
+        variable
     }
 }

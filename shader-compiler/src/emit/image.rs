@@ -1,6 +1,6 @@
 //! Textures and storage images.
 
-use shader_ir::{Image, MemoryId, Type, Value};
+use shader_ir::{Dimension, Image, ImageClass, ImageType, MemoryId, Type, Value};
 use shader_spirv::{
     Decoration, ImageDim, ImageFormat, ImageOperands, Op as S, Operand, SpirVCapability as Capability, SpirVType,
     StorageClass, Version,
@@ -9,12 +9,14 @@ use shader_spirv::{
 use super::globals::Home;
 use super::types::scalar_type;
 use super::{Emitter, Id};
-use crate::entry::interface::{self, Dimension, ImageClass};
 
 impl Emitter<'_> {
-    pub(super) fn image_type(&mut self, image: interface::Image) -> SpirVType {
+    pub(super) fn image_type(&mut self, image: ImageType) -> SpirVType {
         use ImageFormat as F;
-        let format = if let ImageClass::Storage { format, .. } = image.class { F::from_u32(format) } else { None };
+        let format = match image.class {
+            ImageClass::Storage { format, .. } => Some(F::from_u32(format).expect("the library has SPIR-V's numbers")),
+            ImageClass::Sampled | ImageClass::Depth => None,
+        };
         let basic = [
             F::Rgba32f,
             F::Rgba16f,
@@ -48,7 +50,7 @@ impl Emitter<'_> {
             }
             Dimension::D3 => ImageDim::Dim3D,
             Dimension::Cube => ImageDim::Cube,
-            _ => ImageDim::Dim2D,
+            Dimension::D2 | Dimension::D2Array | Dimension::D2Multisampled => ImageDim::Dim2D,
         };
         SpirVType::Image {
             sampled_type: Box::new(scalar_type(image.component)),
@@ -71,7 +73,8 @@ impl Emitter<'_> {
         }
         let image = self.with(|block, out| block.load(out, id, pointer));
         made.push(image);
-        if let Some(Home::Sampler(sampler)) = sampler.map(|sampler| self.home(sampler)) {
+        if let Some(sampler) = sampler {
+            let Home::Sampler(sampler) = self.home(sampler) else { unreachable!("this memory is no sampler") };
             let (sampler_type, pair_type) =
                 (self.type_id(&SpirVType::Sampler), self.type_id(&SpirVType::SampledImage(Box::new(ty.clone()))));
             let sampler = self.with(|block, out| block.load(out, sampler_type, sampler));
@@ -84,7 +87,7 @@ impl Emitter<'_> {
             self.extension("SPV_EXT_descriptor_indexing", Version::V1_5);
             made.iter().for_each(|id| self.out.decorate(id.id(), Decoration::NonUniform));
         }
-        made.pop().unwrap_or(image)
+        made[made.len() - 1]
     }
 
     pub(super) fn image(
@@ -94,16 +97,15 @@ impl Emitter<'_> {
         args: &[Value],
         ty: &Type,
     ) -> Option<Id> {
-        let Home::Image(variable, image, image_type) = self.home(image) else { return None };
+        let Home::Image(variable, image, image_type) = self.home(image) else {
+            unreachable!("this memory is no image")
+        };
         let handle = |this: &mut Self| this.handle((variable, &image_type), image.count.map(|_| args[0]), sampler);
         let rest = self.values(&args[1..]);
         if op == Image::Store {
-            let guard = self.may_write(Value::TRUE);
-            return self.only_if(guard, |this| {
-                let image = handle(this);
-                this.with(|block, _| block.effect(S::ImageWrite, &[image, rest[0], rest[1]]));
-                None
-            });
+            let image = handle(self);
+            self.with(|block, _| block.effect(S::ImageWrite, &[image, rest[0], rest[1]]));
+            return None;
         }
         let (is_storage, is_multisampled) =
             (matches!(image.class, ImageClass::Storage { .. }), image.dimension == Dimension::D2Multisampled);

@@ -1,11 +1,10 @@
-//! Loads and stores. A load whose guard fails reads element 0 instead, so it needs no branch, unless another
-//! invocation may be writing that element.
+//! Loads and stores. One with a guard is in a branch.
 
-use shader_ir::layout::{Kind, Layout};
+use shader_ir::layout::Kind;
 use shader_ir::{Access, Arith, MemoryId, MemoryKind, Scalar, Step, Type, Value};
-use shader_spirv::{Op as S, Operand, SpirVType, StorageClass};
+use shader_spirv::{MemoryAccess, Op as S, Operand, SpirVType, StorageClass};
 
-use super::buffer::{Buffer, Spot, View};
+use super::buffer::{Address, Buffer, View};
 use super::globals::Home;
 use super::{Emitter, Id};
 
@@ -19,9 +18,9 @@ pub(super) enum Hop {
 /// What a path leads to.
 pub(super) enum Target {
     Pointer(Id),
-    Spot(Buffer, Spot),
+    Address(Buffer, Address),
     /// A lane of a vector that a buffer declares as a struct, which can't be indexed at run time.
-    Lane(Buffer, Spot, Id, u32),
+    Lane(Buffer, Address, Id, u32),
 }
 
 impl Emitter<'_> {
@@ -29,69 +28,46 @@ impl Emitter<'_> {
         if let Some(home) = self.globals.homes.get(&id) {
             return home.clone();
         }
-        let memory = self.job.module.memory(id);
+        let memory = self.module.memory(id);
         let ty = self.ty(&memory.ty);
-        let home = match memory.kind {
-            MemoryKind::Table(contents) => {
-                let contents = self.defined(contents);
-                Home::Variable(self.variable(StorageClass::Private, ty, Some(contents)), StorageClass::Private)
-            }
-            MemoryKind::Spliced(constant) => {
-                let contents = self.blank_constant(constant, &memory.ty);
-                Home::Variable(self.variable(StorageClass::Private, ty, Some(contents)), StorageClass::Private)
-            }
-            _ => Home::Variable(self.function.variable(&mut self.out, ty, None), StorageClass::Function),
+        let initial = match memory.kind {
+            MemoryKind::Local => None,
+            MemoryKind::Private(initial) | MemoryKind::Table(initial) => Some(self.value(initial)),
+            MemoryKind::Spliced(constant) => Some(self.blank_constant(constant, &memory.ty)),
+            other => unreachable!("a memory of the kind {other:?} is used, and has no binding"),
+        };
+        let home = match initial {
+            Some(_) => Home::Variable(self.variable(StorageClass::Private, ty, initial), StorageClass::Private),
+            None => Home::Variable(self.function.variable(&mut self.out, ty, None), StorageClass::Function),
         };
         self.globals.homes.insert(id, home.clone());
         home
     }
 
-    /// One of the runtime's words in the twin's block.
-    pub(super) fn block_word(&mut self, field: u32) -> Id {
-        let (Some(block), Some(twin)) = (self.globals.block.clone(), self.job.twin) else { return self.word(0) };
-        let chain = vec![self.word(field)];
-        let spot =
-            Spot { chain, declared: SpirVType::U32, offset: twin.offset(field), moving: None, stored: Scalar::U32 };
-        self.read_spot(&block, &spot, &Type::U32)
-    }
-
     pub(super) fn len(&mut self, memory: MemoryId) -> Id {
-        match self.home(memory) {
-            Home::Slice(_, Some(field)) => self.block_word(field + 1),
-            Home::Slice(buffer, None) => {
-                let (ty, operands) = (self.ty(&Type::U32), vec![buffer.variable.into(), Operand::LiteralBit32(0)]);
-                let count = self.with(|block, out| block.op_with(out, S::ArrayLength, ty, operands));
-                let stride = self.job.module.memory(memory).layout.as_ref().map_or(1, |layout| layout.size);
-                let per_element = match buffer.view {
-                    View::Words => stride / 4,
-                    View::Bytes => stride,
-                    _ => 1,
-                };
-                self.word_op(Arith::Div, count, per_element)
-            }
-            _ => self.word(0),
-        }
+        let Home::Slice(buffer) = self.home(memory) else { unreachable!("only a slice has a length") };
+        let (ty, operands) = (self.ty(&Type::U32), vec![buffer.variable.into(), Operand::LiteralBit32(0)]);
+        let count = self.with(|block, out| block.op_with(out, S::ArrayLength, ty, operands));
+        let stride = self.module.memory(memory).layout().size;
+        let per_element = match buffer.view {
+            View::Typed => 1,
+            View::Words => stride / 4,
+            View::Bytes => stride,
+            View::Quads | View::Members => unreachable!("a slice is a storage buffer"),
+        };
+        self.word_op(Arith::Div, count, per_element)
     }
 
-    /// The hops of an access. Given a guard, each index is 0 unless that holds.
-    pub(super) fn hops(&mut self, access: &Access, args: &[Value], guard: Option<Id>) -> Vec<Hop> {
-        let is_slice = matches!(self.job.module.memory(access.memory).kind, MemoryKind::Slice { .. });
+    pub(super) fn hops(&mut self, access: &Access, args: &[Value]) -> Vec<Hop> {
         let mut indices = args[1..].iter();
-        let hop = |(at, step): (usize, &Step)| match (step, guard) {
-            (Step::Field(index), _) => Hop::Fixed(*index),
-            _ => match (indices.next().copied().unwrap_or(Value::u32(0)), guard) {
-                // A constant is within an array, but may be past a slice.
-                (Value::Const(_, index), _) if index == 0 || guard.is_none() || at > 0 || !is_slice => {
-                    Hop::Fixed(index as u32)
-                }
-                (index, None) => Hop::Moving(self.value(index)),
-                (index, Some(guard)) => {
-                    let (index, zero) = (self.value(index), self.word(0));
-                    Hop::Moving(self.op(S::Select, &Type::U32, &[guard, index, zero]))
-                }
+        let hop = |step: &Step| match step {
+            Step::Field(index) => Hop::Fixed(*index),
+            Step::Index => match *indices.next().expect("each step has an index") {
+                Value::Const(_, index) => Hop::Fixed(index as u32),
+                index => Hop::Moving(self.value(index)),
             },
         };
-        access.steps.iter().enumerate().map(hop).collect()
+        access.steps.iter().map(hop).collect()
     }
 
     fn hop_id(&mut self, hop: Hop) -> Id {
@@ -102,37 +78,39 @@ impl Emitter<'_> {
     }
 
     pub(super) fn target(&mut self, memory: MemoryId, hops: &[Hop], ty: &Type) -> Target {
-        let mut layout = self.job.module.memory(memory).layout.clone().unwrap_or_else(|| Layout::scalar(Scalar::U32));
-        let (buffer, member, offset, first, hops) = match self.home(memory) {
-            Home::Variable(variable, _) if hops.is_empty() => return Target::Pointer(variable),
+        match self.home(memory) {
+            Home::Variable(variable, _) if hops.is_empty() => Target::Pointer(variable),
             Home::Variable(variable, class) => {
-                let (indices, pointee): (Vec<_>, _) = (hops.iter().map(|hop| self.hop_id(*hop)).collect(), self.ty(ty));
+                let indices: Vec<_> = hops.iter().map(|hop| self.hop_id(*hop)).collect();
+                let pointee = self.ty(ty);
                 let pointer = self.pointer_type(class, pointee);
-                return Target::Pointer(self.with(|block, out| block.access_chain(out, pointer, variable, &indices)));
+                Target::Pointer(self.with(|block, out| block.access_chain(out, pointer, variable, &indices)))
             }
-            Home::Image(variable, ..) | Home::Sampler(variable) => return Target::Pointer(variable),
-            Home::Member(buffer, member, offset) => (buffer, member, offset, None, hops),
-            Home::Table(buffer, offset, own) => {
-                layout = own;
-                (buffer, 0, offset, None, hops)
+            Home::Block(buffer) => self.in_buffer(buffer, memory, Vec::new(), hops),
+            Home::Member(buffer) => {
+                let start = vec![self.word(0)];
+                self.in_buffer(buffer, memory, start, hops)
             }
-            Home::Slice(buffer, start) => {
-                let (mut index, start) = (self.hop_id(hops[0]), start.map(|field| self.block_word(field)));
-                if let Some(start) = start {
-                    index = self.arith(Arith::Add, &Type::U32, start, index);
-                }
-                (buffer, 0, 0, Some(index), &hops[1..])
+            Home::Slice(buffer) => {
+                let start = vec![self.word(0), self.hop_id(hops[0])];
+                self.in_buffer(buffer, memory, start, &hops[1..])
             }
-        };
-        let mut spot = Spot { chain: Vec::new(), declared: SpirVType::Void, offset, moving: None, stored: Scalar::U32 };
+            Home::Image(..) | Home::Sampler(_) => unreachable!("only image operations name a handle"),
+        }
+    }
+
+    /// `start` has the indices that lead to a value of the memory's type: the buffer's member, and a slice's element.
+    fn in_buffer(&mut self, buffer: Buffer, memory: MemoryId, start: Vec<Id>, hops: &[Hop]) -> Target {
+        let mut layout = self.module.memory(memory).layout().clone();
+        let mut address =
+            Address { chain: Vec::new(), declared: SpirVType::Void, offset: 0, moving: None, stored: Scalar::U32 };
         let (is_typed, root) = (buffer.view == View::Typed, buffer.ty.clone());
         let mut declared = &*root;
         if is_typed {
-            spot.chain = [self.word(member)].into_iter().chain(first).collect();
-            declared =
-                (0..spot.chain.len()).fold(declared, |outer, at| inside(outer, if at == 0 { member } else { 0 }));
+            declared = start.iter().fold(declared, |outer, _| inside(outer, 0));
+            address.chain = start;
         } else {
-            spot.moving = first.map(|index| self.word_op(Arith::Mul, index, layout.size));
+            address.moving = start.get(1).map(|element| self.word_op(Arith::Mul, *element, layout.size));
         }
         for hop in hops {
             let (offset, part) = layout.part(if let Hop::Fixed(index) = hop { *index } else { 0 });
@@ -142,61 +120,61 @@ impl Emitter<'_> {
                 {
                     return Target::Lane(
                         buffer,
-                        Spot { declared: declared.clone(), stored: *lane, ..spot },
+                        Address { declared: declared.clone(), stored: *lane, ..address },
                         index,
                         *len,
                     );
                 }
                 (hop, _) if is_typed => {
-                    spot.chain.push(self.hop_id(hop));
+                    address.chain.push(self.hop_id(hop));
                     declared = inside(declared, if let Hop::Fixed(index) = hop { index } else { 0 });
                 }
-                (Hop::Fixed(_), _) => spot.offset += offset,
+                (Hop::Fixed(_), _) => address.offset += offset,
                 (Hop::Moving(index), _) => {
                     let bytes = self.word_op(Arith::Mul, index, part.size);
-                    spot.moving =
-                        Some(spot.moving.map_or(bytes, |before| self.arith(Arith::Add, &Type::U32, before, bytes)));
+                    address.moving =
+                        Some(address.moving.map_or(bytes, |before| self.arith(Arith::Add, &Type::U32, before, bytes)));
                 }
             }
             layout = part;
         }
         if let Kind::Scalar(stored) | Kind::Vector(stored, _) = layout.kind {
-            spot.stored = stored;
+            address.stored = stored;
         }
-        Target::Spot(buffer, Spot { declared: declared.clone(), ..spot })
+        Target::Address(buffer, Address { declared: declared.clone(), ..address })
     }
 
-    pub(super) fn read(&mut self, memory: MemoryId, hops: &[Hop], ty: &Type) -> Id {
-        if !ty.is_leaf() && matches!(self.home(memory), Home::Table(..)) {
+    fn read(&mut self, memory: MemoryId, hops: &[Hop], ty: &Type) -> Id {
+        if !ty.is_leaf() && !matches!(self.home(memory), Home::Variable(..)) {
             let part = |index| self.read(memory, &[hops, &[Hop::Fixed(index)]].concat(), &ty.part(index));
             let parts: Vec<_> = (0..ty.parts()).map(part).collect();
             return if parts.is_empty() { self.zero(ty) } else { self.op(S::CompositeConstruct, ty, &parts) };
         }
         match self.target(memory, hops, ty) {
             Target::Pointer(pointer) => self.load_from(pointer, ty),
-            Target::Spot(buffer, spot) => self.read_spot(&buffer, &spot, ty),
+            Target::Address(buffer, address) => self.read_at(&buffer, &address, ty),
             // Another invocation may be writing the other lanes.
-            Target::Lane(buffer, spot, index, len) if buffer.is_written => {
+            Target::Lane(buffer, address, index, len) if buffer.is_written => {
                 let mut value = self.zero(ty);
                 for lane in 0..len {
-                    let (is_it, spot) = self.lane_of(&spot, index, lane, ty);
-                    let read = self.value_if(is_it, ty, |this| this.read_spot(&buffer, &spot, ty));
+                    let (is_it, address) = self.lane_of(&address, index, lane, ty);
+                    let read = self.value_if(is_it, ty, |this| this.read_at(&buffer, &address, ty));
                     value = self.select((is_it, 0), ty, read, value);
                 }
                 value
             }
-            Target::Lane(buffer, spot, index, len) => {
-                let vector = self.read_spot(&buffer, &spot, &Type::Vector(ty.lane(), len));
+            Target::Lane(buffer, address, index, len) => {
+                let vector = self.read_at(&buffer, &address, &Type::Vector(ty.lane(), len));
                 self.op(S::VectorExtractDynamic, ty, &[vector, index])
             }
         }
     }
 
     /// One lane of a `Target::Lane`, and whether the index chooses it.
-    fn lane_of(&mut self, vector: &Spot, index: Id, lane: u32, ty: &Type) -> (Id, Spot) {
+    fn lane_of(&mut self, vector: &Address, index: Id, lane: u32, ty: &Type) -> (Id, Address) {
         let lane = self.word(lane);
         let chain = [&vector.chain[..], &[lane]].concat();
-        (self.logic(S::IEqual, &[index, lane]), Spot { chain, declared: super::types::spirv_type(ty), ..*vector })
+        (self.logic(S::IEqual, &[index, lane]), Address { chain, declared: super::types::spirv_type(ty), ..*vector })
     }
 
     pub(super) fn guard(&mut self, guard: Value) -> Option<Id> {
@@ -204,47 +182,44 @@ impl Emitter<'_> {
     }
 
     pub(super) fn load(&mut self, access: &Access, args: &[Value], ty: &Type) -> Id {
-        let guard = self.guard(args[0]);
-        if let Some(guard) = guard
-            && self.job.module.memory(access.memory).is_written_by_others()
-        {
-            return self.value_if(guard, ty, |this| {
-                let hops = this.hops(access, args, None);
-                this.read(access.memory, &hops, ty)
-            });
-        }
-        let hops = self.hops(access, args, guard);
-        let mut value = self.read(access.memory, &hops, ty);
-        if let Home::Variable(_, StorageClass::Function | StorageClass::Private) = self.home(access.memory) {
-            value = self.opaque(value, ty);
-        }
-        match guard {
-            // Where a failed guard is a panic, nothing depends on the value.
-            Some(guard) if !self.job.reports => {
-                let zero = self.zero(ty);
-                self.select((guard, 0), ty, value, zero)
-            }
-            _ => value,
+        self.guarded(args[0], ty, |this| {
+            let hops = this.hops(access, args);
+            this.read(access.memory, &hops, ty)
+        })
+    }
+
+    pub(super) fn volatile_load(&mut self, access: &Access, args: &[Value], ty: &Type) -> Id {
+        self.guarded(args[0], ty, |this| {
+            let hops = this.hops(access, args);
+            let (pointer, held) = this.whole_pointer(access.memory, &hops, ty);
+            let (held_id, operands) = (this.ty(&held), vec![pointer.into(), MemoryAccess::VOLATILE.into()]);
+            let value = this.with(|block, out| block.op_with(out, S::Load, held_id, operands));
+            this.convert(value, &held, ty)
+        })
+    }
+
+    fn guarded(&mut self, guard: Value, ty: &Type, load: impl FnOnce(&mut Self) -> Id) -> Id {
+        match self.guard(guard) {
+            Some(guard) => self.value_if(guard, ty, load),
+            None => load(self),
         }
     }
 
     pub(super) fn store(&mut self, access: &Access, args: &[Value]) {
-        let (ty, value) = (self.job.module.type_of(args[access.arity()]), self.value(args[access.arity()]));
-        let is_own = self.job.module.memory(access.memory).kind == MemoryKind::Local;
-        let guard = if is_own { self.guard(args[0]) } else { self.may_write(args[0]) };
-        self.only_if(guard, |this| {
-            let hops = this.hops(access, args, None);
+        let (ty, value) = (self.module.type_of(args[access.arity()]), self.value(args[access.arity()]));
+        let guard = self.guard(args[0]);
+        self.when(guard, |this| {
+            let hops = this.hops(access, args);
             match this.target(access.memory, &hops, &ty) {
                 Target::Pointer(pointer) => this.with(|block, _| block.store(pointer, value)),
-                Target::Spot(buffer, spot) => this.write_spot(&buffer, &spot, value, &ty),
-                Target::Lane(buffer, spot, index, len) => {
+                Target::Address(buffer, address) => this.write_at(&buffer, &address, value, &ty),
+                Target::Lane(buffer, address, index, len) => {
                     for lane in 0..len {
-                        let (is_it, spot) = this.lane_of(&spot, index, lane, &ty);
-                        this.when(Some(is_it), |this| this.write_spot(&buffer, &spot, value, &ty));
+                        let (is_it, address) = this.lane_of(&address, index, lane, &ty);
+                        this.when(Some(is_it), |this| this.write_at(&buffer, &address, value, &ty));
                     }
                 }
             }
-            None
         });
     }
 }
@@ -253,6 +228,6 @@ fn inside(ty: &SpirVType, index: u32) -> &SpirVType {
     match ty {
         SpirVType::LaidOutStruct { members, .. } => &members[index as usize].ty,
         SpirVType::Vector { element, .. } => element,
-        other => other.array_element().unwrap_or(other),
+        other => other.array_element().expect("an index leads into a struct, a vector or an array"),
     }
 }

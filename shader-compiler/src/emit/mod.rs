@@ -1,4 +1,4 @@
-//! From the IR to SPIR-V. Only this stage builds a module.
+//! Translates one module from the IR to SPIR-V. It adds no code of its own beyond what an operation takes.
 
 mod arith;
 mod balance;
@@ -7,31 +7,25 @@ mod capability;
 mod control;
 mod globals;
 mod image;
-mod lavapipe;
 mod memory;
-mod origins;
 mod parallel;
 mod ports;
-mod report;
 mod source;
 mod splice;
 mod types;
-mod unwind;
 
 use rustc_hash::FxHashMap;
-use shader_ir::passes::uniformity::Uniformity;
+use shader_abi::ByStage;
+use shader_ir::interface::Builtin;
 use shader_ir::{self as ir, Inst, Module, Op, Scalar, Type, Value};
 use shader_spirv::{
-    self as spv, BuildError, ExecutionMode, ExecutionModel, FunctionBuilder, SpirVModule, SpirVType, Version,
+    self as spv, BuildError, ExecutionMode, ExecutionModel, FunctionBuilder, SpirVCapability, SpirVModule, SpirVType,
+    Version,
 };
 
-pub use self::origins::{Origin, Origins};
-use crate::Stage;
-use crate::diagnostic::{Error, FileId, Result, Span};
-use crate::entry::interface::{Builtin, Interface};
-use crate::entry::options::{Floats, Options};
-use crate::entry::twin::Twin;
-use crate::resolve::Program;
+pub use self::source::SourceMap;
+pub use self::splice::Splice;
+use crate::diagnostic::{Error, Result, Span};
 
 /// The most parts that one constant can have, since an instruction has at most 65,535 words.
 pub const MAX_CONSTITUENTS: u32 = 65_532;
@@ -39,36 +33,44 @@ pub const MAX_CONSTITUENTS: u32 = 65_532;
 /// A SPIR-V value.
 type Id = spv::Value;
 
-/// One module to write.
-#[derive(Clone, Copy)]
-pub struct Job<'j> {
-    pub program: &'j Program,
-    /// The functions and constants that the module is made of.
-    pub reached: &'j [crate::parse::ast::ItemId],
-    pub module: &'j Module,
-    pub interface: &'j Interface,
-    pub options: &'j Options,
-    /// `None` for the portable module.
-    pub twin: Option<&'j Twin>,
-    pub reports: bool,
-    pub has_barriers: bool,
-    pub uniformity: &'j Uniformity,
+/// What the SPIR-V may ask of its reader.
+pub struct Settings<'s> {
+    pub version: Version,
+    /// `None` allows any.
+    pub capabilities: Option<&'s [SpirVCapability]>,
+    pub floats: Floats,
+    /// Whether workgroup memory has an initializer of zeros.
+    pub initializes_workgroup_memory: bool,
+    /// Whether each slice's buffer goes on to the end of a word.
+    pub slices_fill_words: bool,
+    /// Present if the module is to have names, lines and source.
+    pub sources: Option<&'s dyn SourceMap>,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Floats {
+    /// Never fused or reassociated.
+    Ordered,
+    /// Also keeps NaNs, infinities and signed zeros.
+    Exact,
+    Fast,
+}
+
+/// A module, and the places in it that rustc fills in.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Emitted {
+    /// The SPIR-V.
     pub words: Vec<u32>,
+    /// The constants that it lacks.
+    pub splices: Vec<Splice>,
     /// How deep branches and loops nest, once calls are inlined.
     pub nesting: u32,
-    /// The workgroup memory that it adds to the shader's own.
-    pub more_workgroup_bytes: u64,
-    pub origins: Origins,
-    pub splices: Vec<splice::Splice>,
 }
 
-struct Emitter<'j> {
-    job: Job<'j>,
+struct Emitter<'e> {
+    module: &'e Module,
+    settings: &'e Settings<'e>,
     out: SpirVModule,
-    version: Version,
     /// The first thing that went wrong. Writing goes on, and its result is dropped.
     error: Option<Box<Error>>,
     span: Span,
@@ -78,134 +80,113 @@ struct Emitter<'j> {
     ids: Vec<Option<Id>>,
     globals: globals::Globals,
     ports: ports::Ports,
-    state: Option<report::State>,
-    old_lavapipe: Option<Id>,
-    splices: Vec<splice::Splice>,
-    /// The id and the nesting of each function that has been written.
-    callees: Vec<Option<(u32, u32)>>,
+    splices: Vec<Splice>,
+    callees: Vec<Option<Callee>>,
     function: FunctionBuilder,
     /// `None` where control can't be.
     block: Option<spv::Block>,
     flow: control::Flow,
-    /// The line last announced in this block.
-    line: Option<(spv::Label, FileId, u32)>,
+    /// The block in which a line was last announced, with its file and its number.
+    line: Option<(spv::Label, &'e str, u32)>,
 }
 
-pub fn emit(job: &Job) -> Result<Emitted> {
-    let version = if job.twin.is_some() { Version::V1_3 } else { job.options.version };
-    let (types, constants, globals, ports, flow) = Default::default();
-    let (ids, callees) = (vec![None; job.module.vars.len()], vec![None; job.module.functions.len()]);
-    let (out, function) = (SpirVModule::with_version(version), FunctionBuilder::with_id(0, 0));
-    let (job, span) = (*job, Span::LIBRARY);
+/// A function that has been written.
+#[derive(Clone, Copy)]
+struct Callee {
+    id: u32,
+    result_type: u32,
+    nesting: u32,
+}
+
+pub fn emit(module: &Module, settings: &Settings) -> Result<Emitted> {
     let emitter = Emitter {
-        job,
-        out,
-        version,
+        module,
+        settings,
+        out: SpirVModule::with_version(settings.version),
         error: None,
-        span,
-        types,
-        constants,
-        ids,
-        globals,
-        ports,
-        state: None,
-        old_lavapipe: None,
+        span: Span::LIBRARY,
+        types: FxHashMap::default(),
+        constants: FxHashMap::default(),
+        ids: vec![None; module.vars.len()],
+        globals: globals::Globals::default(),
+        ports: ports::Ports::default(),
         splices: Vec::new(),
-        callees,
-        function,
+        callees: vec![None; module.functions.len()],
+        function: FunctionBuilder::with_id(0, 0),
         block: None,
-        flow,
+        flow: control::Flow::default(),
         line: None,
     };
-    emitter.module()
+    emitter.finish()
+}
+
+/// For each function, whether the entry point leads to it.
+fn called_functions(module: &Module) -> Vec<bool> {
+    let mut is_called = vec![false; module.functions.len()];
+    is_called[module.functions.len() - 1] = true;
+    for (index, function) in module.functions.iter().enumerate().rev() {
+        if is_called[index] {
+            function.body.visit(&mut |inst| {
+                if let Op::Call(callee, _) = inst.op {
+                    is_called[callee.index()] = true
+                }
+            });
+        }
+    }
+    is_called
 }
 
 impl Emitter<'_> {
-    fn module(mut self) -> Result<Emitted> {
-        let (options, functions) = (self.job.options, &self.job.module.functions);
-        self.out.add_capability(spv::SpirVCapability::Shader);
-        if options.debug_info {
-            self.embed_sources();
-        }
+    fn finish(mut self) -> Result<Emitted> {
+        self.out.add_capability(SpirVCapability::Shader);
+        self.embed_sources();
         self.declare_globals();
         self.blame_types();
-        self.declare_report();
-        // A function that is no longer called is left out.
-        let mut is_called = vec![false; functions.len()];
-        for (index, function) in functions.iter().enumerate().rev() {
-            if is_called[index] || index + 1 == functions.len() {
-                is_called[index] = true;
-                function.body.visit(&mut |inst| {
-                    if let Op::Call(callee, _) = inst.op {
-                        is_called[callee.index()] = true
-                    }
-                });
-            }
+        for (index, is_called) in called_functions(self.module).into_iter().enumerate() {
+            self.callees[index] = is_called.then(|| self.write_function(&self.module.functions[index]));
         }
-        for (index, function) in functions.iter().enumerate().filter(|(index, _)| is_called[*index]) {
-            self.callees[index] = Some(self.ir_function(function, index + 1 == functions.len()));
-        }
-        let (body, nesting) = self.callees.last().copied().flatten().expect("a module has an entry point");
-        let main = self.with_report(body);
-
-        let (model, mode) = match (options.stage, options.workgroup_size) {
-            (Stage::Compute, [x, y, z]) => (ExecutionModel::GLCompute, Some(ExecutionMode::LocalSize(x, y, z))),
-            (Stage::Vertex, _) => (ExecutionModel::Vertex, None),
-            (Stage::Fragment, _) => (ExecutionModel::Fragment, Some(ExecutionMode::OriginUpperLeft)),
-        };
-        let writes_depth = self.ports.writes(Builtin::FragDepth).then_some(ExecutionMode::DepthReplacing);
-        mode.into_iter().chain(writes_depth).for_each(|mode| self.out.add_execution_mode(main, mode));
-        self.preserve_floats(main);
-        let interface = self.out.interface_of(main);
-        self.out.add_entry_point(model, main, &*self.job.module.entry().name, interface);
-        let more_workgroup_bytes = self.note().and_then(|note| note.shared).map_or(0, |_| 4);
-        let origins = self.state.take().map_or_else(Origins::default, |state| state.origins);
+        let entry = self.callees.last().copied().flatten().expect("a module has an entry point");
+        self.declare_entry_point(entry.id);
         let words = self.error.map_or_else(|| Ok(self.out.to_words()), Err)?;
-        Ok(Emitted { splices: splice::locate(self.splices, &words), words, nesting, more_workgroup_bytes, origins })
+        Ok(Emitted { splices: splice::locate(self.splices, &words), words, nesting: entry.nesting })
     }
 
-    fn preserve_floats(&mut self, main: u32) {
-        let floats = self.job.options.floats;
+    fn declare_entry_point(&mut self, main: u32) {
+        let [x, y, z] = self.module.interface.workgroup_size;
+        let (model, mode) = ByStage {
+            compute: (ExecutionModel::GLCompute, Some(ExecutionMode::LocalSize(x, y, z))),
+            vertex: (ExecutionModel::Vertex, None),
+            fragment: (ExecutionModel::Fragment, Some(ExecutionMode::OriginUpperLeft)),
+        }
+        .of(self.module.interface.stage);
+        let writes_depth = self.ports.writes(Builtin::FragDepth).then_some(ExecutionMode::DepthReplacing);
+        mode.into_iter().chain(writes_depth).for_each(|mode| self.out.add_execution_mode(main, mode));
         for scalar in [Scalar::F16, Scalar::F32, Scalar::F64] {
-            if self.types.contains_key(&Type::Scalar(scalar))
-                && (floats == Floats::Exact || floats == Floats::Ordered && self.job.twin.is_some())
-            {
-                self.need(
-                    spv::SpirVCapability::SignedZeroInfNanPreserve,
-                    "`float = \"exact\"`",
-                    "leave that option out",
-                );
+            if self.settings.floats == Floats::Exact && self.types.contains_key(&Type::Scalar(scalar)) {
+                self.need(SpirVCapability::SignedZeroInfNanPreserve, "`float = \"exact\"`", "leave that option out");
                 self.extension("SPV_KHR_float_controls", Version::V1_4);
                 self.out.add_execution_mode(main, ExecutionMode::SignedZeroInfNanPreserve(scalar.bits()));
             }
         }
+        let interface = self.out.interface_of(main);
+        self.out.add_entry_point(model, main, &*self.module.entry().name, interface);
     }
 
-    /// Returns its id and its nesting.
-    fn ir_function(&mut self, function: &ir::Function, is_entry: bool) -> (u32, u32) {
-        let result = (!is_entry).then(|| self.ty(&Type::Struct(function.results[..].into())));
-        let id = self.write_function(result, |this| {
-            for param in &function.params {
-                let ty = this.ty(&this.job.module.type_of(Value::Var(*param)));
-                this.ids[param.0 as usize] = Some(this.function.parameter(&mut this.out, ty));
-            }
-            if is_entry {
-                this.prepare_workgroup_memory();
-            }
-            this.function_body(function, result);
-        });
-        self.name(id, &function.name);
-        (id, self.flow.deepest)
-    }
-
-    /// `body` must end every block.
-    fn write_function(&mut self, result: Option<u32>, body: impl FnOnce(&mut Self)) -> u32 {
-        let result = result.unwrap_or_else(|| self.type_id(&SpirVType::Void));
-        (self.function, self.flow) = (FunctionBuilder::new(&mut self.out, result), control::Flow::default());
+    fn write_function(&mut self, function: &ir::Function) -> Callee {
+        let result = (!function.results.is_empty()).then(|| self.ty(&Type::Struct(function.results[..].into())));
+        let result_type = result.unwrap_or_else(|| self.type_id(&SpirVType::Void));
+        self.function = FunctionBuilder::new(&mut self.out, result_type);
+        self.flow = control::Flow::default();
         self.block = Some(self.function.block(&mut self.out));
-        body(self);
+        for param in &function.params {
+            let ty = self.ty(&self.module.type_of(Value::Var(*param)));
+            self.ids[param.0 as usize] = Some(self.function.parameter(&mut self.out, ty));
+        }
+        self.function_body(function, result);
         let finished = std::mem::replace(&mut self.function, FunctionBuilder::with_id(0, 0)).finish(&mut self.out);
-        self.built(finished).map_or(0, |function| self.out.add_function(function))
+        let id = self.built(finished).map_or(0, |function| self.out.add_function(function));
+        self.name(id, &function.name);
+        Callee { id, result_type, nesting: self.flow.deepest }
     }
 
     fn fail(&mut self, error: Box<Error>) {
@@ -217,7 +198,7 @@ impl Emitter<'_> {
     }
 
     fn name(&mut self, id: u32, name: &str) {
-        if self.job.options.debug_info {
+        if self.settings.sources.is_some() {
             self.out.set_name(id, name);
         }
     }
@@ -239,33 +220,28 @@ impl Emitter<'_> {
 
     fn inst(&mut self, inst: &Inst) {
         self.span = inst.span;
-        if self.job.options.debug_info {
-            self.announce_line();
-        }
-        let ty = inst.result.map_or(Type::unit(), |var| self.job.module.type_of(Value::Var(var)));
+        self.announce_line();
+        let ty = inst.result.map_or(Type::unit(), |var| self.module.type_of(Value::Var(var)));
         let result = match &inst.op {
             Op::Load(access) => Some(self.load(access, &inst.args, &ty)),
+            Op::VolatileLoad(access) => Some(self.volatile_load(access, &inst.args, &ty)),
             Op::Store(access) => return self.store(access, &inst.args),
             Op::Atomic(op, order, access) => self.atomic((*op, *order), access, &inst.args, inst.result.map(|_| &ty)),
             Op::Len(memory) => Some(self.len(*memory)),
             Op::Input(index) => Some(self.input(*index)),
             Op::Output(index) => return self.output(*index, inst.args[0]),
-            Op::Check(message) => return self.check(*message, &inst.args),
-            Op::Print(message) => return self.print(*message, &inst.args),
+            Op::Check(_) | Op::Print(_) | Op::Unwind(_) => {
+                return self.fail(Error::bug(inst.span, format!("no pass has spelled `{}` out", inst.op)));
+            }
             Op::Barrier(barrier) => return self.barrier(*barrier),
             Op::Subgroup(op) => Some(self.subgroup(*op, &inst.args, &ty)),
             Op::Image(op, image, sampler) => self.image(*op, (*image, *sampler), &inst.args, &ty),
             Op::IsHelper => Some(self.is_helper()),
-            Op::Unwind(op) => self.unwind(*op, &inst.args),
-            Op::Call(index, site) => {
-                self.note_call(*index, *site);
-                let ((callee, nesting), ty, args) = (
-                    self.callees[index.index()].expect("a callee comes first"),
-                    self.ty(&ty),
-                    self.opaque_values(&inst.args),
-                );
-                self.flow.reach(nesting);
-                Some(self.with(|block, out| block.call(out, ty, callee, &args)))
+            Op::Call(function, _) => {
+                let callee = self.callees[function.index()].expect("a callee comes first");
+                let args = self.values(&inst.args);
+                self.flow.reach(callee.nesting);
+                Some(self.with(|block, out| block.call(out, callee.result_type, callee.id, &args)))
             }
             op @ (Op::Arith(_)
             | Op::Overflows(_)

@@ -7,9 +7,13 @@ use super::{Emitter, Id};
 use crate::diagnostic::Error;
 
 /// Where one constant's numbers go, one instruction after another.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Splice {
+    /// The constant.
     pub constant: SpliceId,
+    /// The type of its numbers.
     pub scalar: Scalar,
+    /// How many it has.
     pub count: u32,
     /// The id of the first instruction, and then the index of the word that holds its value.
     pub first: u32,

@@ -75,7 +75,7 @@ impl Emitter<'_> {
 
     /// A scalar, or a vector with the same bits in every lane.
     pub(super) fn uniform(&mut self, ty: &Type, bits: u64) -> Id {
-        let lane = self.defined(Value::Const(ty.lane(), bits & ty.lane().mask()));
+        let lane = self.value(Value::Const(ty.lane(), bits & ty.lane().mask()));
         let Type::Vector(_, len) = ty else { return lane };
         let id = self.ty(ty);
         let vector = self.out.constant_composite(id, &vec![lane; *len as usize]);
@@ -93,41 +93,10 @@ impl Emitter<'_> {
 
     fn is_zero(&self, value: Value) -> bool {
         value.bits() == Some(0)
-            || self.job.module.constant_parts(value).is_some_and(|parts| parts.iter().all(|part| self.is_zero(*part)))
+            || self.module.constant_parts(value).is_some_and(|parts| parts.iter().all(|part| self.is_zero(*part)))
     }
 
-    fn is_finite(&self, value: Value) -> bool {
-        match value {
-            Value::Const(Scalar::F32, bits) => f32::from_bits(bits as u32).is_finite(),
-            Value::Const(Scalar::F64, bits) => f64::from_bits(bits).is_finite(),
-            _ => {
-                self.job.module.constant_parts(value).is_none_or(|parts| parts.iter().all(|part| self.is_finite(*part)))
-            }
-        }
-    }
-
-    /// An operand in the current block. wgpu refuses a constant that is infinite or NaN, but not one made of its bits.
     pub(super) fn value(&mut self, value: Value) -> Id {
-        if self.job.twin.is_some() || self.is_finite(value) {
-            return self.defined(value);
-        }
-        let (module, ty) = (self.job.module, self.job.module.type_of(value));
-        let bits = match (value, module.constant_parts(value)) {
-            (Value::Const(Scalar::F32, bits), _) => self.word(bits as u32),
-            (Value::Const(_, bits), _) => {
-                let halves = [bits as u32, (bits >> 32) as u32].map(|half| self.word(half));
-                self.op(spv::Op::CompositeConstruct, &Type::Vector(Scalar::U32, 2), &halves)
-            }
-            (_, parts) => {
-                let parts = self.values(parts.map_or(&[], |parts| parts));
-                return self.op(spv::Op::CompositeConstruct, &ty, &parts);
-            }
-        };
-        self.op(spv::Op::Bitcast, &ty, &[bits])
-    }
-
-    /// A variable or a constant, with no instruction in the current block.
-    pub(super) fn defined(&mut self, value: Value) -> Id {
         if let Value::Var(var) = value
             && let Some(id) = self.ids[var.0 as usize]
         {
@@ -136,7 +105,7 @@ impl Emitter<'_> {
         if let Some(known) = self.constants.get(&value) {
             return *known;
         }
-        let (module, ty) = (self.job.module, self.job.module.type_of(value));
+        let (module, ty) = (self.module, self.module.type_of(value));
         let id = self.ty(&ty);
         let constant = match (value, module.constant_parts(value)) {
             (Value::Const(Scalar::Bool, bits), _) => Ok(self.out.constant_bool(bits != 0)),
@@ -150,7 +119,7 @@ impl Emitter<'_> {
                 Ok(self.zero(&ty))
             }
             (_, Some(parts)) => {
-                let parts: Vec<_> = parts.iter().map(|part| self.defined(*part)).collect();
+                let parts: Vec<_> = parts.iter().map(|part| self.value(*part)).collect();
                 self.out.constant_composite(id, &parts)
             }
             _ => {

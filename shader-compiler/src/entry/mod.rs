@@ -1,31 +1,32 @@
 //! Compiles an entry point: reads its options and its signature, and drives the passes and the emitter.
 
+mod checks;
 mod describe;
-pub mod interface;
-pub mod options;
+mod options;
 mod pipeline;
 mod ports;
 mod signature;
-mod tables;
-pub mod twin;
-mod variation;
+mod sources;
 
-use shader_ir::{Barrier, Image, Module, Op};
+use shader_abi::ParamKind;
+use shader_ir::interface::PortKind;
+use shader_ir::passes::twin::{Plan, Reporting};
+use shader_ir::{Module, Op};
+use shader_spirv::Version;
 
-use self::interface::{ParamKind, PortKind};
-use self::options::{Floats, Options};
-use self::pipeline::{Pipeline, Purpose, Reporting};
+use self::checks::{check_barriers, check_stage};
+use self::options::{Options, Zeroing};
+use self::pipeline::Pipeline;
 use self::signature::Signature;
-use self::twin::Twin;
-use crate::diagnostic::{Error, Result, Span};
-use crate::emit::{self, Job};
+use crate::diagnostic::{Error, Result};
+use crate::emit::{Floats, Settings, SourceMap, emit};
 use crate::infer::Session;
 use crate::infer::ty::Args;
 use crate::lower::{Lowering, SizeWidth};
 use crate::parse::ast::{Attribute, Item, ItemId};
 use crate::specialize::size_width::with_fitting_size;
 use crate::specialize::{Merging, Specializer};
-use crate::{Entry, Roles, Stage};
+use crate::{Entry, ParamKinds};
 
 pub fn compile(session: &mut Session, root: ItemId, written: &[Attribute]) -> Result<Vec<Entry>, Vec<Error>> {
     let options = Options::parse(session, root, written).map_err(|error| vec![*error])?;
@@ -48,17 +49,17 @@ pub fn compile(session: &mut Session, root: ItemId, written: &[Attribute]) -> Re
     Ok(entries)
 }
 
-/// For each instance, the roles of its parameters.
-pub fn roles(session: &mut Session, root: ItemId, written: &[Attribute]) -> Option<Vec<Roles>> {
+/// For each instance, the kinds of its parameters.
+pub fn param_kinds(session: &mut Session, root: ItemId, written: &[Attribute]) -> Option<Vec<ParamKinds>> {
     let options = Options::parse(session, root, written).ok()?;
     let mut cx = Lowering::new(session, false, SizeWidth::Narrow);
-    let roles = |args| {
+    let kinds = |args| {
         let mut signature = Signature::new(&mut cx, &options);
         // The errors come again when it is compiled.
         _ = signature.read(root, args);
-        signature.roles
+        signature.kinds
     };
-    Some(options.instances.iter().map(roles).collect())
+    Some(options.instances.iter().map(kinds).collect())
 }
 
 fn instance(cx: &mut Lowering, root: ItemId, args: &Args, options: &Options) -> Result<Entry, Vec<Error>> {
@@ -66,18 +67,19 @@ fn instance(cx: &mut Lowering, root: ItemId, args: &Args, options: &Options) -> 
     let one = |error: Box<Error>| vec![*error.at_user(item.span)];
     let mut signature = Signature::new(cx, options);
     signature.read(root, args)?;
-    let Signature { interface, memories, arguments, roles, .. } = signature;
+    let Signature { interface, memories, arguments, parameters_binding, .. } = signature;
 
     let id = cx.item(root, args.clone());
-    let pipeline = Pipeline::new(file_name(cx, &item, args), &interface, options);
+    let pipeline = Pipeline::new(file_name(cx, &item, args), options);
     let mut specialize = |merging, inlines_loops| {
         let mut specializer = Specializer::new(cx, options.bounds, item.span);
         (specializer.merging, specializer.inlines_loops) = (merging, inlines_loops);
+        specializer.ir.module.interface = interface.clone();
         specializer.ir.module.memories = memories.clone();
         let (module, discard) = specializer.entry_point(id, &arguments).map_err(one)?;
         pipeline.finished("specialize", &module).map_err(one)?;
         cx.sizes.follow(&module);
-        check_stage(&module, options.stage, discard)?;
+        check_stage(&module, discard)?;
         let silent = pipeline.optimize(&module, Reporting::Silent).map_err(one)?;
         Ok::<_, Vec<Error>>((module, silent))
     };
@@ -88,11 +90,11 @@ fn instance(cx: &mut Lowering, root: ItemId, args: &Args, options: &Options) -> 
         (module, silent) = specialize(Merging::Late, true).unwrap_or((module, silent));
     }
     // Paths that are merged late can go to a barrier separately, and then hide that all of them get there.
-    if pipeline.check_barriers(&silent).is_err() {
+    if check_barriers(&silent).is_err() {
         (module, silent) = specialize(Merging::AsWritten, false)?;
-        pipeline.check_barriers(&silent).map_err(one)?;
+        check_barriers(&silent).map_err(one)?;
     }
-    modules(cx, &module, silent, &pipeline, roles).map_err(one)
+    modules(cx, options, &pipeline, [module, silent], parameters_binding).map_err(one)
 }
 
 /// An instance's path and arguments, as a part of a file's name.
@@ -103,69 +105,69 @@ fn file_name(cx: &Lowering, item: &Item, args: &Args) -> String {
     parts.join("-").replace("::", "-").replace(|it: char| !it.is_alphanumeric() && it != '-', "_")
 }
 
-/// Refuses what only another stage can do.
-fn check_stage(module: &Module, stage: Stage, discard: Option<Span>) -> Result<(), Vec<Error>> {
-    let mut errors = Vec::new();
-    let mut only =
-        |allowed, span, message: &str| errors.extend((stage != allowed).then(|| *Error::shader(span, message)));
-    discard
-        .into_iter()
-        .for_each(|span| only(Stage::Fragment, span, "only a fragment shader can `discard`; `return` instead"));
-    module.visit(&mut |inst| match inst.op {
-        Op::Derivative(_) => {
-            only(Stage::Fragment, inst.span, "only a fragment shader has derivatives; compute the difference yourself")
-        }
-        Op::Image(Image::Sample | Image::SampleBias, ..) => {
-            only(Stage::Fragment, inst.span, "only a fragment shader can choose a mipmap level; call `sample_level`");
-        }
-        Op::Barrier(Barrier::Workgroup | Barrier::Storage) => {
-            only(Stage::Compute, inst.span, "only a compute shader has workgroups to wait for; remove this barrier");
-        }
-        _ => {}
-    });
-    if errors.is_empty() { Ok(()) } else { Err(errors) }
+/// Writes an entry point's modules, from what the specializer made and from that without its panics and prints.
+fn modules(
+    cx: &Lowering,
+    options: &Options,
+    pipeline: &Pipeline,
+    [module, silent]: [Module; 2],
+    parameters_binding: Option<shader_ir::Binding>,
+) -> Result<Entry> {
+    let sources = options.debug_info.then_some(cx as &dyn SourceMap);
+    let portable = pipeline.portable(silent.clone(), parameters_binding)?;
+    let spirv = emit(
+        &portable,
+        &Settings {
+            version: options.version,
+            capabilities: options.capabilities.as_deref(),
+            floats: options.floats,
+            initializes_workgroup_memory: options.zeroing == Zeroing::Native,
+            slices_fill_words: false,
+            sources,
+        },
+    )?;
+
+    // The runtime checks a twin's capabilities against the device, and removes what keeps floats exact if it must.
+    let settings = Settings {
+        version: Version::V1_3,
+        capabilities: None,
+        floats: if options.floats == Floats::Fast { Floats::Fast } else { Floats::Exact },
+        initializes_workgroup_memory: false,
+        slices_fill_words: true,
+        sources,
+    };
+    let prepared = match options.report {
+        true => pipeline.prepare(pipeline.optimize(&module, Reporting::Reports)?, Reporting::Reports)?,
+        false => pipeline.prepare(silent.clone(), Reporting::Silent)?,
+    };
+    let plan = Plan::new(&prepared.module, prepared.reporting);
+    let (twin, origins) = pipeline.twin(prepared, &plan)?;
+    let words = emit(&twin, &settings)?;
+
+    // On some devices only a compute shader can store, and so report.
+    let mut silent_words = None;
+    if plan.report.is_some() && module.interface.workgroup().is_none() {
+        let (silent_twin, _) = pipeline.twin(pipeline.prepare(silent, Reporting::Silent)?, &plan)?;
+        silent_words = Some(emit(&silent_twin, &settings)?);
+    }
+
+    let params = &module.interface.params;
+    let twin = describe::Describer { cx, module: &twin, plan: &plan, origins: &origins };
+    Ok(Entry {
+        spirv,
+        twin: twin.twin(describe::layout(&portable), words, silent_words),
+        runs_on_cpu: !needs_other_invocations(&module),
+        kinds: params.iter().map(|param| Some(param.kind)).collect(),
+        layouts: params
+            .iter()
+            .map(|param| param.layout.as_ref().map(|it| (it.size as usize, it.align as usize)))
+            .collect(),
+    })
 }
 
-/// `silent` is `module`, optimized without its panics and prints.
-fn modules(cx: &Lowering, module: &Module, silent: Module, pipeline: &Pipeline, roles: Roles) -> Result<Entry> {
-    let Pipeline { interface, options, .. } = *pipeline;
-    let for_twin = |module, reporting| pipeline.for_device(module, Purpose::Twin(reporting));
-    // Nothing but its quads sets a silent twin apart from the portable module.
-    let with_quads =
-        silent.any(|inst| inst.op.needs_quad()).then(|| for_twin(silent.clone(), Reporting::Silent)).transpose()?;
-    let silent = pipeline.for_device(silent, Purpose::Portable)?;
-    let reached: Vec<_> = cx.reached_items().collect();
-    let job = Job {
-        program: &cx.session.program,
-        reached: &reached,
-        module: &silent.0,
-        interface,
-        options,
-        twin: None,
-        reports: false,
-        has_barriers: pipeline.has_barriers(&silent.0),
-        uniformity: &silent.1,
-    };
-    let portable = emit::emit(&job)?;
-
-    let reporting = || for_twin(pipeline.optimize(module, Reporting::Reports)?, Reporting::Reports);
-    let reporting = options.report.then(reporting).transpose()?;
-    let silent = with_quads.as_ref().unwrap_or(&silent);
-    let (twin_module, uniformity) = reporting.as_ref().unwrap_or(silent);
-    let plan = Twin::plan(interface, options.stage, twin_module, options.report);
-    let job = Job { twin: Some(&plan), module: &silent.0, uniformity: &silent.1, ..job };
-    let twin = emit::emit(&Job { module: twin_module, reports: plan.report.is_some(), uniformity, ..job })?;
-    let silent_twin =
-        (plan.report.is_some() && options.stage != Stage::Compute).then(|| emit::emit(&job)).transpose()?;
-
-    let mut needs_gpu = interface.params.iter().any(|param| param.kind == ParamKind::Workgroup)
-        || interface
-            .inputs
-            .iter()
-            .any(|input| matches!(input.kind, PortKind::Builtin(builtin) if builtin.is_of_subgroup()));
-    module.visit(&mut |inst| needs_gpu |= matches!(inst.op, Op::Barrier(_) | Op::Subgroup(_)));
-    let facts =
-        describe::Facts { job, plan: &plan, module: twin_module, strings: &cx.strings, runs_on_cpu: !needs_gpu };
-    let description = facts.compiled(&portable, &twin, silent_twin.as_ref());
-    Ok(Entry { spirv: portable.words, twin: twin.words, description, roles })
+fn needs_other_invocations(module: &Module) -> bool {
+    let is_of_subgroup = |kind: &PortKind| matches!(kind, PortKind::Builtin(builtin) if builtin.is_of_subgroup());
+    module.interface.params.iter().any(|param| param.kind == ParamKind::Workgroup)
+        || module.interface.inputs.iter().any(|input| is_of_subgroup(&input.kind))
+        || module.any(|inst| matches!(inst.op, Op::Barrier(_) | Op::Subgroup(_)))
 }

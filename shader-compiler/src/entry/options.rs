@@ -2,10 +2,11 @@
 
 use std::str::FromStr;
 
+use shader_abi::{Stage, stage};
 use shader_spirv::{SpirVCapability, Version};
 
-use crate::Stage;
 use crate::diagnostic::{Error, Result, Span};
+use crate::emit::Floats;
 use crate::infer::Session;
 use crate::infer::ty::{Args, Ty};
 use crate::parse::ast::{Attribute, ItemId, Literal};
@@ -26,15 +27,6 @@ pub struct Options {
     pub clamp_depth: bool,
     /// The generic arguments of each instance.
     pub instances: Vec<Args>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Floats {
-    /// Never fused or reassociated.
-    Ordered,
-    /// Also keeps NaNs, infinities and signed zeros.
-    Exact,
-    Fast,
 }
 
 /// How workgroup memory gets its zeros.
@@ -74,17 +66,8 @@ fn flag(option: &Attribute) -> Result<bool> {
 impl Options {
     pub fn parse(session: &mut Session, root: ItemId, written: &[Attribute]) -> Result<Self> {
         let first = written.first().ok_or_else(|| Error::bug(Span::LIBRARY, "an entry point has no options"))?;
-        let stage = match &*first.name {
-            "compute" => Stage::Compute,
-            "vertex" => Stage::Vertex,
-            "fragment" => Stage::Fragment,
-            _ => {
-                return Err(Error::shader(
-                    first.span,
-                    "the first option is the stage: `compute`, `vertex` or `fragment`",
-                ));
-            }
-        };
+        let message = "the first option is the stage: `compute`, `vertex` or `fragment`";
+        let stage = stage::named(&first.name).ok_or_else(|| Error::shader(first.span, message))?;
         if first.value.is_some() || !first.arguments.is_empty() {
             return Err(Error::shader(
                 first.span,
@@ -128,11 +111,6 @@ impl Options {
         Ok(options)
     }
 
-    /// The size of a workgroup, in the stage that has them.
-    pub fn workgroup(&self) -> Option<[u32; 3]> {
-        (self.stage == Stage::Compute).then_some(self.workgroup_size)
-    }
-
     fn set_unsafe(&mut self, option: &Attribute) -> Result<()> {
         match &*option.name {
             "bounds" => self.bounds = one_of(option, &[("unchecked", Bounds::Unchecked)])?,
@@ -145,14 +123,16 @@ impl Options {
     }
 
     fn set(&mut self, session: &mut Session, root: ItemId, option: &Attribute) -> Result<()> {
-        let only_in = |stage, name| match self.stage == stage {
+        let only_in = |only| match self.stage == only {
             true => Ok(()),
-            false => Err(Error::shader(option.span, format!("`{}` is for {name} shaders; remove it", option.name))),
+            false => Err(Error::shader(
+                option.span,
+                format!("`{}` is for {} shaders; remove it", option.name, stage::name(only)),
+            )),
         };
         match &*option.name {
             "workgroup_size" => {
-                self.workgroup_size =
-                    only_in(Stage::Compute, "compute").and_then(|()| workgroup_size(session, root, option))?
+                self.workgroup_size = only_in(Stage::Compute).and_then(|()| workgroup_size(session, root, option))?
             }
             "spirv" => {
                 let names = ["1.0", "1.1", "1.2", "1.3", "1.4", "1.5", "1.6"];
@@ -177,13 +157,13 @@ impl Options {
                     one_of(option, &[("ordered", Floats::Ordered), ("exact", Floats::Exact), ("fast", Floats::Fast)])?
             }
             "workgroup_memory" => {
-                only_in(Stage::Compute, "compute")?;
+                only_in(Stage::Compute)?;
                 self.zeroing = one_of(option, &[("polyfill", Zeroing::Polyfill), ("native", Zeroing::Native)])?;
             }
             "report" => self.report = flag(option)?,
             "debug_info" => self.debug_info = flag(option)?,
-            "flip_y" => self.flip_y = only_in(Stage::Vertex, "vertex").and_then(|()| flag(option))?,
-            "clamp_depth" => self.clamp_depth = only_in(Stage::Fragment, "fragment").and_then(|()| flag(option))?,
+            "flip_y" => self.flip_y = only_in(Stage::Vertex).and_then(|()| flag(option))?,
+            "clamp_depth" => self.clamp_depth = only_in(Stage::Fragment).and_then(|()| flag(option))?,
             "instances" => {
                 self.instances = option.arguments.iter().map(|it| instance(session, root, it)).collect::<Result<_>>()?
             }

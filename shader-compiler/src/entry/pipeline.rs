@@ -4,48 +4,140 @@
 use std::cell::Cell;
 use std::path::PathBuf;
 
+use shader_abi::Stage;
+use shader_ir::passes::guards::{self, FailedLoad};
+use shader_ir::passes::quirks::floats::Hider;
+use shader_ir::passes::quirks::{Drivers, lavapipe, mesa, wgpu};
+use shader_ir::passes::twin::report::{self, Origins};
+use shader_ir::passes::twin::{self, Plan, Reporting, Twin};
 use shader_ir::passes::uniformity::Uniformity;
-use shader_ir::passes::{dead_code, helpers, if_conversion, long_tables, quads, silence, unwinding};
-use shader_ir::{Module, Span, verify};
+use shader_ir::passes::*;
+use shader_ir::{Binding, Module, Span, verify};
 
-use super::interface::Interface;
-use super::options::Options;
-use super::variation;
-use crate::Stage;
+use super::options::{Options, Zeroing};
 use crate::diagnostic::{Error, Result};
-use crate::emit::MAX_CONSTITUENTS;
-
-/// Whether a module keeps its panics and prints.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Reporting {
-    Silent,
-    Reports,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Purpose {
-    Portable,
-    Twin(Reporting),
-}
+use crate::emit::{Floats, MAX_CONSTITUENTS};
 
 /// Takes the modules of one entry point through the passes.
 pub struct Pipeline<'p> {
-    pub interface: &'p Interface,
-    pub options: &'p Options,
+    options: &'p Options,
     /// Where the dumps go, and how their names start.
     dump: Option<(PathBuf, String)>,
     passes_run: Cell<u32>,
 }
 
+/// A module that is ready to become a twin, and what varies within its workgroups.
+pub struct Prepared {
+    pub module: Module,
+    pub reporting: Reporting,
+    workgroup: Uniformity,
+}
+
 impl<'p> Pipeline<'p> {
-    pub fn new(name: String, interface: &'p Interface, options: &'p Options) -> Self {
+    pub fn new(name: String, options: &'p Options) -> Self {
         let dump = std::env::var_os("SHADER_DUMP_IR").map(|folder| (folder.into(), name));
-        Self { interface, options, dump, passes_run: Cell::new(0) }
+        Self { options, dump, passes_run: Cell::new(0) }
     }
 
-    fn run(&self, name: &str, module: &mut Module, pass: impl FnOnce(&mut Module)) -> Result<()> {
-        pass(module);
-        self.finished(name, module)
+    pub fn optimize(&self, module: &Module, reporting: Reporting) -> Result<Module> {
+        let mut module = module.clone();
+        if reporting == Reporting::Silent {
+            self.run("silence", &mut module, silence::drop_reports)?;
+        }
+        self.run("dead_code", &mut module, dead_code::eliminate)?;
+        self.run("if_conversion", &mut module, if_conversion::convert)?;
+        self.run("dead_code", &mut module, dead_code::eliminate)?;
+        Ok(module)
+    }
+
+    /// Makes the portable module of one that is silent and optimized.
+    pub fn portable(&self, mut module: Module, parameters_binding: Option<Binding>) -> Result<Module> {
+        let ir = &mut module;
+        self.for_any_device(ir)?;
+        self.keep_quads(ir, false)?;
+        let (fields, _) = ir.interface.value_fields();
+        self.run("parameters", ir, |ir| parameters::gather(ir, &fields, parameters_binding))?;
+        self.run("widen_loop_tests", ir, |ir| mesa::widen_loop_tests(ir, Drivers::All))?;
+        self.run("round_doubles", ir, |ir| lavapipe::round_doubles(ir, Drivers::All))?;
+        self.run("guards", ir, |ir| guards::speculate_loads(ir, FailedLoad::Zero))?;
+        if self.options.zeroing == Zeroing::Polyfill {
+            self.run("zeroing", ir, |ir| zeroing::zero(ir, &ir.workgroup_memories()))?;
+        }
+        self.run("special_floats", ir, wgpu::spell_special_floats)?;
+        Ok(module)
+    }
+
+    /// Adds to an optimized module all that a twin's plan depends on.
+    pub fn prepare(&self, mut module: Module, reporting: Reporting) -> Result<Prepared> {
+        let ir = &mut module;
+        self.for_any_device(ir)?;
+        let workgroup = variation::in_workgroup(ir);
+        if reporting == Reporting::Reports {
+            self.run("unwinding", ir, |ir| unwinding::unwind(ir, ir.has_barriers().then_some(&workgroup)))?;
+        }
+        self.keep_quads(ir, true)?;
+        Ok(Prepared { module, reporting, workgroup })
+    }
+
+    /// Also returns what the twin can say.
+    pub fn twin(
+        &self,
+        Prepared { mut module, reporting, workgroup }: Prepared,
+        plan: &Plan,
+    ) -> Result<(Module, Origins)> {
+        let ir = &mut module;
+        let mut zeroed = if self.options.zeroing == Zeroing::None { Vec::new() } else { ir.workgroup_memories() };
+        let twin = self.run("bind", ir, |ir| twin::bind(ir, plan, reporting))?;
+        self.avoid_quirks(ir, twin, &workgroup)?;
+        self.run("vertices", ir, twin::vertices::pull)?;
+        let failed_load = if twin.report.is_some() { FailedLoad::Anything } else { FailedLoad::Zero };
+        self.run("guards", ir, |ir| guards::speculate_loads(ir, failed_load))?;
+        let reported = self.run("report", ir, |ir| report::instrument(ir, twin, &workgroup))?;
+        zeroed.extend(reported.shared);
+        self.run("zeroing", ir, |ir| zeroing::zero(ir, &zeroed))?;
+        self.run("grid", ir, |ir| twin::grid::join(ir, twin))?;
+        self.run("slices", ir, |ir| twin::slices::offset(ir, twin))?;
+        Ok((module, reported.origins))
+    }
+
+    fn for_any_device(&self, ir: &mut Module) -> Result<()> {
+        self.run("long_tables", ir, |ir| long_tables::split(ir, MAX_CONSTITUENTS))?;
+        if ir.interface.stage == Stage::Fragment {
+            self.run("helpers", ir, helpers::skip_atomic_loops)?;
+        }
+        if self.options.flip_y {
+            self.run("flip_y", ir, outputs::flip_y)?;
+        }
+        if self.options.clamp_depth {
+            self.run("clamp_depth", ir, outputs::clamp_depth)?;
+        }
+        Ok(())
+    }
+
+    fn keep_quads(&self, ir: &mut Module, holds_loops: bool) -> Result<()> {
+        if ir.any(|inst| inst.op.needs_quad()) {
+            self.run("quads", ir, |ir| quads::keep_whole(ir, holds_loops))?;
+        }
+        Ok(())
+    }
+
+    fn avoid_quirks(&self, ir: &mut Module, twin: Twin, workgroup: &Uniformity) -> Result<()> {
+        let mut hider = Hider::new(twin);
+        self.run("keep_loop_results", ir, |ir| lavapipe::keep_loop_results(ir, twin, workgroup))?;
+        if self.options.floats != Floats::Fast {
+            self.run("hide_known_floats", ir, |ir| hider.hide_known_floats(ir))?;
+            self.run("hide_zero_factors", ir, |ir| hider.hide_zero_factors(ir))?;
+        }
+        self.run("hide_absolute_values", ir, |ir| hider.hide_absolute_values(ir))?;
+        self.run("widen_loop_tests", ir, |ir| mesa::widen_loop_tests(ir, Drivers::Faulty))?;
+        self.run("round_doubles", ir, |ir| lavapipe::round_doubles(ir, Drivers::Faulty))?;
+        self.run("drop_fences", ir, lavapipe::drop_fences)?;
+        self.run("stop_padding", ir, |ir| lavapipe::stop_padding(ir, twin))
+    }
+
+    fn run<T>(&self, name: &str, module: &mut Module, pass: impl FnOnce(&mut Module) -> T) -> Result<T> {
+        let result = pass(module);
+        self.finished(name, module).map(|()| result)
     }
 
     /// Dumps and verifies what a pass has made.
@@ -62,56 +154,5 @@ impl<'p> Pipeline<'p> {
             verify(module).map_err(|what| Error::bug(Span::LIBRARY, format!("after `{pass}`, {what}")))?;
         }
         Ok(())
-    }
-
-    pub fn optimize(&self, module: &Module, reporting: Reporting) -> Result<Module> {
-        let mut module = module.clone();
-        if reporting == Reporting::Silent {
-            self.run("silence", &mut module, silence::drop_reports)?;
-        }
-        self.run("dead_code", &mut module, dead_code::eliminate)?;
-        self.run("if_conversion", &mut module, if_conversion::convert)?;
-        self.run("dead_code", &mut module, dead_code::eliminate)?;
-        Ok(module)
-    }
-
-    /// Whether invocations wait for each other.
-    pub fn has_barriers(&self, module: &Module) -> bool {
-        self.options.workgroup_size != [1; 3] && module.any(|inst| inst.op.is_barrier())
-    }
-
-    pub fn check_barriers(&self, module: &Module) -> Result<()> {
-        let found = self
-            .has_barriers(module)
-            .then(|| variation::in_workgroup(module, self.interface, self.options.workgroup()));
-        let Some((barrier, branch)) = found.and_then(|found| found.skipped_barrier()) else { return Ok(()) };
-        let mut error = Error::shader(
-            barrier,
-            "some invocations of a workgroup may skip this barrier, which hangs a GPU; let all of them reach it, and \
-             guard only the work",
-        );
-        let note = "this condition may differ within a workgroup, and decides who reaches a barrier; if it is the same \
-                    for all, wrap it in `assume_uniform(...)`";
-        error.related = Some((branch, note.into()));
-        Err(error)
-    }
-
-    /// Adds what an optimized module needs to run on a device. Also returns what varies within a workgroup.
-    pub fn for_device(&self, mut module: Module, purpose: Purpose) -> Result<(Module, Uniformity)> {
-        self.run("long_tables", &mut module, |module| long_tables::split(module, MAX_CONSTITUENTS))?;
-        if self.options.stage == Stage::Fragment {
-            self.run("helpers", &mut module, helpers::skip_atomic_loops)?;
-        }
-        let uniformity = variation::in_workgroup(&module, self.interface, self.options.workgroup());
-        if purpose == Purpose::Twin(Reporting::Reports) {
-            let workgroup = self.has_barriers(&module).then_some(&uniformity);
-            self.run("unwinding", &mut module, |module| unwinding::unwind(module, workgroup))?;
-        }
-        if module.any(|inst| inst.op.needs_quad()) {
-            let (quad, layered) = (variation::in_quad(&module, self.interface), self.interface.layered_textures());
-            let holds_loops = purpose != Purpose::Portable;
-            self.run("quads", &mut module, |module| quads::keep_whole(module, &quad, &layered, holds_loops))?;
-        }
-        Ok((module, uniformity))
     }
 }

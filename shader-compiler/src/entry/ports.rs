@@ -1,11 +1,11 @@
 //! Built-ins, vertex attributes, varyings and colour outputs.
 
+use shader_abi::{ByStage, ParamKind, SliceUsage, Stage, stage};
+use shader_ir::interface::*;
 use shader_ir::layout::{Kind, Layout};
 use shader_ir::{MemoryKind, Type};
 
-use super::interface::*;
 use super::signature::Signature;
-use crate::Stage;
 use crate::diagnostic::{Error, Result, Span};
 use crate::infer::ty::{Head, Ty};
 use crate::parse::ast::Attribute;
@@ -14,13 +14,9 @@ use crate::parse::ast::Attribute;
 const MAX_LOCATIONS: usize = 128;
 
 impl Signature<'_, '_> {
-    fn ports(&mut self, direction: Direction) -> &mut Vec<Port> {
-        if direction == Direction::In { &mut self.interface.inputs } else { &mut self.interface.outputs }
-    }
-
     fn next_location(&mut self, direction: Direction, span: Span) -> Result<u32> {
         let is_located = |port: &&Port| !matches!(port.kind, PortKind::Builtin(_) | PortKind::Spec { .. });
-        match self.ports(direction).iter().filter(is_located).count() {
+        match self.interface.ports_mut(direction).iter().filter(is_located).count() {
             MAX_LOCATIONS => Err(Error::shader(
                 span,
                 format!("this has more than {MAX_LOCATIONS} scalars and vectors; pass it in a buffer"),
@@ -37,24 +33,29 @@ impl Signature<'_, '_> {
         direction: Direction,
     ) -> Result<Builtin> {
         let stage = self.options.stage;
-        let here = BUILTINS.iter().filter(|(_, builtin)| builtin.is_in(stage, direction));
-        let list = here.map(|(name, _)| format!("`{name}`")).collect::<Vec<_>>().join(", ");
+        let here = Builtin::of(stage, direction);
+        let list = here.iter().map(|builtin| format!("`{}`", builtin.name())).collect::<Vec<_>>().join(", ");
         let offer = format!(
             "a {} shader can {} {list}",
-            format!("{stage:?}").to_lowercase(),
+            stage::name(stage),
             if direction == Direction::In { "take" } else { "return" }
         );
         let [written] = &attribute.arguments[..] else {
             return Err(Error::shader(attribute.span, format!("write one name, as in `#[builtin(name)]`; {offer}")));
         };
-        let (name, known) = (&written.name, BUILTINS.iter().find(|(name, _)| **name == *written.name));
-        let (_, builtin) =
-            *known.ok_or_else(|| Error::shader(written.span, format!("there is no built-in `{name}`; {offer}")))?;
-        if !builtin.is_in(stage, direction) {
+        let name = &written.name;
+        let unknown = || Error::shader(written.span, format!("there is no built-in `{name}`; {offer}"));
+        let builtin = Builtin::named(name).ok_or_else(unknown)?;
+        if !here.contains(&builtin) {
             return Err(Error::shader(written.span, format!("`{name}` doesn't belong here; {offer}")));
         }
-        let (port_type, type_name) = builtin.ty();
-        if self.cx.session.show(ty) != type_name || self.cx.type_of(ty, span)? != port_type {
+        let port_type = builtin.ty();
+        let wanted = match port_type {
+            Type::Vector(lane, len) => Ty::vector(Ty::Scalar(lane), len as usize, false),
+            _ => Ty::Scalar(port_type.lane()),
+        };
+        if *ty != wanted {
+            let type_name = self.cx.session.show(&wanted);
             return Err(Error::shader(span, format!("`{name}` is a `{type_name}`; write that type")));
         }
         if direction == Direction::Out
@@ -62,7 +63,11 @@ impl Signature<'_, '_> {
         {
             return Err(Error::shader(written.span, format!("`{name}` is returned twice; remove one")));
         }
-        self.ports(direction).push(Port { ty: port_type, kind: PortKind::Builtin(builtin), span: written.span });
+        self.interface.ports_mut(direction).push(Port {
+            ty: port_type,
+            kind: PortKind::Builtin(builtin),
+            span: written.span,
+        });
         Ok(builtin)
     }
 
@@ -71,14 +76,15 @@ impl Signature<'_, '_> {
         match (self.options.stage, &names[..]) {
             (Stage::Compute, _) => Err(Error::shader(role.span, "a compute shader has no `#[input]`; pass a slice")),
             (Stage::Vertex, [] | ["instance"]) => {
-                param.kind = ParamKind::Vertices { per_instance: !names.is_empty() };
+                param.kind =
+                    ParamKind::Slice(if names.is_empty() { SliceUsage::Vertices } else { SliceUsage::Instances });
                 self.memory(param, MemoryKind::Slice { writable: false }, ty)?;
                 self.sized(param)?;
                 let (ty, layout) = (self.cx.type_of(ty, param.span)?, self.cx.layout_of(ty, param.span)?);
                 self.attributes(&ty, &layout, (&mut Vec::new(), 0), param.span)
             }
-            (Stage::Fragment, []) if self.interface.params.iter().all(|param| !param.is_varyings) => {
-                param.is_varyings = true;
+            (Stage::Fragment, []) if self.interface.params.iter().all(|param| param.kind != ParamKind::Varyings) => {
+                param.kind = ParamKind::Varyings;
                 self.passed(ty, Interpolation::default(), param.span, Direction::In)
             }
             (Stage::Fragment, []) => Err(Error::shader(
@@ -123,23 +129,32 @@ impl Signature<'_, '_> {
     }
 
     pub(super) fn result(&mut self, ty: &Ty, span: Span) -> Result<()> {
+        let read = ByStage::<fn(&mut Self, &Ty, Span) -> Result<()>> {
+            compute: Self::no_result,
+            vertex: Self::vertex_result,
+            fragment: |this, ty, span| this.passed(ty, Interpolation::default(), span, Direction::Out),
+        };
+        read.of(self.options.stage)(self, ty, span)
+    }
+
+    fn no_result(&mut self, ty: &Ty, span: Span) -> Result<()> {
+        if *ty != Ty::unit() {
+            return Err(Error::shader(span, "a compute shader returns nothing; write its results to a `&mut [T]`"));
+        }
+        Ok(())
+    }
+
+    fn vertex_result(&mut self, ty: &Ty, span: Span) -> Result<()> {
         let position = PortKind::Builtin(Builtin::Position);
-        match self.options.stage {
-            Stage::Compute if *ty != Ty::unit() => {
-                return Err(Error::shader(span, "a compute shader returns nothing; write its results to a `&mut [T]`"));
-            }
-            Stage::Vertex if self.cx.session.show(ty) == "Vec4" && ty.head() == Some(Head::Vector) => {
-                self.interface.outputs.push(Port { ty: Builtin::Position.ty().0, kind: position, span });
-            }
-            Stage::Vertex => {
-                self.passed(ty, Interpolation::default(), span, Direction::Out)?;
-                if !self.interface.outputs.iter().any(|port| port.kind == position) {
-                    let message =
-                        "a vertex shader returns a position: a `Vec4`, or a struct with a `#[builtin(position)]` field";
-                    return Err(Error::shader(span, message));
-                }
-            }
-            _ => self.passed(ty, Interpolation::default(), span, Direction::Out)?,
+        if *ty == Ty::vector(Ty::Scalar(shader_ir::Scalar::F32), 4, false) {
+            self.interface.outputs.push(Port { ty: Builtin::Position.ty(), kind: position, span });
+            return Ok(());
+        }
+        self.passed(ty, Interpolation::default(), span, Direction::Out)?;
+        if !self.interface.outputs.iter().any(|port| port.kind == position) {
+            let message =
+                "a vertex shader returns a position: a `Vec4`, or a struct with a `#[builtin(position)]` field";
+            return Err(Error::shader(span, message));
         }
         Ok(())
     }
@@ -183,7 +198,7 @@ impl Signature<'_, '_> {
                 "a colour is an `f32`, a `u32` or an `i32`, or a vector of them; return a `Vec4`",
             ));
         }
-        if ty.has_pointer() || ty.lane().bits() == 64 {
+        if ty.has_pointer() || ty.is_leaf() && ty.lane().bits() == 64 {
             return Err(Error::shader(
                 span,
                 "a varying can't be a reference or a 64-bit number; pass an index, or two halves",
@@ -197,7 +212,7 @@ impl Signature<'_, '_> {
         let interpolation =
             if is_flat { Interpolation { flat: true, ..Interpolation::default() } } else { interpolation };
         let kind = if is_color { PortKind::Color { location } } else { PortKind::Varying { location, interpolation } };
-        self.ports(direction).push(Port { ty: ty.clone(), kind, span });
+        self.interface.ports_mut(direction).push(Port { ty: ty.clone(), kind, span });
         Ok(())
     }
 }

@@ -1,15 +1,16 @@
 //! Reads an entry point's signature.
 
-use shader_ir::{Memory, MemoryKind, Scalar, Type};
+use shader_abi::{ParamKind, SliceUsage, stage};
+use shader_ir::interface::*;
+use shader_ir::{Binding, Dimension, ImageClass, ImageType, Memory, MemoryKind, Scalar, Type};
 
-use super::interface::*;
 use super::options::Options;
+use crate::ParamKinds;
 use crate::diagnostic::{Error, Result, Span};
 use crate::infer::ty::{Args, Head, Ty};
 use crate::lower::Lowering;
 use crate::parse::ast::{self, Attribute, Function, ItemId, Literal, Mutability, PatKind};
 use crate::specialize::Argument;
-use crate::{HostRole, Roles, Stage};
 
 pub struct Signature<'r, 's> {
     pub cx: &'r mut Lowering<'s>,
@@ -17,16 +18,25 @@ pub struct Signature<'r, 's> {
     pub interface: Interface,
     pub memories: Vec<Memory>,
     pub arguments: Vec<Argument>,
-    pub roles: Roles,
+    pub kinds: ParamKinds,
+    /// Where the by-value parameters go in the portable module, if not in push constants.
+    pub parameters_binding: Option<Binding>,
 }
 
 impl<'r, 's> Signature<'r, 's> {
     pub fn new(cx: &'r mut Lowering<'s>, options: &'r Options) -> Self {
-        let (interface, memories, arguments, roles) = Default::default();
-        Self { cx, options, interface, memories, arguments, roles }
+        Self {
+            cx,
+            options,
+            interface: Interface::new(options.stage, options.workgroup_size),
+            memories: Vec::new(),
+            arguments: Vec::new(),
+            kinds: Vec::new(),
+            parameters_binding: None,
+        }
     }
 
-    /// After an error, `roles` still has those of the other parameters.
+    /// After an error, `kinds` still has those of the other parameters.
     pub fn read(&mut self, root: ItemId, args: &Args) -> Result<(), Vec<Error>> {
         let item = self.cx.session.program.item(root);
         let function = item.function().ok_or_else(|| vec![*Error::bug(item.span, "an entry point is no function")])?;
@@ -39,7 +49,7 @@ impl<'r, 's> Signature<'r, 's> {
                 None => self.result(&ty, span),
             });
             errors.extend(read.err().map(|error| *error));
-            self.roles.resize(function.params.len().min(index + 1), None);
+            self.kinds.resize(function.params.len().min(index + 1), None);
         }
         self.number_bindings(&mut errors);
         if errors.is_empty() { Ok(()) } else { Err(errors) }
@@ -51,8 +61,7 @@ impl<'r, 's> Signature<'r, 's> {
             _ => format!("argument{}", self.interface.params.len()).into(),
         };
         let span = source.ty.span;
-        let mut param =
-            Param { name, span, kind: ParamKind::Ports, is_varyings: false, memory: None, layout: None, binding: None };
+        let mut param = Param { name, span, kind: ParamKind::Builtin, memory: None, layout: None };
         let (bindings, roles): (Vec<_>, Vec<_>) = source.attributes.iter().partition(|it| &*it.name == "binding");
         let first = self.interface.inputs.len() as u32;
         let mut argument = Argument::Inputs(first, None);
@@ -91,7 +100,7 @@ impl<'r, 's> Signature<'r, 's> {
                 format!("`#[{}]` takes no arguments; `LAYOUT` says where each parameter goes", role.name),
             ));
         }
-        self.roles.push(self.role(ty, param.kind));
+        self.kinds.push(Some(param.kind));
         if let Some(written) = bindings.first() {
             if !has_binding(param.kind) || bindings.len() > 1 {
                 return Err(Error::shader(
@@ -99,37 +108,21 @@ impl<'r, 's> Signature<'r, 's> {
                     "only a buffer, an image or a sampler has a binding, and only one; remove this",
                 ));
             }
-            param.binding = Some(self.binding(written)?);
+            self.memories[param.memory().0 as usize].binding = Some(self.binding(written)?);
         }
         self.interface.params.push(param);
         self.arguments.push(argument);
         Ok(())
     }
 
-    fn role(&self, ty: &Ty, kind: ParamKind) -> Option<HostRole> {
-        let is_mutable = ty.head() == Some(Head::Ref(Mutability::Mutable));
-        Some(match kind {
-            ParamKind::Slice { .. } => {
-                let element = ty.pointee()?.args().first()?;
-                match self.library_name(element).as_deref() {
-                    Some("Atomic" | "AtomicF32") => HostRole::Atomics,
-                    _ if is_mutable => HostRole::SliceMut,
-                    _ => HostRole::Slice,
-                }
-            }
-            ParamKind::Uniform => HostRole::Uniform,
-            ParamKind::Image(_) if is_mutable => HostRole::ImageMut,
-            ParamKind::Image(_) => HostRole::Image,
-            ParamKind::Sampler => HostRole::Sampler,
-            _ => return None,
-        })
-    }
-
     pub(super) fn memory(&mut self, param: &mut Param, kind: MemoryKind, ty: &Ty) -> Result<shader_ir::MemoryId> {
         let is_laid_out = matches!(kind, MemoryKind::Slice { .. } | MemoryKind::Constant);
         param.layout = is_laid_out.then(|| self.cx.layout_of(ty, param.span)).transpose()?;
-        let ty = if kind == MemoryKind::Handle { Type::unit() } else { self.cx.type_in_memory(ty, param.span)? };
-        self.memories.push(Memory { kind, ty, layout: param.layout.clone() });
+        let ty = match kind {
+            MemoryKind::Image(_) | MemoryKind::Sampler => Type::unit(),
+            _ => self.cx.type_in_memory(ty, param.span)?,
+        };
+        self.memories.push(Memory { kind, ty, layout: param.layout.clone(), binding: None });
         Ok(*param.memory.insert(shader_ir::MemoryId(self.memories.len() as u32 - 1)))
     }
 
@@ -138,7 +131,7 @@ impl<'r, 's> Signature<'r, 's> {
         let Some(pointee) = ty.pointee() else {
             if matches!(self.library_name(ty).as_deref(), Some("Sampler" | "ComparisonSampler")) {
                 param.kind = ParamKind::Sampler;
-                return self.memory(param, MemoryKind::Handle, ty).map(Argument::Sampler);
+                return self.memory(param, MemoryKind::Sampler, ty).map(Argument::Sampler);
             }
             if self.image(ty, false).is_some() || self.cx.holds_atomic(ty, span)? {
                 return Err(Error::shader(
@@ -158,13 +151,17 @@ impl<'r, 's> Signature<'r, 's> {
                     "take a texture, or an array of them, by `&`, and a storage image by itself",
                 ));
             }
-            param.kind = ParamKind::Image(image);
-            return self.memory(param, MemoryKind::Handle, pointee).map(Argument::Reference);
+            param.kind = if is_storage { ParamKind::StorageImage { writable: is_mutable } } else { ParamKind::Texture };
+            return self.memory(param, MemoryKind::Image(image), pointee).map(Argument::Reference);
         }
         if let (Some(Head::Slice), [element]) = (pointee.head(), pointee.args()) {
-            let writable = is_mutable || self.cx.holds_atomic(element, span)?;
-            param.kind = ParamKind::Slice { writable };
-            let memory = self.memory(param, MemoryKind::Slice { writable }, element)?;
+            param.kind = ParamKind::Slice(match self.library_name(element).as_deref() {
+                Some("Atomic" | "AtomicF32") => SliceUsage::Atomics,
+                _ if is_mutable => SliceUsage::Write,
+                _ if self.cx.holds_atomic(element, span)? => SliceUsage::HoldsAtomics,
+                _ => SliceUsage::Read,
+            });
+            let memory = self.memory(param, MemoryKind::Slice { writable: param.kind.is_written() }, element)?;
             return self.sized(param).map(|()| Argument::Slice(memory));
         }
         if is_mutable || self.cx.holds_atomic(pointee, span)? {
@@ -191,9 +188,9 @@ impl<'r, 's> Signature<'r, 's> {
         Some(self.cx.session.program.item(id)).filter(|item| item.span.is_library()).map(|item| item.name.clone())
     }
 
-    fn image(&self, ty: &Ty, writable: bool) -> Option<Image> {
+    fn image(&self, ty: &Ty, writable: bool) -> Option<ImageType> {
         if ty.head() == Some(Head::Array) {
-            return Some(Image {
+            return Some(ImageType {
                 count: ty.length(),
                 ..self.image(&ty.args()[0], writable).filter(|inner| inner.count.is_none())?
             });
@@ -206,15 +203,8 @@ impl<'r, 's> Signature<'r, 's> {
             }
             _ => return None,
         };
-        let dimension = match &*self.library_name(&ty.args()[0])? {
-            "D1" => Dimension::D1,
-            "D2" => Dimension::D2,
-            "D3" => Dimension::D3,
-            "Cube" => Dimension::Cube,
-            "D2Array" => Dimension::D2Array,
-            _ => Dimension::D2Multisampled,
-        };
-        Some(Image { dimension, component, class, count: None })
+        let dimension = Dimension::named(&self.library_name(&ty.args()[0])?)?;
+        Some(ImageType { dimension, component, class, count: None })
     }
 
     fn spec(&mut self, ty: &Ty, param: &mut Param) -> Result<()> {
@@ -224,15 +214,15 @@ impl<'r, 's> Signature<'r, 's> {
             .scalar()
             .filter(|scalar| scalar.machine() == *scalar && scalar.bits() <= 64)
             .ok_or_else(|| Error::shader(param.span, message))?;
-        let id =
-            self.interface.params.iter().filter(|param| matches!(param.kind, ParamKind::Spec { .. })).count() as u32;
-        (param.kind, param.layout) = (ParamKind::Spec { id }, Some(self.cx.layout_of(ty, param.span)?));
+        let id = self.interface.spec_id(self.interface.params.len());
+        param.kind = ParamKind::Spec;
+        param.layout = Some(self.cx.layout_of(ty, param.span)?);
         self.interface.inputs.push(Port { ty: Type::Scalar(scalar), kind: PortKind::Spec { id }, span: param.span });
         Ok(())
     }
 
     fn workgroup(&mut self, role: &Attribute, ty: &Ty, param: &mut Param) -> Result<Argument> {
-        if self.options.stage != Stage::Compute {
+        if self.interface.workgroup().is_none() {
             return Err(Error::shader(
                 role.span,
                 "only a compute shader has workgroup memory; use a variable or a buffer",
@@ -247,10 +237,6 @@ impl<'r, 's> Signature<'r, 's> {
         }
         param.kind = ParamKind::Workgroup;
         self.memory(param, MemoryKind::Workgroup, pointee).map(Argument::Reference)
-    }
-
-    fn default_set(&self) -> u32 {
-        (self.options.stage == Stage::Fragment).into()
     }
 
     fn binding(&self, written: &Attribute) -> Result<Binding> {
@@ -268,13 +254,18 @@ impl<'r, 's> Signature<'r, 's> {
                 return Err(malformed(argument.span));
             }
         }
-        Ok(Binding { set: set.unwrap_or(self.default_set()), binding: binding.ok_or_else(|| malformed(written.span))? })
+        Ok(Binding {
+            set: set.unwrap_or(stage::default_set(self.options.stage)),
+            binding: binding.ok_or_else(|| malformed(written.span))?,
+        })
     }
 
     /// Gives each resource without a binding the lowest one that is free.
     fn number_bindings(&mut self, errors: &mut Vec<Error>) {
         let mut taken = Vec::new();
-        for (param, binding) in self.interface.params.iter().filter_map(|param| Some((param, param.binding?))) {
+        let descriptors = || self.interface.params.iter().filter(|param| has_binding(param.kind));
+        for param in descriptors() {
+            let Some(binding) = self.memories[param.memory().0 as usize].binding else { continue };
             if taken.contains(&binding) {
                 let message = format!(
                     "set {}, binding {} is taken by an earlier parameter; choose another",
@@ -284,18 +275,19 @@ impl<'r, 's> Signature<'r, 's> {
             }
             taken.push(binding);
         }
-        let set = self.default_set();
+        let set = stage::default_set(self.options.stage);
         let mut free = (0..).map(|binding| Binding { set, binding }).filter(|binding| !taken.contains(binding));
-        for param in self.interface.params.iter_mut().filter(|param| has_binding(param.kind) && param.binding.is_none())
-        {
-            param.binding = free.next();
+        for param in descriptors() {
+            let binding = &mut self.memories[param.memory().0 as usize].binding;
+            *binding = binding.or_else(|| free.next());
         }
-        if self.interface.values().1 > self.options.stage.push_range().1 {
-            self.interface.values_binding = free.next();
+        if self.interface.value_fields().1 as usize > stage::push_constants(self.options.stage).len() {
+            self.parameters_binding = free.next();
         }
     }
 }
 
+/// Whether it is a descriptor in the portable module.
 fn has_binding(kind: ParamKind) -> bool {
-    matches!(kind, ParamKind::Slice { .. } | ParamKind::Uniform | ParamKind::Image(_) | ParamKind::Sampler)
+    kind.is_descriptor() && !kind.is_vertex_buffer()
 }

@@ -193,7 +193,7 @@ impl Specializer<'_, '_> {
             return None;
         }
         let contents = self.leaf(val, ty);
-        let memory = Memory { kind: MemoryKind::Table(contents), ty: ty.clone(), layout: None };
+        let memory = Memory::new(MemoryKind::Table(contents), ty.clone());
         Some(*self.tables.entry(contents).or_insert_with(|| self.ir.module.add_memory(memory)))
     }
 

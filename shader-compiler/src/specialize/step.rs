@@ -87,7 +87,7 @@ impl Specializer<'_, '_> {
                 Val::pointer(Root::Held(*key))
             }
             Code::Spliced(constant, ty) => {
-                let memory = Memory { kind: MemoryKind::Spliced(*constant), ty: ty.clone(), layout: None };
+                let memory = Memory::new(MemoryKind::Spliced(*constant), ty.clone());
                 let known = self.ir.module.memories.iter().position(|known| known.kind == memory.kind);
                 Val::pointer(Root::Memory(
                     known.map_or_else(|| self.ir.module.add_memory(memory), |at| MemoryId(at as u32)),

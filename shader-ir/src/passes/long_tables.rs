@@ -11,7 +11,7 @@ use crate::*;
 /// `longest` is the most elements that an array may keep. A table whose length is prime stays as it is.
 pub fn split(module: &mut Module, longest: u32) {
     let mut row_lengths = FxHashMap::default();
-    for id in (0..module.memories.len() as u32).map(MemoryId) {
+    for id in module.memory_ids() {
         if let Memory { kind: MemoryKind::Table(_) | MemoryKind::Spliced(_), ty: Type::Array(_, len), .. } =
             module.memory(id)
             && *len > longest
@@ -25,31 +25,16 @@ pub fn split(module: &mut Module, longest: u32) {
     if row_lengths.is_empty() {
         return;
     }
-    let mut functions = std::mem::take(&mut module.functions);
-    for function in &mut functions {
-        function.body.visit_blocks_mut(&mut |block| {
-            for mut stmt in std::mem::take(&mut block.stmts) {
-                if let Stmt::Inst(Inst { op: Op::Load(access), args, span, .. }) = &mut stmt
-                    && let Some(row_len) = row_lengths.get(&access.memory)
-                {
-                    let indices = [Arith::Div, Arith::Rem].map(|op| {
-                        let (result, args) = (module.add_var(Type::U32), vec![args[1], Value::u32(*row_len)]);
-                        block.stmts.push(Stmt::Inst(Inst {
-                            result: Some(result),
-                            op: Op::Arith(op),
-                            args,
-                            span: *span,
-                        }));
-                        Value::Var(result)
-                    });
-                    args.splice(1..2, indices);
-                    access.steps = [&[Step::Index], &access.steps[..]].concat().into();
-                }
-                block.stmts.push(stmt);
-            }
-        });
-    }
-    module.functions = functions;
+    module.rewrite(|writer, mut inst| {
+        if let Op::Load(access) = &mut inst.op
+            && let Some(row_len) = row_lengths.get(&access.memory)
+        {
+            let indices = [Arith::Div, Arith::Rem].map(|op| writer.arith(op, inst.args[1], Value::u32(*row_len)));
+            inst.args.splice(1..2, indices);
+            access.steps = [&[Step::Index], &access.steps[..]].concat().into();
+        }
+        writer.keep(inst);
+    });
 }
 
 fn reshape(module: &mut Module, id: MemoryId, row_len: u32) {

@@ -264,7 +264,7 @@ impl<'m> Analysis<'m> {
                 self.found.varying_checks.insert(*message);
             }
             Op::Call(..) => self.found.has_varying_call |= args_vary || divergence.is_some(),
-            Op::Barrier(Barrier::Workgroup | Barrier::Storage) => {
+            op if op.is_barrier() => {
                 let skipped = divergence.map(|branch| (inst.span, branch));
                 self.found.skipped_barrier = self.found.skipped_barrier.or(skipped);
             }

@@ -47,6 +47,7 @@ impl Display for Op {
             Self::Any => f.write_str("any"),
             Self::All => f.write_str("all"),
             Self::Load(access) => write!(f, "load.{access}"),
+            Self::VolatileLoad(access) => write!(f, "volatile_load.{access}"),
             Self::Store(access) => write!(f, "store.{access}"),
             Self::Atomic(op, order, access) => write!(f, "atomic.{}.{}.{access}", op.name(), order.name()),
             Self::Len(memory) => write!(f, "len.m{}", memory.0),
@@ -71,7 +72,7 @@ impl Display for Op {
     }
 }
 
-fn memory(name: &str) -> Option<MemoryId> {
+pub(super) fn memory(name: &str) -> Option<MemoryId> {
     name.strip_prefix('m')?.parse().ok().map(MemoryId)
 }
 
@@ -99,6 +100,7 @@ pub(super) fn named(name: &str) -> Option<Op> {
         ["any"] => Op::Any,
         ["all"] => Op::All,
         ["load", ref place @ ..] => Op::Load(access(place)?),
+        ["volatile_load", ref place @ ..] => Op::VolatileLoad(access(place)?),
         ["store", ref place @ ..] => Op::Store(access(place)?),
         ["atomic", op, order, ref place @ ..] => Op::Atomic(Atomic::named(op)?, Order::named(order)?, access(place)?),
         ["len", slice] => Op::Len(memory(slice)?),

@@ -9,14 +9,14 @@ use crate::*;
 /// More than a module may have, so that a slip in a test asks for no great memory.
 const MAX_VARS: u32 = 1 << 24;
 
-struct Parser<'t> {
+pub(super) struct Parser<'t> {
     /// Each with its line, from the last to the next.
     tokens: Vec<(&'t str, usize)>,
     line: usize,
-    module: Module,
+    pub module: Module,
 }
 
-type Result<T> = std::result::Result<T, String>;
+pub(super) type Result<T> = std::result::Result<T, String>;
 
 /// The error names a line. The module is not verified.
 pub fn parse(text: &str) -> Result<Module> {
@@ -68,30 +68,30 @@ fn scalar_constant(token: &str) -> Option<Value> {
 }
 
 impl<'t> Parser<'t> {
-    fn peek(&self) -> Option<&'t str> {
+    pub fn peek(&self) -> Option<&'t str> {
         self.tokens.last().map(|(token, _)| *token)
     }
 
     /// Takes the next token, which `read` must accept.
-    fn take<T>(&mut self, what: &str, read: impl FnOnce(&'t str) -> Option<T>) -> Result<T> {
+    pub fn take<T>(&mut self, what: &str, read: impl FnOnce(&'t str) -> Option<T>) -> Result<T> {
         let token;
         (token, self.line) = self.tokens.pop().ok_or_else(|| format!("expected {what}, and the text ends"))?;
         read(token).ok_or_else(|| format!("expected {what}, found `{token}`"))
     }
 
-    fn expect(&mut self, wanted: &str) -> Result<()> {
+    pub fn expect(&mut self, wanted: &str) -> Result<()> {
         self.take(&format!("`{wanted}`"), |token| (token == wanted).then_some(()))
     }
 
-    fn eat(&mut self, wanted: &str) -> bool {
+    pub fn eat(&mut self, wanted: &str) -> bool {
         self.peek() == Some(wanted) && self.expect(wanted).is_ok()
     }
 
-    fn number<T: FromStr>(&mut self) -> Result<T> {
+    pub fn number<T: FromStr>(&mut self) -> Result<T> {
         self.take("a number", |token| token.parse().ok())
     }
 
-    fn string(&mut self) -> Result<&'t str> {
+    pub fn string(&mut self) -> Result<&'t str> {
         self.take("a string", |token| token.strip_prefix('"')?.strip_suffix('"'))
     }
 
@@ -111,11 +111,11 @@ impl<'t> Parser<'t> {
         Ok(items)
     }
 
-    fn in_parentheses<T>(&mut self, item: fn(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+    pub fn in_parentheses<T>(&mut self, item: fn(&mut Self) -> Result<T>) -> Result<Vec<T>> {
         self.list(["(", ")"], item)
     }
 
-    fn ty(&mut self) -> Result<Type> {
+    pub fn ty(&mut self) -> Result<Type> {
         if self.peek() == Some("(") {
             return Ok(Type::Struct(self.in_parentheses(Self::ty)?.into()));
         }
@@ -138,7 +138,7 @@ impl<'t> Parser<'t> {
         Ok(Var(number))
     }
 
-    fn value(&mut self) -> Result<Value> {
+    pub fn value(&mut self) -> Result<Value> {
         if self.eat("const") {
             let ty = self.ty()?;
             let parts = self.list(["{", "}"], Self::value)?;
@@ -150,10 +150,12 @@ impl<'t> Parser<'t> {
     }
 
     fn item(&mut self) -> Result<()> {
-        let keyword =
-            self.take("an item", |token| ["memory", "message", "site", "fn"].contains(&token).then_some(token))?;
-        match keyword {
+        match self.take("an item", Some)? {
+            "stage" => self.stage(),
             "memory" => self.memory(),
+            "param" => self.param(),
+            "input" => self.port(interface::Direction::In),
+            "output" => self.port(interface::Direction::Out),
             "message" => self.message(),
             "site" => {
                 self.expect(&self.module.calls.len().to_string())?;
@@ -162,28 +164,9 @@ impl<'t> Parser<'t> {
                 self.module.add_call(Call { callee, span: Span::LIBRARY, caller: Caller::Host });
                 Ok(())
             }
-            _ => self.function(),
+            "fn" => self.function(),
+            other => Err(format!("expected an item, found `{other}`")),
         }
-    }
-
-    fn memory(&mut self) -> Result<()> {
-        self.expect(&format!("m{}", self.module.memories.len()))?;
-        self.expect(":")?;
-        let ty = self.ty()?;
-        self.expect("=")?;
-        let kind = match self.take("a kind of memory", Some)? {
-            "local" => MemoryKind::Local,
-            "table" => MemoryKind::Table(self.value()?),
-            "spliced" => MemoryKind::Spliced(SpliceId(self.number()?)),
-            "workgroup" => MemoryKind::Workgroup,
-            "slice" => MemoryKind::Slice { writable: false },
-            "slice_mut" => MemoryKind::Slice { writable: true },
-            "uniform" => MemoryKind::Constant,
-            "handle" => MemoryKind::Handle,
-            other => return Err(format!("`{other}` is no kind of memory")),
-        };
-        self.module.add_memory(Memory { kind, ty, layout: None });
-        Ok(())
     }
 
     fn message(&mut self) -> Result<()> {

@@ -48,7 +48,7 @@ impl Module {
         format!("v{}: {}", var.0, self.type_of(Value::Var(*var)))
     }
 
-    fn operand(&self, value: &Value) -> String {
+    pub(super) fn operand(&self, value: &Value) -> String {
         match self.constant_parts(*value) {
             Some(parts) => format!("const {} {{{}}}", self.type_of(*value), self.operands(parts)),
             None => value.to_string(),
@@ -91,25 +91,13 @@ impl Module {
 }
 
 /// Text stays on its line, and inside its quotes.
-fn quoted(text: &str) -> String {
+pub(super) fn quoted(text: &str) -> String {
     format!("\"{}\"", text.replace('"', "'").replace(char::is_control, " "))
 }
 
 impl Display for Module {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        for (index, Memory { kind, ty, layout: _ }) in self.memories.iter().enumerate() {
-            let kind = match kind {
-                MemoryKind::Local => "local".into(),
-                MemoryKind::Table(contents) => format!("table {}", self.operand(contents)),
-                MemoryKind::Spliced(constant) => format!("spliced {}", constant.0),
-                MemoryKind::Workgroup => "workgroup".into(),
-                MemoryKind::Slice { writable: false } => "slice".into(),
-                MemoryKind::Slice { writable: true } => "slice_mut".into(),
-                MemoryKind::Constant => "uniform".into(),
-                MemoryKind::Handle => "handle".into(),
-            };
-            writeln!(f, "memory m{index}: {ty} = {kind}")?;
-        }
+        self.write_interface(f)?;
         for (index, message) in self.messages.iter().enumerate() {
             let kind = match message.format.kind {
                 MessageKind::Panic => "panic",

@@ -11,7 +11,7 @@ use super::error::Limit;
 use super::queue::{Domain, Event, Scratch, Use};
 use super::shader::{Arg, ArgKind, Bindings, Blame, Call, Pipeline};
 use crate::builtin_shaders::check_indirect_counts;
-use crate::twin::{BlockPlace, ParamKind, SliceUsage, Twin};
+use crate::twin::{BlockPlace, Twin};
 use crate::{BufferSlice, ComputeCall, Device, Error, Grid};
 
 /// The most dispatches that one grid is split into: enough for 2^32 workgroups along one axis.
@@ -182,9 +182,9 @@ impl Device {
 }
 
 fn written_by(call: Call<'_>) -> Vec<super::queue::ResourceId> {
-    let written = call.params().filter_map(|(kind, arg, _)| match (*kind, *arg) {
-        (ParamKind::Slice { usage: SliceUsage::Write, .. }, ArgKind::Slice { span, .. }) => Some(span.storage.id),
-        (_, ArgKind::Images { list, exclusive: true }) => list.nth_image(0).map(|image| image.id),
+    let written = call.params().filter_map(|(param, arg, _)| match *arg {
+        ArgKind::Slice { span, .. } if param.kind.is_written() => Some(span.storage.id),
+        ArgKind::Images { list, exclusive: true } => list.nth_image(0).map(|image| image.id),
         _ => None,
     });
     written.collect()

@@ -73,7 +73,7 @@ impl Device {
     }
 
     pub(crate) fn over(context: Context) -> Result<Self, Error> {
-        if context.adapter.cuts_loops() {
+        if context.adapter.has(shader_abi::Quirk::CutsLoops) {
             log::warn!(
                 "{} may end loops after 65,535 iterations in all, which `dispatch` reports as an error; Mesa 26 doesn't",
                 context.adapter.info

@@ -6,6 +6,8 @@ use std::path::PathBuf;
 use ash::vk;
 use glam::UVec3;
 
+use shader_abi::ByStage;
+
 use crate::twin::CallSite;
 use crate::{GridError, Stage};
 
@@ -193,11 +195,12 @@ impl fmt::Display for Panic {
         let Self { shader, stage, file, line, column, invocation, message, invocations, later_failures, .. } = self;
         let UVec3 { x, y, z } = invocation;
         write!(f, "shader {shader} panicked at {file}:{line}:{column}, ")?;
-        match stage {
-            Stage::Compute => write!(f, "invocation ({x}, {y}, {z}): {message}"),
-            Stage::Vertex => write!(f, "vertex {x} of instance {y}: {message}"),
-            Stage::Fragment => write!(f, "pixel ({x}, {y}): {message}"),
-        }?;
+        let who = ByStage {
+            compute: format_args!("invocation ({x}, {y}, {z})"),
+            vertex: format_args!("vertex {x} of instance {y}"),
+            fragment: format_args!("pixel ({x}, {y})"),
+        };
+        write!(f, "{}: {message}", who.of(*stage))?;
         if *invocations > 1 {
             write!(f, " ({invocations} invocations panicked)")?;
         }

@@ -101,7 +101,10 @@ impl Kernel {
         };
         let (id, sizes) = (half(0) << 64 | half(1), params.iter().map(|found| found.size).collect());
         let twin = *lock(&LOADED).entry(id).or_insert_with(|| {
-            let params = params.into_iter().map(|Parameter { name, kind, .. }| Param { name: name.leak(), kind });
+            let params = (0..).zip(params).map(|(binding, Parameter { name, kind, .. })| {
+                let offset = if kind == ParamKind::Value { 0 } else { Bindings::EXACT };
+                Param { name: name.leak(), kind, binding, count: 1, offset }
+            });
             Box::leak(Box::new(Twin {
                 layout: Layout::__new(name.to_owned().leak(), Stage::Compute, &[], &[], &[], &[], &[]),
                 id,
@@ -163,7 +166,7 @@ impl Kernel {
         let subject = format_args!("the argument `{}` of shader {}", param.name, self.twin.layout.entry_point);
         let refuse = |reason: fmt::Arguments<'_>| Err(Error::argument(format_args!("{subject} {reason}")));
         let (arg, bytes) = match (param.kind, given) {
-            (ParamKind::Slice { usage, .. }, &Given::Buffer(arg @ Arg(ArgKind::Slice { span, exclusive }))) => {
+            (ParamKind::Slice(usage), &Given::Buffer(arg @ Arg(ArgKind::Slice { span, exclusive }))) => {
                 let (offset, alignment) = (span.offset(), limits.min_storage_buffer_offset_alignment);
                 if usage == SliceUsage::Write && !exclusive {
                     return refuse(format_args!("is not declared read-only; pass it with `KernelArg::write`"));
@@ -178,7 +181,7 @@ impl Kernel {
                 .check(span.bytes(), subject)?;
                 (arg, span.bytes())
             }
-            (ParamKind::Slice { .. }, _) => {
+            (ParamKind::Slice(_), _) => {
                 return refuse(format_args!(
                     "is a storage buffer; pass it with `KernelArg::read` or `KernelArg::write`"
                 ));
@@ -214,7 +217,7 @@ struct Parameter {
     size: u64,
 }
 
-/// Lists what the entry point takes, and renumbers its descriptors in `words` to match.
+/// Lists what the entry point takes, and gives each descriptor in `words` its place in that list as its binding.
 fn parameters(reflection: &Reflection, words: &mut [u32]) -> Result<Vec<Parameter>, String> {
     let (mut params, mut numbers) = (Vec::new(), BTreeMap::new());
     for (binding, aliases) in (0..).zip(reflection.bindings.chunk_by(|a, b| (a.set, a.binding) == (b.set, b.binding))) {
@@ -224,8 +227,8 @@ fn parameters(reflection: &Reflection, words: &mut [u32]) -> Result<Vec<Paramete
         let usage = if aliases.iter().any(|alias| alias.writable) { SliceUsage::Write } else { SliceUsage::Read };
         let plain = aliases.iter().all(|alias| alias.kind == first.kind && alias.count == DescriptorCount::Fixed(1));
         let kind = match first.kind {
-            DescriptorKind::StorageBuffer if plain => ParamKind::Slice { binding, offset: Bindings::EXACT, usage },
-            DescriptorKind::UniformBuffer if plain => ParamKind::Uniform { binding },
+            DescriptorKind::StorageBuffer if plain => ParamKind::Slice(usage),
+            DescriptorKind::UniformBuffer if plain => ParamKind::Uniform,
             kind => return Err(format!("`{name}` is a `{kind:?}` or an array; a kernel takes only single buffers")),
         };
         let size = aliases.iter().filter_map(|alias| alias.ty.byte_size()).fold(1, u64::max).min(1 << 60);
@@ -250,7 +253,7 @@ fn parameters(reflection: &Reflection, words: &mut [u32]) -> Result<Vec<Paramete
 
     params.extend(reflection.push_constants.as_ref().map(|push| Parameter {
         name: "push constants".into(),
-        kind: ParamKind::Value { offset: 0 },
+        kind: ParamKind::Value,
         size: push.range.end.into(),
     }));
     Ok(params)

@@ -167,5 +167,5 @@ pub fn loaded_pipeline_cache(gpu: &Device) -> bool {
 
 /// Whether this is a lavapipe that may end loops early.
 pub fn cuts_loops(gpu: &Device) -> bool {
-    gpu.context().adapter.cuts_loops()
+    gpu.context().adapter.has(shader_abi::Quirk::CutsLoops)
 }

@@ -94,7 +94,7 @@ twins! {
     LOOK_UP = Shader::compute("look_up", [8, 1, 1])
         .spec("uint", "gain")
         .spec("bool", "negate")
-        .resource("first", ") uniform first_block { uvec4 first[13]; }", |binding| ParamKind::Uniform { binding })
+        .resource("first", ") uniform first_block { uvec4 first[13]; }", ParamKind::Uniform)
         .value("uvec4 second[13]", 208)
         .slice("uint", "sums", Write)
         .main("uint i = id.x; if (i < sums_len) sums(i) = (gain * first[i / 4][i % 4] + second[12][i % 4]) * (negate ? -1 : 1);");

@@ -121,8 +121,9 @@ fn depths_are_compared_and_arrays_are_bound() -> Test {
 
         // There are too many to push.
         let maps: [_; 40] = std::array::from_fn(|index| if index == 39 { &far } else { &near });
-        let many = |binding| ParamKind::Texture { binding, count: 40 };
-        let shader = Shader::compute("many", [1; 3]).resource("maps", ") uniform texture2D maps[40]", many);
+        let shader = Shader::compute("many", [1; 3])
+            .resource("maps", ") uniform texture2D maps[40]", ParamKind::Texture)
+            .count(40);
         let sum = "texelFetch(maps[0], ivec2(0), 0).x + texelFetch(maps[39], ivec2(0), 0).x";
         assert_eq!(probe(&gpu, shader, sum, &[Arg::image::<[Texture2d; 40]>(&maps)])?, 1.0);
     }

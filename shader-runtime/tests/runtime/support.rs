@@ -107,7 +107,7 @@ pub struct Shader {
 
 impl Shader {
     fn new(name: &'static str, stage: Stage, targets: &'static [Components]) -> Self {
-        let start = if stage == Stage::Fragment { 64 } else { 0 };
+        let start = stage::push_constants(stage).start;
         let twin = Twin {
             layout: Layout::__new(name, stage, &[], &[], &[], &[], targets),
             id: 0,
@@ -178,20 +178,24 @@ impl Shader {
         self.next_binding - 1
     }
 
-    fn param(mut self, name: &'static str, kind: ParamKind) -> Self {
-        self.params.push(Param { name, kind });
+    fn param(mut self, name: &'static str, kind: ParamKind, binding: u32, offset: u32) -> Self {
+        self.params.push(Param { name, kind, binding, count: 1, offset });
         self
     }
 
     pub fn value(mut self, declaration: &'static str, size: u32) -> Self {
         let offset = self.member(declaration, size);
-        self.param(declaration, ParamKind::Value { offset })
+        self.param(declaration, ParamKind::Value, 0, offset)
     }
 
     pub fn spec(self, ty: &str, name: &'static str) -> Self {
         let id = self.params.len() as u32;
-        self.declare(&format!("layout(constant_id = {id}) const {ty} {name} = {ty}(0);"))
-            .param(name, ParamKind::Spec { id })
+        self.declare(&format!("layout(constant_id = {id}) const {ty} {name} = {ty}(0);")).param(
+            name,
+            ParamKind::Spec,
+            id,
+            0,
+        )
     }
 
     pub fn slice(mut self, ty: &str, name: &'static str, usage: SliceUsage) -> Self {
@@ -202,25 +206,31 @@ impl Shader {
             "layout(binding = {binding}) {access} buffer {name}_block {{ {ty} {name}_all[]; }};
             #define {name}(i) {name}_all[{name}_first + (i)]"
         ))
-        .param(name, ParamKind::Slice { binding, offset, usage })
+        .param(name, ParamKind::Slice(usage), binding, offset)
     }
 
     /// `declaration` follows `layout(binding = N`.
-    pub fn resource(mut self, name: &'static str, declaration: &str, kind: fn(u32) -> ParamKind) -> Self {
+    pub fn resource(mut self, name: &'static str, declaration: &str, kind: ParamKind) -> Self {
         let binding = self.binding();
-        self.declare(&format!("layout(binding = {binding}{declaration};")).param(name, kind(binding))
+        self.declare(&format!("layout(binding = {binding}{declaration};")).param(name, kind, binding, 0)
+    }
+
+    /// Makes the last parameter an array.
+    pub fn count(mut self, count: u32) -> Self {
+        self.params.last_mut().unwrap().count = count;
+        self
     }
 
     pub fn texture(self, ty: &str, name: &'static str) -> Self {
-        self.resource(name, &format!(") uniform {ty} {name}"), |binding| ParamKind::Texture { binding, count: 1 })
+        self.resource(name, &format!(") uniform {ty} {name}"), ParamKind::Texture)
     }
 
     pub fn sampler(self, ty: &str) -> Self {
-        self.resource("how", &format!(") uniform {ty} how"), |binding| ParamKind::Sampler { binding })
+        self.resource("how", &format!(") uniform {ty} how"), ParamKind::Sampler)
     }
 
     pub fn storage_image(self, name: &'static str) -> Self {
-        self.resource(name, &format!(", rgba8) uniform image2D {name}"), |binding| ParamKind::StorageImage { binding })
+        self.resource(name, &format!(", rgba8) uniform image2D {name}"), ParamKind::StorageImage { writable: true })
     }
 
     pub fn reporting(mut self, prints: bool) -> Self {
@@ -270,9 +280,9 @@ impl Shader {
             if members.is_empty() { members } else { format!("layout({place}) uniform block {{\n{members}}};") };
         let extension = "#extension GL_EXT_samplerless_texture_functions : enable";
         let source = format!("#version 450\n{extension}\n{block}\n{declarations}\nvoid main() {{\n{body}\n}}\n");
-        let stage = format!("{:?}", twin.layout.stage).to_lowercase();
+        let stage = stage::name(twin.layout.stage);
         let words = |options: &[&str]| -> &'static [u32] {
-            let text = String::from_utf8(glslc(&stage, &source, options)).unwrap();
+            let text = String::from_utf8(glslc(stage, &source, options)).unwrap();
             let text = assembly(text.replace("\"main\"", &format!("{:?}", twin.layout.entry_point)));
             let bytes = tool("spirv-as", &["--target-env", "spv1.3", "-", "-o", "-"], text.as_bytes());
             bytes.as_chunks().0.iter().map(|word| u32::from_le_bytes(*word)).collect::<Vec<_>>().leak()

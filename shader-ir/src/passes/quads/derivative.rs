@@ -34,7 +34,9 @@ impl Predication<'_> {
             }
             Op::Image(kind @ (Image::Sample | Image::SampleBias), texture, sampler) => {
                 let (index, at) = (inst.args[0], inst.args[1]);
-                let point = match self.layered.contains(&texture) {
+                let kind_of_texture = self.module.memory(texture).kind;
+                let point = match matches!(kind_of_texture, MemoryKind::Image(it) if it.dimension == Dimension::D2Array)
+                {
                     true => self.op(Op::Shuffle([0, 1].into()), &[at], &Type::Vector(Scalar::F32, 2)),
                     false => at,
                 };

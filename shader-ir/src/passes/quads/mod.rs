@@ -19,9 +19,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::uniformity::Uniformity;
 use crate::*;
 
-/// `quad` says what varies within a quad. `layered` lists the textures whose last coordinate is a layer.
-pub fn keep_whole(module: &mut Module, quad: &Uniformity, layered: &[MemoryId], holds_loops: bool) {
-    let entry = module.entry();
+pub fn keep_whole(module: &mut Module, holds_loops: bool) {
+    let (entry, quad) = (module.entry(), &super::variation::in_quad(module));
     let mut partings =
         Partings { quad, labels: FxHashMap::default(), found: false, holds_loops, held: FxHashSet::default() };
     let Some(parting) = partings.first(entry) else { return };
@@ -32,7 +31,7 @@ pub fn keep_whole(module: &mut Module, quad: &Uniformity, layered: &[MemoryId], 
         Stmt::Scope { label, body, .. } => body.discards() || body.targets().iter().any(|target| target != label),
     };
     let start = entry.body.stmts[..parting].iter().position(may_split).unwrap_or(parting);
-    predication::predicate_entry(module, start, layered, &partings.held);
+    predication::predicate_entry(module, start, &partings.held);
 }
 
 /// Looks for branches after which one side may take a derivative, and the other never does, and for loops to

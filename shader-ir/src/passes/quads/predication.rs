@@ -24,7 +24,6 @@ const DISCARDED: u32 = u32::MAX;
 
 pub(super) struct Predication<'m> {
     pub module: &'m mut Module,
-    pub layered: &'m [MemoryId],
     /// The loops that are treated as if they held a derivative.
     held: &'m FxHashSet<Label>,
     state: MemoryId,
@@ -38,15 +37,14 @@ pub(super) struct Predication<'m> {
 }
 
 /// Predicates the entry point from its statement number `start` on.
-pub(super) fn predicate_entry(module: &mut Module, start: usize, layered: &[MemoryId], held: &FxHashSet<Label>) {
+pub(super) fn predicate_entry(module: &mut Module, start: usize, held: &FxHashSet<Label>) {
     let mut entry = module.functions.pop().expect("a module has an entry point");
     let Block { stmts: mut out, exit } = entry.body;
     let rest = Block { stmts: out.split_off(start), exit };
     let discards = rest.discards();
     let state = module.add_memory(Memory::local(Type::U32));
     let arguments = FxHashMap::from_iter([(entry.label, Vec::new())]);
-    let mut pass =
-        Predication { module, layered, held, state, arguments, uses: count_uses(&rest), out, span: Span::LIBRARY };
+    let mut pass = Predication { module, held, state, arguments, uses: count_uses(&rest), out, span: Span::LIBRARY };
     pass.set_state(Value::TRUE, RUNNING);
     pass.block(rest);
     if discards {

@@ -4,6 +4,7 @@ use std::ffi::CStr;
 use std::fmt;
 
 use ash::{khr, vk};
+use shader_abi::Quirk;
 
 use super::Instance;
 use crate::Error;
@@ -163,9 +164,18 @@ impl Adapter {
         self.v12.driver_id == vk::DriverId::MESA_LLVMPIPE
     }
 
-    /// Whether the driver may end loops early. Mesa 22 does and 26 doesn't; those between are suspected.
-    pub fn cuts_loops(&self) -> bool {
-        self.is_lavapipe() && vk::api_version_major(self.core.driver_version) < 26
+    /// Whether the driver has a fault that twins have a way around.
+    pub fn has(&self, quirk: Quirk) -> bool {
+        match quirk {
+            // Mesa 22 has these and 26 hasn't; those between are suspected.
+            Quirk::CutsLoops | Quirk::OldLavapipe => {
+                self.is_lavapipe() && vk::api_version_major(self.core.driver_version) < 26
+            }
+            // Each of Mesa's drivers gives that name in its description.
+            Quirk::NarrowLoopTests => {
+                self.v12.driver_info_as_c_str().is_ok_and(|info| info.to_string_lossy().contains("Mesa"))
+            }
+        }
     }
 }
 

@@ -273,7 +273,7 @@ impl<'a> Inner<'a> {
     fn must_avoid_clipping(&self) -> bool {
         let context = self.gpu.context();
         let most = UVec2::from(context.limits().max_viewport_dimensions) / 2;
-        context.adapter.cuts_loops() && self.attachments.size().cmple(most).all()
+        context.adapter.has(shader_abi::Quirk::CutsLoops) && self.attachments.size().cmple(most).all()
     }
 
     fn rectangle(&self, name: &str, given: Option<[UVec2; 2]>) -> Result<vk::Rect2D, Error> {
@@ -306,10 +306,9 @@ impl<'a> Inner<'a> {
                     "the {noun} {range:?} run backwards; put the first one first"
                 )));
             }
-            for (kind, arg, subject) in vertex.params() {
-                if let (ParamKind::Slice { usage: found, .. }, ArgKind::Slice { span: Span { len, .. }, .. }) =
-                    (*kind, *arg)
-                    && found == usage
+            for (param, arg, subject) in vertex.params() {
+                if let ArgKind::Slice { span: Span { len, .. }, .. } = *arg
+                    && param.kind == ParamKind::Slice(usage)
                     && range.end as usize > len
                 {
                     return Err(Error::argument(format_args!(

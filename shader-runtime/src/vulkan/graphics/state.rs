@@ -137,6 +137,7 @@ impl FixedState {
                     NumberKind::Float => "floats",
                     NumberKind::Unsigned => "unsigned integers",
                     NumberKind::Signed => "signed integers",
+                    other => unreachable!("no format holds {other:?}"),
                 });
                 return Err(Error::argument(format_args!(
                     "{subject} writes {written} to target {index}, but `{}` holds {held}; change the format or the output",

@@ -11,15 +11,15 @@ use glam::UVec3;
 use super::inbox::{Inbox, ThreadId};
 use super::lineage::{Lineage, Spoiled};
 use crate::message::MessageKind;
-use crate::twin::{CUT_LOOP_MESSAGE, CallSite, Caller, PANIC_HEADER_WORDS, PRINT_HEADER_WORDS, Report, STOP_REQUEST};
+use crate::twin::{
+    CUT_LOOP_MESSAGE, CallSite, Caller, LOG_HEADER_WORDS, PANIC_HEADER_WORDS, PRINT_HEADER_WORDS, Report, STOP_REQUEST,
+};
 use crate::vulkan::driver::{Context, MemoryUse, RawBuffer};
 use crate::{Error, Panic, Stage};
 
 const SLOT_WORDS: u32 = 8 << 10;
 /// The words of records that one log holds.
 pub const LOG_WORDS: u32 = 256 << 10;
-/// The cursor, the capacity and the count of records that didn't fit.
-const LOG_HEADER_WORDS: u32 = 3;
 
 /// A report buffer: panic slots, and then perhaps a print log.
 struct Sheet {

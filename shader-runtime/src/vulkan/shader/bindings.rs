@@ -10,7 +10,7 @@ use ash::vk::{self, DescriptorType as Type};
 use super::call::{Subject, Value};
 use super::pipeline::stage_flags;
 use super::{ArgKind, Call, Pipeline, limits};
-use crate::twin::{BlockPlace, ParamKind, SliceUsage};
+use crate::twin::{BlockPlace, Param, ParamKind};
 use crate::vulkan::buffer::Span;
 use crate::vulkan::driver::Context;
 use crate::vulkan::error::Limit;
@@ -76,16 +76,16 @@ impl Bindings {
             let domain = if twin.layout.stage == Stage::Compute { Domain::Compute } else { Domain::Graphics };
             self.blocks[index].bytes.clear();
             self.blocks[index].bytes.resize(twin.block.size as usize, MaybeUninit::new(0));
-            for (kind, arg, subject) in call.params() {
-                match (*kind, *arg) {
-                    (ParamKind::Value { offset }, ArgKind::Value(value)) => {
+            for (&Param { kind, binding, offset, .. }, arg, subject) in call.params() {
+                match (kind, *arg) {
+                    (ParamKind::Value, ArgKind::Value(value)) => {
                         value.copy_to(&mut self.blocks[index].bytes[offset as usize..]);
                     }
-                    (ParamKind::Spec { .. }, ArgKind::Value(_)) => {}
-                    (ParamKind::Uniform { binding }, ArgKind::Value(value)) => {
+                    (ParamKind::Spec, ArgKind::Value(_)) => {}
+                    (ParamKind::Uniform, ArgKind::Value(value)) => {
                         self.add_buffer(binding, Type::UNIFORM_BUFFER, uniform(context, scratch, value, &subject)?);
                     }
-                    (ParamKind::Slice { binding, offset, usage }, ArgKind::Slice { span, .. }) => {
+                    (ParamKind::Slice(_), ArgKind::Slice { span, .. }) => {
                         let descriptor = if offset == Self::EXACT {
                             vk::DescriptorBufferInfo {
                                 buffer: *span.storage.handle,
@@ -98,15 +98,15 @@ impl Bindings {
                             descriptor
                         };
                         self.add_buffer(binding, Type::STORAGE_BUFFER, descriptor);
-                        self.uses.push(Use { write: usage == SliceUsage::Write, ..Use::read(span.storage.id, domain) });
+                        self.uses.push(Use { write: kind.is_written(), ..Use::read(span.storage.id, domain) });
                     }
-                    (ParamKind::Texture { binding, .. }, ArgKind::Images { list, .. }) => {
+                    (ParamKind::Texture, ArgKind::Images { list, .. }) => {
                         self.add_images(hazards, (binding, Type::SAMPLED_IMAGE), list, (domain, false));
                     }
-                    (ParamKind::StorageImage { binding }, ArgKind::Images { list, exclusive }) => {
+                    (ParamKind::StorageImage { .. }, ArgKind::Images { list, exclusive }) => {
                         self.add_images(hazards, (binding, Type::STORAGE_IMAGE), list, (domain, exclusive));
                     }
-                    (ParamKind::Sampler { binding }, ArgKind::Sampler(sampler)) => {
+                    (ParamKind::Sampler, ArgKind::Sampler(sampler)) => {
                         let sampler = self.samplers.get(context, sampler)?;
                         self.images.push(vk::DescriptorImageInfo::default().sampler(sampler));
                         self.add_last_images(binding, Type::SAMPLER, 1);
@@ -124,7 +124,7 @@ impl Bindings {
                 self.add_buffer(tables.binding, Type::STORAGE_BUFFER, whole);
             }
             if let Some(report) = twin.report.as_ref().filter(|_| pipeline.reports[index]) {
-                let watched = !report.only_loops || context.adapter.cuts_loops();
+                let watched = !report.only_loops || context.adapter.has(shader_abi::Quirk::CutsLoops);
                 let name = watched.then(|| blame.shader.unwrap_or(call.name()));
                 let place = scratch.reports.place(context, report, twin.layout.stage, name)?;
                 self.add_buffer(report.binding, Type::STORAGE_BUFFER, place.buffer);
@@ -249,8 +249,8 @@ fn write(dst_binding: u32, descriptor_type: Type, descriptor_count: u32) -> vk::
 }
 
 fn mark_storage_images(hazards: &mut Hazards, calls: &[Call<'_>]) {
-    for (kind, arg, _) in calls.iter().flat_map(|call| call.params()) {
-        if let (ParamKind::StorageImage { .. }, ArgKind::Images { list, .. }) = (kind, arg) {
+    for (param, arg, _) in calls.iter().flat_map(|call| call.params()) {
+        if let (ParamKind::StorageImage { .. }, ArgKind::Images { list, .. }) = (param.kind, arg) {
             (0..).map_while(|index| list.nth_image(index)).for_each(|image| hazards[image.id].general = true);
         }
     }

@@ -124,15 +124,15 @@ impl<'a> Call<'a> {
     }
 
     #[inline]
-    pub fn params(self) -> impl Iterator<Item = (&'static ParamKind, &'a ArgKind<'a>, Subject)> {
-        self.twin.params.iter().zip(self.args).map(move |(param, arg)| (&param.kind, &arg.0, Subject(self.twin, param)))
+    pub fn params(self) -> impl Iterator<Item = (&'static Param, &'a ArgKind<'a>, Subject)> {
+        self.twin.params.iter().zip(self.args).map(move |(param, arg)| (param, &arg.0, Subject(self.twin, param)))
     }
 
     /// Checks what the arguments' types can't say.
     #[inline]
     pub fn check(self, gpu: &Device) -> Result<(), Error> {
         assert_eq!(self.twin.params.len(), self.args.len(), "a call has an argument for each parameter");
-        for (index, (kind, arg, subject)) in self.params().enumerate() {
+        for (index, (param, arg, subject)) in self.params().enumerate() {
             match *arg {
                 ArgKind::Slice { span, exclusive } => {
                     span.check(gpu, &subject)?;
@@ -142,24 +142,24 @@ impl<'a> Call<'a> {
                         return Err(Error::argument(format_args!("{subject} {reason}")));
                     }
                 }
-                ArgKind::Images { list, .. } => self.check_images(gpu, *kind, list, &subject)?,
+                ArgKind::Images { list, .. } => self.check_images(gpu, param, list, &subject)?,
                 ArgKind::Value(_) | ArgKind::Sampler(_) => {}
             }
         }
         Ok(())
     }
 
-    fn check_images(self, gpu: &Device, kind: ParamKind, list: &dyn ImageList, subject: &Subject) -> Result<(), Error> {
+    fn check_images(self, gpu: &Device, param: &Param, list: &dyn ImageList, subject: &Subject) -> Result<(), Error> {
         use ash::vk::{FormatFeatureFlags as Features, ImageUsageFlags as Usage};
         let context = gpu.context();
         for image in (0..).map_while(|index| list.nth_image(index)) {
             gpu.check_owns(&image.device, subject)?;
             let format = image.format.name;
-            let ParamKind::Texture { binding, .. } = kind else {
+            if param.kind != ParamKind::Texture {
                 let stores = image.usage.contains(Usage::STORAGE);
                 context.require(stores, subject, format_args!("storage images of format `{format}`"))?;
                 continue;
-            };
+            }
             context.require(
                 image.usage.contains(Usage::SAMPLED),
                 subject,
@@ -167,7 +167,7 @@ impl<'a> Call<'a> {
             )?;
             let filters = image.features.contains(Features::SAMPLED_IMAGE_FILTER_LINEAR)
                 || image.format.kind != crate::NumberKind::Float
-                || !self.filters_linearly(binding);
+                || !self.filters_linearly(param.binding);
             context.require(
                 filters,
                 subject,
@@ -180,10 +180,10 @@ impl<'a> Call<'a> {
     /// Whether the texture with this binding may meet a linear sampler that doesn't compare.
     #[cold]
     fn filters_linearly(self, texture: u32) -> bool {
-        self.params().any(|(kind, arg, _)| match (*kind, *arg) {
-            (ParamKind::Sampler { binding }, ArgKind::Sampler(AnySampler { sampler, compare: None })) => {
+        self.params().any(|(param, arg, _)| match *arg {
+            ArgKind::Sampler(AnySampler { sampler, compare: None }) => {
                 [sampler.filter, sampler.mipmap_filter].contains(&Filter::Linear)
-                    && module::may_combine(self.twin.words, texture, binding)
+                    && module::may_combine(self.twin.words, texture, param.binding)
             }
             _ => false,
         })

@@ -3,48 +3,20 @@
 use std::fmt::Display;
 
 use ash::vk::{self, DescriptorType as Type};
+use shader_abi::ByStage;
 
+use crate::Error;
 use crate::twin::{BlockPlace, Twin};
 use crate::vulkan::driver::Context;
 use crate::vulkan::error::Limit;
-use crate::{Error, Stage};
 
 /// Lavapipe ignores any branch that lies deeper.
 const LAVAPIPE_NESTING: u32 = 80;
 
 pub fn check_shape(context: &Context, twin: &Twin, subject: &dyn Display) -> Result<(), Error> {
     let limits = context.limits();
-    let (smaller, fewer) = ("use a smaller `workgroup_size`", "pass fewer varyings");
-    let components = u64::from(twin.varying_locations) * 4;
-    match twin.layout.stage {
-        Stage::Compute => {
-            let names = ["maxComputeWorkGroupSize[0]", "maxComputeWorkGroupSize[1]", "maxComputeWorkGroupSize[2]"];
-            for (axis, name) in names.into_iter().enumerate() {
-                Limit::new(name, limits.max_compute_work_group_size[axis], smaller)
-                    .check(twin.workgroup_size[axis], subject)?;
-            }
-            let invocations = twin.workgroup_size.iter().fold(1u64, |all, &size| all.saturating_mul(size.into()));
-            Limit::new("maxComputeWorkGroupInvocations", limits.max_compute_work_group_invocations, smaller)
-                .check(invocations, subject)?;
-            Limit::new(
-                "maxComputeSharedMemorySize",
-                limits.max_compute_shared_memory_size,
-                "use less `#[workgroup]` memory",
-            )
-            .check(twin.workgroup_bytes, subject)?;
-        }
-        // The position counts too.
-        Stage::Vertex => {
-            Limit::new("maxVertexOutputComponents", limits.max_vertex_output_components, fewer)
-                .check(components + 4, subject)?;
-        }
-        Stage::Fragment => {
-            Limit::new("maxFragmentInputComponents", limits.max_fragment_input_components, fewer)
-                .check(components, subject)?;
-            Limit::new("maxFragmentOutputAttachments", limits.max_fragment_output_attachments, "write fewer targets")
-                .check(twin.layout.targets.len() as u64, subject)?;
-        }
-    }
+    let check_stage = ByStage::<StageCheck> { compute: check_compute, vertex: check_vertex, fragment: check_fragment };
+    check_stage.of(twin.layout.stage)(limits, twin, subject)?;
     match twin.block.place {
         BlockPlace::Push { offset } => {
             Limit::new("maxPushConstantsSize", limits.max_push_constants_size, "pass less by value")
@@ -57,6 +29,35 @@ pub fn check_shape(context: &Context, twin: &Twin, subject: &dyn Display) -> Res
         Limit::new("lavapipe's depth of nested branches", LAVAPIPE_NESTING, remedy).check(twin.nesting, subject)?;
     }
     Ok(())
+}
+
+type StageCheck = fn(&vk::PhysicalDeviceLimits, &Twin, &dyn Display) -> Result<(), Error>;
+
+fn check_compute(limits: &vk::PhysicalDeviceLimits, twin: &Twin, subject: &dyn Display) -> Result<(), Error> {
+    let smaller = "use a smaller `workgroup_size`";
+    let names = ["maxComputeWorkGroupSize[0]", "maxComputeWorkGroupSize[1]", "maxComputeWorkGroupSize[2]"];
+    for (axis, name) in names.into_iter().enumerate() {
+        Limit::new(name, limits.max_compute_work_group_size[axis], smaller)
+            .check(twin.workgroup_size[axis], subject)?;
+    }
+    let invocations = twin.workgroup_size.iter().fold(1u64, |all, &size| all.saturating_mul(size.into()));
+    Limit::new("maxComputeWorkGroupInvocations", limits.max_compute_work_group_invocations, smaller)
+        .check(invocations, subject)?;
+    Limit::new("maxComputeSharedMemorySize", limits.max_compute_shared_memory_size, "use less `#[workgroup]` memory")
+        .check(twin.workgroup_bytes, subject)
+}
+
+fn check_vertex(limits: &vk::PhysicalDeviceLimits, twin: &Twin, subject: &dyn Display) -> Result<(), Error> {
+    // The position counts too.
+    Limit::new("maxVertexOutputComponents", limits.max_vertex_output_components, "pass fewer varyings")
+        .check(u64::from(twin.varying_locations + 1) * 4, subject)
+}
+
+fn check_fragment(limits: &vk::PhysicalDeviceLimits, twin: &Twin, subject: &dyn Display) -> Result<(), Error> {
+    Limit::new("maxFragmentInputComponents", limits.max_fragment_input_components, "pass fewer varyings")
+        .check(u64::from(twin.varying_locations) * 4, subject)?;
+    Limit::new("maxFragmentOutputAttachments", limits.max_fragment_output_attachments, "write fewer targets")
+        .check(twin.layout.targets.len() as u64, subject)
 }
 
 pub fn uniform_range(context: &Context) -> Limit {

@@ -7,9 +7,10 @@ use std::hash::{BuildHasherDefault, Hasher};
 use std::sync::{Arc, MutexGuard};
 
 use ash::vk::{self, DescriptorType as Type};
+use shader_abi::{ByStage, Quirk};
 
 use super::{ArgKind, Call, capabilities, limits, module};
-use crate::twin::{BlockPlace, DETECT_CUT_LOOPS_SPEC_ID, OLD_LAVAPIPE_SPEC_ID, ParamKind, SliceUsage, Tables};
+use crate::twin::{BlockPlace, ParamKind, Tables};
 use crate::vulkan::device::State;
 use crate::vulkan::driver::{Context, MemoryUse, Owned, RawBuffer};
 use crate::{Device, Error, Stage};
@@ -128,20 +129,17 @@ impl Device {
 /// The id, the bits and the size of each specialization constant.
 #[inline]
 fn specialization(call: Call<'_>) -> impl Iterator<Item = (u32, u64, usize)> {
-    call.params().filter_map(|(kind, arg, _)| match (*kind, *arg) {
-        (ParamKind::Spec { id }, ArgKind::Value(value)) => {
-            Some((id, value.scalar(), if value.is_bool() { 4 } else { value.size }))
+    call.params().filter_map(|(param, arg, _)| match (param.kind, *arg) {
+        (ParamKind::Spec, ArgKind::Value(value)) => {
+            Some((param.binding, value.scalar(), if value.is_bool() { 4 } else { value.size }))
         }
         _ => None,
     })
 }
 
 pub fn stage_flags(stage: Stage) -> vk::ShaderStageFlags {
-    match stage {
-        Stage::Compute => vk::ShaderStageFlags::COMPUTE,
-        Stage::Vertex => vk::ShaderStageFlags::VERTEX,
-        Stage::Fragment => vk::ShaderStageFlags::FRAGMENT,
-    }
+    use vk::ShaderStageFlags as Flags;
+    ByStage { compute: Flags::COMPUTE, vertex: Flags::VERTEX, fragment: Flags::FRAGMENT }.of(stage)
 }
 
 /// One stage's module, which the device is known to take.
@@ -161,19 +159,15 @@ impl<'a> Checked<'a> {
         let subject = format_args!("shader {shader}");
         limits::check_shape(context, twin, &subject)?;
 
-        let (can_store, feature) = match twin.layout.stage {
-            Stage::Compute => (vk::TRUE, ""),
-            Stage::Vertex => {
-                (context.features.core.vertex_pipeline_stores_and_atomics, "`vertexPipelineStoresAndAtomics`")
-            }
-            Stage::Fragment => (context.features.core.fragment_stores_and_atomics, "`fragmentStoresAndAtomics`"),
-        };
+        let (can_store, feature) = ByStage {
+            compute: (vk::TRUE, ""),
+            vertex: (context.features.core.vertex_pipeline_stores_and_atomics, "`vertexPipelineStoresAndAtomics`"),
+            fragment: (context.features.core.fragment_stores_and_atomics, "`fragmentStoresAndAtomics`"),
+        }
+        .of(twin.layout.stage);
         let silent = twin.silent_words.filter(|_| can_store == vk::FALSE);
         let reports = twin.report.is_some() && silent.is_none();
-        let stores = call.params().any(|(kind, arg, _)| {
-            matches!(kind, ParamKind::Slice { usage: SliceUsage::Write, .. })
-                || matches!(arg, ArgKind::Images { exclusive: true, .. })
-        });
+        let stores = twin.params.iter().any(|param| param.kind.is_written());
         context.require(can_store == vk::TRUE || !(stores || reports), subject, feature)?;
         if silent.is_some() {
             log::warn!(
@@ -191,9 +185,8 @@ impl<'a> Checked<'a> {
         capabilities::check(context, &words, stage, &subject)?;
 
         let (mut constants, mut constant_bytes) = (Vec::new(), Vec::new());
-        let detect = (reports && context.adapter.cuts_loops()).then_some((DETECT_CUT_LOOPS_SPEC_ID, 1, 4));
-        let old_lavapipe = context.adapter.cuts_loops().then_some((OLD_LAVAPIPE_SPEC_ID, 1, 4));
-        for (constant_id, bits, size) in specialization(call).chain(detect).chain(old_lavapipe) {
+        let quirks = Quirk::ALL.into_iter().filter(|quirk| context.adapter.has(*quirk));
+        for (constant_id, bits, size) in specialization(call).chain(quirks.map(|quirk| (quirk.spec_id(), 1, 4))) {
             constants.push(vk::SpecializationMapEntry { constant_id, offset: constant_bytes.len() as u32, size });
             constant_bytes.extend(bits.to_le_bytes());
         }
@@ -203,13 +196,17 @@ impl<'a> Checked<'a> {
 
     fn descriptors(&self) -> impl Iterator<Item = vk::DescriptorSetLayoutBinding<'static>> {
         let twin = self.call.twin;
-        let params = twin.params.iter().filter_map(|param| match param.kind {
-            ParamKind::Value { .. } | ParamKind::Spec { .. } => None,
-            ParamKind::Slice { binding, .. } => Some((binding, Type::STORAGE_BUFFER, 1)),
-            ParamKind::Uniform { binding } => Some((binding, Type::UNIFORM_BUFFER, 1)),
-            ParamKind::Texture { binding, count } => Some((binding, Type::SAMPLED_IMAGE, count)),
-            ParamKind::StorageImage { binding } => Some((binding, Type::STORAGE_IMAGE, 1)),
-            ParamKind::Sampler { binding } => Some((binding, Type::SAMPLER, 1)),
+        let params = twin.params.iter().filter_map(|param| {
+            let descriptor_type = match param.kind {
+                ParamKind::Builtin | ParamKind::Varyings | ParamKind::Workgroup => return None,
+                ParamKind::Value | ParamKind::Spec => return None,
+                ParamKind::Slice(_) => Type::STORAGE_BUFFER,
+                ParamKind::Uniform => Type::UNIFORM_BUFFER,
+                ParamKind::Texture => Type::SAMPLED_IMAGE,
+                ParamKind::StorageImage { .. } => Type::STORAGE_IMAGE,
+                ParamKind::Sampler => Type::SAMPLER,
+            };
+            Some((param.binding, descriptor_type, param.count))
         });
         let block = match twin.block.place {
             BlockPlace::Uniform { binding } => Some((binding, Type::UNIFORM_BUFFER, 1)),

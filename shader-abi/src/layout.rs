@@ -1,7 +1,9 @@
 //! What an engine needs to know to run a companion's `SPIRV` itself.
 
+use crate::Stage;
+
 /// The interface of a companion's `SPIRV` module.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Layout {
     /// The entry point's name, which is the function's.
@@ -21,20 +23,8 @@ pub struct Layout {
     pub targets: &'static [Components],
 }
 
-/// A pipeline stage.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Stage {
-    /// `#[shader(compute)]`
-    Compute,
-    /// `#[shader(vertex)]`
-    Vertex,
-    /// `#[shader(fragment)]`
-    Fragment,
-}
-
 /// One descriptor binding.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Binding {
     /// The parameter's name.
@@ -50,7 +40,7 @@ pub struct Binding {
 }
 
 /// What a [`Binding`] takes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum BindingKind {
     /// A storage buffer, for a slice.
@@ -79,7 +69,7 @@ pub enum BindingKind {
 }
 
 /// Where a by-value parameter's bytes go.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Value {
     /// The parameter's name.
@@ -91,7 +81,7 @@ pub struct Value {
 }
 
 /// A `#[spec]` parameter.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct SpecConstant {
     /// The parameter's name.
@@ -103,7 +93,7 @@ pub struct SpecConstant {
 }
 
 /// An `#[input]` parameter of a vertex shader.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct VertexBuffer {
     /// The parameter's name.
@@ -117,7 +107,7 @@ pub struct VertexBuffer {
 }
 
 /// One vertex attribute.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Attribute {
     /// The input location.
@@ -129,7 +119,7 @@ pub struct Attribute {
 }
 
 /// A scalar or a vector that crosses a stage's boundary.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Components {
     /// How the bits are read.

@@ -3,10 +3,8 @@
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
-use shader_ir::{CallId, Caller, Message, Module};
 
-use crate::diagnostic::Span;
-use crate::parse::ast::Format;
+use crate::{CallId, Caller, Format, Message, Module, Span};
 
 #[derive(Default)]
 pub struct Origins {

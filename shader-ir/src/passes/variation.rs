@@ -1,16 +1,17 @@
 //! What differs between the invocations of a workgroup, and between the pixels of a quad.
 
 use rustc_hash::FxHashMap;
-use shader_ir::passes::uniformity::{Lanes, Uniformity, between_any_two};
-use shader_ir::{Arith, Module, Op, Value};
 
-use super::interface::{Builtin, Interface, PortKind};
+use super::uniformity::{Lanes, Uniformity, between_any_two};
+use crate::interface::{Builtin, PortKind};
+use crate::{Arith, Module, Op, Value};
 
-/// `size` is `None` in the stages that have no workgroups, where any two invocations may run together.
-pub fn in_workgroup(module: &Module, interface: &Interface, size: Option<[u32; 3]>) -> Uniformity {
+/// In the stages that have no workgroups, any two invocations may run together.
+pub fn in_workgroup(module: &Module) -> Uniformity {
     use Builtin::*;
-    let input = |index: u32| &interface.inputs[index as usize].kind;
-    let coordinates = size.map_or_else(FxHashMap::default, |size| global_coordinates(module, interface, size));
+    let size = module.interface.workgroup();
+    let input = |index: u32| &module.interface.inputs[index as usize].kind;
+    let coordinates = size.map_or_else(FxHashMap::default, |size| global_coordinates(module, size));
     let spans_workgroups = |coordinate: Value, divisor: u64| {
         coordinates.get(&coordinate).is_some_and(|size| divisor.is_multiple_of((*size).into()))
     };
@@ -36,11 +37,13 @@ pub fn in_workgroup(module: &Module, interface: &Interface, size: Option<[u32; 3
 }
 
 /// The lanes of `global_invocation_id`, each with the workgroup's size along its axis.
-fn global_coordinates(module: &Module, interface: &Interface, size: [u32; 3]) -> FxHashMap<Value, u32> {
+fn global_coordinates(module: &Module, size: [u32; 3]) -> FxHashMap<Value, u32> {
     let global_id = PortKind::Builtin(Builtin::GlobalInvocationId);
     let (mut ids, mut coordinates) = (Vec::new(), FxHashMap::default());
     module.visit(&mut |inst| match (&inst.op, inst.result) {
-        (Op::Input(index), Some(id)) if interface.inputs[*index as usize].kind == global_id => ids.push(Value::Var(id)),
+        (Op::Input(index), Some(id)) if module.interface.inputs[*index as usize].kind == global_id => {
+            ids.push(Value::Var(id))
+        }
         (Op::Extract(axis), Some(coordinate)) if ids.contains(&inst.args[0]) => {
             coordinates.insert(Value::Var(coordinate), size[*axis as usize]);
         }
@@ -50,9 +53,9 @@ fn global_coordinates(module: &Module, interface: &Interface, size: [u32; 3]) ->
 }
 
 /// The pixels of a quad come from one primitive.
-pub fn in_quad(module: &Module, interface: &Interface) -> Uniformity {
+pub fn in_quad(module: &Module) -> Uniformity {
     Uniformity::of(module, &|inst| match inst.op {
-        Op::Input(index) => Some(match &interface.inputs[index as usize].kind {
+        Op::Input(index) => Some(match &module.interface.inputs[index as usize].kind {
             PortKind::Varying { interpolation, .. } => Lanes::all_if(!interpolation.flat),
             PortKind::Spec { .. } | PortKind::Builtin(Builtin::FrontFacing | Builtin::SubgroupSize) => Lanes::NONE,
             _ => Lanes::ALL,

@@ -1,0 +1,77 @@
+//! How to bind the module that `dispatch` and `draw` run.
+
+use crate::Param;
+use crate::layout::Layout;
+use crate::report::Report;
+
+/// An entry point's second module. All of its descriptors are in set 0, and a vertex and a fragment twin never use
+/// the same binding.
+///
+/// rustc completes a module's words, a table's bytes and a message's formatting. So the compiler has types of its own
+/// for those three, and the runtime has others.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Twin<Words, Bytes: 'static, Message: 'static> {
+    /// The portable module's layout, for the name, the stage and the colour targets.
+    pub layout: Layout,
+    /// Tells one twin from another: a hash of `words` and the rest of this description.
+    pub id: u128,
+    /// SPIR-V 1.3. It may ask for `SignedZeroInfNanPreserve`, which is to be removed where the device lacks it.
+    pub words: Words,
+    /// For a vertex or fragment shader that reports: the same module without the report buffer, for devices on
+    /// which that stage can't store.
+    pub silent_words: Option<Words>,
+    /// `[1, 1, 1]` outside compute shaders.
+    pub workgroup_size: [u32; 3],
+    /// The workgroup memory that it declares.
+    pub workgroup_bytes: u32,
+    /// The locations that its varyings take.
+    pub varying_locations: u32,
+    /// How deep its branches and loops nest once every call is inlined.
+    pub nesting: u32,
+    /// One for each argument that the host passes, in order.
+    pub params: &'static [Param],
+    /// The by-value parameters and the runtime's own values.
+    pub block: Block,
+    /// Present if it can panic, print or loop.
+    pub report: Option<Report<Message>>,
+    /// Present if it has large constant tables.
+    pub tables: Option<Tables<Bytes>>,
+}
+
+/// The bytes that the runtime fills for each dispatch or draw. Whatever nothing below names must be zero.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Block {
+    /// A multiple of 4, and of 16 in a uniform buffer. It may be 0.
+    pub size: u32,
+    /// How it is passed.
+    pub place: BlockPlace,
+    /// Where three `u32`s go that the twin adds to its workgroup id, when a grid is split.
+    pub base_workgroup: Option<u32>,
+    /// Where three `u32`s go with the whole grid's workgroups. Zeros, in an indirect dispatch, make the twin take
+    /// the driver's count.
+    pub total_workgroups: Option<u32>,
+}
+
+/// How a [`Block`] is passed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum BlockPlace {
+    /// As push constants.
+    Push {
+        /// The first byte: 64 in a fragment shader, else 0.
+        offset: u32,
+    },
+    /// In a uniform buffer.
+    Uniform {
+        /// Its binding.
+        binding: u32,
+    },
+}
+
+/// A storage buffer that the twin only reads.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Tables<Bytes: 'static> {
+    /// Its binding.
+    pub binding: u32,
+    /// The bytes of each table. Each starts at the next multiple of 4.
+    pub contents: &'static [Bytes],
+}

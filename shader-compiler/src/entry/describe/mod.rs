@@ -1,0 +1,96 @@
+//! Describes an entry point's modules in the types of `shader-abi`.
+//!
+//! Those are made to be constants, so their lists are `'static`. Here they are leaked, and last until rustc ends.
+
+mod layout;
+mod report;
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use shader_abi::layout::Layout;
+use shader_abi::{Block, BlockPlace, Param, ParamKind, Tables, stage};
+use shader_ir::interface::PortKind;
+use shader_ir::passes::twin::report::Origins;
+use shader_ir::passes::twin::{Place, Plan};
+use shader_ir::{MemoryKind, Module};
+
+pub use self::layout::layout;
+use crate::Twin;
+use crate::emit::Emitted;
+use crate::lower::Lowering;
+
+pub struct Describer<'d> {
+    pub cx: &'d Lowering<'d>,
+    /// The twin, after all passes.
+    pub module: &'d Module,
+    pub plan: &'d Plan,
+    pub origins: &'d Origins,
+}
+
+fn list<T>(items: impl IntoIterator<Item = T>) -> &'static [T] {
+    Vec::from_iter(items).leak()
+}
+
+fn text(text: &str) -> &'static str {
+    text.to_owned().leak()
+}
+
+impl Describer<'_> {
+    pub fn twin(&self, layout: Layout, words: Emitted, silent_words: Option<Emitted>) -> Twin {
+        let (interface, plan) = (&self.module.interface, self.plan);
+        let ports = interface.inputs.iter().chain(&interface.outputs);
+        let tables =
+            plan.tables.as_ref().map(|it| Tables { binding: it.binding, contents: list(it.contents(self.module)) });
+        let twin = Twin {
+            layout,
+            id: 0,
+            nesting: words.nesting,
+            words,
+            silent_words,
+            workgroup_size: interface.workgroup_size,
+            workgroup_bytes: self.module.workgroup_bytes().min(u32::MAX.into()) as u32,
+            varying_locations: ports.filter(|port| matches!(port.kind, PortKind::Varying { .. })).count() as u32,
+            params: list((0..interface.params.len()).filter_map(|index| self.param(index))),
+            block: self.block(),
+            report: plan.report.as_ref().map(|report| self.report(report)),
+            tables,
+        };
+        let half = |seed: u8| {
+            let mut hasher = DefaultHasher::new();
+            (seed, &twin).hash(&mut hasher);
+            u128::from(hasher.finish())
+        };
+        Twin { id: half(0) << 64 | half(1), ..twin }
+    }
+
+    /// `None` if the host passes nothing for it.
+    fn param(&self, index: usize) -> Option<Param> {
+        let (param, Place { binding, field }) = (&self.module.interface.params[index], self.plan.params[index]);
+        let spec_id = (param.kind == ParamKind::Spec).then(|| self.module.interface.spec_id(index));
+        // The runtime reads neither number of a kind that has none.
+        param.kind.has_argument().then(|| Param {
+            name: text(&param.name),
+            kind: param.kind,
+            binding: binding.or(spec_id).unwrap_or(0),
+            count: param.memory.map_or(1, |id| descriptor_count(self.module.memory(id).kind)),
+            offset: field.map_or(0, |field| self.plan.offset(field)),
+        })
+    }
+
+    fn block(&self) -> Block {
+        let plan = self.plan;
+        Block {
+            size: plan.size,
+            place: match plan.block_binding {
+                Some(binding) => BlockPlace::Uniform { binding },
+                None => BlockPlace::Push { offset: stage::push_constants(self.module.interface.stage).start },
+            },
+            base_workgroup: plan.base_workgroup.map(|field| plan.offset(field)),
+            total_workgroups: plan.total_workgroups.map(|field| plan.offset(field)),
+        }
+    }
+}
+
+fn descriptor_count(kind: MemoryKind) -> u32 {
+    if let MemoryKind::Image(image) = kind { image.count.unwrap_or(1) } else { 1 }
+}

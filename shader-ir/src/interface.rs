@@ -1,0 +1,191 @@
+//! What an entry point takes and gives.
+
+use std::rc::Rc;
+
+use shader_abi::{ByStage, ParamKind, Stage};
+
+use crate::layout::{Field, Layout};
+use crate::op::named;
+use crate::{MemoryId, Scalar, Span, Type};
+
+#[derive(Clone)]
+pub struct Interface {
+    pub stage: Stage,
+    /// `[1; 3]` in a stage without workgroups.
+    pub workgroup_size: [u32; 3],
+    pub params: Vec<Param>,
+    pub inputs: Vec<Port>,
+    pub outputs: Vec<Port>,
+}
+
+#[derive(Clone)]
+pub struct Param {
+    pub name: Rc<str>,
+    pub span: Span,
+    pub kind: ParamKind,
+    /// Absent for what comes in through ports.
+    pub memory: Option<MemoryId>,
+    /// That of the value, the pointee or the element, if the host passes its bytes.
+    pub layout: Option<Rc<Layout>>,
+}
+
+/// One scalar or vector that enters or leaves.
+#[derive(Clone)]
+pub struct Port {
+    pub ty: Type,
+    pub kind: PortKind,
+    pub span: Span,
+}
+
+#[derive(Clone, PartialEq)]
+pub enum PortKind {
+    Builtin(Builtin),
+    Varying {
+        location: u32,
+        interpolation: Interpolation,
+    },
+    /// A part of an element of a parameter's buffer, and the path to it.
+    Attribute {
+        location: u32,
+        param: usize,
+        path: Vec<u32>,
+        offset: u32,
+        stored: Scalar,
+    },
+    Color {
+        location: u32,
+    },
+    Spec {
+        id: u32,
+    },
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Interpolation {
+    pub flat: bool,
+    pub linear: bool,
+    pub centroid: bool,
+    pub sample: bool,
+}
+
+named! {
+    pub enum Builtin {
+        GlobalInvocationId = "global_invocation_id",
+        LocalInvocationId = "local_invocation_id",
+        LocalInvocationIndex = "local_invocation_index",
+        WorkgroupId = "workgroup_id",
+        NumWorkgroups = "num_workgroups",
+        SubgroupId = "subgroup_id",
+        NumSubgroups = "num_subgroups",
+        SubgroupSize = "subgroup_size",
+        SubgroupInvocationId = "subgroup_invocation_id",
+        VertexIndex = "vertex_index",
+        InstanceIndex = "instance_index",
+        Position = "position",
+        FrontFacing = "front_facing",
+        SampleIndex = "sample_index",
+        SampleMask = "sample_mask",
+        FragDepth = "frag_depth",
+    }
+}
+
+/// Whether a port enters or leaves.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Direction {
+    In,
+    Out,
+}
+
+impl Builtin {
+    pub fn ty(self) -> Type {
+        use Builtin::*;
+        match self {
+            GlobalInvocationId | LocalInvocationId | WorkgroupId | NumWorkgroups => Type::Vector(Scalar::U32, 3),
+            Position => Type::Vector(Scalar::F32, 4),
+            FrontFacing => Type::BOOL,
+            FragDepth => Type::Scalar(Scalar::F32),
+            LocalInvocationIndex | VertexIndex | InstanceIndex | SampleIndex | SampleMask => Type::U32,
+            SubgroupId | NumSubgroups | SubgroupSize | SubgroupInvocationId => Type::U32,
+        }
+    }
+
+    /// Those that a stage can take, or give.
+    pub fn of(stage: Stage, direction: Direction) -> &'static [Self] {
+        use Builtin::*;
+        let all: ByStage<&[_]> = match direction {
+            Direction::In => ByStage {
+                compute: &[
+                    GlobalInvocationId,
+                    LocalInvocationId,
+                    LocalInvocationIndex,
+                    WorkgroupId,
+                    NumWorkgroups,
+                    SubgroupId,
+                    NumSubgroups,
+                    SubgroupSize,
+                    SubgroupInvocationId,
+                ],
+                vertex: &[VertexIndex, InstanceIndex],
+                fragment: &[SubgroupSize, SubgroupInvocationId, Position, FrontFacing, SampleIndex, SampleMask],
+            },
+            Direction::Out => ByStage { compute: &[], vertex: &[Position], fragment: &[SampleMask, FragDepth] },
+        };
+        all.of(stage)
+    }
+
+    pub fn is_of_subgroup(self) -> bool {
+        matches!(self, Self::SubgroupId | Self::NumSubgroups | Self::SubgroupSize | Self::SubgroupInvocationId)
+    }
+}
+
+/// That of a module which only evaluates constants.
+impl Default for Interface {
+    fn default() -> Self {
+        Self::new(Stage::Compute, [1; 3])
+    }
+}
+
+impl Interface {
+    pub fn new(stage: Stage, workgroup_size: [u32; 3]) -> Self {
+        Self { stage, workgroup_size, params: Vec::new(), inputs: Vec::new(), outputs: Vec::new() }
+    }
+
+    /// The size of a workgroup, in a stage that has them.
+    pub fn workgroup(&self) -> Option<[u32; 3]> {
+        ByStage { compute: Some(self.workgroup_size), vertex: None, fragment: None }.of(self.stage)
+    }
+
+    pub fn ports_mut(&mut self, direction: Direction) -> &mut Vec<Port> {
+        if direction == Direction::In { &mut self.inputs } else { &mut self.outputs }
+    }
+
+    /// The by-value parameters.
+    pub fn values(&self) -> impl Iterator<Item = &Param> {
+        self.params.iter().filter(|param| param.kind == ParamKind::Value)
+    }
+
+    /// Those as a `repr(C)` struct: its fields, and the end of the last.
+    pub fn value_fields(&self) -> (Vec<Field>, u32) {
+        let (fields, end, _) = Layout::place(0, self.values().map(|param| param.layout().clone()));
+        (fields, end)
+    }
+
+    /// The `SpecId` of the `#[spec]` parameter at this index.
+    pub fn spec_id(&self, param: usize) -> u32 {
+        self.params[..param].iter().filter(|param| param.kind == ParamKind::Spec).count() as u32
+    }
+
+    pub fn reads(&self, builtin: Builtin) -> bool {
+        self.inputs.iter().any(|input| input.kind == PortKind::Builtin(builtin))
+    }
+}
+
+impl Param {
+    pub fn layout(&self) -> &Rc<Layout> {
+        self.layout.as_ref().expect("a parameter that the host passes as bytes has a layout")
+    }
+
+    pub fn memory(&self) -> MemoryId {
+        self.memory.expect("a value, a buffer and an image have a memory")
+    }
+}

@@ -1,0 +1,137 @@
+//! What loads, stores and image operations name.
+
+use std::rc::Rc;
+
+use crate::layout::Layout;
+use crate::op::named;
+use crate::{MemoryId, Module, Scalar, SpliceId, Type, Value};
+
+#[derive(Clone)]
+pub struct Memory {
+    pub kind: MemoryKind,
+    /// For a slice, the element.
+    pub ty: Type,
+    /// How the host lays it out, if the host can see it.
+    pub layout: Option<Rc<Layout>>,
+    /// Present if it is a descriptor.
+    pub binding: Option<Binding>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MemoryKind {
+    /// An array of one call of a function, which is indexed at run time.
+    Local,
+    /// A variable of one invocation that all its functions share, with the value that it starts from.
+    Private(Value),
+    Table(Value),
+    /// A constant that rustc evaluates.
+    Spliced(SpliceId),
+    Workgroup,
+    Slice {
+        writable: bool,
+    },
+    /// A uniform buffer. Before `passes::parameters`, a by-value parameter is one without a binding.
+    Constant,
+    /// A struct of the by-value parameters. It is in a uniform buffer if it has a binding, and otherwise in the stage's
+    /// push constants.
+    Parameters,
+    /// A storage buffer that never changes. It is read in whole words, so its narrow numbers need no device feature.
+    Packed,
+    /// A texture, an array of them or a storage image.
+    Image(ImageType),
+    Sampler,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Binding {
+    pub set: u32,
+    pub binding: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ImageType {
+    pub dimension: Dimension,
+    pub component: Scalar,
+    pub class: ImageClass,
+    /// The length of an array of textures.
+    pub count: Option<u32>,
+}
+
+named! {
+    pub enum Dimension {
+        D1 = "D1",
+        D2 = "D2",
+        D3 = "D3",
+        Cube = "Cube",
+        D2Array = "D2Array",
+        D2Multisampled = "D2Multisampled",
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ImageClass {
+    Sampled,
+    Depth,
+    /// With the number that the library gives its format.
+    Storage {
+        format: u32,
+        writable: bool,
+    },
+}
+
+impl MemoryKind {
+    pub fn is_writable(self) -> bool {
+        matches!(self, Self::Local | Self::Private(_) | Self::Workgroup | Self::Slice { writable: true })
+    }
+}
+
+impl Memory {
+    pub fn new(kind: MemoryKind, ty: Type) -> Self {
+        Self { kind, ty, layout: None, binding: None }
+    }
+
+    pub fn local(ty: Type) -> Self {
+        Self::new(MemoryKind::Local, ty)
+    }
+
+    pub fn layout(&self) -> &Rc<Layout> {
+        self.layout.as_ref().expect("a buffer has a layout")
+    }
+
+    pub fn is_written_by_others(&self) -> bool {
+        matches!(self.kind, MemoryKind::Workgroup | MemoryKind::Slice { writable: true })
+    }
+}
+
+impl Module {
+    pub fn workgroup_memories(&self) -> Vec<MemoryId> {
+        self.memory_ids().filter(|id| self.memory(*id).kind == MemoryKind::Workgroup).collect()
+    }
+
+    /// The bytes of workgroup memory that count against a device's limit.
+    pub fn workgroup_bytes(&self) -> u64 {
+        let types = self.workgroup_memories().into_iter().map(|id| self.memory(id).ty.clone());
+        workgroup_size(&Type::Struct(types.collect())).0
+    }
+}
+
+/// The bytes that a type takes in workgroup memory, and its alignment there, by Vulkan's rule for its limit.
+fn workgroup_size(ty: &Type) -> (u64, u64) {
+    let bytes = |lane: Scalar| if lane == Scalar::Bool { 4 } else { u64::from(lane.bytes()) };
+    match ty {
+        Type::Scalar(scalar) => (bytes(*scalar), bytes(*scalar)),
+        Type::Vector(lane, len) => (bytes(*lane) * u64::from(*len), bytes(*lane) * u64::from(len.next_power_of_two())),
+        Type::Array(element, len) => {
+            let (size, align) = workgroup_size(element);
+            (size.next_multiple_of(align).saturating_mul((*len).into()).min(1 << 40), align)
+        }
+        Type::Struct(fields) => {
+            let place = |(end, most): (u64, u64), (size, align): (u64, u64)| {
+                (end.next_multiple_of(align) + size, most.max(align))
+            };
+            let (end, align) = fields.iter().map(workgroup_size).fold((0, 1), place);
+            (end.next_multiple_of(align), align)
+        }
+        Type::Pointer => unreachable!("a module has no pointers"),
+    }
+}

@@ -1,0 +1,31 @@
+//! The runtime splits a grid that is too large for one command. This pass keeps the shader from seeing that.
+
+use super::Twin;
+use crate::interface::{Builtin, PortKind};
+use crate::*;
+
+pub fn join(module: &mut Module, twin: Twin) {
+    let Some(base) = twin.plan.base_workgroup else { return };
+    module.rewrite(|writer, inst| {
+        let Op::Input(port) = inst.op else { return writer.keep(inst) };
+        let (field, scales, op) = match writer.module.interface.inputs[port as usize].kind {
+            PortKind::Builtin(Builtin::WorkgroupId) => (base, [1; 3], Op::Arith(Arith::Add)),
+            PortKind::Builtin(Builtin::GlobalInvocationId) => {
+                (base, writer.module.interface.workgroup_size, Op::Arith(Arith::Add))
+            }
+            // In an indirect dispatch the runtime gives zeros, and the driver's count stands.
+            PortKind::Builtin(Builtin::NumWorkgroups) => {
+                (twin.plan.total_workgroups.expect("the plan has what the shader reads"), [1; 3], Op::Math(Math::Max))
+            }
+            _ => return writer.keep(inst),
+        };
+        let (own, ty) = (writer.copy(&inst), writer.module.result_type(&inst));
+        let lanes = [0, 1, 2].map(|axis| match (twin.word(writer, field + axis), scales[axis as usize]) {
+            (word, 1) => word,
+            (word, scale) => writer.arith(Arith::Mul, word, Value::u32(scale)),
+        });
+        let given = writer.op(Op::Construct, &lanes, ty.clone());
+        let whole = writer.op(op, &[own, given], ty);
+        writer.finish(&inst, whole);
+    });
+}

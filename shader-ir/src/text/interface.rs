@@ -1,0 +1,194 @@
+//! The lines of the text form that come before the code: the stage, the memories, the parameters and the ports.
+
+use std::fmt::{self, Formatter};
+
+use shader_abi::{ParamKind, SliceUsage, stage};
+
+use super::ops;
+use super::parse::{Parser, Result};
+use super::print::quoted;
+use crate::interface::*;
+use crate::layout::Layout;
+use crate::*;
+
+const PARAM_KINDS: [(ParamKind, &str); 16] = [
+    (ParamKind::Builtin, "builtin"),
+    (ParamKind::Varyings, "varyings"),
+    (ParamKind::Workgroup, "workgroup"),
+    (ParamKind::Value, "value"),
+    (ParamKind::Spec, "spec"),
+    (ParamKind::Uniform, "uniform"),
+    (ParamKind::Slice(SliceUsage::Read), "slice"),
+    (ParamKind::Slice(SliceUsage::Write), "slice_mut"),
+    (ParamKind::Slice(SliceUsage::Atomics), "atomics"),
+    (ParamKind::Slice(SliceUsage::HoldsAtomics), "holds_atomics"),
+    (ParamKind::Slice(SliceUsage::Vertices), "vertices"),
+    (ParamKind::Slice(SliceUsage::Instances), "instances"),
+    (ParamKind::Texture, "texture"),
+    (ParamKind::StorageImage { writable: false }, "image"),
+    (ParamKind::StorageImage { writable: true }, "image_mut"),
+    (ParamKind::Sampler, "sampler"),
+];
+
+impl Module {
+    pub(super) fn write_interface(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let Interface { stage, workgroup_size: [x, y, z], params, inputs, outputs } = &self.interface;
+        writeln!(f, "stage {} {x} {y} {z}", stage::name(*stage))?;
+        for (index, Memory { kind, ty, layout: _, binding }) in self.memories.iter().enumerate() {
+            let at = binding.map_or(String::new(), |Binding { set, binding }| format!(" at {set} {binding}"));
+            writeln!(f, "memory m{index}: {ty} = {}{at}", self.memory_kind(*kind))?;
+        }
+        for Param { name, kind, memory, span: _, layout: _ } in params {
+            let (_, kind) = PARAM_KINDS.iter().find(|(known, _)| known == kind).expect("each kind has a name");
+            writeln!(f, "param {} = {kind}{}", quoted(name), memory.map_or(String::new(), |id| format!(" m{}", id.0)))?;
+        }
+        for (keyword, ports) in [("input", inputs), ("output", outputs)] {
+            for (index, Port { ty, kind, span: _ }) in ports.iter().enumerate() {
+                writeln!(f, "{keyword} {index}: {ty} = {}", port_kind(kind))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn memory_kind(&self, kind: MemoryKind) -> String {
+        match kind {
+            MemoryKind::Local => "local".into(),
+            MemoryKind::Private(initial) => format!("private {}", self.operand(&initial)),
+            MemoryKind::Table(contents) => format!("table {}", self.operand(&contents)),
+            MemoryKind::Spliced(constant) => format!("spliced {}", constant.0),
+            MemoryKind::Workgroup => "workgroup".into(),
+            MemoryKind::Slice { writable: false } => "slice".into(),
+            MemoryKind::Slice { writable: true } => "slice_mut".into(),
+            MemoryKind::Constant => "uniform".into(),
+            MemoryKind::Parameters => "parameters".into(),
+            MemoryKind::Packed => "packed".into(),
+            MemoryKind::Sampler => "sampler".into(),
+            MemoryKind::Image(ImageType { dimension, component, class, count }) => {
+                let class = match class {
+                    ImageClass::Sampled => "sampled".into(),
+                    ImageClass::Depth => "depth".into(),
+                    ImageClass::Storage { format, writable } => format!("storage {format} {writable}"),
+                };
+                let count = count.map_or(String::new(), |count| format!(" times {count}"));
+                format!("image {} {component} {class}{count}", dimension.name())
+            }
+        }
+    }
+}
+
+fn port_kind(kind: &PortKind) -> String {
+    match kind {
+        PortKind::Builtin(builtin) => builtin.name().into(),
+        PortKind::Varying { location, interpolation: Interpolation { flat, linear, centroid, sample } } => {
+            let all = [(flat, " flat"), (linear, " linear"), (centroid, " centroid"), (sample, " sample")];
+            let words: String = all.into_iter().filter(|(applies, _)| **applies).map(|(_, word)| word).collect();
+            format!("varying {location}{words}")
+        }
+        PortKind::Attribute { location, param, path, offset, stored } => {
+            let path: Vec<_> = path.iter().map(u32::to_string).collect();
+            format!("attribute {location} of {param} ({}) at {offset} {stored}", path.join(", "))
+        }
+        PortKind::Color { location } => format!("color {location}"),
+        PortKind::Spec { id } => format!("spec {id}"),
+    }
+}
+
+impl Parser<'_> {
+    pub fn stage(&mut self) -> Result<()> {
+        self.module.interface.stage = self.take("a stage", stage::named)?;
+        self.module.interface.workgroup_size = [self.number()?, self.number()?, self.number()?];
+        Ok(())
+    }
+
+    pub fn memory(&mut self) -> Result<()> {
+        let ty = self.typed(&format!("m{}", self.module.memories.len()))?;
+        let kind = match self.take("a kind of memory", Some)? {
+            "local" => MemoryKind::Local,
+            "private" => MemoryKind::Private(self.value()?),
+            "table" => MemoryKind::Table(self.value()?),
+            "spliced" => MemoryKind::Spliced(SpliceId(self.number()?)),
+            "workgroup" => MemoryKind::Workgroup,
+            "slice" => MemoryKind::Slice { writable: false },
+            "slice_mut" => MemoryKind::Slice { writable: true },
+            "uniform" => MemoryKind::Constant,
+            "parameters" => MemoryKind::Parameters,
+            "packed" => MemoryKind::Packed,
+            "sampler" => MemoryKind::Sampler,
+            "image" => MemoryKind::Image(self.image_type()?),
+            other => return Err(format!("`{other}` is no kind of memory")),
+        };
+        let binding =
+            if self.eat("at") { Some(Binding { set: self.number()?, binding: self.number()? }) } else { None };
+        let is_the_hosts = matches!(
+            kind,
+            MemoryKind::Slice { .. } | MemoryKind::Constant | MemoryKind::Parameters | MemoryKind::Packed
+        );
+        let layout = Layout::packed(&ty).filter(|_| is_the_hosts);
+        self.module.add_memory(Memory { kind, ty, layout, binding });
+        Ok(())
+    }
+
+    fn image_type(&mut self) -> Result<ImageType> {
+        let dimension = self.take("a dimension", Dimension::named)?;
+        let component = self.take("a scalar", Scalar::named)?;
+        let class = match self.take("a class of image", Some)? {
+            "sampled" => ImageClass::Sampled,
+            "depth" => ImageClass::Depth,
+            "storage" => {
+                ImageClass::Storage { format: self.number()?, writable: self.take("a bool", |it| it.parse().ok())? }
+            }
+            other => return Err(format!("`{other}` is no class of image")),
+        };
+        let count = self.eat("times").then(|| self.number()).transpose()?;
+        Ok(ImageType { dimension, component, class, count })
+    }
+
+    pub fn param(&mut self) -> Result<()> {
+        let name = self.string()?.into();
+        self.expect("=")?;
+        let &(kind, _) = self.take("a kind of parameter", |word| PARAM_KINDS.iter().find(|(_, it)| *it == word))?;
+        let has_memory = !matches!(kind, ParamKind::Builtin | ParamKind::Varyings | ParamKind::Spec);
+        let count = self.module.memories.len() as u32;
+        let declared = |word| ops::memory(word).filter(|id| id.0 < count);
+        let memory = has_memory.then(|| self.take("a memory", declared)).transpose()?;
+        let layout = memory.and_then(|id| self.module.memory(id).layout.clone());
+        self.module.interface.params.push(Param { name, span: Span::LIBRARY, kind, memory, layout });
+        Ok(())
+    }
+
+    pub fn port(&mut self, direction: Direction) -> Result<()> {
+        let index = self.module.interface.ports_mut(direction).len();
+        let ty = self.typed(&index.to_string())?;
+        let kind = match self.take("a kind of port", Some)? {
+            "varying" => PortKind::Varying {
+                location: self.number()?,
+                interpolation: Interpolation {
+                    flat: self.eat("flat"),
+                    linear: self.eat("linear"),
+                    centroid: self.eat("centroid"),
+                    sample: self.eat("sample"),
+                },
+            },
+            "attribute" => PortKind::Attribute {
+                location: self.number()?,
+                param: self.expect("of").and_then(|()| self.number())?,
+                path: self.in_parentheses(Self::number)?,
+                offset: self.expect("at").and_then(|()| self.number())?,
+                stored: self.take("a scalar", Scalar::named)?,
+            },
+            "color" => PortKind::Color { location: self.number()? },
+            "spec" => PortKind::Spec { id: self.number()? },
+            other => PortKind::Builtin(Builtin::named(other).ok_or_else(|| format!("`{other}` is no kind of port"))?),
+        };
+        self.module.interface.ports_mut(direction).push(Port { ty, kind, span: Span::LIBRARY });
+        Ok(())
+    }
+
+    /// Reads `name: type =`.
+    fn typed(&mut self, name: &str) -> Result<Type> {
+        self.expect(name)?;
+        self.expect(":")?;
+        let ty = self.ty()?;
+        self.expect("=").map(|()| ty)
+    }
+}

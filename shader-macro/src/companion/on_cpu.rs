@@ -1,0 +1,79 @@
+//! `run_on_cpu`
+
+use proc_macro2::{Ident, Span, TokenStream};
+use shader_abi::ParamKind;
+
+use super::Companion;
+use crate::compiler::is_in_editor;
+use crate::signature::Param;
+use crate::tokens::{Paths, code};
+
+/// The built-ins that the CPU has.
+const COMPUTE_BUILTINS: [&str; 5] =
+    ["global_invocation_id", "local_invocation_id", "local_invocation_index", "workgroup_id", "num_workgroups"];
+const FRAGMENT_BUILTINS: [&str; 4] = ["position", "front_facing", "sample_index", "sample_mask"];
+
+impl Companion<'_> {
+    pub(super) fn compute_on_cpu(&self) -> TokenStream {
+        let (Paths { rt, p }, safety) = (self.paths, &self.cpu_safety);
+        let ((params, call), bounds) = (self.cpu_call(&COMPUTE_BUILTINS), self.cpu_bounds());
+        code! {
+            /// Calls the function for each invocation that `dispatch` would start, one after another, on this thread.
+            pub #safety fn run_on_cpu(grid: impl #rt::Grid, #(#params),*) where #bounds {
+                for invocation in #p::invocations(grid, Self::WORKGROUP_SIZE) {
+                    let _ = #call;
+                }
+            }
+        }
+    }
+
+    pub(super) fn fragment_on_cpu(&self) -> TokenStream {
+        let (Paths { rt, p }, safety, result) = (self.paths, &self.cpu_safety, &self.signature.result);
+        let ((params, call), bounds) = (self.cpu_call(&FRAGMENT_BUILTINS), self.cpu_bounds());
+        code! {
+            /// Calls the function for each pixel, and returns them row by row, with `None` where one was discarded.
+            pub #safety fn run_on_cpu(size: impl ::core::convert::Into<#rt::glam::UVec2>, #(#params),*) -> #p::Pixels<#result>
+            where #bounds
+            {
+                #p::shade(size, |invocation| #call)
+            }
+        }
+    }
+
+    /// The parameters of `run_on_cpu`, and its call of the function, which takes its built-ins from `invocation`.
+    fn cpu_call(&self, builtins: &[&str]) -> (Vec<TokenStream>, TokenStream) {
+        let (Paths { rt, p }, function) = (self.paths, &self.function);
+        let (mut params, mut arguments) = (Vec::new(), Vec::new());
+        for Param { name, kind, ty, builtin, .. } in &self.signature.params {
+            arguments.push(match kind {
+                ParamKind::Builtin if let Some(builtin) = builtin.as_deref().filter(|it| builtins.contains(it)) => {
+                    let field = Ident::new(builtin, Span::mixed_site());
+                    code!({ use #p::Mistyped as _; #p::Builtin::<#ty, _>::new(invocation.#field).get() })
+                }
+                ParamKind::Varyings => {
+                    params.push(code!(mut #name: impl ::core::ops::FnMut(#rt::glam::Vec4) -> #ty));
+                    code!(#name(invocation.position))
+                }
+                _ if !kind.has_argument() || kind.is_vertex_buffer() => code!(#p::absent()),
+                _ => {
+                    params.push(code!(#name: #ty));
+                    if is_copied(*kind) { code!(#p::copied(&#name)) } else { code!(#name) }
+                }
+            });
+        }
+        (params, code!(unsafe { #function(#(#arguments),*) }))
+    }
+
+    /// These hold only where the CPU can run the shader.
+    fn cpu_bounds(&self) -> TokenStream {
+        let (Paths { rt, p }, compiled) = (self.paths, &self.compiled);
+        let values = self.signature.params.iter().filter(|param| is_copied(param.kind) && !is_in_editor());
+        let types = values.map(|param| &param.ty);
+        code!(for<'__x> #p::Shader<{ #compiled.runs_on_cpu }>: #p::RunsOnCpu, #(for<'__x> #types: #rt::DeviceCopy,)*)
+    }
+}
+
+/// Whether each invocation gets a copy of its own.
+fn is_copied(kind: ParamKind) -> bool {
+    matches!(kind, ParamKind::Value | ParamKind::Spec)
+}

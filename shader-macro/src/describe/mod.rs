@@ -1,0 +1,201 @@
+//! Writes an entry point's description as a constant. In it, `rt` is the runtime and `p` its private module.
+
+mod layout;
+mod report;
+
+use proc_macro2::{Literal, Span, TokenStream};
+use quote::quote;
+use shader_abi::{Block, BlockPlace, Param, ParamKind, SliceUsage, Tables};
+use shader_compiler::{Emitted, Entry, Splice, TableContents, Twin};
+
+use crate::tokens::Paths;
+
+/// A value that can be written as a constant expression.
+trait Constant {
+    fn tokens(&self) -> TokenStream;
+}
+
+/// A struct of the same name and fields in the runtime. It is taken apart whole, so no field can be forgotten.
+macro_rules! by_fields {
+    ($name:ident { $($field:ident),* }) => {
+        fn tokens(&self) -> TokenStream {
+            let Self { $($field),* } = self;
+            let fields = [$({
+                let value = $field.tokens();
+                quote!($field: #value)
+            }),*];
+            quote!(p::$name { #(#fields),* })
+        }
+    };
+}
+use by_fields;
+
+macro_rules! literals {
+    ($($ty:ty),*) => {$(
+        impl Constant for $ty {
+            fn tokens(&self) -> TokenStream {
+                quote!(#self)
+            }
+        }
+    )*};
+}
+
+literals!(bool, u32, u128, usize, &str);
+
+impl<T: Constant> Constant for Option<T> {
+    fn tokens(&self) -> TokenStream {
+        match self.as_ref().map(T::tokens) {
+            Some(value) => quote!(::core::option::Option::Some(#value)),
+            None => quote!(::core::option::Option::None),
+        }
+    }
+}
+
+impl<A: Constant, B: Constant> Constant for (A, B) {
+    fn tokens(&self) -> TokenStream {
+        let (a, b) = (self.0.tokens(), self.1.tokens());
+        quote!((#a, #b))
+    }
+}
+
+impl Constant for [u32; 3] {
+    fn tokens(&self) -> TokenStream {
+        let [x, y, z] = self;
+        quote!([#x, #y, #z])
+    }
+}
+
+impl<T: Constant> Constant for &[T] {
+    fn tokens(&self) -> TokenStream {
+        let items = self.iter().map(T::tokens);
+        quote!(&[#(#items),*])
+    }
+}
+
+/// The descriptions of an entry point's instances.
+pub fn descriptions(entries: &[Entry]) -> TokenStream {
+    if entries.is_empty() {
+        return quote!(&[]);
+    }
+    let (Paths { rt, .. }, list) = (Paths::at(Span::call_site()), entries.tokens());
+    quote!({
+        use #rt as rt;
+        use rt::__private as p;
+        #list
+    })
+}
+
+impl Constant for Entry {
+    fn tokens(&self) -> TokenStream {
+        let Self { spirv, twin, runs_on_cpu, layouts, kinds: _ } = self;
+        let (spirv, twin, layouts) = (spirv.tokens(), twin.tokens(), layouts.as_slice().tokens());
+        quote!(p::Compiled { spirv: #spirv, layouts: #layouts, runs_on_cpu: #runs_on_cpu, twin: #twin })
+    }
+}
+
+impl Constant for Twin {
+    by_fields!(Twin {
+        layout,
+        id,
+        words,
+        silent_words,
+        workgroup_size,
+        workgroup_bytes,
+        varying_locations,
+        nesting,
+        params,
+        block,
+        report,
+        tables
+    });
+}
+
+impl Constant for Emitted {
+    fn tokens(&self) -> TokenStream {
+        // One literal costs rustc far less than one for each word.
+        let bytes: Vec<_> = self.words.iter().map(|word| word.to_le_bytes()).collect();
+        let (count, bytes) = (bytes.len(), Literal::byte_string(bytes.as_flattened()));
+        let (words, splices) = (quote!(p::words::<#count>(#bytes)), self.splices.as_slice().tokens());
+        if self.splices.is_empty() {
+            return quote!(const { &#words });
+        }
+        // Each constant's written type is its count of numbers of that width.
+        quote!(const { &unsafe { p::spliced(#words, #splices) } })
+    }
+}
+
+impl Constant for Splice {
+    fn tokens(&self) -> TokenStream {
+        let (from, to, count) = (start_of(self.constant.0), self.first as usize, self.count as usize);
+        let (bytes, signed) = (self.scalar.bytes() as usize, self.scalar.is_signed());
+        quote!(p::Splice { from: #from, to: #to, count: #count, bytes: #bytes, signed: #signed })
+    }
+}
+
+/// The address of a constant that rustc evaluates.
+fn start_of(constant: u64) -> TokenStream {
+    quote!(<p::Id<#constant> as p::Constant<_>>::START)
+}
+
+impl Constant for Tables<TableContents> {
+    fn tokens(&self) -> TokenStream {
+        let (binding, contents) = (self.binding, self.contents.tokens());
+        quote!(p::Tables { binding: #binding, contents: const { #contents } })
+    }
+}
+
+impl Constant for TableContents {
+    fn tokens(&self) -> TokenStream {
+        match self {
+            Self::Bytes(bytes) => {
+                let bytes = Literal::byte_string(bytes);
+                quote!(#bytes)
+            }
+            // The constant's written type is arrays of numbers, which have this size and no padding.
+            Self::Spliced(constant, size) => {
+                let (start, size) = (start_of(constant.0), *size as usize);
+                quote!(unsafe { ::core::slice::from_raw_parts(#start, #size) })
+            }
+        }
+    }
+}
+
+impl Constant for Param {
+    by_fields!(Param { name, kind, binding, count, offset });
+}
+
+impl Constant for ParamKind {
+    fn tokens(&self) -> TokenStream {
+        let variant = match self {
+            Self::Builtin => quote!(Builtin),
+            Self::Varyings => quote!(Varyings),
+            Self::Workgroup => quote!(Workgroup),
+            Self::Value => quote!(Value),
+            Self::Spec => quote!(Spec),
+            Self::Uniform => quote!(Uniform),
+            Self::Slice(SliceUsage::Read) => quote!(Slice(p::SliceUsage::Read)),
+            Self::Slice(SliceUsage::Write) => quote!(Slice(p::SliceUsage::Write)),
+            Self::Slice(SliceUsage::Atomics) => quote!(Slice(p::SliceUsage::Atomics)),
+            Self::Slice(SliceUsage::HoldsAtomics) => quote!(Slice(p::SliceUsage::HoldsAtomics)),
+            Self::Slice(SliceUsage::Vertices) => quote!(Slice(p::SliceUsage::Vertices)),
+            Self::Slice(SliceUsage::Instances) => quote!(Slice(p::SliceUsage::Instances)),
+            Self::Texture => quote!(Texture),
+            Self::StorageImage { writable } => quote!(StorageImage { writable: #writable }),
+            Self::Sampler => quote!(Sampler),
+        };
+        quote!(p::ParamKind::#variant)
+    }
+}
+
+impl Constant for Block {
+    by_fields!(Block { size, place, base_workgroup, total_workgroups });
+}
+
+impl Constant for BlockPlace {
+    fn tokens(&self) -> TokenStream {
+        match self {
+            Self::Push { offset } => quote!(p::BlockPlace::Push { offset: #offset }),
+            Self::Uniform { binding } => quote!(p::BlockPlace::Uniform { binding: #binding }),
+        }
+    }
+}

@@ -1,0 +1,42 @@
+//! The options that shape a companion. The compiler reads them all, and explains what is wrong with them.
+
+use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use quote::ToTokens;
+use shader_abi::{Stage, stage};
+use syn::parse::{ParseStream, Parser};
+use syn::punctuated::Punctuated;
+use syn::{AngleBracketedGenericArguments, GenericArgument, Token};
+
+use crate::tokens::{group, with_visible_groups};
+
+pub struct Options {
+    /// `None` if the first option is no stage.
+    pub stage: Option<Stage>,
+    pub has_unsafe: bool,
+    /// The generic arguments of each instance.
+    pub instances: Vec<Vec<TokenStream>>,
+}
+
+impl Options {
+    pub fn parse(tokens: TokenStream) -> Self {
+        let tokens: Vec<_> = with_visible_groups(tokens).into_iter().collect();
+        let position =
+            |name: &str| tokens.iter().position(|token| matches!(token, TokenTree::Ident(word) if word == name));
+        let list = position("instances").and_then(|at| group(tokens.get(at + 1)?, Delimiter::Parenthesis));
+        let instances = |input: ParseStream| Punctuated::<_, Token![,]>::parse_terminated_with(input, instance);
+        Self {
+            stage: tokens.first().and_then(|first| stage::named(&first.to_string())),
+            has_unsafe: position("unsafe").is_some(),
+            instances: list.and_then(|list| instances.parse2(list.stream()).ok()).into_iter().flatten().collect(),
+        }
+    }
+}
+
+/// One argument, or several between `<` and `>`.
+fn instance(input: ParseStream) -> syn::Result<Vec<TokenStream>> {
+    if let Ok(several) = input.fork().parse::<AngleBracketedGenericArguments>() {
+        input.parse::<AngleBracketedGenericArguments>()?;
+        return Ok(several.args.iter().map(ToTokens::to_token_stream).collect());
+    }
+    Ok(vec![input.parse::<GenericArgument>()?.into_token_stream()])
+}
