@@ -22,12 +22,13 @@ fn main() -> Result {
     if cfg!(debug_assertions) {
         return Err("the figures are for release builds; run this with `--release`".into());
     }
-    let suites: [(&str, Suite); 6] = [
+    let suites: [(&str, Suite); 7] = [
         ("kernels", |gpu| kernels::run(gpu, &kernels::NAMES)),
         ("idioms", idioms::run),
         ("dispatch", dispatch::run),
         ("transfer", transfer::run),
         ("macro", builds::macro_time),
+        ("growth", builds::growth::run),
         ("build", builds::cold),
     ];
     let (names, chosen): (_, Vec<_>) = (suites.map(|(name, _)| name), std::env::args().skip(1).collect());

@@ -102,7 +102,8 @@ impl Driver {
     }
 
     pub fn finish(&mut self, index: usize) -> Compiled {
-        let (marked, mut compiled) = (self.marked[index].clone(), Compiled::default());
+        let marked = self.marked[index].clone();
+        let mut compiled = Compiled::default();
         if marked.sites.is_empty() {
             let message =
                 "`#[shader]` goes on a `fn`, `struct`, `enum`, `const`, `static`, `type`, `trait`, `impl` or `mod`";
@@ -112,7 +113,8 @@ impl Driver {
         compiled.stamps = stamps;
         compiled.early_kinds = marked.kinds.clone();
         for (id, place) in own {
-            let (mut errors, mut entries) = (self.check(id).to_vec(), Vec::new());
+            let mut errors = self.check(id).to_vec();
+            let mut entries = Vec::new();
             if errors.is_empty() && !marked.options.is_empty() {
                 let parsed = self.parse_entry(id, &marked.options).map_err(|error| vec![*error]);
                 match parsed.and_then(|(root, options)| entry::compile(&mut self.session, root, &options)) {

@@ -15,6 +15,7 @@ mod entry;
 mod expand;
 mod infer;
 pub mod input;
+mod lang;
 mod lower;
 mod map;
 mod output;
@@ -80,7 +81,8 @@ impl Compiler {
     /// Compiles each marked item at the top of a crate that has only this text. `options` are rustc's.
     pub fn compile_text(text: &str, options: &[&str]) -> Result<Vec<Compiled>, Failure> {
         let arguments = ["--edition=2024", "lib.rs"].iter().chain(options).map(|it| it.to_string());
-        let (text, rustc) = (text.to_owned(), Invocation::parse(arguments));
+        let text = text.to_owned();
+        let rustc = Invocation::parse(arguments);
         Self::start(move || Map::new(rustc))?.run(move |driver| {
             driver.map().replace_root("lib.rs".as_ref(), &text);
             driver.register_root().into_iter().map(|id| driver.finish(id.index)).collect()
@@ -90,8 +92,10 @@ impl Compiler {
     fn start(map: impl FnOnce() -> Map + Send + 'static) -> Result<Self, Failure> {
         let (tasks, queue) = mpsc::channel::<Task>();
         let serve = move || {
+            // Making the map uses syn, which works here only while `run` waits.
+            let Ok(first) = queue.recv() else { return };
             let mut driver = Driver::new(map());
-            for task in queue {
+            for task in std::iter::once(first).chain(queue) {
                 // A task that panics sends no answer, which is how its caller learns of it.
                 _ = catch_unwind(AssertUnwindSafe(|| task(&mut driver)));
             }

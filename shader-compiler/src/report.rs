@@ -15,7 +15,8 @@ pub fn diagnostics(error: &Error, sources: &Sources, own: impl Fn(Span) -> Optio
     let related = error.related.iter().map(|(span, message)| (*span, message, &[][..]));
     let places = [(error.span, &error.message, &error.calls[..])].into_iter().chain(related);
     let diagnostic = |(span, message, calls): (Span, &String, &[(Name, Span)])| {
-        let (mut message, mut at) = (message.clone(), own(span));
+        let mut message = message.clone();
+        let mut at = own(span);
         if at.is_none() && !span.is_library() {
             message += &snippet(span, sources);
             let leading = |span: Span| sources.outwards(span).find_map(&own);
@@ -46,6 +47,7 @@ fn snippet(span: Span, sources: &Sources) -> String {
     let start = (column as usize).saturating_sub(MAX_CONTEXT);
     let shown: String =
         text.chars().skip(start).take(2 * MAX_CONTEXT).map(|it| if it.is_control() { ' ' } else { it }).collect();
-    let (number, indent) = (line.to_string(), " ".repeat(column as usize - start));
+    let number = line.to_string();
+    let indent = " ".repeat(column as usize - start);
     format!("{place}\n{number} | {shown}\n{} | {indent}^", " ".repeat(number.len()))
 }

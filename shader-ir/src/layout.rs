@@ -35,7 +35,9 @@ impl Layout {
 
     /// Lays fields out as `repr(C)` does, from the offset `start`. Returns them, their end, and their alignment.
     pub fn place(start: u32, layouts: impl IntoIterator<Item = Rc<Self>>) -> (Vec<Field>, u32, u32) {
-        let (mut fields, mut end, mut align) = (Vec::new(), start, 1);
+        let mut fields = Vec::new();
+        let mut end = start;
+        let mut align = 1;
         for layout in layouts {
             let offset = end.next_multiple_of(layout.align);
             (end, align) = (offset.saturating_add(layout.size).min(1 << 31), align.max(layout.align));

@@ -276,6 +276,20 @@ impl Op {
     }
 }
 
+impl Image {
+    pub fn has_sampler(self) -> bool {
+        match self {
+            Self::Size | Self::Levels | Self::Samples | Self::Load | Self::Store => false,
+            Self::Sample
+            | Self::SampleBias
+            | Self::SampleLevel
+            | Self::SampleGrad
+            | Self::SampleCompare
+            | Self::Gather => true,
+        }
+    }
+}
+
 impl Access {
     pub fn whole(memory: MemoryId) -> Self {
         Self { memory, steps: Rc::new([]) }

@@ -81,7 +81,8 @@ pub enum Group {
 
 impl Row {
     const fn pure(signature: Signature) -> Self {
-        let (effect, varies) = (Effect::Pure, Varies::WithOperands);
+        let effect = Effect::Pure;
+        let varies = Varies::WithOperands;
         Self { signature, effect, varies, group: None, is_lanewise: false, is_cheap: true }
     }
 

@@ -24,11 +24,14 @@ impl Type {
     }
 
     /// The element of a scalar or a vector.
+    pub fn as_lane(&self) -> Option<Scalar> {
+        if let Self::Scalar(scalar) | Self::Vector(scalar, _) = self { Some(*scalar) } else { None }
+    }
+
+    #[track_caller]
     pub fn lane(&self) -> Scalar {
-        match self {
-            Self::Scalar(scalar) | Self::Vector(scalar, _) => *scalar,
-            _ => Scalar::U32,
-        }
+        let Some(lane) = self.as_lane() else { panic!("`{self}` is no scalar or vector") };
+        lane
     }
 
     /// A scalar or a vector like this one, of another element.
@@ -49,12 +52,13 @@ impl Type {
         }
     }
 
+    #[track_caller]
     pub fn part(&self, index: u32) -> Self {
         match self {
             Self::Vector(lane, _) => Self::Scalar(*lane),
             Self::Array(element, _) => (**element).clone(),
             Self::Struct(fields) if let Some(field) = fields.get(index as usize) => field.clone(),
-            _ => Self::unit(),
+            _ => panic!("`{self}` has no part {index}"),
         }
     }
 

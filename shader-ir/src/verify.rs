@@ -137,10 +137,13 @@ impl Verifier<'_> {
             (Op::Image(op, image, sampler), [Type::Scalar(Scalar::U32), rest @ ..], _) => {
                 let are_handles = matches!(memory(image), Some(MemoryKind::Image(_)))
                     && sampler.iter().all(|id| memory(id) == Some(MemoryKind::Sampler));
-                let (count, is_sampled) = image_operands(*op);
                 let are_leaves = rest.iter().chain(result).all(Type::is_leaf);
                 let gives = result.is_some() == (*op != Image::Store);
-                are_handles && is_sampled == sampler.is_some() && rest.len() == count && are_leaves && gives
+                are_handles
+                    && op.has_sampler() == sampler.is_some()
+                    && rest.len() == image_operands(*op)
+                    && are_leaves
+                    && gives
             }
             (Op::Call(callee, _), _, Some(ty)) => self.earlier.get(callee.index()).is_some_and(|callee| {
                 self.module.types_of(&callee.params) == operands && *ty == Type::Struct(callee.results[..].into())
@@ -172,15 +175,13 @@ fn has_port(ports: &[interface::Port], index: u32, ty: &Type) -> bool {
     ports.get(index as usize).is_some_and(|port| port.ty == *ty)
 }
 
-/// How many operands follow the index of the texture, and whether there is a sampler.
-fn image_operands(op: Image) -> (usize, bool) {
+/// How many operands follow the index of the texture.
+fn image_operands(op: Image) -> usize {
     match op {
-        Image::Levels | Image::Samples => (0, false),
-        Image::Size => (1, false),
-        Image::Load | Image::Store => (2, false),
-        Image::Sample => (1, true),
-        Image::SampleBias | Image::SampleLevel | Image::SampleCompare | Image::Gather => (2, true),
-        Image::SampleGrad => (3, true),
+        Image::Levels | Image::Samples => 0,
+        Image::Size | Image::Sample => 1,
+        Image::Load | Image::Store | Image::SampleBias | Image::SampleLevel | Image::SampleCompare | Image::Gather => 2,
+        Image::SampleGrad => 3,
     }
 }
 

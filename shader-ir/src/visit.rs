@@ -109,7 +109,8 @@ impl Block {
 
     /// The labels outside it that it jumps to.
     pub fn targets(&self) -> Vec<Label> {
-        let (mut targets, mut inner) = (Vec::new(), Vec::new());
+        let mut targets = Vec::new();
+        let mut inner = Vec::new();
         self.visit_blocks(&mut |block| {
             inner.extend(
                 block

@@ -30,12 +30,15 @@ pub fn may_alter(attribute: &Attribute) -> bool {
 }
 
 pub fn note(ty: &DeriveInput) -> Option<TokenStream> {
-    let (note, shape) = (name_of_note(ty), shape(ty));
+    let note = name_of_note(ty);
+    let shape = shape(ty);
     Some(code!(#[allow(nonstandard_style)] const #note: ::core::primitive::u64 = #shape;))
 }
 
 pub fn compare(ty: &DeriveInput) -> Option<TokenStream> {
-    let (name, note, shape) = (&ty.ident, name_of_note(ty), shape(ty));
+    let name = &ty.ident;
+    let note = name_of_note(ty);
+    let shape = shape(ty);
     let message = format!(
         "an attribute below `#[shader]` alters `{name}`, and a shader would not see that; put it above `#[shader]`"
     );

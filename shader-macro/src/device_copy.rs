@@ -68,7 +68,8 @@ fn implementation(ty: &DeriveInput, fields: &[&Type], content: TokenStream) -> T
 
 fn of_struct(ty: &DeriveInput, fields: &Fields) -> TokenStream {
     let Paths { p, .. } = Paths::new();
-    let (types, members) = (fields.iter().map(|field| &field.ty).collect::<Vec<_>>(), fields.members());
+    let types = fields.iter().map(|field| &field.ty).collect::<Vec<_>>();
+    let members = fields.members();
     let content =
         code!(#p::Content::of_struct(&[#(#p::Field::of::<#types>(::core::mem::offset_of!(Self, #members))),*]));
     implementation(ty, &types, content)
@@ -92,7 +93,8 @@ fn of_enum(ty: &DeriveInput, variants: &[&Variant], reprs: &[String]) -> Option<
     let head = if is_c { code!(#p::Pair<#tag, [(#(#types,)*); 0]>) } else { tag.clone() };
     let values = discriminants(variants, &integer.clone().unwrap_or(code!(::core::primitive::isize)));
     let cases = variants.iter().zip(values).map(|(variant, value)| {
-        let (mut end, mut placed) = (code!(::core::mem::size_of::<#head>()), Vec::new());
+        let mut end = code!(::core::mem::size_of::<#head>());
+        let mut placed = Vec::new();
         for syn::Field { ty, .. } in &variant.fields {
             let offset = code!(#end.next_multiple_of(::core::mem::align_of::<#ty>()));
             end = code!((#offset + ::core::mem::size_of::<#ty>()));
@@ -116,7 +118,8 @@ fn discriminants(variants: &[&Variant], ty: &TokenStream) -> Vec<TokenStream> {
     if variants.iter().all(|variant| matches!(variant.fields, Fields::Unit)) {
         return variants.iter().map(|Variant { ident, .. }| code!((Self::#ident as #ty))).collect();
     }
-    let (mut written, mut written_at) = (code!(0), 0);
+    let mut written = code!(0);
+    let mut written_at = 0;
     let value = |(index, variant): (usize, &&Variant)| {
         if let Some((_, expression)) = &variant.discriminant {
             written = expression.to_token_stream();

@@ -29,12 +29,14 @@ pub fn finish(input: TokenStream) -> TokenStream {
         unreachable!("only `call` writes this macro's input")
     };
     let index = index.to_string().parse().expect("the index is a number");
-    let (options, item) = (options.stream(), Item::parse(item.stream()));
+    let options = options.stream();
+    let item = Item::parse(item.stream());
     let name_span = item.name().map_or(Span::call_site(), Ident::span);
     let compiled = match compiler().and_then(|it| it.expect("an editor finishes nothing").finish(index)) {
         Ok(compiled) => compiled,
         Err(failure) => {
-            let error = error(&failure, name_span);
+            // Code that rustc refuses can break the compiler's invariants.
+            let error = diagnostic(&Diagnostic { at: None, message: failure, blame: Blame::Rust }, name_span);
             return code!({ #error &[] });
         }
     };

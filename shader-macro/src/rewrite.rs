@@ -80,7 +80,8 @@ fn rewritten(mut item: Item) -> TokenStream {
         Kind::Module(header, body) => {
             let (inner, items) = split_inner_attributes(body);
             let items = Item::list(items).into_iter().map(in_module);
-            let (attributes, body) = (&item.attributes, regrouped(body, quote!(#inner #(#items)*)));
+            let attributes = &item.attributes;
+            let body = regrouped(body, quote!(#inner #(#items)*));
             quote!(#(#attributes)* #header #body)
         }
         Kind::Type(ty) => {

@@ -64,7 +64,8 @@ pub fn name_of_generic(param: &GenericParam) -> Option<&Ident> {
 /// Replaces generic parameters by their arguments, and leaves lifetimes to be elided. It works on tokens, so that it
 /// reaches into macro calls.
 fn concrete(tokens: TokenStream, substitution: &Substitution) -> TokenStream {
-    let (mut out, mut tokens) = (Vec::<TokenTree>::new(), tokens.into_iter());
+    let mut out = Vec::<TokenTree>::new();
+    let mut tokens = tokens.into_iter();
     while let Some(token) = tokens.next() {
         let follows = |punct| out.last().is_some_and(|last| is_punct(last, punct));
         match &token {

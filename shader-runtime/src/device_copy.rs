@@ -120,7 +120,9 @@ impl Content {
 
     /// An enum that is only `repr(C)`. Its tag is C's `int`, unless that is too narrow.
     pub const fn of_c_enum(cases: &'static [Case]) -> Self {
-        let (mut fit_signed, mut fit_unsigned, mut left) = (true, true, cases);
+        let mut fit_signed = true;
+        let mut fit_unsigned = true;
+        let mut left = cases;
         while let [Case { tag, .. }, rest @ ..] = left {
             fit_signed &= *tag as c_int as u64 == *tag;
             fit_unsigned &= *tag as c_uint as u64 == *tag;

@@ -129,7 +129,8 @@ pub mod math {
     }
 
     fn to_half(x: f32) -> u32 {
-        let (sign, size) = ((x.to_bits() >> 16) & 0x8000, x.to_bits() & 0x7FFF_FFFF);
+        let sign = (x.to_bits() >> 16) & 0x8000;
+        let size = x.to_bits() & 0x7FFF_FFFF;
         if size > 0x7F80_0000 {
             sign | 0x7E00
         } else if size >= 0x3880_0000 {
@@ -146,7 +147,8 @@ pub mod math {
     }
 
     fn from_half(bits: u32) -> f32 {
-        let (sign, size) = ((bits & 0x8000) << 16, bits & 0x7FFF);
+        let sign = (bits & 0x8000) << 16;
+        let size = bits & 0x7FFF;
         let widened = match size {
             0..0x0400 => (size as f32 * 5.960_464_5e-8).to_bits(),
             0x0400..0x7C00 => (size << 13) + 0x3800_0000,

@@ -53,7 +53,8 @@ pub const unsafe fn spliced<const N: usize>(mut words: [u32; N], mut splices: &[
                 }
             };
             // An instruction has its opcode, its type and its id, and then one word of value or two.
-            let (to, unused) = (splice.to + index * (3 + splice.bytes.div_ceil(4)), 64 - 8 * splice.bytes);
+            let to = splice.to + index * (3 + splice.bytes.div_ceil(4));
+            let unused = 64 - 8 * splice.bytes;
             words[to] = if splice.signed { ((number << unused) as i64 >> unused) as u32 } else { number as u32 };
             if splice.bytes == 8 {
                 words[to + 1] = (number >> 32) as u32;

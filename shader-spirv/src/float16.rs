@@ -14,7 +14,8 @@ fn spacing(exponent: u16) -> f64 {
 
 /// The exact value of `bits`.
 pub(crate) fn to_f64(bits: u16) -> f64 {
-    let (exponent, fraction) = (bits >> 10 & 0x1F, bits & 0x3FF);
+    let exponent = bits >> 10 & 0x1F;
+    let fraction = bits & 0x3FF;
     let magnitude = match (exponent, fraction) {
         (31, 0) => f64::INFINITY,
         (31, _) => f64::NAN,

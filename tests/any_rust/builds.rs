@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::rustc::Rustc;
+use crate::rustc::{Rustc, output};
 
 const HELPER: &str = "/// Doubles.\npub fn déjà(n: u32) -> u32 {\n    assert!(n < 9, \"too\n large\");\n    n * 2\n}\n";
 
@@ -138,4 +138,24 @@ fn rustdoc_sees_through_aliases_and_a_new_name_for_the_runtime() {
     rustc.document(library, &[]).unwrap();
     let page = fs::read_to_string(rustc.folder.join("doc/library/struct.kernel.html")).unwrap();
     assert!(page.contains("method.dispatch") && page.contains("Buffer"));
+}
+
+#[test]
+fn the_ir_is_dumped_after_each_pass_as_text_that_reads_back() {
+    let rustc = Rustc::new("dump");
+    let main = program(&format!("mod helper {{ {HELPER} }}"), "shader_runtime");
+    let check =
+        |folder| output(rustc.command("RUSTC", "main.rs", &main, &["--emit=metadata"]).env("SHADER_DUMP_IR", folder));
+    check("dumps").unwrap();
+    let files: Vec<_> = fs::read_dir(rustc.folder.join("dumps")).unwrap().map(|file| file.unwrap().path()).collect();
+    for name in ["main-kernel.00.specialize.ir", ".report.ir"] {
+        assert!(files.iter().any(|file| file.to_string_lossy().ends_with(name)), "{files:?}");
+    }
+    for file in files {
+        let text = fs::read_to_string(file).unwrap();
+        let module = shader_ir::text::parse(&text).unwrap();
+        assert_eq!((shader_ir::verify(&module), module.to_string()), (Ok(()), text));
+    }
+    let refusal = check("main.rs").unwrap_err();
+    assert!(refusal.contains("`SHADER_DUMP_IR` asks for main.rs"), "{refusal}");
 }

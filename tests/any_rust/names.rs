@@ -103,7 +103,26 @@ fn an_import_hides_a_glob_from_a_cycle(n: u32) -> u32 {
     circle::scaled(n) ^ circle::inner::scaled(n / 2)
 }
 
+mod refined {
+    pub mod plain {
+        pub const SCALE: u32 = 3;
+        #[expect(dead_code, reason = "it is hidden")]
+        pub struct Unit;
+    }
+
+    pub use self::plain::*;
+
+    #[derive(Clone, Copy)]
+    pub struct Unit(pub u32);
+}
+
+fn a_derived_item_hides_a_glob_from_another(n: u32) -> u32 {
+    use refined::*;
+    Unit(n / SCALE).0
+}
+
 cases!(
+    a_derived_item_hides_a_glob_from_another,
     an_import_hides_a_glob_from_a_cycle,
     an_item_hides_a_glob,
     a_glob_hides_a_variable,

@@ -11,12 +11,18 @@ mod support;
 
 use shader_compiler::{Compiled, Compiler};
 
+/// How each program's last statement starts.
+const LAST: &str = "out[lane as usize] =";
+
 fn seeds() -> std::ops::Range<u64> {
     0..std::env::var("SHADER_RANDOM_COUNT").map_or(100, |count| count.parse().expect("the count is a number"))
 }
 
 fn compile(source: &str, seed: u64) -> Compiled {
     let checks = if seed % 2 == 1 { "-Coverflow-checks=on" } else { "-Coverflow-checks=off" };
+    // A third of the programs have a `usize` as wide as the host's.
+    let last = if seed.is_multiple_of(3) { "out[(lane as usize).leading_zeros() as usize] =" } else { LAST };
+    let source = source.replace(LAST, last);
     let source = format!("use shader_runtime::prelude::*; use std::sync::atomic::{{AtomicU32, Ordering}}; {source}");
     Compiler::compile_text(&source, &["-O", checks]).unwrap().remove(0)
 }

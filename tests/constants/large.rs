@@ -141,3 +141,44 @@ fn each_stage_has_its_own_tables() -> Result<(), shader_runtime::Error> {
     assert_eq!(target.to_vec()?, [3998, 3999, 4002, 4007]);
     Ok(())
 }
+
+const fn ramp() -> [u16; 65_536] {
+    let (mut table, mut at) = ([0; 65_536], 0);
+    while at < 65_536 {
+        table[at] = (at * 40_503) as u16;
+        at += 1;
+    }
+    table
+}
+
+#[shader]
+static LONGEST_FROM_RUSTC: [u16; 65_536] = ramp();
+table!(LONGEST: [u32; 65_536] = |i| (i * 3 + 1) as u32);
+
+#[shader(compute, workgroup_size(1))]
+fn from_the_longest(at: u32, out: &mut [u32]) {
+    out[0] = LONGEST[at as usize];
+    out[1] = LONGEST_FROM_RUSTC[at as usize].into();
+}
+
+#[test]
+fn a_table_can_have_more_elements_than_one_instruction() -> Result<(), shader_runtime::Error> {
+    support::validate(from_the_longest::SPIRV);
+    support::validate(from_the_longest::__TWIN.words);
+    let gpu = support::gpu();
+    let mut out = gpu.zeros(2)?;
+    for at in [0, 1, 32_767, 65_534, 65_535] {
+        let mut want = [0; 2];
+        from_the_longest::run_on_cpu(1, at, &mut want);
+        from_the_longest::dispatch(&gpu, 1, at, &mut out)?;
+        assert_eq!(out.to_vec()?, want);
+    }
+    Ok(())
+}
+
+fn count_nothings(n: u32) -> u32 {
+    let nothings = [(); 4_000_000_000];
+    nothings.get(n as usize).map_or(0, |()| nothings.len() as u32 - n)
+}
+
+same_as_cpu!(an_array_of_nothing_can_be_of_any_length, count_nothings);

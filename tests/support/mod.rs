@@ -4,7 +4,7 @@
 use std::io::Write;
 use std::process::{Command, Stdio};
 
-use shader_runtime::{Device, testing};
+use shader_runtime::{Device, Kernel, KernelArg, testing};
 
 /// A device under the validation layers. The test fails when it is dropped, if they have said anything.
 pub fn gpu() -> Device {
@@ -45,10 +45,30 @@ pub fn inputs() -> Vec<u32> {
     edges.into_iter().chain((1..200u32).map(|i| i.wrapping_mul(0x9E37_79B9) >> (i % 32))).collect()
 }
 
-/// Declares a test that runs a `#[shader] fn(u32) -> u32` on the CPU and on the GPU, and compares them.
+/// Runs the portable module of [`same_as_cpu`]'s kernel, as an engine of the user's own would.
+pub fn run_portable(gpu: &Device, words: &[u32], input: &[u32]) -> Vec<u32> {
+    let kernel = Kernel::from_bytes(&to_bytes(words), "kernel").unwrap();
+    let mut output = gpu.zeros(input.len()).unwrap();
+    let given = gpu.buffer(input).unwrap();
+    // SAFETY: the caller has validated the module, which checks its own indices.
+    unsafe { kernel.dispatch(gpu, input.len(), &[KernelArg::read(&given), KernelArg::write(&mut output)]) }.unwrap();
+    output.to_vec().unwrap()
+}
+
+#[track_caller]
+pub fn compare(module: &str, input: &[u32], got: &[u32], want: &[u32]) {
+    for ((got, want), input) in got.iter().zip(want).zip(input) {
+        assert_eq!(got, want, "from {module}, for the input {input}");
+    }
+}
+
+/// Declares a test that runs a `fn(u32) -> u32` on the CPU, and on the GPU in both modules, and compares them.
 #[allow(unused_macros)]
 macro_rules! same_as_cpu {
     ($test:ident, $function:path) => {
+        same_as_cpu!($test, $function, portable: true);
+    };
+    ($test:ident, $function:path, portable: $portable:literal) => {
         #[test]
         fn $test() {
             #[shader_runtime::shader(compute, workgroup_size(32))]
@@ -63,15 +83,19 @@ macro_rules! same_as_cpu {
             }
             crate::support::validate(kernel::SPIRV);
             crate::support::validate(kernel::__TWIN.words);
-            let (input, gpu) = (crate::support::inputs(), crate::support::gpu());
+            let input = crate::support::inputs();
             let mut want = vec![0; input.len()];
             kernel::run_on_cpu(input.len(), &input, &mut want);
+            assert!(want.iter().any(|value| *value != want[0]), "the function computes nothing");
+
+            let gpu = crate::support::gpu();
             let mut output = gpu.zeros(input.len()).unwrap();
             kernel::dispatch(&gpu, input.len(), &gpu.buffer(&input).unwrap(), &mut output).unwrap();
-            for ((got, want), input) in output.to_vec().unwrap().iter().zip(&want).zip(&input) {
-                assert_eq!(got, want, "for the input {input}");
+            crate::support::compare("`dispatch`", &input, &output.to_vec().unwrap(), &want);
+            if $portable {
+                let got = crate::support::run_portable(&gpu, kernel::SPIRV, &input);
+                crate::support::compare("`SPIRV`", &input, &got, &want);
             }
-            assert!(want.iter().any(|value| *value != want[0]), "the function computes nothing");
         }
     };
 }

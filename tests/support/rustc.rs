@@ -48,7 +48,7 @@ impl Rustc {
         panic!("rustc can't link this test's shader_runtime: {:?}", rustc.run(probe, &[]));
     }
 
-    fn command(&self, variable: &str, file: &str, source: &str, options: &[&str]) -> Command {
+    pub fn command(&self, variable: &str, file: &str, source: &str, options: &[&str]) -> Command {
         fs::write(self.folder.join(file), source).unwrap();
         let mut tool = Command::new(env::var_os(variable).unwrap_or(variable.to_lowercase().into()));
         tool.current_dir(&self.folder).arg(file).args(options);

@@ -1,5 +1,6 @@
 //! What a user's build pays: for the macro on each compile, and for the crates on the first.
 
+pub mod growth;
 mod shader;
 
 use std::path::{Path, PathBuf};
@@ -28,6 +29,32 @@ fn cargo(verb: &str, package: &str, target: &Path) -> Command {
     cargo.args([verb, "--locked", "--quiet", "-p", package, "--target-dir"]).arg(target);
     cargo.current_dir(peers::file("")).env("RUSTC", rustc()).env("RUSTC_WRAPPER", "");
     cargo
+}
+
+/// Has rustc check single files against a runtime from the dev profile.
+struct Checker {
+    folder: PathBuf,
+    runtime: PathBuf,
+}
+
+impl Checker {
+    fn new() -> Result<Self> {
+        let folder = folder("dev-profile")?;
+        peers::output(&mut cargo("build", "saxpy-ours", &folder))?;
+        let is_runtime = |name: &str| name.starts_with("libshader_runtime-") && name.ends_with(".rlib");
+        let libraries = fs::read_dir(folder.join("debug/deps"))?.flatten();
+        let runtimes = libraries.filter(|it| is_runtime(&it.file_name().to_string_lossy()));
+        let newest = runtimes.max_by_key(|it| it.metadata().and_then(|it| it.modified()).ok());
+        Ok(Self { folder, runtime: newest.ok_or("no runtime was built")?.path() })
+    }
+
+    fn command(&self, source: &Path, emit: &str) -> Command {
+        let mut rustc = Command::new(rustc());
+        rustc.args(["--edition=2024", "--crate-type=lib", emit, "--out-dir"]).arg(&self.folder).arg(source);
+        rustc.arg("-L").arg(self.folder.join("debug/deps"));
+        rustc.arg(format!("--extern=shader_runtime={}", self.runtime.display()));
+        rustc
+    }
 }
 
 /// 50,000 lines that no shader reaches: modules with a type, its `impl`s, and functions.
@@ -72,29 +99,20 @@ pub fn macro_time(gpu: &Device) -> Result {
     let workload = Workload { name: "trace", n: 256, grid: [256; 2], lens: [0, 256 * 256] };
     let [their_kernel, our_kernel] = workload.measure::<Vec4, 2>(gpu, &modules, &[])?;
 
-    let target = folder("dev-profile")?;
-    peers::output(&mut cargo("build", "saxpy-ours", &target))?;
+    let checker = Checker::new()?;
     let tracer = format!("mod tracer {{\n{}}}", include_str!("../../../examples/path_tracer/tracer.rs"));
     let marked: Vec<_> = include_str!("shader.rs").lines().filter(|line| !line.starts_with("#[path")).collect();
     let marked = marked.join("\n").replace("mod tracer;", &tracer);
     let plain: Vec<_> = marked.lines().filter(|line| !line.starts_with("#[shader")).collect();
     let plain = plain.join("\n").replace("#[builtin(global_invocation_id)]", "");
     let texts = [marked.clone(), plain.clone(), marked.clone() + &host_code(), plain + &host_code()];
-    let sources = ["marked.rs", "plain.rs", "large_marked.rs", "large_plain.rs"].map(|name| target.join(name));
+    let sources = ["marked.rs", "plain.rs", "large_marked.rs", "large_plain.rs"].map(|name| checker.folder.join(name));
     sources.iter().zip(&texts).try_for_each(|(path, text)| fs::write(path, text))?;
 
-    let libraries = target.join("debug/deps");
-    let is_runtime = |name: &str| name.starts_with("libshader_runtime-") && name.ends_with(".rlib");
-    let runtimes = fs::read_dir(&libraries)?.flatten().filter(|it| is_runtime(&it.file_name().to_string_lossy()));
-    let runtime =
-        runtimes.max_by_key(|it| it.metadata().and_then(|it| it.modified()).ok()).ok_or("no runtime was built")?;
     let check = |source: &Path| {
         // rustc's analysis of the large crate varies by more than the macro takes, so there it stops after expansion.
         let emit = if sources[2..].iter().any(|large| large == source) { "--emit=dep-info" } else { "--emit=metadata" };
-        let mut rustc = Command::new(rustc());
-        rustc.args(["--edition=2024", "--crate-type=lib", emit, "--out-dir"]).arg(&target).arg(source);
-        rustc.arg("-L").arg(&libraries).arg(format!("--extern=shader_runtime={}", runtime.path().display()));
-        peers::output(&mut rustc).map(drop)
+        peers::output(&mut checker.command(source, emit)).map(drop)
     };
     let [with, without, large_with, large_without, glslc] = best_of(9, |version| match sources.get(version) {
         Some(source) => seconds(|| check(source)),
@@ -118,6 +136,10 @@ fn seconds_of_children() -> f64 {
         libc::getrusage(libc::RUSAGE_CHILDREN, &mut usage);
         usage
     };
+    cpu_seconds(&usage)
+}
+
+fn cpu_seconds(usage: &libc::rusage) -> f64 {
     [usage.ru_utime, usage.ru_stime].iter().map(|time| time.tv_sec as f64 + time.tv_usec as f64 / 1e6).sum()
 }
 

@@ -3,7 +3,7 @@
 // Neither is checked.
 fn element<T>(slice: &[T], at: usize) -> &T { element_after(slice_start::<&[T], &T>(slice), at) }
 fn part<T>(slice: &[T], start: usize, end: usize) -> &[T] { slice_from(element(slice, start), gpu_sub(end, start)) }
-// For a caller that has panicked unless the part fits. `specialize/missing.rs` knows it by name.
+// For a caller that has panicked unless the part fits. `specialize/missing.rs` may stand in for it.
 fn part_or_nothing<T>(slice: &[T], start: usize, len: usize, fits: bool) -> &[T] {
     slice_from(element(slice, gpu_select(fits, start, 0)), gpu_select(fits, len, 0))
 }

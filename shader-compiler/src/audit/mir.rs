@@ -33,7 +33,8 @@ pub fn callees() -> Option<Callees> {
 }
 
 fn parse(mir: &str) -> Callees {
-    let (mut all, mut span) = (Callees::default(), None);
+    let mut all = Callees::default();
+    let mut span = None;
     for note in mir.lines().filter_map(|line| line.trim_start().strip_prefix("// + ")) {
         if let Some(text) = note.strip_prefix("span: ") {
             span = parse_span(text);
@@ -58,7 +59,9 @@ fn parse_span(text: &str) -> Option<(String, u32, u32, u32)> {
 
 /// Splits at a separator that is outside angle brackets.
 fn split<'t>(text: &'t str, separator: &str) -> Vec<&'t str> {
-    let (mut parts, mut start, mut depth) = (Vec::new(), 0, 0);
+    let mut parts = Vec::new();
+    let mut start = 0;
+    let mut depth = 0;
     for (at, character) in text.char_indices() {
         if depth == 0 && at >= start && text[at..].starts_with(separator) {
             parts.push(&text[start..at]);

@@ -27,7 +27,9 @@ impl Audit {
         let Some(callees) = self.callees.get_or_insert_with(mir::callees) else {
             return vec![*Error::shader(Span::LIBRARY, "the audit needs MIR, which rustc gives only in a full build")];
         };
-        let (mut errors, mut compared, mut absent) = (Vec::new(), 0, 0);
+        let mut errors = Vec::new();
+        let mut compared = 0;
+        let mut absent = 0;
         for body in session.bodies_since(&mut self.next_body) {
             if !is_own(session, body.item) {
                 continue;
@@ -58,7 +60,7 @@ fn is_own(session: &Session, id: ItemId) -> bool {
 
 fn is_users_function(session: &Session, id: ItemId) -> bool {
     let item = session.program.item(id);
-    matches!(item.kind, ItemKind::Fn(_)) && !item.span.is_library()
+    matches!(item.kind, ItemKind::Fn(_)) && !item.is_library()
 }
 
 /// The functions that rustc has where a mention is. It has none in unreachable code, and others for a `for` or a `?`.
@@ -68,11 +70,13 @@ fn at_its_place<'c>(session: &Session, callees: &'c Callees, mention: &Mention) 
     if !matches!(item.kind, ItemKind::Fn(_)) || mention.span.is_library() {
         return Vec::new();
     }
-    let (file, line, column) = (session.program.map.sources.name(file), at.line, at.column + 1);
+    let file = session.program.map.sources.name(file);
+    let line = at.line;
+    let column = at.column + 1;
     let is_here = |(first, last, callee): &&(u32, u32, Callee)| {
         let is_rewritten =
             matches!(&*callee.name, "into_iter" | "next" | "branch" | "from_residual" | "deref" | "deref_mut");
-        let may_be_it = callee.name == *item.name || !item.span.is_library() && !is_rewritten;
+        let may_be_it = callee.name == *item.name || !item.is_library() && !is_rewritten;
         (*first..=*last).contains(&column) && may_be_it
     };
     callees.get(&(file.to_owned(), line)).into_iter().flatten().filter(is_here).map(|(.., callee)| callee).collect()
@@ -81,7 +85,7 @@ fn at_its_place<'c>(session: &Session, callees: &'c Callees, mention: &Mention) 
 fn agrees(session: &mut Session, id: ItemId, self_ty: Option<&Ty>, callee: &Callee) -> bool {
     let item = session.program.item(id);
     let (Owner::Path(path) | Owner::Impl { module: path, .. } | Owner::Trait { path, .. }) = &callee.owner;
-    if item.span.is_library() {
+    if item.is_library() {
         let standard = ["core", "std", "alloc", "glam", "half", "shader_runtime"];
         return path.first().is_some_and(|first| standard.iter().any(|name| first.starts_with(name)));
     }

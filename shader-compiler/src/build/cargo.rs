@@ -98,7 +98,8 @@ impl Library {
 
     fn recorded(&self) -> Option<(FxHashSet<Setting>, Dependencies)> {
         let own = self.fingerprint.as_ref()?;
-        let (start, folder) = (Instant::now(), own.parent()?);
+        let start = Instant::now();
+        let folder = own.parent()?;
         let file = loop {
             match children(own).find(|file| is_fingerprint(file, "lib-") && is_filled(file)) {
                 Some(file) if let Some(record) = json(&file.with_extension("json")) => break record,
@@ -159,7 +160,8 @@ fn library_with(folder: &Path, name: &str, hash: u64) -> Option<PathBuf> {
 
 /// The file that holds a fingerprint. `name` is likely to be its package's, and only orders the search.
 fn fingerprint_with(folder: &Path, name: &str, hash: u64, prefix: &str) -> Option<PathBuf> {
-    let (wanted, start) = (format!("{:016x}", hash.swap_bytes()), Instant::now());
+    let wanted = format!("{:016x}", hash.swap_bytes());
+    let start = Instant::now();
     let profile = folder.parent()?;
     let of_host = profile.parent()?.with_file_name(profile.file_name()?).join(".fingerprint");
     loop {

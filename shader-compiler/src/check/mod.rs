@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use shader_ir::interface::Builtin;
 
 use crate::diagnostic::{Error, Result, Span};
+use crate::lang::LangItem;
 
 use crate::infer::ty::Args;
 use crate::infer::{Role, Session};
@@ -16,7 +17,9 @@ use crate::parse::ast::{ItemId, ItemKind};
 type Calls = FxHashMap<ItemId, Vec<(ItemId, Span)>>;
 
 pub fn marked(session: &mut Session, root: DefId) -> Vec<Error> {
-    let (mut items, mut errors, mut calls) = (Vec::new(), Vec::new(), Calls::default());
+    let mut items = Vec::new();
+    let mut errors = Vec::new();
+    let mut calls = Calls::default();
     gather(session, root, &mut items, &mut errors);
     for id in &items {
         let own = session.program.item(*id);
@@ -62,8 +65,7 @@ fn is_for_the_cpu(session: &mut Session, id: ItemId) -> bool {
     let ItemKind::Impl { trait_: Some(path), .. } = &session.program.item(id).kind else { return false };
     let Ok(trait_) = session.program.resolve_trait(path) else { return false };
     // An `impl Hash` is checked only if a shader reaches it.
-    matches!(session.role(trait_), Role::Marker)
-        || session.program.real_module(trait_) == Some("core::hash") && &*session.program.item(trait_).name == "Hash"
+    matches!(session.role(trait_), Role::Marker) || session.program.lang(trait_) == Some(LangItem::Hash)
 }
 
 fn item(session: &mut Session, id: ItemId, calls: &mut Calls) -> Result<()> {

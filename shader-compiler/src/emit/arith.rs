@@ -42,7 +42,8 @@ impl Emitter<'_> {
             Op::Select => return self.select((args[0], from.parts()), ty, args[1], args[2]),
             Op::AssumeUniform => return args[0],
             Op::Shuffle(lanes) => {
-                let (id, lanes) = (self.ty(ty), lanes.iter().copied().map(Operand::LiteralBit32));
+                let id = self.ty(ty);
+                let lanes = lanes.iter().copied().map(Operand::LiteralBit32);
                 let operands = [args[0].into(), args[0].into()].into_iter().chain(lanes).collect();
                 return self.with(|block, out| block.op_with(out, S::VectorShuffle, id, operands));
             }
@@ -155,7 +156,8 @@ impl Emitter<'_> {
 
     fn overflows(&mut self, op: Arith, lane: Scalar, a: Id, b: Id) -> Id {
         let ty = Type::Scalar(lane);
-        let (result, zero) = (self.arith(op, &ty, a, b), self.zero(&ty));
+        let result = self.arith(op, &ty, a, b);
+        let zero = self.zero(&ty);
         match (op, lane.is_signed(), lane.bits()) {
             (Arith::Add, false, _) => self.logic(S::ULessThan, &[result, a]),
             (Arith::Sub, false, _) => self.logic(S::ULessThan, &[a, b]),
@@ -172,7 +174,8 @@ impl Emitter<'_> {
                 self.logic(S::INotEqual, &[exact, result])
             }
             (_, signed, 32) => {
-                let (high, sign) = (self.high_half(lane, a, b), self.word(31));
+                let high = self.high_half(lane, a, b);
+                let sign = self.word(31);
                 let expected = if signed { self.arith(Arith::Shr, &ty, result, sign) } else { zero };
                 self.logic(S::INotEqual, &[high, expected])
             }

@@ -168,7 +168,8 @@ impl Emitter<'_> {
 
     /// The word that holds the byte `more` after an address's first, and that byte's first bit in it unless it is 0.
     pub(super) fn word_at(&mut self, buffer: &Buffer, address: &Address, more: u32) -> (Id, Option<Id>) {
-        let (offset, is_narrow) = (address.offset + more, address.stored.bytes() < 4);
+        let offset = address.offset + more;
+        let is_narrow = address.stored.bytes() < 4;
         let byte = address.moving.map(|moving| self.word_op(Arith::Add, moving, offset));
         let part = |this: &mut Self, shift: u32, mask: u32| match byte {
             Some(byte) => {
@@ -189,8 +190,8 @@ impl Emitter<'_> {
 
     fn byte_at(&mut self, buffer: &Buffer, address: &Address, more: u32) -> (Id, u32) {
         let moving = address.moving.unwrap_or_else(|| self.word(0));
-        let (indices, byte) =
-            ([self.word(0), self.word_op(Arith::Add, moving, address.offset + more)], scalar_type(Scalar::U8));
+        let indices = [self.word(0), self.word_op(Arith::Add, moving, address.offset + more)];
+        let byte = scalar_type(Scalar::U8);
         (self.chain(buffer, &byte, &indices), self.type_id(&byte))
     }
 
@@ -248,7 +249,9 @@ impl Emitter<'_> {
     }
 
     fn read_lane(&mut self, buffer: &Buffer, address: &Address, more: u32, lane: Scalar) -> Id {
-        let (ty, stored, bits) = (Type::Scalar(lane), address.stored, self.read_bits(buffer, address, more));
+        let ty = Type::Scalar(lane);
+        let stored = address.stored;
+        let bits = self.read_bits(buffer, address, more);
         match stored.bytes() {
             8 if lane.bits() == 64 => {
                 let high = self.read_bits(buffer, address, more + 4);
@@ -262,7 +265,8 @@ impl Emitter<'_> {
                 self.extract(&ty, pair, 0)
             }
             bytes => {
-                let (offset, count) = (self.word(0), self.word(8 * bytes));
+                let offset = self.word(0);
+                let count = self.word(8 * bytes);
                 let extend = if stored.is_signed() { S::BitFieldSExtract } else { S::BitFieldUExtract };
                 let extended = self.op(extend, &Type::U32, &[bits, offset, count]);
                 self.convert(extended, &Type::U32, &ty)
@@ -274,7 +278,8 @@ impl Emitter<'_> {
         let mut words = self.words_of(value, lane);
         // A discriminant of 64 bits has 32 in the shader.
         if address.stored.bytes() == 8 && words.len() == 1 {
-            let (signed, sign) = (self.op(S::Bitcast, &Type::Scalar(Scalar::I32), &words), self.word(31));
+            let signed = self.op(S::Bitcast, &Type::Scalar(Scalar::I32), &words);
+            let sign = self.word(31);
             words.push(if address.stored.is_signed() {
                 self.op(S::ShiftRightArithmetic, &Type::U32, &[signed, sign])
             } else {

@@ -105,7 +105,9 @@ impl Emitter<'_> {
         body: impl FnOnce(&mut Self) -> Option<(Id, Type)>,
     ) -> Option<Id> {
         let Some(condition) = condition else { return body(self).map(|(value, _)| value) };
-        let (mut header, inside, after) = (self.take_block(), self.new_label(), self.new_label());
+        let mut header = self.take_block();
+        let inside = self.new_label();
+        let after = self.new_label();
         let skipped = header.label();
         header.selection_merge(after, SelectionControl::NONE);
         self.function.branch_conditional(header, condition, inside, after);
@@ -226,7 +228,9 @@ impl Emitter<'_> {
         side: impl FnOnce(&mut Self) -> Option<Pending>,
         rest: impl FnOnce(&mut Self) -> Option<Pending>,
     ) -> Option<Pending> {
-        let (mut header, inside, after) = (self.take_block(), self.new_label(), self.new_label());
+        let mut header = self.take_block();
+        let inside = self.new_label();
+        let after = self.new_label();
         header.selection_merge(after, SelectionControl::NONE);
         self.open(inside);
         let first = self.nested(side).map(|pending| Edge { from: self.branch(after), pending });
@@ -313,7 +317,8 @@ impl Emitter<'_> {
     }
 
     fn a_loop(&mut self, a_loop: &Loop) -> Option<Pending> {
-        let (label, types) = (a_loop.label, self.module.types_of(&a_loop.params));
+        let label = a_loop.label;
+        let types = self.module.types_of(&a_loop.params);
         let initial = &self.values(&a_loop.initial);
         let [header, first, next, end] = [(); 4].map(|()| self.new_label());
         let before = self.branch(header);

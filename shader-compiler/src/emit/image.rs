@@ -65,9 +65,11 @@ impl Emitter<'_> {
 
     /// Loads an image, and pairs it with a sampler if there is one.
     fn handle(&mut self, (mut pointer, ty): (Id, &SpirVType), index: Option<Value>, sampler: Option<MemoryId>) -> Id {
-        let (id, mut made) = (self.type_id(ty), Vec::new());
+        let id = self.type_id(ty);
+        let mut made = Vec::new();
         if let Some(index) = index {
-            let (pointer_type, index) = (self.pointer_type(StorageClass::UniformConstant, id), self.value(index));
+            let pointer_type = self.pointer_type(StorageClass::UniformConstant, id);
+            let index = self.value(index);
             pointer = self.with(|block, out| block.access_chain(out, pointer_type, pointer, &[index]));
             made.push(pointer);
         }
@@ -75,8 +77,8 @@ impl Emitter<'_> {
         made.push(image);
         if let Some(sampler) = sampler {
             let Home::Sampler(sampler) = self.home(sampler) else { unreachable!("this memory is no sampler") };
-            let (sampler_type, pair_type) =
-                (self.type_id(&SpirVType::Sampler), self.type_id(&SpirVType::SampledImage(Box::new(ty.clone()))));
+            let sampler_type = self.type_id(&SpirVType::Sampler);
+            let pair_type = self.type_id(&SpirVType::SampledImage(Box::new(ty.clone())));
             let sampler = self.with(|block, out| block.load(out, sampler_type, sampler));
             made.push(self.with(|block, out| block.op(out, S::SampledImage, pair_type, &[image, sampler])));
         }
@@ -107,8 +109,8 @@ impl Emitter<'_> {
             self.with(|block, _| block.effect(S::ImageWrite, &[image, rest[0], rest[1]]));
             return None;
         }
-        let (is_storage, is_multisampled) =
-            (matches!(image.class, ImageClass::Storage { .. }), image.dimension == Dimension::D2Multisampled);
+        let is_storage = matches!(image.class, ImageClass::Storage { .. });
+        let is_multisampled = image.dimension == Dimension::D2Multisampled;
         let level_zero = [self.zero(&Type::Scalar(shader_ir::Scalar::F32))];
         let (opcode, plain, mask, extra): (_, _, _, &[Id]) = match op {
             Image::Size if is_storage || is_multisampled => (S::ImageQuerySize, 0, ImageOperands::NONE, &[]),

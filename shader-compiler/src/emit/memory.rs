@@ -46,7 +46,8 @@ impl Emitter<'_> {
 
     pub(super) fn len(&mut self, memory: MemoryId) -> Id {
         let Home::Slice(buffer) = self.home(memory) else { unreachable!("only a slice has a length") };
-        let (ty, operands) = (self.ty(&Type::U32), vec![buffer.variable.into(), Operand::LiteralBit32(0)]);
+        let ty = self.ty(&Type::U32);
+        let operands = vec![buffer.variable.into(), Operand::LiteralBit32(0)];
         let count = self.with(|block, out| block.op_with(out, S::ArrayLength, ty, operands));
         let stride = self.module.memory(memory).layout().size;
         let per_element = match buffer.view {
@@ -104,7 +105,8 @@ impl Emitter<'_> {
         let mut layout = self.module.memory(memory).layout().clone();
         let mut address =
             Address { chain: Vec::new(), declared: SpirVType::Void, offset: 0, moving: None, stored: Scalar::U32 };
-        let (is_typed, root) = (buffer.view == View::Typed, buffer.ty.clone());
+        let is_typed = buffer.view == View::Typed;
+        let root = buffer.ty.clone();
         let mut declared = &*root;
         if is_typed {
             declared = start.iter().fold(declared, |outer, _| inside(outer, 0));
@@ -192,7 +194,8 @@ impl Emitter<'_> {
         self.guarded(args[0], ty, |this| {
             let hops = this.hops(access, args);
             let (pointer, held) = this.whole_pointer(access.memory, &hops, ty);
-            let (held_id, operands) = (this.ty(&held), vec![pointer.into(), MemoryAccess::VOLATILE.into()]);
+            let held_id = this.ty(&held);
+            let operands = vec![pointer.into(), MemoryAccess::VOLATILE.into()];
             let value = this.with(|block, out| block.op_with(out, S::Load, held_id, operands));
             this.convert(value, &held, ty)
         })

@@ -113,7 +113,8 @@ impl Emitter<'_> {
 
     pub(super) fn subgroup(&mut self, op: Subgroup, args: &[Value], ty: &Type) -> Id {
         use Capability as C;
-        let (lane, mut scan) = (ty.lane(), None);
+        let lane = ty.lane();
+        let mut scan = None;
         let bitwise = |logical, bits| if lane == Scalar::Bool { logical } else { bits };
         let (opcode, capability) = match op {
             Subgroup::Elect => (S::GroupNonUniformElect, C::GroupNonUniform),

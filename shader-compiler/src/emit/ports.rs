@@ -70,7 +70,8 @@ impl Emitter<'_> {
         if builtin != Builtin::SampleMask {
             return variable;
         }
-        let (word, first) = (self.ty(&Type::U32), self.word(0));
+        let word = self.ty(&Type::U32);
+        let first = self.word(0);
         let ty = self.pointer_type(class, word);
         self.with(|block, out| block.access_chain(out, ty, variable, &[first]))
     }
@@ -135,7 +136,8 @@ impl Emitter<'_> {
 
     pub(super) fn output(&mut self, index: u32, value: Value) {
         let port = &self.module.interface.outputs[index as usize];
-        let (mut value, ty) = (self.value(value), &port.ty);
+        let mut value = self.value(value);
+        let ty = &port.ty;
         self.span = port.span;
         let pointer = match port.kind {
             PortKind::Builtin(builtin) => self.builtin_pointer(builtin, StorageClass::Output),

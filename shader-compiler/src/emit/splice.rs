@@ -25,7 +25,9 @@ impl Emitter<'_> {
         while let Type::Array(element, _) = lane {
             lane = element;
         }
-        let (scalar, count, lane) = (lane.lane(), ty.leaves() as u32, self.ty(lane));
+        let scalar = lane.lane();
+        let count = ty.leaves() as u32;
+        let lane = self.ty(lane);
         if !(1..=65_536).contains(&count) {
             self.fail(Error::shader(self.span, "a constant table must have 1 to 65,536 numbers; pass it in a buffer"));
             return self.zero(ty);

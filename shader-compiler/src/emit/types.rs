@@ -105,7 +105,8 @@ impl Emitter<'_> {
         if let Some(known) = self.constants.get(&value) {
             return *known;
         }
-        let (module, ty) = (self.module, self.module.type_of(value));
+        let module = self.module;
+        let ty = self.module.type_of(value);
         let id = self.ty(&ty);
         let constant = match (value, module.constant_parts(value)) {
             (Value::Const(Scalar::Bool, bits), _) => Ok(self.out.constant_bool(bits != 0)),

@@ -8,8 +8,8 @@ use crate::diagnostic::{Error, Result, Span};
 
 /// Refuses what only another stage can do. `discard` is where the shader discards, if it does.
 pub fn check_stage(module: &Module, discard: Option<Span>) -> Result<(), Vec<Error>> {
-    let (is_fragment, has_workgroups) =
-        (module.interface.stage == Stage::Fragment, module.interface.workgroup().is_some());
+    let is_fragment = module.interface.stage == Stage::Fragment;
+    let has_workgroups = module.interface.workgroup().is_some();
     let mut errors = Vec::new();
     if let Some(span) = discard.filter(|_| !is_fragment) {
         errors.push(*Error::shader(span, "only a fragment shader can `discard`; `return` instead"));

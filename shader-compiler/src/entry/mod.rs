@@ -102,7 +102,8 @@ fn file_name(cx: &Lowering, item: &Item, args: &Args) -> String {
     let module = item.scope.map(|scope| cx.session.program.map.module_path(scope));
     let parts: Vec<_> =
         module.into_iter().chain([item.name.to_string()]).chain(args.iter().map(|it| cx.session.show(it))).collect();
-    parts.join("-").replace("::", "-").replace(|it: char| !it.is_alphanumeric() && it != '-', "_")
+    let width = if cx.size_width == SizeWidth::Host { "-wide" } else { "" };
+    (parts.join("-") + width).replace("::", "-").replace(|it: char| !it.is_alphanumeric() && it != '-', "_")
 }
 
 /// Writes an entry point's modules, from what the specializer made and from that without its panics and prints.

@@ -112,7 +112,8 @@ impl Signature<'_, '_> {
             Kind::Scalar(stored) | Kind::Vector(stored, _) if stored.bits() == 64 => return refuse("a 64-bit number"),
             Kind::Enum(..) if ty.parts() > 1 => return refuse("an enum with fields"),
             Kind::Scalar(stored) | Kind::Vector(stored, _) => {
-                let (location, param) = (self.next_location(Direction::In, span)?, self.interface.params.len());
+                let location = self.next_location(Direction::In, span)?;
+                let param = self.interface.params.len();
                 let kind = PortKind::Attribute { location, param, path: path.clone(), offset, stored };
                 self.interface.inputs.push(Port { ty: ty.clone(), kind, span });
             }

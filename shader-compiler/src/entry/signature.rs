@@ -8,6 +8,7 @@ use super::options::Options;
 use crate::ParamKinds;
 use crate::diagnostic::{Error, Result, Span};
 use crate::infer::ty::{Args, Head, Ty};
+use crate::lang::LangItem;
 use crate::lower::Lowering;
 use crate::parse::ast::{self, Attribute, Function, ItemId, Literal, Mutability, PatKind};
 use crate::specialize::Argument;
@@ -129,7 +130,7 @@ impl<'r, 's> Signature<'r, 's> {
     fn resource(&mut self, ty: &Ty, param: &mut Param) -> Result<Argument> {
         let span = param.span;
         let Some(pointee) = ty.pointee() else {
-            if matches!(self.library_name(ty).as_deref(), Some("Sampler" | "ComparisonSampler")) {
+            if matches!(self.cx.session.lang_of(ty), Some(LangItem::Sampler | LangItem::ComparisonSampler)) {
                 param.kind = ParamKind::Sampler;
                 return self.memory(param, MemoryKind::Sampler, ty).map(Argument::Sampler);
             }
@@ -155,8 +156,8 @@ impl<'r, 's> Signature<'r, 's> {
             return self.memory(param, MemoryKind::Image(image), pointee).map(Argument::Reference);
         }
         if let (Some(Head::Slice), [element]) = (pointee.head(), pointee.args()) {
-            param.kind = ParamKind::Slice(match self.library_name(element).as_deref() {
-                Some("Atomic" | "AtomicF32") => SliceUsage::Atomics,
+            param.kind = ParamKind::Slice(match self.cx.session.lang_of(element) {
+                Some(LangItem::Atomic | LangItem::AtomicF32) => SliceUsage::Atomics,
                 _ if is_mutable => SliceUsage::Write,
                 _ if self.cx.holds_atomic(element, span)? => SliceUsage::HoldsAtomics,
                 _ => SliceUsage::Read,
@@ -165,7 +166,8 @@ impl<'r, 's> Signature<'r, 's> {
             return self.sized(param).map(|()| Argument::Slice(memory));
         }
         if is_mutable || self.cx.holds_atomic(pointee, span)? {
-            let (name, access) = (self.cx.session.show(pointee), if is_mutable { "&mut " } else { "&" });
+            let name = self.cx.session.show(pointee);
+            let access = if is_mutable { "&mut " } else { "&" };
             return Err(Error::shader(
                 span,
                 format!("a shader writes only to slices; take `{access}[{name}]`, or mark this `#[workgroup]`"),
@@ -183,11 +185,6 @@ impl<'r, 's> Signature<'r, 's> {
         }
     }
 
-    fn library_name(&self, ty: &Ty) -> Option<ast::Name> {
-        let Some(Head::Adt(id)) = ty.head() else { return None };
-        Some(self.cx.session.program.item(id)).filter(|item| item.span.is_library()).map(|item| item.name.clone())
-    }
-
     fn image(&self, ty: &Ty, writable: bool) -> Option<ImageType> {
         if ty.head() == Some(Head::Array) {
             return Some(ImageType {
@@ -195,15 +192,15 @@ impl<'r, 's> Signature<'r, 's> {
                 ..self.image(&ty.args()[0], writable).filter(|inner| inner.count.is_none())?
             });
         }
-        let (class, component) = match (&*self.library_name(ty)?, ty.args()) {
-            ("Texture", [_, component]) => (ImageClass::Sampled, component.scalar()?),
-            ("DepthTexture", _) => (ImageClass::Depth, Scalar::F32),
-            ("StorageImage", [_, format]) if let [component, Ty::Number(format)] = format.args() => {
+        let (class, component) = match (self.cx.session.lang_of(ty)?, ty.args()) {
+            (LangItem::Texture, [_, component]) => (ImageClass::Sampled, component.scalar()?),
+            (LangItem::DepthTexture, _) => (ImageClass::Depth, Scalar::F32),
+            (LangItem::StorageImage, [_, format]) if let [component, Ty::Number(format)] = format.args() => {
                 (ImageClass::Storage { format: *format as u32, writable }, component.scalar()?)
             }
             _ => return None,
         };
-        let dimension = Dimension::named(&self.library_name(&ty.args()[0])?)?;
+        let dimension = Dimension::named(&self.cx.session.show(&ty.args()[0]))?;
         Some(ImageType { dimension, component, class, count: None })
     }
 

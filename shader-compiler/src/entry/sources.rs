@@ -17,7 +17,8 @@ impl SourceMap for Lowering<'_> {
         let mut files = BTreeMap::<_, BTreeSet<u32>>::new();
         for def in self.reached_items().filter_map(|id| program.item(id).def) {
             let tokens = &program.map.def(def).tokens;
-            let (first, last) = (tokens[0].span, tokens[tokens.len() - 1].end());
+            let first = tokens[0].span;
+            let last = tokens[tokens.len() - 1].end();
             let lines = files.entry((program.map.sources.name(first.file), first.file)).or_default();
             lines.extend(first.at.line..=last.line);
         }

@@ -41,7 +41,8 @@ impl<'w> Writer<'w> {
             match part {
                 Part::Literal(tokens) => self.copy(tokens, out),
                 Part::Group(model, inside) => {
-                    let (group, inside) = (model.any_group()?, self.all(inside, bindings)?);
+                    let group = model.any_group()?;
+                    let inside = self.all(inside, bindings)?;
                     out.push(Token::group(group.delimiter, inside, self.marked(model.span), group.end));
                 }
                 Part::Variable { written, name, .. } => match self.bound(name, bindings) {

@@ -95,7 +95,8 @@ impl Infer<'_> {
         arguments: &[ast::Expr],
         hint: Option<&Ty>,
     ) -> Result<Expr> {
-        let (receiver, span) = (self.expr(receiver, None)?, segment.span);
+        let receiver = self.expr(receiver, None)?;
+        let span = segment.span;
         let ty = self.known(&receiver.ty, span)?;
         let steps = self.deref_steps(&ty, span)?;
         let Some(pick) = self.pick_method(&steps, segment, scope)? else {
@@ -147,7 +148,8 @@ impl Infer<'_> {
 
     pub(super) fn closure(&mut self, closure: &ast::Closure, hint: Option<&Ty>, span: Span) -> Result<Expr> {
         let types = closure.params.iter().map(|(_, ty)| self.written_type(ty)).collect::<Result<Args>>()?;
-        let (inputs, result) = (Ty::App(Head::Tuple, types.clone()), self.written_type(&closure.result)?);
+        let inputs = Ty::App(Head::Tuple, types.clone());
+        let result = self.written_type(&closure.result)?;
         if let Some((expected_inputs, expected_result)) = hint.and_then(|hint| self.expected_signature(hint)) {
             self.equate(&expected_inputs, &inputs, span)?;
             self.equate(&expected_result, &result, span)?;
@@ -164,7 +166,8 @@ impl Infer<'_> {
 
         let index = self.body.closures.len() as u32;
         let routine = Routine { params, result: result.clone(), label: closure.label, value };
-        let (moves, first_local) = (closure.moves, closure.first_local);
+        let moves = closure.moves;
+        let first_local = closure.first_local;
         self.body.closures.push(thir::Closure { routine, moves, first_local, captures: Vec::new() });
         let body = self.body.id.ok_or_else(|| Error::bug(span, "a closure is outside any body"))?;
         let args: Args = [inputs, result].into_iter().chain(self.args.iter().cloned()).collect();

@@ -7,6 +7,7 @@ use super::Infer;
 use super::thir::{Capture, Expr, Kind, Pat, Routine, Stmt};
 use super::ty::{Head, Predicate, Ty};
 use crate::diagnostic::{Error, Result, Span};
+use crate::lang::LangItem;
 use crate::parse::ast::{LocalId, Mutability};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -112,7 +113,7 @@ impl Infer<'_> {
         }
         Ok(self.assumptions(&ty, span)?.iter().any(|bound| {
             matches!(bound, Predicate::Implements(trait_, args)
-                if args[0] == ty && &*self.session.program.item(*trait_).name == "Copy")
+                if args[0] == ty && self.session.program.lang(*trait_) == Some(LangItem::Copy))
         }))
     }
 }
@@ -152,12 +153,14 @@ impl Walk<'_, '_> {
         uses.retain(|(part, _)| part.local < closure.first_local);
         // Each part is then followed by those inside it.
         uses.sort_by(|(a, _), (b, _)| (a.local, &a.fields).cmp(&(b.local, &b.fields)));
-        let (mut rest, mut captures) = (&uses[..], Vec::new());
+        let mut rest = &uses[..];
+        let mut captures = Vec::new();
         while let [(part, _), ..] = rest {
             let inside;
             (inside, rest) = rest.split_at(rest.iter().take_while(|(other, _)| part.contains(other)).count());
             let has = |usage| inside.iter().any(|(_, it)| *it == usage);
-            let (changes, moves) = (inside.iter().any(|(_, usage)| usage.changes()), has(Usage::Move));
+            let changes = inside.iter().any(|(_, usage)| usage.changes());
+            let moves = has(Usage::Move);
             let by_value = closure.moves || !changes && (moves || !has(Usage::Borrow));
             let usage = match by_value {
                 true if moves || has(Usage::Borrow) || changes => Usage::Move,

@@ -6,7 +6,7 @@ use super::table::Unknown;
 use super::thir::{Expr, Kind};
 use super::ty::*;
 use crate::diagnostic::{Result, Span};
-use crate::map::Namespace;
+use crate::lang::LangItem;
 use crate::parse::ast;
 
 /// More than any real type has.
@@ -54,7 +54,8 @@ impl Infer<'_> {
     }
 
     pub(super) fn coerce(&mut self, expr: Expr, target: &Ty) -> Result<Expr> {
-        let (mut source, span) = (self.table.shallow(&expr.ty).clone(), expr.span);
+        let mut source = self.table.shallow(&expr.ty).clone();
+        let span = expr.span;
         let target = self.table.shallow(target).clone();
         if self.invites_coercion(&target) {
             source = self.settled(&source)?;
@@ -102,12 +103,13 @@ impl Infer<'_> {
         match ty {
             Ty::App(Head::Ref(_), args) => Ok(Some(args[0].clone())),
             Ty::Param(_) | Ty::App(Head::Adt(_) | Head::Opaque(..) | Head::Projection(_), _) => {
-                let (deref, args) = (self.session.program.library_item("Deref", Namespace::Type)?, [ty.clone()].into());
+                let deref = self.session.program.lang_item(LangItem::Deref)?;
+                let args = [ty.clone()].into();
                 let is_certain = |this: &mut Self| matches!(this.select(deref, &args, span), Ok(Selection::Yes(_)));
                 if !self.probe(is_certain) || !self.probe(|this| this.may_implement(deref, &args, span)) {
                     return Ok(None);
                 }
-                self.output_of("Deref", "Target", args, span).map(Some)
+                self.output_of(LangItem::Deref, "Target", args, span).map(Some)
             }
             _ => Ok(None),
         }
@@ -115,7 +117,8 @@ impl Infer<'_> {
 
     /// A type, what it dereferences to, and so on. An array is followed by its slice.
     pub(super) fn deref_steps(&mut self, ty: &Ty, span: Span) -> Result<Vec<Ty>> {
-        let (mut steps, mut next) = (Vec::new(), Some(ty.clone()));
+        let mut steps = Vec::new();
+        let mut next = Some(ty.clone());
         while let Some(ty) = next.filter(|_| steps.len() < MAX_DEREFS) {
             let ty = self.settled(&ty)?;
             next = match &ty {
@@ -132,7 +135,8 @@ impl Infer<'_> {
 /// Takes an expression through steps of [`Infer::deref_steps`].
 pub(super) fn dereferenced(mut expr: Expr, steps: &[Ty]) -> Expr {
     for pair in steps.windows(2) {
-        let (span, inner) = (expr.span, Box::new(expr));
+        let span = expr.span;
+        let inner = Box::new(expr);
         let kind = if pair[0].head() == Some(Head::Array) { Kind::Unsize(inner) } else { Kind::Deref(inner) };
         expr = kind.of(pair[1].clone(), span);
     }

@@ -48,7 +48,8 @@ impl Infer<'_> {
             }
             ExprKind::Match(value, arms) => return self.match_expr(value, arms, hint, span),
             ExprKind::Labelled(label, block) => {
-                let (ty, diverges) = (self.branches(hint.cloned()).alike.ty, self.body.diverges);
+                let ty = self.branches(hint.cloned()).alike.ty;
+                let diverges = self.body.diverges;
                 let (block, is_used) = self.with_label(*label, &ty, block, &ty)?;
                 if is_used {
                     self.body.diverges = diverges;
@@ -56,7 +57,8 @@ impl Infer<'_> {
                 (Kind::Labelled(*label, block), ty)
             }
             ExprKind::Loop(label, unroll, body) => {
-                let (ty, diverges) = (self.branches(hint.cloned()).alike.ty, self.body.diverges);
+                let ty = self.branches(hint.cloned()).alike.ty;
+                let diverges = self.body.diverges;
                 let (body, is_used) = self.with_label(*label, &ty, body, &Ty::unit())?;
                 self.body.diverges = diverges;
                 (Kind::Loop(*label, *unroll, body), if is_used { ty } else { Ty::Never })
@@ -108,7 +110,8 @@ impl Infer<'_> {
     fn match_expr(&mut self, value: &ast::Expr, source: &[ast::Arm], hint: Option<&Ty>, span: Span) -> Result<Expr> {
         let value = self.expr(value, None)?;
         let pats = source.iter().map(|arm| self.pat(&arm.pat, &value.ty, None)).collect::<Result<Vec<_>>>()?;
-        let (mut branches, mut guards) = (self.branches(hint.cloned()), Vec::new());
+        let mut branches = self.branches(hint.cloned());
+        let mut guards = Vec::new();
         for arm in source {
             let diverges = self.body.diverges;
             guards.push(arm.guard.as_ref().map(|guard| self.coerced(guard, &Ty::BOOL)).transpose()?);

@@ -5,6 +5,7 @@ use shader_ir::Scalar;
 use super::Infer;
 use super::ty::*;
 use crate::diagnostic::Result;
+use crate::lang::LangItem;
 use crate::parse::ast::{Item, ItemId};
 
 /// How to build or match one variant, given the text of each field.
@@ -34,7 +35,9 @@ impl Infer<'_> {
     /// The `impl` of a derivable trait for a struct, an enum or a tuple, with its header.
     pub(super) fn derived_impl(&mut self, trait_: ItemId, ty: &Ty) -> Result<Option<(ItemId, Args)>> {
         let Ty::App(head, args) = self.table.shallow(ty).clone() else { return Ok(None) };
-        let (name, key) = (self.session.program.item(trait_).name.clone(), (trait_, head, args.len()));
+        let lang = self.session.program.lang(trait_).expect("a derivable trait is a lang item");
+        let name = lang.name();
+        let key = (trait_, head, args.len());
         if !self.session.items.derived.contains_key(&key) {
             let names: Vec<_> = (0..args.len()).map(|index| format!("T{index},")).collect();
             let generics = names.concat();
@@ -47,23 +50,22 @@ impl Infer<'_> {
                         vec![Shape { open: "(".into(), labels, close: ")", is_default: true }],
                     )
                 }
-                Head::Adt(id) if let Some(shapes) = shapes(&self.session.program.item(id), &name) => {
+                Head::Adt(id) if let Some(shapes) = shapes(&self.session.program.item(id), name) => {
                     (id, "Subject".to_owned(), shapes)
                 }
-                Head::Closure(..) | Head::Fn(_) | Head::Constructor(..) | Head::FnPointer(_) if &*name == "Clone" => {
+                Head::Closure(..) | Head::Fn(_) | Head::Constructor(..) | Head::FnPointer(_)
+                    if lang == LangItem::Clone =>
+                {
                     (trait_, String::new(), Vec::new())
                 }
                 _ => return Ok(None),
             };
             // std's derive copies a type that also derives `Copy` and has no generics, whatever its fields do.
             let is_copied =
-                &*name == "Clone" && args.is_empty() && derives(&self.session.program.item(subject), "Copy");
+                lang == LangItem::Clone && args.is_empty() && derives(&self.session.program.item(subject), "Copy");
             let method = match self_ty.is_empty() || is_copied {
                 true => "fn clone(&self) -> Self { *self }".to_owned(),
-                false if &*name == "Hash" => {
-                    hash(&shapes, self.session.program.item(subject).adt().and_then(|it| it.repr.tag))
-                }
-                false => method(&name, &shapes),
+                false => method(lang, &shapes, self.session.program.item(subject).adt().and_then(|it| it.repr.tag)),
             };
             let header = match self_ty.is_empty() {
                 true => "impl<T> Clone for T".to_owned(),
@@ -96,7 +98,8 @@ fn shapes(item: &Item, trait_: &str) -> Option<Vec<Shape>> {
 
 /// The discriminant has the type of the enum's `repr`.
 fn hash(shapes: &[Shape], tag: Option<Scalar>) -> String {
-    let (tag, fields) = (tag.unwrap_or(Scalar::Isize), |i| format!("Hash::hash(a{i}, state);"));
+    let tag = tag.unwrap_or(Scalar::Isize);
+    let fields = |i| format!("Hash::hash(a{i}, state);");
     let first =
         if shapes.len() > 1 { format!("Hash::hash(&tag_of::<Self, {tag}>(self), state);") } else { String::new() };
     let arms: String =
@@ -104,7 +107,7 @@ fn hash(shapes: &[Shape], tag: Option<Scalar>) -> String {
     format!("fn hash<H: Hasher>(&self, state: &mut H) {{ {first} match self {{ {arms} }} }}")
 }
 
-fn method(trait_: &str, shapes: &[Shape]) -> String {
+fn method(trait_: LangItem, shapes: &[Shape], tag: Option<Scalar>) -> String {
     // Variants without fields are told apart by their discriminants alone.
     let arms = |body: &dyn Fn(&Shape) -> String, rest: &str| {
         let with_fields = shapes.iter().filter(|shape| !shape.labels.is_empty());
@@ -117,26 +120,30 @@ fn method(trait_: &str, shapes: &[Shape]) -> String {
         arms(&|shape| shape.each(step) + equal, &format!("{call}(&{own}, &{other})"))
     };
     match trait_ {
-        "Clone" => {
+        LangItem::Clone => {
             let arm = |it: &Shape| {
                 format!("{} => {},", it.with(|i| format!("a{i}")), it.with(|i| format!("Clone::clone(a{i})")))
             };
             format!("fn clone(&self) -> Self {{ match self {{ {} }} }}", shapes.iter().map(arm).collect::<String>())
         }
-        "Default" => {
+        LangItem::Default => {
             let value =
                 shapes.iter().find(|shape| shape.is_default).map(|shape| shape.with(|_| "Default::default()".into()));
             format!("fn default() -> Self {{ {} }}", value.unwrap_or_default())
         }
-        "PartialEq" => {
+        LangItem::PartialEq => {
             let body =
                 arms(&|shape| shape.each(|i| format!("*a{i} == *b{i} && ")) + "true", &format!("{own} == {other}"));
             format!("fn eq(&self, other: &Self) -> bool {{ {body} }}")
         }
-        "PartialOrd" => {
+        LangItem::PartialOrd => {
             let body = ordered("PartialOrd::partial_cmp", "Some(Ordering::Equal)");
             format!("fn partial_cmp(&self, other: &Self) -> Option<Ordering> {{ {body} }}")
         }
-        _ => format!("fn cmp(&self, other: &Self) -> Ordering {{ {} }}", ordered("Ord::cmp", "Ordering::Equal")),
+        LangItem::Ord => {
+            format!("fn cmp(&self, other: &Self) -> Ordering {{ {} }}", ordered("Ord::cmp", "Ordering::Equal"))
+        }
+        LangItem::Hash => hash(shapes, tag),
+        other => unreachable!("{other:?} can't be derived"),
     }
 }

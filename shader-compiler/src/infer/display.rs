@@ -5,6 +5,7 @@ use shader_ir::Scalar;
 use super::table::Unknown;
 use super::ty::{Head, Ty};
 use super::{Infer, Session};
+use crate::lang::LangItem;
 use crate::parse::ast::Mutability;
 
 /// What glam puts before `Vec`, `Mat` or `Quat` for this element.
@@ -39,19 +40,20 @@ impl Session {
             Head::Vector => format!("{}Vec{}{}", glam_prefix(&args[0]), self.show(&args[1]), aligned(2)),
             Head::Adt(id) => {
                 let item = self.program.item(id);
-                let library_name = if item.span.is_library() { &*item.name } else { "" };
-                match library_name {
-                    name if let Some(size) = name.strip_prefix("Matrix") => {
-                        format!("{}Mat{size}{}", glam_prefix(&args[0]), aligned(1))
-                    }
-                    name if let Some(size) = name.strip_prefix("AffineMap") => {
-                        format!("{}Affine{size}{}", glam_prefix(&args[0]), aligned(1))
-                    }
-                    "RawPointer" => {
+                let glams = |stem: &str| format!("{}{stem}{}", glam_prefix(&args[0]), aligned(1));
+                match item.lang {
+                    Some(LangItem::Matrix2) => glams("Mat2"),
+                    Some(LangItem::Matrix3) => glams("Mat3"),
+                    Some(LangItem::Matrix4) => glams("Mat4"),
+                    Some(LangItem::AffineMap2) => glams("Affine2"),
+                    Some(LangItem::AffineMap3) => glams("Affine3"),
+                    Some(LangItem::Quaternion) => glams("Quat"),
+                    Some(LangItem::RawPointer) => {
                         format!("*{} {}", if args[1] == Ty::Number(1) { "mut" } else { "const" }, self.show(&args[0]))
                     }
-                    "Quaternion" => glam_prefix(&args[0]) + "Quat",
-                    "Elements" | "Pieces" => format!("impl Iterator<Item = {}>", self.show(&args[0])),
+                    Some(LangItem::Elements | LangItem::Pieces) => {
+                        format!("impl Iterator<Item = {}>", self.show(&args[0]))
+                    }
                     _ if args.is_empty() => item.name.to_string(),
                     _ => format!("{}<{}>", item.name, list()),
                 }

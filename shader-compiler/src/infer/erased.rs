@@ -6,10 +6,12 @@ use super::thir::{Expr, Kind};
 use super::ty::*;
 use super::{Infer, Session, Source};
 use crate::diagnostic::{Error, Result, Span};
+use crate::lang::LangItem;
 use crate::parse::ast::{ItemId, Path, Qualifiers};
 
 /// The traits that a `dyn` may list beside its own.
-const AUTO_TRAITS: [&str; 5] = ["Send", "Sync", "Unpin", "core::panic::UnwindSafe", "core::panic::RefUnwindSafe"];
+const AUTO_TRAITS: [LangItem; 5] =
+    [LangItem::Send, LangItem::Sync, LangItem::Unpin, LangItem::UnwindSafe, LangItem::RefUnwindSafe];
 
 impl Infer<'_> {
     pub(super) fn dyn_type(&mut self, traits: &[Rc<Path>], span: Span) -> Result<Ty> {
@@ -17,7 +19,9 @@ impl Infer<'_> {
         for path in traits {
             self.add_bound(Ty::Never, path, &mut predicates)?;
         }
-        let (mut principal, mut bindings, mut auto_traits) = (None, Vec::new(), 0);
+        let mut principal = None;
+        let mut bindings = Vec::new();
+        let mut auto_traits = 0;
         for predicate in predicates {
             match predicate {
                 Predicate::Implements(trait_, args) => match self.session.auto_trait(trait_) {
@@ -84,7 +88,8 @@ impl Infer<'_> {
 
     /// Coerces a reference to a `subject` into one to a `dyn`.
     pub(super) fn erase_reference(&mut self, reference: Expr, subject: &Ty, target: Ty) -> Result<Expr> {
-        let (span, hidden) = (reference.span, self.table.shallow(&target.args()[0]).clone());
+        let span = reference.span;
+        let hidden = self.table.shallow(&target.args()[0]).clone();
         for bound in self.dyn_bounds(&hidden, subject)? {
             self.require(&bound, span)?;
         }
@@ -101,7 +106,7 @@ impl Infer<'_> {
         let item = self.session.program.item(member);
         let Some(trait_) = self.session.trait_of(member).filter(|_| args[0].is_dyn()) else { return Ok(false) };
         let is_generic = args.len() > self.session.program.item(trait_).generics.len();
-        let is_ours = item.span.is_library() && item.name.starts_with("__");
+        let is_ours = item.is_library() && item.name.starts_with("__");
         let signature = self.session.signature(member)?;
         let takes_reference = signature[0].pointee() == Some(&Ty::Param(0));
         if is_generic || is_ours || !takes_reference || signature[1..].iter().any(names_self) {
@@ -113,7 +118,6 @@ impl Infer<'_> {
 
 impl Session {
     fn auto_trait(&self, trait_: ItemId) -> Option<usize> {
-        let item = self.program.item(trait_);
-        AUTO_TRAITS.iter().position(|name| item.span.is_library() && **name == *item.name)
+        AUTO_TRAITS.iter().position(|auto| self.program.lang(trait_) == Some(*auto))
     }
 }

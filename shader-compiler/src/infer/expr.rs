@@ -117,7 +117,9 @@ impl Infer<'_> {
 
     fn field(&mut self, base: &ast::Expr, name: &Name, span: Span) -> Result<Expr> {
         let base = self.expr(base, None)?;
-        let (mut steps, mut next, mut found) = (Vec::new(), Some(base.ty.clone()), None);
+        let mut steps = Vec::new();
+        let mut next = Some(base.ty.clone());
+        let mut found = None;
         while let Some(ty) = next.filter(|_| steps.len() < 32) {
             let ty = self.known(&ty, span)?;
             steps.push(ty.clone());

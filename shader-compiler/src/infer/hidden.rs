@@ -22,24 +22,26 @@ pub struct NoMember {
 impl Infer<'_> {
     /// Notes that `member`, which is a trait's or lies behind `Deref`, was chosen for `ty`.
     pub(super) fn assume_not_hidden(&mut self, member: ItemId, ty: &Ty, segment: &Segment) -> Result<()> {
-        let (ty, program) = (self.table.resolve(ty), &self.session.program);
-        if !program.item(member).span.is_library()
+        let ty = self.table.resolve(ty);
+        let program = &self.session.program;
+        if !program.item(member).is_library()
             && let Some(is_hidden) = self.own_glam_has(&ty, segment)?
         {
-            let (ty, name) = (self.session.show(&ty), &segment.name);
+            let ty = self.session.show(&ty);
+            let name = &segment.name;
             let message =
                 format!("a shader lacks your glam's `{ty}::{name}`; write `Trait::{name}(value)` for your own");
             return if is_hidden { Err(Error::shader(segment.span, message)) } else { Ok(()) };
         }
         let spelled = match &ty {
-            _ if segment.span.is_library() => None,
+            _ if self.is_in_library() => None,
             Ty::App(Head::Adt(id), args) if let Some(def) = program.item(*id).def => {
                 let item = program.item(*id);
                 let has_derive = item.adt().is_some_and(|adt| !adt.derives.iter().all(|it| is_plain_derive(it)));
                 let may_have_more = has_derive || program.map.blind_spot(program.map.def(def).scope).is_some();
                 program.map.path_from_root(def).filter(|_| may_have_more && args.is_empty())
             }
-            _ if program.item(member).span.is_library() => None,
+            _ if program.item(member).is_library() => None,
             _ => self.real_type(&ty, Some(&Ty::Scalar(Scalar::U32))),
         };
         if let Some(ty) = spelled.filter(|ty| self.session.assumed.insert((ty.clone(), segment.name.clone()))) {
@@ -51,12 +53,12 @@ impl Infer<'_> {
     /// Whether a type of the crate's own glam has an inherent member, by that glam's source. `None` for other types.
     pub(super) fn own_glam_has(&self, ty: &Ty, segment: &Segment) -> Result<Option<bool>> {
         let program = &self.session.program;
-        if !program.map.has_own_glam() || !ty.is_concrete() || segment.span.is_library() {
+        if !program.map.has_own_glam() || !ty.is_concrete() || self.is_in_library() {
             return Ok(None);
         }
         let name = self.session.show(ty);
         let is_ours =
-            |head| if let Head::Adt(id) = head { program.item(id).span.is_library() } else { head == Head::Vector };
+            |head| if let Head::Adt(id) = head { program.item(id).is_library() } else { head == Head::Vector };
         if !ty.head().is_some_and(is_ours)
             || library::find(&name, Namespace::Type, |it| it.module == Some("glam")).is_none()
         {

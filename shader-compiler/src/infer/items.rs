@@ -77,7 +77,9 @@ impl Session {
         if let Some(known) = self.items.bounds.get(&id) {
             return Ok(known.clone());
         }
-        let (item, mut infer, mut predicates) = (self.program.item(id), self.within(id), Vec::new());
+        let item = self.program.item(id);
+        let mut infer = self.within(id);
+        let mut predicates = Vec::new();
         for (ty, bound) in &item.bounds {
             let ty = infer.declared_type(ty)?;
             infer.add_bound(ty, bound, &mut predicates)?;
@@ -123,7 +125,8 @@ impl Session {
             (Wanted::Any, _) | (_, Subject::Other) | (Wanted::AnyScalar, Subject::Scalar(_)) => true,
             _ => wanted == Wanted::Only(subject),
         };
-        let (ids, size) = (self.program.trait_impls(trait_, may_fit, &key.2)?, self.program.map.impl_count());
+        let ids = self.program.trait_impls(trait_, may_fit, &key.2)?;
+        let size = self.program.map.impl_count();
         let impls = ids.into_iter().map(|id| Ok((id, self.header(id)?.1))).collect::<Result<Impls>>()?;
         self.items.impls.insert(key, (size, impls.clone()));
         Ok(impls)
@@ -153,7 +156,8 @@ impl Session {
         if let Some(known) = self.items.discriminants.get(&id) {
             return Ok(known.clone());
         }
-        let (item, mut values) = (self.program.item(id), Vec::<i128>::new());
+        let item = self.program.item(id);
+        let mut values = Vec::<i128>::new();
         for (at, variant) in item.variants().iter().enumerate() {
             let next = values.last().map_or(0, |last| last + 1);
             values.push(if variant.discriminant.is_some() { self.discriminant(id, at)? } else { next });
@@ -186,7 +190,8 @@ impl Infer<'_> {
                 let subject = std::iter::successors(subject, |ty| {
                     matches!(ty.head(), Some(Head::Projection(_))).then(|| &ty.args()[0])
                 });
-                let (subject, bound) = (subject.last(), bound.subst(&args));
+                let subject = subject.last();
+                let bound = bound.subst(&args);
                 if subject == Some(&Ty::Param(0)) && !predicates.contains(&bound) {
                     predicates.push(bound);
                 }
@@ -234,7 +239,8 @@ impl Infer<'_> {
             (ItemKind::Fn(function), Head::Opaque(_, index)) => &function.opaques[*index as usize],
             _ => return Ok(Vec::new()),
         };
-        let (mut infer, mut predicates) = (self.session.within(*id), Vec::new());
+        let mut infer = self.session.within(*id);
+        let mut predicates = Vec::new();
         for path in paths {
             infer.add_bound(Ty::App(*head, identity(args.len())), path, &mut predicates)?;
         }
@@ -251,7 +257,8 @@ impl Infer<'_> {
                 _ => ty.clone(),
             }
         }
-        let (owner, span) = (self.owner, function.result.span);
+        let owner = self.owner;
+        let span = function.result.span;
         for index in 0..opaques.len() as u32 {
             for bound in self.bounds_of_rigid(&Ty::App(Head::Opaque(owner, index), self.args.clone()))? {
                 let opened = match bound {

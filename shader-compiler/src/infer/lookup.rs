@@ -21,7 +21,8 @@ pub(super) enum Named {
 
 impl Infer<'_> {
     pub(super) fn named(&mut self, path: &Path, space: Namespace) -> Result<Named> {
-        let (len, span) = (path.segments.len(), path.span);
+        let len = path.segments.len();
+        let span = path.span;
         let last = path.segments.last();
         match (&path.base, last) {
             (Base::Type(ty, None), None) => {
@@ -50,7 +51,8 @@ impl Infer<'_> {
                         return self.with_own_arguments(id, &[], last);
                     }
                     (Res::ScalarConstant(scalar, name), _, Some(last)) => {
-                        let (ty, segment) = (Ty::Scalar(scalar), Segment::plain(&name, last.span));
+                        let ty = Ty::Scalar(scalar);
+                        let segment = Segment::plain(&name, last.span);
                         let id = self.inherent_impls(&ty, &name, span)?.first().copied();
                         return self.inherent_value(id.ok_or_else(|| self.no_member(&ty, &segment))?, &ty, &segment);
                     }
@@ -92,7 +94,7 @@ impl Infer<'_> {
         }
         if let Some(ast::Expr { kind: ast::ExprKind::Block(stmts, Some(only)), .. }) =
             item.function().and_then(|it| it.body.as_ref())
-            && let (ast::ExprKind::Refuse(message), true) = (&only.kind, stmts.is_empty() && !segment.span.is_library())
+            && let (ast::ExprKind::Refuse(message), true) = (&only.kind, stmts.is_empty() && !self.is_in_library())
         {
             return Err(Error::shader(segment.span, message));
         }
@@ -104,7 +106,8 @@ impl Infer<'_> {
 
     /// `ty::name`
     fn associated_value(&mut self, ty: &Ty, segment: &Segment, path: &Path) -> Result<Named> {
-        let (ty, span) = (self.known(ty, segment.span)?, segment.span);
+        let ty = self.known(ty, segment.span)?;
+        let span = segment.span;
         if let Some(Head::Adt(id)) = ty.head()
             && let Some(adt) = self.session.program.item(id).adt().filter(|adt| adt.is_enum)
             && let Some(variant) = adt.variants.iter().position(|variant| variant.name == segment.name)
@@ -128,8 +131,7 @@ impl Infer<'_> {
                 let mut in_sight = applicable.clone();
                 in_sight.retain(|(trait_, ..)| this.is_in_sight(*trait_, &ty, path.scope));
                 // The library has some inherent members as a trait's, which is never imported.
-                applicable
-                    .retain(|(trait_, ..)| inherent.is_none() && this.session.program.item(*trait_).span.is_library());
+                applicable.retain(|(trait_, ..)| inherent.is_none() && this.session.program.item(*trait_).is_library());
                 this.one_trait(if in_sight.is_empty() { applicable } else { in_sight }, path.scope, segment)
             },
         )?;
@@ -155,13 +157,15 @@ impl Infer<'_> {
         if matches!(ty, Ty::Var(_) | Ty::Param(_) | Ty::App(Head::Ref(_), _)) {
             return Ok(impls);
         }
-        let (type_name, program) = (self.session.name_of(ty), &mut self.session.program);
+        let type_name = self.session.name_of(ty);
+        let is_in_library = self.is_in_library();
+        let program = &mut self.session.program;
         let candidates = match ty
             .head()
             .and_then(|head| if let Head::Adt(id) | Head::Dyn(id) = head { program.item(id).def } else { None })
         {
             // The library means a trait's method, whatever else a user's type has of that name.
-            Some(_) if span.is_library() => Vec::new(),
+            Some(_) if is_in_library => Vec::new(),
             Some(def) => program.inherent_impls(def, name)?,
             None => program.library_owners(name, Owner::InherentImpl(&type_name))?,
         };
@@ -241,7 +245,8 @@ impl Infer<'_> {
     pub(super) fn fields_of(&mut self, ty: &Ty, variant: u32, span: Span) -> Result<Vec<(ast::Name, Ty)>> {
         match self.settled(ty)? {
             Ty::App(Head::Adt(id), args) => {
-                let (item, types) = (self.session.program.item(id), self.session.fields(id, variant)?);
+                let item = self.session.program.item(id);
+                let types = self.session.fields(id, variant)?;
                 let fields = item.variants().get(variant as usize).into_iter().flat_map(|variant| &variant.fields);
                 fields
                     .zip(types.iter())
@@ -252,7 +257,7 @@ impl Infer<'_> {
                 Ok((0..).map(|index: u32| index.to_string().into()).zip(args.iter().cloned()).collect())
             }
             vector @ Ty::App(Head::Vector, _) => {
-                let len = self.table.resolve(&vector).length().unwrap_or(4) as usize;
+                let len = self.table.resolve(&vector).length().map_or(4, |len| len as usize);
                 Ok(["x", "y", "z", "w"]
                     .into_iter()
                     .take(len)

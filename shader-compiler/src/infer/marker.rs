@@ -7,6 +7,7 @@ use super::select::Selection;
 use super::table::Unknown;
 use super::ty::*;
 use crate::diagnostic::{Result, Span};
+use crate::lang::LangItem as Lang;
 use crate::parse::ast::{Item, ItemId, Mutability};
 
 /// The derives that implement nothing but the trait of their own name.
@@ -54,7 +55,7 @@ impl Infer<'_> {
     }
 
     fn verdict(&mut self, trait_: ItemId, ty: &Ty, span: Span) -> Result<Verdict> {
-        let (name, ty) = (self.session.program.item(trait_).name.clone(), self.table.resolve(ty));
+        let ty = self.table.resolve(ty);
         let scalar = match self.table.unknown(&ty) {
             Some(Unknown::Any) => return Ok(Verdict::Open),
             Some(Unknown::Int) => Some(Scalar::I32),
@@ -65,24 +66,26 @@ impl Infer<'_> {
         if self.assumptions(&ty, span)?.contains(&assumed) {
             return Ok(Verdict::Holds);
         }
-        let is_structural = matches!(&*name, "Copy" | "Eq" | "Debug");
-        let is_known = is_structural || matches!(&*name, "Display" | "Error" | "Binary" | "LowerHex" | "UpperHex");
-        Ok(match (&*name, ty.head()) {
-            ("Sized", _) => self.is_sized(&ty).into(),
-            ("Send" | "Sync" | "Unpin", _) if scalar.is_some() => Verdict::Holds,
+        let Some(lang) = self.session.program.lang(trait_) else { return Ok(Verdict::Doubtful) };
+        let is_structural = matches!(lang, Lang::Copy | Lang::Eq | Lang::Debug);
+        let is_known = is_structural
+            || matches!(lang, Lang::Display | Lang::Error | Lang::Binary | Lang::LowerHex | Lang::UpperHex);
+        Ok(match (lang, ty.head()) {
+            (Lang::Sized, _) => self.is_sized(&ty).into(),
+            (Lang::Send | Lang::Sync | Lang::Unpin, _) if scalar.is_some() => Verdict::Holds,
             (_, None | Some(Head::Projection(_) | Head::Opaque(..))) if is_known && scalar.is_none() => Verdict::Fails,
             _ if !is_known => Verdict::Doubtful,
-            (name, None) if let Some(scalar) = scalar => of_scalar(name, scalar).into(),
-            ("Copy", Some(Head::Ref(mutability))) => (mutability == Mutability::Shared).into(),
-            ("Copy", Some(Head::Slice | Head::Dyn(_))) => Verdict::Fails,
+            (_, None) if let Some(scalar) = scalar => of_scalar(lang, scalar).into(),
+            (Lang::Copy, Some(Head::Ref(mutability))) => (mutability == Mutability::Shared).into(),
+            (Lang::Copy, Some(Head::Slice | Head::Dyn(_))) => Verdict::Fails,
             (_, Some(Head::Ref(_))) => self.verdict(trait_, &ty.args()[0], span)?,
-            ("Display", Some(Head::Vector)) => Verdict::Holds,
+            (Lang::Display, Some(Head::Vector)) => Verdict::Holds,
             (_, Some(Head::Array | Head::Slice | Head::Vector | Head::Tuple)) if !is_structural => Verdict::Fails,
             (_, Some(Head::Array | Head::Slice | Head::Vector | Head::Tuple)) => {
                 self.of_arguments(trait_, &ty, span)?
             }
             (_, Some(Head::Adt(id))) => self.of_adt(trait_, &self.session.program.item(id), &ty, span)?,
-            ("Copy", Some(Head::Fn(_) | Head::Constructor(..) | Head::FnPointer(_))) => Verdict::Holds,
+            (Lang::Copy, Some(Head::Fn(_) | Head::Constructor(..) | Head::FnPointer(_))) => Verdict::Holds,
             _ => Verdict::Doubtful,
         })
     }
@@ -100,8 +103,9 @@ impl Infer<'_> {
     /// The library's traits leave `Sized` out, so those that need it are named here.
     fn says_sized(&self, bound: &Predicate, param: u32) -> bool {
         let Predicate::Implements(trait_, args) = bound else { return false };
-        let name = &self.session.program.item(*trait_).name;
-        args[0] == Ty::Param(param) && matches!(&**name, "Sized" | "Clone" | "Default" | "From" | "Into")
+        let lang = self.session.program.lang(*trait_);
+        args[0] == Ty::Param(param)
+            && matches!(lang, Some(Lang::Sized | Lang::Clone | Lang::Default | Lang::From | Lang::Into))
     }
 
     /// Whether the trait holds for all of a type's arguments.
@@ -113,12 +117,14 @@ impl Infer<'_> {
     }
 
     fn of_adt(&mut self, trait_: ItemId, item: &Item, ty: &Ty, span: Span) -> Result<Verdict> {
-        let (name, derives) =
-            (self.session.program.item(trait_).name.clone(), item.adt().map_or(&[][..], |it| &it.derives));
-        if item.span.is_library() {
-            return match (&*item.name, &*name) {
-                ("Option" | "Result", "Copy" | "Eq" | "Debug") => self.of_arguments(trait_, ty, span),
-                ("Option" | "Result", _) => Ok(Verdict::Fails),
+        let name = self.session.program.item(trait_).name.clone();
+        let derives = item.adt().map_or(&[][..], |it| &it.derives);
+        if item.is_library() {
+            return match (item.lang, self.session.program.lang(trait_)) {
+                (Some(Lang::Option | Lang::Result), Some(Lang::Copy | Lang::Eq | Lang::Debug)) => {
+                    self.of_arguments(trait_, ty, span)
+                }
+                (Some(Lang::Option | Lang::Result), _) => Ok(Verdict::Fails),
                 _ => Ok(Verdict::Doubtful),
             };
         }
@@ -134,12 +140,12 @@ impl Infer<'_> {
     }
 }
 
-fn of_scalar(trait_: &str, scalar: Scalar) -> bool {
+fn of_scalar(trait_: Lang, scalar: Scalar) -> bool {
     match trait_ {
-        "Copy" => scalar != Scalar::Str,
-        "Debug" | "Display" => true,
-        "Eq" => !scalar.is_float(),
-        "Error" => false,
+        Lang::Copy => scalar != Scalar::Str,
+        Lang::Debug | Lang::Display => true,
+        Lang::Eq => !scalar.is_float(),
+        Lang::Error => false,
         _ => scalar.is_int() || scalar == Scalar::F16,
     }
 }

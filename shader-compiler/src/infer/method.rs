@@ -65,7 +65,7 @@ impl Infer<'_> {
         let subject = subject.pointee().unwrap_or(&subject);
         if subject.head() == Some(Head::Vector)
             && !subject.args()[0].scalar().is_some_and(Scalar::is_float)
-            && !segment.span.is_library()
+            && !self.is_in_library()
         {
             self.session.program.map.note_glam_method(&segment.name);
         }
@@ -80,7 +80,8 @@ impl Infer<'_> {
         search: impl Fn(&mut Self) -> Result<Option<T>>,
     ) -> Result<Option<T>> {
         self.doubts.last = None;
-        let (mark, pending) = (self.table.mark(), self.pending.clone());
+        let mark = self.table.mark();
+        let pending = self.pending.clone();
         let found = search(self);
         let Some((trait_, ty)) = self.doubts.last.take() else { return found };
         self.table.undo(mark);
@@ -89,7 +90,9 @@ impl Infer<'_> {
         self.doubts.fail = false;
         match (found, without) {
             (Ok(Some(found)), Ok(Some(other))) if key(&found) != key(&other) => {
-                let (name, bound, ty) = (&segment.name, &self.session.program.item(trait_).name, self.show(&ty));
+                let name = &segment.name;
+                let bound = &self.session.program.item(trait_).name;
+                let ty = self.show(&ty);
                 let message = format!(
                     "a shader can't tell whether `{ty}` implements `{bound}`, and so which `{name}` this is; write \
                      `Trait::{name}(value)`"
@@ -201,14 +204,15 @@ impl Infer<'_> {
     ) -> Result<Option<(ItemId, Args)>> {
         let mut applicable = Vec::new();
         for &trait_ in &among.traits {
-            let (args, member) = (self.fresh_args(trait_), self.session.program.member(trait_, &segment.name)?);
+            let args = self.fresh_args(trait_);
+            let member = self.session.program.member(trait_, &segment.name)?;
             let Some(member) = member else { continue };
             let Some(declared) = self.receiver_type(member, &args)? else { continue };
             let subject = self.probe(|this| {
                 let applies = this.table.unify(&declared, receiver) && this.may_implement(trait_, &args, segment.span);
                 applies.then(|| this.table.resolve(&args[0]))
             });
-            let is_library = self.session.program.item(trait_).span.is_library();
+            let is_library = self.session.program.item(trait_).is_library();
             if let Some(subject) = subject
                 && (sight == Sight::Everything && is_library || self.is_in_sight(trait_, &subject, among.scope))
             {
@@ -238,7 +242,7 @@ impl Infer<'_> {
                 self.session.program.refuse_ambiguous(*trait_, scope, segment.span)?;
             }
         }
-        if traits.len() > 1 && !segment.span.is_library() {
+        if traits.len() > 1 && !self.is_in_library() {
             let name = &segment.name;
             return Err(Error::rust(
                 segment.span,
@@ -264,12 +268,13 @@ impl Infer<'_> {
         segment: &Segment,
         traits: &[ItemId],
     ) -> Result<bool> {
-        let (name, program) = (&*segment.name, &mut self.session.program);
+        let name = &*segment.name;
+        let program = &mut self.session.program;
         if let Some(member) = program.item(parent).def.and_then(|def| program.map.member(def, name)) {
             return Ok(program.can_see(self.owner, program.map.def(member).reach));
         }
         // A stand-in gives way only to a user's trait.
-        let has_rival = traits.iter().any(|id| !program.item(*id).span.is_library());
+        let has_rival = traits.iter().any(|id| !program.item(*id).is_library());
         let ty = self.table.resolve(ty);
         Ok(!has_rival || self.own_glam_has(&ty, segment)?.unwrap_or_else(|| !self.session.is_stand_in(&ty, name)))
     }

@@ -22,6 +22,8 @@ mod select;
 mod solve;
 mod stand_in;
 pub mod table;
+#[cfg(test)]
+mod tests;
 pub mod thir;
 pub mod ty;
 mod types;
@@ -36,6 +38,7 @@ use self::table::{Table, Unknown};
 use self::thir::{Body, BodyId, Routine};
 use self::ty::{Args, Predicate, Ty};
 use crate::diagnostic::{Error, Result, Span};
+use crate::lang::LangItem;
 use crate::parse::ast::{ItemId, LabelId, Name};
 use crate::resolve::Program;
 
@@ -98,29 +101,38 @@ const MAX_DEPTH: u32 = 256;
 
 impl Session {
     pub fn new(program: Program) -> Self {
-        let (items, body_ids, bodies, assumed, unconfirmed) = Default::default();
-        Self { program, items, body_ids, bodies, depth: 0, assumed, unconfirmed }
+        Self {
+            program,
+            items: items::Cache::default(),
+            body_ids: FxHashMap::default(),
+            bodies: Vec::new(),
+            depth: 0,
+            assumed: FxHashSet::default(),
+            unconfirmed: Vec::new(),
+        }
+    }
+
+    /// Which of the library's types this is, if the compiler knows it.
+    pub fn lang_of(&self, ty: &Ty) -> Option<LangItem> {
+        if let Ty::App(ty::Head::Adt(id), _) = ty { self.program.lang(*id) } else { None }
     }
 
     /// Starts inference in an item, with no bounds assumed.
     pub fn within<'s>(&'s mut self, owner: ItemId) -> Infer<'s> {
-        let args = ty::identity(self.program.item(owner).generics.len());
-        let (table, environment, pending, stalled, trying, tried, body) = Default::default();
-        let (session, reveals, is_choosing, doubts) = (self, false, false, Default::default());
         Infer {
-            session,
+            args: ty::identity(self.program.item(owner).generics.len()),
+            session: self,
             owner,
-            args,
-            table,
-            environment,
-            pending,
-            stalled,
-            trying,
-            tried,
-            reveals,
-            is_choosing,
-            doubts,
-            body,
+            table: Table::default(),
+            environment: Rc::default(),
+            pending: Vec::new(),
+            stalled: (0, 0),
+            trying: Vec::new(),
+            tried: 0,
+            reveals: false,
+            is_choosing: false,
+            doubts: marker::Doubts::default(),
+            body: BodyState::default(),
         }
     }
 
@@ -131,8 +143,8 @@ impl Session {
 
     /// The body of a function or a constant. `args` are concrete, and matter only in the library.
     pub fn body(&mut self, item: ItemId, args: &Args) -> Result<Rc<Body>> {
-        let span = self.program.item(item).span;
-        let key = (item, if span.is_library() { args.clone() } else { Args::default() });
+        let (span, is_template) = (self.program.item(item).span, self.program.item(item).is_library());
+        let key = (item, if is_template { args.clone() } else { Args::default() });
         if let Some(id) = self.body_ids.get(&key) {
             return self.body_by_id(*id, span);
         }
@@ -140,8 +152,9 @@ impl Session {
         self.bodies.push(None);
         self.body_ids.insert(key, id);
         let mut infer = self.within(item);
-        if span.is_library() {
-            (infer.args, infer.reveals) = (args.clone(), true);
+        if is_template {
+            infer.args = args.clone();
+            infer.reveals = true;
         }
         let body = infer.infer_body(id).map(Rc::new);
         self.bodies[id.0 as usize] = Some(body.clone());
@@ -161,6 +174,11 @@ impl Session {
 }
 
 impl Infer<'_> {
+    /// Whether the code at hand follows the library's rules.
+    fn is_in_library(&self) -> bool {
+        self.session.program.item(self.owner).is_library()
+    }
+
     fn fresh(&mut self) -> Ty {
         self.table.fresh(Unknown::Any)
     }
@@ -185,7 +203,9 @@ impl Infer<'_> {
 
     /// Runs `work`, and then forgets all that it learned.
     fn probe<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
-        let (mark, pending, stalled) = (self.table.mark(), std::mem::take(&mut self.pending), self.stalled);
+        let mark = self.table.mark();
+        let pending = std::mem::take(&mut self.pending);
+        let stalled = self.stalled;
         self.stalled = (0, 0);
         let result = work(self);
         self.table.undo(mark);
@@ -208,7 +228,7 @@ impl Infer<'_> {
         if let Some(refusal) = function.refusals.first() {
             return Err(Box::new(refusal.clone()));
         }
-        if !item.span.is_library() {
+        if !item.is_library() {
             self.assume_bounds(item.span)?;
         }
         self.body.id = Some(id);

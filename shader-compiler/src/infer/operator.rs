@@ -4,38 +4,12 @@ use shader_ir::Scalar;
 
 use super::Infer;
 use super::coerce::dereferenced;
-use super::select::OPERATORS;
 use super::table::Unknown;
 use super::thir::{Expr, Kind};
 use super::ty::*;
 use crate::diagnostic::{Error, Result, Span};
-use crate::map::Namespace;
+use crate::lang::{Helper, LangItem};
 use crate::parse::ast::{self, BinaryOp, ExprKind, Literal, UnaryOp};
-
-impl BinaryOp {
-    /// The trait and the method that it calls.
-    pub fn method(self) -> (&'static str, &'static str) {
-        match self {
-            Self::Eq => ("PartialEq", "eq"),
-            Self::Ne => ("PartialEq", "ne"),
-            Self::Lt => ("PartialOrd", "lt"),
-            Self::Le => ("PartialOrd", "le"),
-            Self::Gt => ("PartialOrd", "gt"),
-            Self::Ge => ("PartialOrd", "ge"),
-            _ => (OPERATORS[self as usize].1, OPERATORS[self as usize].2),
-        }
-    }
-}
-
-impl UnaryOp {
-    /// The trait and the method that it calls.
-    pub fn method(self) -> (&'static str, &'static str) {
-        match self {
-            Self::Neg => ("Neg", "neg"),
-            Self::Not => ("Not", "not"),
-        }
-    }
-}
 
 impl Infer<'_> {
     pub(super) fn unary(&mut self, op: UnaryOp, operand: &ast::Expr, hint: Option<&Ty>, span: Span) -> Result<Expr> {
@@ -58,8 +32,8 @@ impl Infer<'_> {
         self.coerce(value, &any)
     }
 
-    fn require_trait(&mut self, name: &str, left: &Ty, right: &Ty, span: Span) -> Result<()> {
-        let trait_ = self.session.program.library_item(name, Namespace::Type)?;
+    fn require_trait(&mut self, trait_: LangItem, left: &Ty, right: &Ty, span: Span) -> Result<()> {
+        let trait_ = self.session.program.lang_item(trait_)?;
         self.require(&Predicate::Implements(trait_, [left.clone(), right.clone()].into()), span)?;
         self.solve()
     }
@@ -93,7 +67,7 @@ impl Infer<'_> {
                 place.ty = self.settled(&place.ty)?;
                 let value = self.operand(value)?;
                 if self.builtin_binary(op, &place.ty, &value.ty).is_none() {
-                    self.require_trait(&format!("{}Assign", op.method().0), &place.ty, &value.ty, span)?;
+                    self.require_trait(op.assign_method().0, &place.ty, &value.ty, span)?;
                 }
                 value
             }
@@ -112,7 +86,7 @@ impl Infer<'_> {
         }
         let source_ty = self.table.shallow(&value.ty);
         if self.raw_pointee(source_ty).is_some() || source_ty.is_function() || source_ty.is_fn_pointer() {
-            return self.call_library("address_of", value, &ty);
+            return self.call_library(Helper::AddressOf, value, &ty);
         }
         // A cast types a literal that it is applied to, but no variable.
         let literal = match (literal_in(source), self.table.shallow(&ty).scalar()) {
@@ -128,10 +102,11 @@ impl Infer<'_> {
 
     pub(super) fn index(&mut self, base: &ast::Expr, index: &ast::Expr, span: Span) -> Result<Expr> {
         let (base, index) = (self.expr(base, None)?, self.expr(index, None)?);
-        let (base_ty, index_ty) = (self.known(&base.ty, span)?, self.settled(&index.ty)?);
+        let base_ty = self.known(&base.ty, span)?;
+        let index_ty = self.settled(&index.ty)?;
         let is_number = self.table.is_scalar(&index_ty) || self.table.unknown(&index_ty) == Some(Unknown::Any);
-        let (steps, trait_) =
-            (self.deref_steps(&base_ty, span)?, self.session.program.library_item("Index", Namespace::Type)?);
+        let steps = self.deref_steps(&base_ty, span)?;
+        let trait_ = self.session.program.lang_item(LangItem::Index)?;
         for (step, ty) in steps.iter().enumerate() {
             let args: Args = [ty.clone(), index_ty.clone()].into();
             let element = match ty.head() {
@@ -142,7 +117,7 @@ impl Infer<'_> {
                 }
                 Some(Head::Ref(_)) => continue,
                 _ if !self.probe(|this| this.may_implement(trait_, &args, span)) => continue,
-                _ => self.output_of("Index", "Output", args, span)?,
+                _ => self.output_of(LangItem::Index, "Output", args, span)?,
             };
             return Ok(Kind::Index(Box::new(dereferenced(base, &steps[..=step])), Box::new(index)).of(element, span));
         }

@@ -8,6 +8,7 @@ use super::solve::{MAX_BOUNDS, endless};
 use super::table::Unknown;
 use super::ty::*;
 use crate::diagnostic::{Error, Result, Span};
+use crate::lang::LangItem;
 use crate::map::Subject;
 use crate::parse::ast::{BinaryOp, ItemId, UnaryOp};
 
@@ -44,49 +45,34 @@ pub(super) enum Selection {
     No,
 }
 
-pub(super) const OPERATORS: [(BinaryOp, &str, &str); 10] = [
-    (BinaryOp::Add, "Add", "add"),
-    (BinaryOp::Sub, "Sub", "sub"),
-    (BinaryOp::Mul, "Mul", "mul"),
-    (BinaryOp::Div, "Div", "div"),
-    (BinaryOp::Rem, "Rem", "rem"),
-    (BinaryOp::BitAnd, "BitAnd", "bitand"),
-    (BinaryOp::BitOr, "BitOr", "bitor"),
-    (BinaryOp::BitXor, "BitXor", "bitxor"),
-    (BinaryOp::Shl, "Shl", "shl"),
-    (BinaryOp::Shr, "Shr", "shr"),
-];
-
-fn role_named(name: &str) -> Role {
-    match name {
-        "Copy" | "Sized" | "Send" | "Sync" | "Unpin" | "Eq" | "FusedIterator" | "DeviceCopy" => Role::Marker,
-        "Debug" | "Display" | "Binary" | "LowerHex" | "UpperHex" | "Error" => Role::Marker,
-        "Int" => Role::Family(Scalar::is_int),
-        "SignedInt" => Role::Family(Scalar::is_signed),
-        "UnsignedInt" => Role::Family(Scalar::is_unsigned),
-        "Float" => Role::Family(|it| matches!(it, Scalar::F32 | Scalar::F64)),
-        "Number" => Role::Family(|it| it.is_int() || matches!(it, Scalar::F32 | Scalar::F64)),
-        "Primitive" => Role::Family(|it| it != Scalar::Str),
-        "Fn" => Role::Call,
-        "Neg" => Role::Unary(UnaryOp::Neg),
-        "Not" => Role::Unary(UnaryOp::Not),
-        "Clone" | "Default" | "PartialEq" | "PartialOrd" | "Ord" | "Hash" => Role::Derivable,
-        _ if name.starts_with("Subgroup") || name == "Differentiable" => Role::Marker,
-        _ => match OPERATORS.iter().find_map(|(op, known, _)| Some((*op, name.strip_prefix(known)?))) {
-            Some((op, "")) => Role::Binary(op),
-            Some((op, "Assign")) => Role::Assign(op),
-            _ => Role::Ordinary,
-        },
+fn role_of(item: LangItem) -> Role {
+    use LangItem::*;
+    match item {
+        Copy | Sized | Send | Sync | Unpin | Eq | FusedIterator | DeviceCopy => Role::Marker,
+        Debug | Display | Binary | LowerHex | UpperHex | Error => Role::Marker,
+        SubgroupValue | SubgroupNumber | SubgroupBits | Differentiable => Role::Marker,
+        Int => Role::Family(Scalar::is_int),
+        SignedInt => Role::Family(Scalar::is_signed),
+        UnsignedInt => Role::Family(Scalar::is_unsigned),
+        Float => Role::Family(|it| matches!(it, Scalar::F32 | Scalar::F64)),
+        Number => Role::Family(|it| it.is_int() || matches!(it, Scalar::F32 | Scalar::F64)),
+        Primitive => Role::Family(|it| it != Scalar::Str),
+        Fn => Role::Call,
+        Neg => Role::Unary(UnaryOp::Neg),
+        Not => Role::Unary(UnaryOp::Not),
+        Clone | Default | PartialEq | PartialOrd | Ord | Hash => Role::Derivable,
+        _ if let Some(op) = item.binary_op() => Role::Binary(op),
+        _ if let Some(op) = item.assign_op() => Role::Assign(op),
+        _ => Role::Ordinary,
     }
 }
 
 impl super::Session {
     pub fn role(&mut self, trait_: ItemId) -> Role {
-        let item = self.program.item(trait_);
-        let role = || match item.span.is_library() {
-            true if self.program.is_unseen_trait(trait_) => Role::Marker,
-            true => role_named(&item.name),
-            false => Role::Ordinary,
+        let role = || match self.program.lang(trait_) {
+            _ if self.program.is_unseen_trait(trait_) => Role::Marker,
+            Some(item) => role_of(item),
+            None => Role::Ordinary,
         };
         *self.items.roles.entry(trait_).or_insert_with(role)
     }
@@ -195,9 +181,7 @@ impl Infer<'_> {
     fn select_call(&mut self, callee: &Ty, inputs: &Ty, span: Span) -> Result<Selection> {
         let (params, result) = match callee {
             // The library calls what a pointer hides, however that is qualified.
-            _ if self.qualifiers(callee) != Default::default()
-                && !self.session.program.item(self.owner).span.is_library() =>
-            {
+            _ if self.qualifiers(callee) != Default::default() && !self.is_in_library() => {
                 return Ok(Selection::No);
             }
             Ty::App(Head::Closure(..) | Head::FnPointer(_), args) => (args[0].clone(), args[1].clone()),
@@ -284,7 +268,7 @@ impl Infer<'_> {
         span: Span,
     ) -> Result<(ItemId, &'h Args)> {
         let (mut users, library): (Vec<_>, Vec<_>) =
-            all.into_iter().partition(|(id, _)| !self.session.program.item(*id).span.is_library());
+            all.into_iter().partition(|(id, _)| !self.session.program.item(*id).is_library());
         if users.is_empty() {
             return Ok(library
                 .iter()
@@ -298,7 +282,8 @@ impl Infer<'_> {
             self.doubts.fail = outer;
         }
         let [only] = users[..] else {
-            let (name, ty) = (&self.session.program.item(trait_).name, self.show(&args[0]));
+            let name = &self.session.program.item(trait_).name;
+            let ty = self.show(&args[0]);
             let message = format!(
                 "a shader can't tell which `impl` of `{name}` is for `{ty}`; call a function of your own instead"
             );
@@ -344,7 +329,7 @@ impl Infer<'_> {
         let mut must_be_sized =
             item.generics.iter().zip(impl_args.iter()).filter(|(generic, _)| !generic.may_be_unsized);
         let fits = self.table.unify_all(&header, args)
-            && (item.span.is_library() || must_be_sized.all(|(_, ty)| self.is_sized(ty)));
+            && (item.is_library() || must_be_sized.all(|(_, ty)| self.is_sized(ty)));
         Ok(fits.then_some(impl_args))
     }
 

@@ -7,8 +7,8 @@ use super::table::Unknown;
 use super::ty::*;
 use super::{Infer, Role};
 use crate::diagnostic::{Error, Result, Span};
+use crate::lang::LangItem;
 use crate::lower::{Lowering, SizeWidth};
-use crate::map::Namespace;
 use crate::parse::ast::ItemId;
 
 /// How often a bound may lead to further ones, in one go.
@@ -36,15 +36,15 @@ impl Infer<'_> {
     }
 
     /// Requires one of the library's traits, and returns its associated type of that name.
-    pub(super) fn output_of(&mut self, trait_: &str, name: &str, args: Args, span: Span) -> Result<Ty> {
-        let trait_ = self.session.program.library_item(trait_, Namespace::Type)?;
+    pub(super) fn output_of(&mut self, trait_: LangItem, name: &str, args: Args, span: Span) -> Result<Ty> {
+        let trait_ = self.session.program.lang_item(trait_)?;
         let member =
             self.session.program.member(trait_, name)?.ok_or_else(|| Error::bug(span, "a trait lacks its type"))?;
         self.projected(Ty::App(Head::Projection(member), args), span)
     }
 
     pub(super) fn require_callable(&mut self, callee: &Ty, params: &Ty, result: &Ty, span: Span) -> Result<()> {
-        let output = self.output_of("Fn", "Output", [callee.clone(), params.clone()].into(), span)?;
+        let output = self.output_of(LangItem::Fn, "Output", [callee.clone(), params.clone()].into(), span)?;
         self.equate(result, &output, span)
     }
 
@@ -99,14 +99,15 @@ impl Infer<'_> {
 
     fn may_be_unseen(&self, trait_: ItemId) -> bool {
         let item = self.session.program.item(trait_);
-        !item.span.is_library() || &*item.name == "Hash"
+        !item.is_library() || item.lang == Some(LangItem::Hash)
     }
 
     pub(super) fn unimplemented(&mut self, trait_: ItemId, args: &[Ty], span: Span) -> Box<Error> {
         if let Some(error) = self.foreign_error(&args[0], span) {
             return error;
         }
-        let (name, ty) = (self.session.program.item(trait_).name.clone(), self.show(&args[0]));
+        let name = self.session.program.item(trait_).name.clone();
+        let ty = self.show(&args[0]);
         let help = "if another crate's macro writes the `impl`, write it by hand";
         Error::rust(span, format!("a shader can't see that `{ty}` implements `{name}`; {help}"))
     }

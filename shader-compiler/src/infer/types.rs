@@ -5,6 +5,7 @@ use super::ty::*;
 use crate::diagnostic::{Error, Result, Span};
 use crate::map::Namespace;
 use crate::parse::ast::{Base, ItemId, ItemKind, Path, Segment, Type, TypeKind};
+use crate::resolve::BuiltinType;
 use crate::resolve::Res;
 use crate::resolve::library::Owner;
 
@@ -97,6 +98,8 @@ impl Infer<'_> {
             }
             _ => {
                 let found = match self.session.program.resolve(path, Namespace::Type) {
+                    // It may be a type that the shader knows, so it must not pass for a foreign one.
+                    Err(error) if self.session.program.is_ambiguous(path) => return Err(error),
                     // A constant's name looks like a type among generic arguments.
                     Err(error)
                         if len == path.segments.len()
@@ -130,11 +133,12 @@ impl Infer<'_> {
     fn named_type(&mut self, res: Res, segment: &Segment, missing: Missing) -> Result<Ty> {
         match res {
             Res::Scalar(scalar) => Ok(Ty::Scalar(scalar)),
-            Res::Builtin(name) => {
-                let (head, count) = match &*name {
-                    "Vector" => (Head::Vector, 3),
-                    "Bytes" => (Head::Bytes, 1),
-                    name => (Head::WithSign(name == "Signed"), 1),
+            Res::Builtin(builtin) => {
+                let (head, count) = match builtin {
+                    BuiltinType::Vector => (Head::Vector, 3),
+                    BuiltinType::Bytes => (Head::Bytes, 1),
+                    BuiltinType::Signed => (Head::WithSign(true), 1),
+                    BuiltinType::Unsigned => (Head::WithSign(false), 1),
                 };
                 let arg = |index| match segment.arguments.get(index) {
                     Some(written) => self.raw_type(written),
@@ -169,7 +173,8 @@ impl Infer<'_> {
         segment: Option<&Segment>,
         missing: Missing,
     ) -> Result<Args> {
-        let (item, written) = (self.session.program.item(id), segment.map_or(&[][..], |segment| &segment.arguments));
+        let item = self.session.program.item(id);
+        let written = segment.map_or(&[][..], |segment| &segment.arguments);
         for (index, generic) in item.generics.iter().skip(args.len()).enumerate() {
             let arg = match (written.get(index), &generic.default) {
                 (Some(ty), _) => self.raw_type(ty)?,
@@ -255,7 +260,7 @@ impl Infer<'_> {
         }
         // The library leaves such bounds out.
         let traits = self.session.program.library_owners(&segment.name, Owner::Trait)?;
-        let trait_ = *traits.first().filter(|_| segment.span.is_library()).ok_or_else(|| no_type(segment))?;
+        let trait_ = *traits.first().filter(|_| self.is_in_library()).ok_or_else(|| no_type(segment))?;
         let args = self.arguments(trait_, vec![ty.clone()], None, Missing::Default)?;
         self.associated_in(trait_, &args, segment)?.ok_or_else(|| no_type(segment))
     }

@@ -3,20 +3,21 @@
 use shader_ir::Type;
 
 use super::code::{Code, FunctionId};
+use super::intrinsic::Intrinsic;
 use super::place::Place;
 use super::{Builder, Instance, Lowering};
 use crate::diagnostic::{Error, Result, Span};
 use crate::infer::thir::{Expr, Kind};
 use crate::infer::ty::{Args, Head, Ty};
 use crate::infer::{Role, Source};
-use crate::map::Namespace;
+use crate::lang::{Helper, Method};
 use crate::parse::ast::{ItemId, Mutability};
 
 /// What a call of an item with concrete arguments runs.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(super) enum Callee {
     Function(FunctionId),
-    Intrinsic,
+    Intrinsic(Intrinsic),
     /// A method of the type that a `dyn` hides.
     Virtual,
     /// An operator's method, on scalars or vectors.
@@ -26,7 +27,7 @@ pub(super) enum Callee {
 impl Lowering<'_> {
     fn callee(&mut self, id: ItemId, args: &Args, span: Span) -> Result<Callee> {
         if let Some(known) = self.callees.get(&(id, args.clone())) {
-            return Ok(*known);
+            return Ok(known.clone());
         }
         let (item, trait_) = (self.session.program.item(id), self.session.trait_of(id));
         let role = trait_.map(|trait_| (trait_, self.session.role(trait_)));
@@ -37,13 +38,16 @@ impl Lowering<'_> {
             {
                 Callee::Operator(role)
             }
-            None if item.function().is_some_and(|function| function.body.is_none()) => Callee::Intrinsic,
+            None if item.function().is_some_and(|function| function.body.is_none()) => {
+                let missing = || Error::bug(span, format!("there is no intrinsic `{}`", item.name));
+                Callee::Intrinsic(Intrinsic::named(&item.name).ok_or_else(missing)?)
+            }
             _ => {
                 let (id, args) = self.session.concrete(id).implementation(id, args, span)?;
                 Callee::Function(self.item(id, args))
             }
         };
-        self.callees.insert((id, args.clone()), callee);
+        self.callees.insert((id, args.clone()), callee.clone());
         Ok(callee)
     }
 }
@@ -86,9 +90,9 @@ impl Builder<'_, '_> {
             Ty::App(Head::Fn(id), item_args) => {
                 arguments(self)?;
                 match self.cx.callee(*id, item_args, callee.span)? {
-                    Callee::Intrinsic => {
-                        let (name, result) = (self.cx.session.program.item(*id).name.clone(), self.ty(result)?);
-                        self.intrinsic(&name, item_args, args.len() as u32, &result)
+                    Callee::Intrinsic(intrinsic) => {
+                        let result = self.ty(result)?;
+                        self.intrinsic(intrinsic, item_args, args.len() as u32, &result)
                     }
                     _ => {
                         let is_cut = self.note_member(&self.cx.session.program.item(*id), item_args, args.len());
@@ -138,16 +142,16 @@ impl Builder<'_, '_> {
     }
 
     /// Calls a method of one of the library's traits.
-    pub(super) fn call_trait(&mut self, (trait_, method): (&str, &str), args: &[Ty], count: usize) -> Result<()> {
+    pub(super) fn call_trait(&mut self, (trait_, method): Method, args: &[Ty], count: usize) -> Result<()> {
         let program = &mut self.cx.session.program;
-        let trait_ = program.library_item(trait_, Namespace::Type)?;
+        let trait_ = program.lang_item(trait_)?;
         let member =
             program.member(trait_, method)?.ok_or_else(|| Error::bug(self.span, format!("no method `{method}`")))?;
         self.call_item(member, &args.into(), count)
     }
 
-    pub(super) fn call_library(&mut self, name: &str, args: &[Ty], count: usize) -> Result<()> {
-        let function = self.cx.session.program.library_item(name, Namespace::Value)?;
+    pub(super) fn call_library(&mut self, helper: Helper, args: &[Ty], count: usize) -> Result<()> {
+        let function = self.cx.session.program.helper(helper)?;
         self.call_item(function, &args.into(), count)
     }
 }

@@ -28,7 +28,8 @@ impl Lowering<'_> {
         let lowered = |id: FunctionId| self.functions[id.0 as usize].1.as_ref();
         let called = (0..self.functions.len() as u32).map(FunctionId).filter(|id| self.callers.contains_key(id));
         let mut holders = called.filter(|id| lowered(*id).is_some_and(|function| is_in(&function.code, error.span)));
-        let (mut next, mut seen) = (holders.next().filter(|_| error.calls.is_empty()), Vec::new());
+        let mut next = holders.next().filter(|_| error.calls.is_empty());
+        let mut seen = Vec::new();
         while let Some(id) = next.filter(|id| !seen.contains(id))
             && let (Some(function), Some(calls)) = (lowered(id), self.callers.get(&id))
             && (calls.len() == 1 || error.related.is_none())

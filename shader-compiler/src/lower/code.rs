@@ -10,7 +10,7 @@ use shader_ir::{Arith, Atomic, Image, Op, Scalar, SpliceId, Type, Value};
 use super::erased::{ErasedId, VirtualCall};
 use super::shape::Shape;
 use crate::diagnostic::Span;
-use crate::parse::ast::{BinaryOp, Format, Name, Unroll};
+use crate::parse::ast::{BinaryOp, Format, Item, Name, Unroll};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct FunctionId(pub u32);
@@ -28,10 +28,10 @@ pub enum Target {
 }
 
 pub struct Function {
-    pub name: Name,
+    /// For a closure, the function around it.
+    pub item: Rc<Item>,
     pub is_closure: bool,
     pub tracks_caller: bool,
-    pub span: Span,
     /// The parameters are the first slots.
     pub params: Vec<Param>,
     pub result: Type,
@@ -172,9 +172,9 @@ pub enum Taint {
 }
 
 impl Function {
-    /// Its name in a chain of calls. A closure's `name` is that of the function around it.
+    /// Its name in a chain of calls.
     pub fn shown_name(&self) -> Name {
-        if self.is_closure { format!("{}::{{closure}}", self.name).into() } else { self.name.clone() }
+        if self.is_closure { format!("{}::{{closure}}", self.item.name).into() } else { self.item.name.clone() }
     }
 }
 

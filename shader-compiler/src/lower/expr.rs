@@ -187,7 +187,8 @@ impl Builder<'_, '_> {
         variant: u32,
         fields: impl FnOnce(&mut Self) -> Result<usize>,
     ) -> Result<()> {
-        let (lowered, first) = (self.cx.type_of(ty, self.span)?, self.cx.first_field(ty, variant));
+        let lowered = self.cx.type_of(ty, self.span)?;
+        let first = self.cx.first_field(ty, variant);
         if let Some(id) = self.cx.as_enum(ty) {
             let tag = self.cx.session.discriminants(id)?[variant as usize];
             self.push(Code::Const(Value::u32(tag as u32)));

@@ -8,6 +8,78 @@ use crate::diagnostic::{Error, Result};
 use crate::infer::ty::{Head, Ty};
 use crate::parse::ast::BinaryOp;
 
+#[derive(Clone)]
+pub(super) enum Intrinsic {
+    DebugAssertions,
+    OverflowChecks,
+    FastFloats,
+    /// Its generic arguments say what it asks.
+    AskGlam,
+    IsSigned,
+    IsSize,
+    BitsOf,
+    BytesOf,
+    AlignmentOf,
+    NeedsHostSize,
+    Whole,
+    Reinterpret,
+    Zeroed,
+    Select,
+    Vector,
+    Lanes,
+    SliceLen,
+    SliceStart,
+    SliceFrom,
+    ElementAfter,
+    TextBytes,
+    View,
+    SameValue,
+    DiscriminantOf,
+    Discard,
+    Compare(BinaryOp),
+    Atomic(Atomic),
+    Image(Image),
+    Op(Op),
+}
+
+impl Intrinsic {
+    pub fn named(name: &str) -> Option<Self> {
+        Some(match name {
+            "debug_assertions" => Self::DebugAssertions,
+            "overflow_checks" => Self::OverflowChecks,
+            "fast_floats" => Self::FastFloats,
+            "glam_before" | "glam_scalar_math" => Self::AskGlam,
+            "is_signed" => Self::IsSigned,
+            "is_size" => Self::IsSize,
+            "bits_of" => Self::BitsOf,
+            "bytes_of" => Self::BytesOf,
+            "alignment_of" => Self::AlignmentOf,
+            "needs_host_size" => Self::NeedsHostSize,
+            "whole" => Self::Whole,
+            "reinterpret" => Self::Reinterpret,
+            "zeroed" => Self::Zeroed,
+            "gpu_select" => Self::Select,
+            "gpu_vector" => Self::Vector,
+            "gpu_lanes" => Self::Lanes,
+            "slice_len" => Self::SliceLen,
+            "slice_start" => Self::SliceStart,
+            "slice_from" => Self::SliceFrom,
+            "element_after" => Self::ElementAfter,
+            "text_bytes" => Self::TextBytes,
+            "view" => Self::View,
+            "same_value" => Self::SameValue,
+            "discriminant_of" => Self::DiscriminantOf,
+            "discard" => Self::Discard,
+            "gpu_less" => Self::Compare(BinaryOp::Lt),
+            "gpu_less_equal" => Self::Compare(BinaryOp::Le),
+            "gpu_equal" => Self::Compare(BinaryOp::Eq),
+            _ if let Some(op) = name.strip_prefix("atomic_") => Self::Atomic(Atomic::named(op)?),
+            _ if let Some(op) = name.strip_prefix("image_") => Self::Image(Image::named(op)?),
+            _ => Self::Op(operation(name)?),
+        })
+    }
+}
+
 /// The intrinsics that are one operation on their arguments.
 fn operation(name: &str) -> Option<Op> {
     let combine = |how, scan| Op::Subgroup(Subgroup::Combine(how, scan));
@@ -52,105 +124,76 @@ fn operation(name: &str) -> Option<Op> {
         "subgroup_shuffle_xor" => Op::Subgroup(Subgroup::ShuffleXor),
         "subgroup_shuffle_up" => Op::Subgroup(Subgroup::ShuffleUp),
         "subgroup_shuffle_down" => Op::Subgroup(Subgroup::ShuffleDown),
-        name => Op::Math(math(name)?),
+        "shl" => Op::Arith(Arith::Shl),
+        "shr" => Op::Arith(Arith::Shr),
+        "fast_clamp" => Op::Math(Math::Clamp),
+        name => Op::Math(Math::named(name)?),
     })
-}
-
-fn math(name: &str) -> Option<Math> {
-    use Math::*;
-    #[rustfmt::skip]
-    const NAMES: [(&str, Math); 37] = [
-        ("mul_high", MulHigh), ("count_ones", CountOnes), ("reverse_bits", ReverseBits), ("find_msb", FindMsb),
-        ("find_lsb", FindLsb), ("min", Min), ("max", Max), ("abs", Abs), ("floor", Floor), ("ceil", Ceil),
-        ("trunc", Trunc), ("round_even", RoundEven), ("sqrt", Sqrt), ("inverse_sqrt", InverseSqrt), ("fma", Fma),
-        ("round", Round), ("fast_clamp", Clamp), ("mix", Mix), ("dot", Dot), ("length", Length), ("cross", Cross),
-        ("normalize", Normalize), ("sin", Sin), ("cos", Cos), ("tan", Tan), ("asin", Asin), ("acos", Acos),
-        ("atan", Atan), ("atan2", Atan2), ("sinh", Sinh), ("cosh", Cosh), ("tanh", Tanh), ("exp", Exp), ("exp2", Exp2),
-        ("ln", Ln), ("log2", Log2), ("pow", Pow),
-    ];
-    NAMES.iter().find(|(known, _)| *known == name).map(|(_, op)| *op)
-}
-
-fn atomic(name: &str) -> Option<Atomic> {
-    use Atomic::*;
-    #[rustfmt::skip]
-    const NAMES: [(&str, Atomic); 11] = [
-        ("load", Load), ("store", Store), ("swap", Swap), ("compare_swap", CompareSwap), ("add", Add), ("sub", Sub),
-        ("min", Min), ("max", Max), ("and", And), ("or", Or), ("xor", Xor),
-    ];
-    NAMES.iter().find(|(known, _)| name.strip_prefix("atomic_") == Some(known)).map(|(_, op)| *op)
-}
-
-fn image(name: &str) -> Option<Image> {
-    use Image::*;
-    #[rustfmt::skip]
-    const NAMES: [(&str, Image); 11] = [
-        ("size", Size), ("levels", Levels), ("samples", Samples), ("load", Load), ("store", Store), ("sample", Sample),
-        ("sample_bias", SampleBias), ("sample_level", SampleLevel), ("sample_grad", SampleGrad),
-        ("sample_compare", SampleCompare), ("gather", Gather),
-    ];
-    NAMES.iter().find(|(known, _)| name.strip_prefix("image_") == Some(known)).map(|(_, op)| *op)
 }
 
 impl Builder<'_, '_> {
     /// Applies an intrinsic to the `count` values on top.
-    pub(super) fn intrinsic(&mut self, name: &str, generics: &[Ty], count: u32, result: &Ty) -> Result<()> {
-        if self.wide_intrinsic(name, generics, count as usize)? {
+    pub(super) fn intrinsic(&mut self, intrinsic: Intrinsic, generics: &[Ty], count: u32, result: &Ty) -> Result<()> {
+        if let Intrinsic::Op(op) = &intrinsic
+            && self.wide_intrinsic(op, generics, count as usize)?
+        {
             return Ok(());
         }
         let ty = self.cx.type_of(result, self.span)?;
         let flag = |value: bool| Code::Const(Value::bool(value));
-        let lane = |ty: &Ty| ty.scalar().or(ty.args().first().and_then(Ty::scalar)).unwrap_or(Scalar::U32);
-        let code = match name {
-            "debug_assertions" => Code::DebugAssertions,
-            "overflow_checks" => Code::OverflowChecks,
-            "fast_floats" => flag(self.cx.fast_floats),
-            "glam_before" | "glam_scalar_math" => return self.ask_glam(generics),
-            "is_signed" => flag(lane(&generics[0]).is_signed()),
-            "bits_of" => Code::Const(Value::u32(self.cx.bits(lane(&generics[0])))),
-            "bytes_of" | "alignment_of" => {
+        let lane = || {
+            let lane = generics[0].scalar().or(generics[0].args().first().and_then(Ty::scalar));
+            lane.ok_or_else(|| Error::bug(self.span, "an intrinsic needs a scalar or a vector"))
+        };
+        let code = match intrinsic {
+            Intrinsic::DebugAssertions => Code::DebugAssertions,
+            Intrinsic::OverflowChecks => Code::OverflowChecks,
+            Intrinsic::FastFloats => flag(self.cx.fast_floats),
+            Intrinsic::AskGlam => return self.ask_glam(generics),
+            Intrinsic::IsSigned => flag(lane()?.is_signed()),
+            Intrinsic::IsSize => flag(lane()?.is_size()),
+            Intrinsic::BitsOf => Code::Const(Value::u32(self.cx.bits(lane()?))),
+            Intrinsic::BytesOf | Intrinsic::AlignmentOf => {
                 let (size, alignment) = self.cx.size_and_alignment(&generics[0], self.span)?;
-                self.integer(Scalar::Usize, if name == "bytes_of" { size } else { alignment }.into());
+                self.integer(
+                    Scalar::Usize,
+                    if matches!(intrinsic, Intrinsic::BytesOf) { size } else { alignment }.into(),
+                );
                 return Ok(());
             }
-            "needs_host_size" => {
+            Intrinsic::NeedsHostSize => {
                 self.push(Code::Size(SizeNote::Differs));
                 Code::UNIT
             }
-            "is_size" => flag(lane(&generics[0]).is_size()),
-            "whole" => Code::Size(SizeNote::Lacks(Taint::Cut, 1)),
-            "reinterpret" => return self.reinterpret(&generics[0], &generics[1]),
-            "zeroed" => Code::Zero(ty),
-            "gpu_shl" | "gpu_shr" => {
-                self.code.extend((ty.parts() > 0).then(|| Code::Splat(ty.parts())));
-                Code::Op(Op::Arith(if name == "gpu_shl" { Arith::Shl } else { Arith::Shr }), 2, ty)
-            }
-            "gpu_select" => Code::Select(ty),
-            "gpu_vector" => Code::Vector(ty),
-            "gpu_lanes" => Code::Lanes,
-            "gpu_less" => Code::Compare(BinaryOp::Lt),
-            "gpu_less_equal" => Code::Compare(BinaryOp::Le),
-            "gpu_equal" => Code::Compare(BinaryOp::Eq),
-            "slice_len" => {
+            Intrinsic::Whole => Code::Size(SizeNote::Lacks(Taint::Cut, 1)),
+            Intrinsic::Reinterpret => return self.reinterpret(&generics[0], &generics[1]),
+            Intrinsic::Zeroed => Code::Zero(ty),
+            Intrinsic::Select => Code::Select(ty),
+            Intrinsic::Vector => Code::Vector(ty),
+            Intrinsic::Lanes => Code::Lanes,
+            Intrinsic::SliceLen => {
                 self.push(Code::Extract(1));
                 self.as_size();
                 return Ok(());
             }
-            "slice_start" => Code::Extract(0),
-            "slice_from" => self.as_index().map(|()| Code::Pack(2))?,
-            "element_after" => self.as_index().map(|()| Code::Offset)?,
-            "text_bytes" => Code::TextBytes,
-            "view" => return self.view(&generics[0], &generics[1]),
-            "same_value" => return Ok(()),
-            "discriminant_of" => return self.discriminant(&generics[0]),
-            "discard" => Code::Discard,
-            _ if let Some(op) = atomic(name) => Code::Atomic(op, count - 2, ty),
-            _ if let Some(op) = image(name) => Code::Image(op, count, ty),
-            _ if let Some(op) = operation(name) => {
+            Intrinsic::SliceStart => Code::Extract(0),
+            Intrinsic::SliceFrom => self.as_index().map(|()| Code::Pack(2))?,
+            Intrinsic::ElementAfter => self.as_index().map(|()| Code::Offset)?,
+            Intrinsic::TextBytes => Code::TextBytes,
+            Intrinsic::View => return self.view(&generics[0], &generics[1]),
+            Intrinsic::SameValue => return Ok(()),
+            Intrinsic::DiscriminantOf => return self.discriminant(&generics[0]),
+            Intrinsic::Discard => Code::Discard,
+            Intrinsic::Compare(op) => Code::Compare(op),
+            Intrinsic::Atomic(op) => Code::Atomic(op, count - 2, ty),
+            Intrinsic::Image(op) => Code::Image(op, count, ty),
+            Intrinsic::Op(op) => {
+                if matches!(op, Op::Arith(Arith::Shl | Arith::Shr)) && ty.parts() > 0 {
+                    self.push(Code::Splat(ty.parts()));
+                }
                 self.cx.has_barrier |= matches!(op, Op::Barrier(_));
                 Code::Op(op, count, ty)
             }
-            _ => return Err(Error::bug(self.span, format!("there is no intrinsic `{name}`"))),
         };
         self.push(code);
         Ok(())

@@ -8,6 +8,7 @@ use shader_ir::layout::{Field, Kind, Layout};
 use super::Lowering;
 use crate::diagnostic::{Error, Result, Span};
 use crate::infer::ty::{Head, Ty};
+use crate::lang::LangItem;
 use crate::parse::ast::{self, ItemId, Repr};
 
 impl Lowering<'_> {
@@ -48,16 +49,15 @@ impl Lowering<'_> {
                     if !repr.c && item.variants()[0].fields.len() > 1 {
                         return refuse("it has no fixed layout; give it `#[shader]`, or `#[repr(C)]`");
                     }
-                    let is_simd = matches!(&*item.name, "Matrix2" | "Quaternion")
+                    let is_simd = matches!(item.lang, Some(LangItem::Matrix2 | LangItem::Quaternion))
                         && args.first() == Some(&Ty::Scalar(Scalar::F32));
-                    let align =
-                        if is_simd && item.span.is_library() && self.glam_has_simd(span)? { 16 } else { repr.align };
+                    let align = if is_simd && self.glam_has_simd(span)? { 16 } else { repr.align };
                     return Ok(Layout::of_struct(self.field_layouts(ty, 0, span)?, align));
                 }
                 match repr.tag.or(repr.c.then_some(Scalar::I32)).filter(|tag| tag.machine() == *tag && tag.bits() <= 64)
                 {
                     Some(tag) => self.enum_layout(ty, *id, tag, span),
-                    None if item.span.is_library() => {
+                    None if item.is_library() => {
                         refuse("it has no fixed layout; use an enum of your own with a `repr`")
                     }
                     None => refuse("it has no fixed layout; give it a `#[repr(u32)]`"),
@@ -88,7 +88,8 @@ impl Lowering<'_> {
 
     fn field_layouts(&mut self, ty: &Ty, variant: u32, span: Span) -> Result<Vec<Rc<Layout>>> {
         let Some(Head::Adt(id)) = ty.head() else { return Ok(Vec::new()) };
-        let (item, types) = (self.session.program.item(id), self.fields(ty, variant, span)?);
+        let item = self.session.program.item(id);
+        let types = self.fields(ty, variant, span)?;
         let layout = |(field, ty): (&ast::Field, Ty)| {
             let mut layout = self.layout_of(&ty, span);
             if let Err(error) = &mut layout {
@@ -109,8 +110,9 @@ impl Lowering<'_> {
         let align = variants.iter().flatten().map(|field| field.align).max().unwrap_or(1);
         // With `repr(C)` the variants are a union after the tag. Without it, each is a struct that starts with the tag.
         let start = if repr.c { tag.bytes().next_multiple_of(align) } else { tag.bytes() };
-        let (mut fields, mut counts, mut size) =
-            (vec![Field { offset: 0, layout: Layout::scalar(tag) }], Vec::new(), start);
+        let mut fields = vec![Field { offset: 0, layout: Layout::scalar(tag) }];
+        let mut counts = Vec::new();
+        let mut size = start;
         for (layouts, discriminant) in variants.into_iter().zip(discriminants.iter()) {
             counts.push((*discriminant as u32, layouts.len() as u32));
             let (placed, end, _) = Layout::place(start, layouts);
@@ -123,15 +125,15 @@ impl Lowering<'_> {
 
     /// Whether a shared reference to a type can write to it.
     pub fn holds_atomic(&mut self, ty: &Ty, span: Span) -> Result<bool> {
-        self.holds(ty, "Atomic", span)
+        self.holds(ty, LangItem::Atomic, span)
     }
 
-    /// Whether a value has the library's type of this name in it.
-    pub(super) fn holds(&mut self, ty: &Ty, name: &str, span: Span) -> Result<bool> {
+    /// Whether a value has this type of the library in it.
+    pub(super) fn holds(&mut self, ty: &Ty, wanted: LangItem, span: Span) -> Result<bool> {
         let parts = match ty {
             Ty::App(Head::Adt(id), _) => {
                 let item = self.session.program.item(*id);
-                if item.span.is_library() && *item.name == *name {
+                if item.lang == Some(wanted) {
                     return Ok(true);
                 }
                 (0..item.variants().len() as u32)
@@ -149,6 +151,6 @@ impl Lowering<'_> {
             }
             _ => Vec::new(),
         };
-        parts.iter().try_fold(false, |found, part| Ok(found || self.holds(part, name, span)?))
+        parts.iter().try_fold(false, |found, part| Ok(found || self.holds(part, wanted, span)?))
     }
 }

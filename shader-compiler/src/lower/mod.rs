@@ -27,13 +27,14 @@ use crate::diagnostic::{Error, Result, Span};
 use crate::infer::Session;
 use crate::infer::thir::{self, Body, BodyId, Pat};
 use crate::infer::ty::{Args, Head, Ty};
+use crate::lang::LangItem;
 use crate::parse::ast::{Item, ItemId, ItemKind, LocalId, Mutability, Name};
 use crate::specialize::size_width::SizeFindings;
 
 pub struct Lowering<'s> {
     pub session: &'s mut Session,
     fast_floats: bool,
-    size_width: SizeWidth,
+    pub size_width: SizeWidth,
     pub sizes: SizeFindings,
     ids: FxHashMap<Instance, FunctionId>,
     functions: Vec<(Instance, Option<Rc<Function>>)>,
@@ -132,7 +133,7 @@ impl<'s> Lowering<'s> {
             Instance::Item(item, _) => Some(*item),
             Instance::Closure(body, ..) => self.session.body_by_id(*body, Span::LIBRARY).ok().map(|body| body.item),
         };
-        item.map(|item| self.session.program.item(item)).filter(|item| !item.span.is_library())
+        item.map(|item| self.session.program.item(item)).filter(|item| !item.is_library())
     }
 
     pub fn is_closure(&self, id: FunctionId) -> bool {
@@ -158,25 +159,21 @@ impl<'s> Lowering<'s> {
         let item = self.session.program.item(body.item);
         let routine = closure.map_or(&body.main, |index| &body.closures[index as usize].routine);
         let first_local = routine.params.len() as u32 + u32::from(closure.is_some());
-        let (code, places, temporaries, callees) = Default::default();
-        let is_const = matches!(item.kind, ItemKind::Const(_));
-        let (slots, labels) = (first_local + body.locals.len() as u32, FIRST_OWN_LABEL);
-        let (span, size) = (item.span, 0);
         let mut builder = Builder {
             cx: self,
             body: body.clone(),
             args,
-            code,
-            places,
+            code: Vec::new(),
+            places: FxHashMap::default(),
             first_local,
-            slots,
-            labels,
-            temporaries,
-            is_const,
+            slots: first_local + body.locals.len() as u32,
+            labels: FIRST_OWN_LABEL,
+            temporaries: Vec::new(),
+            is_const: matches!(item.kind, ItemKind::Const(_)),
             tracks_caller: closure.is_none() && item.function().is_some_and(|function| function.tracks_caller),
-            span,
-            size,
-            callees,
+            span: item.span,
+            size: 0,
+            callees: Vec::new(),
         };
         let mut params = Vec::new();
         if let Some(index) = closure {
@@ -186,9 +183,9 @@ impl<'s> Lowering<'s> {
         builder.routine(routine, &mut params)?;
         let result = builder.type_of(&routine.result)?;
         let Builder { code, slots, size, callees, tracks_caller, .. } = builder;
-        let (name, is_closure) = (item.name.clone(), closure.is_some());
+        let is_closure = closure.is_some();
         let function =
-            Rc::new(Function { name, is_closure, tracks_caller, span, params, result, slots, code, size, callees });
+            Rc::new(Function { item, is_closure, tracks_caller, params, result, slots, code, size, callees });
         self.functions[id.0 as usize].1 = Some(function.clone());
         Ok(function)
     }
@@ -197,10 +194,11 @@ impl<'s> Lowering<'s> {
 impl Builder<'_, '_> {
     fn routine(&mut self, routine: &thir::Routine, params: &mut Vec<Param>) -> Result<()> {
         for (pat, ty) in &routine.params {
-            let (slot, ty) = (Slot(params.len() as u32), self.ty(ty)?);
+            let slot = Slot(params.len() as u32);
+            let ty = self.ty(ty)?;
             let pointee = match &ty {
                 Ty::App(Head::Ref(mutability), args)
-                    if !args[0].is_unsized() && !self.cx.holds(&args[0], "Cell", self.span)? =>
+                    if !args[0].is_unsized() && !self.cx.holds(&args[0], LangItem::Cell, self.span)? =>
                 {
                     Some((self.cx.type_of(&args[0], self.span)?, *mutability == Mutability::Mutable))
                 }
@@ -271,7 +269,8 @@ impl Builder<'_, '_> {
 
     /// Declares the temporaries that `build` needs before its code. They last to the end of the scope.
     fn with_temporaries(&mut self, build: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
-        let (outer, start) = (std::mem::take(&mut self.temporaries), self.code.len());
+        let outer = std::mem::take(&mut self.temporaries);
+        let start = self.code.len();
         build(self)?;
         let temporaries = std::mem::replace(&mut self.temporaries, outer);
         self.code.splice(

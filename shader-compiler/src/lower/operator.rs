@@ -8,6 +8,7 @@ use super::place::Place;
 use crate::diagnostic::{Result, Span};
 use crate::infer::thir::{Expr, Kind};
 use crate::infer::ty::{Head, Ty};
+use crate::lang::{Helper, Wide};
 use crate::parse::ast::{BinaryOp, Literal, Mutability, UnaryOp};
 
 /// A scalar or a vector, maybe behind a reference.
@@ -37,7 +38,7 @@ impl Builder<'_, '_> {
         let lowered = self.operand(ty)?;
         let ty = ty.pointee().unwrap_or(ty);
         if self.cx.half_of(ty).is_some() {
-            return self.call_wide(&format!("operator_{}", op.method().1), ty, 1);
+            return self.call_wide(Wide::Unary(op), ty, 1);
         }
         if op == UnaryOp::Not && lowered.lane().is_float() || op == UnaryOp::Neg && lowered.lane() == Scalar::Bool {
             return self.invalid("operator");
@@ -73,7 +74,8 @@ impl Builder<'_, '_> {
     /// Applies an operator to the two scalars or vectors on top.
     pub(super) fn builtin_binary(&mut self, op: BinaryOp, left: &Ty, right: &Ty) -> Result<()> {
         let [left_value, right_value] = [left, right].map(|ty| ty.pointee().unwrap_or(ty));
-        let (mut right_type, left_type) = (self.operand(right)?, self.cx.type_of(left_value, self.span)?);
+        let mut right_type = self.operand(right)?;
+        let left_type = self.cx.type_of(left_value, self.span)?;
         let is_wide = self.cx.half_of(left_value).is_some();
         if op.is_shift() && (is_wide || self.cx.half_of(right_value).is_some()) {
             self.shift_count(right_value)?;
@@ -98,8 +100,8 @@ impl Builder<'_, '_> {
             BinaryOp::Rem if lane.is_float() => {
                 let vector = [left, right].into_iter().filter_map(builtin).find(|ty| ty.head().is_some());
                 return match vector {
-                    Some(vector) => self.call_library("vector_remainder", vector.args(), 2),
-                    None => self.call_library("float_remainder", &[Ty::Scalar(lane)], 2),
+                    Some(vector) => self.call_library(Helper::VectorRemainder, vector.args(), 2),
+                    None => self.call_library(Helper::FloatRemainder, &[Ty::Scalar(lane)], 2),
                 };
             }
             BinaryOp::BitAnd if !lane.is_float() => Arith::And,
@@ -148,8 +150,7 @@ impl Builder<'_, '_> {
         self.address(place, Mutability::Mutable)?;
         self.value(value)?;
         self.at(span);
-        let (trait_, method) = op.method();
-        self.call_trait((&format!("{trait_}Assign"), &format!("{method}_assign")), &types, 2)
+        self.call_trait(op.assign_method(), &types, 2)
     }
 
     /// `place op= operand`, on scalars and vectors.
@@ -195,7 +196,7 @@ impl Builder<'_, '_> {
         if self.cx.half_of(&source).or(self.cx.half_of(&target)).is_some() {
             self.wide_cast(&source, &target)?;
         } else if from.is_float() && to.is_int() {
-            self.call_library("float_to_int", &[source, target], 1)?;
+            self.call_library(Helper::FloatToInt, &[source, target], 1)?;
         } else {
             self.push(Code::Op(Op::Convert, 1, Type::Scalar(to.machine())));
         }

@@ -4,9 +4,10 @@ use shader_ir::{Type, Value};
 
 use super::Builder;
 use super::code::{Code, Slot};
-use crate::diagnostic::Result;
+use crate::diagnostic::{Error, Result};
 use crate::infer::thir::{Closure, Expr, Kind};
 use crate::infer::ty::{Head, Ty};
+use crate::lang::LangItem;
 use crate::parse::ast::{LocalId, Mutability};
 
 /// A place whose address can be computed again and again.
@@ -148,14 +149,15 @@ impl Builder<'_, '_> {
             }
             Kind::Unsize(array) => {
                 self.address(array, mutability)?;
-                let len = self.ty(&array.ty)?.length().unwrap_or(0);
+                let len =
+                    self.ty(&array.ty)?.length().ok_or_else(|| Error::bug(expr.span, "an array has no length"))?;
                 self.code.extend(unsize(len));
             }
             Kind::Deref(pointer) => match self.ty(&pointer.ty)? {
                 Ty::App(Head::Ref(_), _) => self.value(pointer)?,
                 ty => {
                     self.address(pointer, mutability)?;
-                    self.call_trait(pick(("Deref", "deref"), ("DerefMut", "deref_mut")), &[ty], 1)?;
+                    self.call_trait(pick((LangItem::Deref, "deref"), (LangItem::DerefMut, "deref_mut")), &[ty], 1)?;
                 }
             },
             Kind::Index(base, index) => {
@@ -170,7 +172,11 @@ impl Builder<'_, '_> {
                     self.as_index()?;
                     self.push(Code::Index);
                 } else {
-                    self.call_trait(pick(("Index", "index"), ("IndexMut", "index_mut")), &[base_ty, index_ty], 2)?;
+                    self.call_trait(
+                        pick((LangItem::Index, "index"), (LangItem::IndexMut, "index_mut")),
+                        &[base_ty, index_ty],
+                        2,
+                    )?;
                 }
             }
             _ => {
@@ -179,7 +185,7 @@ impl Builder<'_, '_> {
                 let is_empty = matches!(ty, Type::Array(_, 0));
                 let is_promoted = mutability == Mutability::Shared && (is_constant(expr) || self.is_const);
                 let own = self.ty(&expr.ty)?;
-                if is_empty || is_promoted && !self.cx.holds(&own, "Cell", expr.span)? {
+                if is_empty || is_promoted && !self.cx.holds(&own, LangItem::Cell, expr.span)? {
                     self.hold(ty);
                 } else {
                     let slot = self.new_slot();

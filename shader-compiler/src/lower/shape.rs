@@ -9,6 +9,7 @@ use super::code::Code;
 use super::{Builder, Lowering};
 use crate::diagnostic::{Result, Span};
 use crate::infer::ty::{Head, Ty};
+use crate::lang::LangItem;
 
 #[derive(Debug, PartialEq)]
 pub struct Shape {
@@ -61,7 +62,8 @@ impl Lowering<'_> {
         if let Some(known) = self.shapes.get(ty) {
             return Ok(known.clone());
         }
-        let (lowered, layout) = (self.type_in_memory(ty, span)?, self.layout_of(ty, span).ok());
+        let lowered = self.type_in_memory(ty, span)?;
+        let layout = self.layout_of(ty, span).ok();
         let whole = Form::Whole(ty.clone());
         let (size, is_in_bytes, form) = match (ty, &layout) {
             (Ty::Scalar(Scalar::Char), _) => (4, true, Form::Number(Scalar::U32)),
@@ -96,19 +98,14 @@ impl Lowering<'_> {
         Ok(shape)
     }
 
-    fn is_library_type(&self, ty: &Ty, names: &[&str]) -> bool {
-        let Some(Head::Adt(id)) = ty.head() else { return false };
-        let item = self.session.program.item(id);
-        item.span.is_library() && names.contains(&&*item.name)
-    }
-
     /// Whether the device has instructions of its own for a place of this type.
     fn is_resource(&self, ty: &Ty) -> bool {
-        self.is_library_type(ty, &["Atomic", "Texture", "DepthTexture", "StorageImage"])
+        use LangItem::*;
+        matches!(self.session.lang_of(ty), Some(Atomic | Texture | DepthTexture | StorageImage))
     }
 
     pub(super) fn is_raw_pointer(&self, ty: &Ty) -> bool {
-        self.is_library_type(ty, &["RawPointer"])
+        self.session.lang_of(ty) == Some(LangItem::RawPointer)
     }
 }
 

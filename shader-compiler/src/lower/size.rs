@@ -31,8 +31,8 @@ const AT_THE_ENDS: [&str; 8] =
 impl Builder<'_, '_> {
     fn note(&mut self, ty: &Ty, note: SizeNote) {
         // The library takes care of its own arithmetic, but its results can be large.
-        let counts = matches!(note, SizeNote::Has(Taint::Large))
-            || !self.cx.session.program.item(self.body.item).span.is_library();
+        let counts =
+            matches!(note, SizeNote::Has(Taint::Large)) || !self.cx.session.program.item(self.body.item).is_library();
         if counts && self.cx.size_width == SizeWidth::Narrow && ty.scalar().is_some_and(Scalar::is_size) {
             self.push(Code::Size(note));
         }
@@ -104,10 +104,10 @@ impl Builder<'_, '_> {
         let is_of_non_zero = parent.is_some_and(|it| matches!(&it.kind, ItemKind::Impl { self_ty, .. }
             if matches!(&self_ty.kind, TypeKind::Path(path) if path.segments.first().is_some_and(|it| &*it.name == "NonZero"))));
         let only_holds = matches!(&*callee.name, "new" | "new_unchecked" | "get" | "unwrap" | "expect" | "clone");
-        if callee.span.is_library() && &*callee.name == "size_hint" {
+        if callee.is_library() && &*callee.name == "size_hint" {
             // A range of `u32`s can have 2³² items.
             self.note(&Ty::USIZE, SizeNote::Differs);
-        } else if callee.span.is_library() && !only_holds {
+        } else if callee.is_library() && !only_holds {
             let subject = args.first().filter(|ty| is_wrapper(ty.pointee().unwrap_or(ty))).map(|_| Ty::USIZE);
             subject
                 .or(args.first().filter(|_| is_of_non_zero).cloned())
@@ -121,7 +121,7 @@ impl Builder<'_, '_> {
     pub(super) fn note_member(&mut self, member: &Item, args: &[Ty], count: usize) -> bool {
         let parent = member.parent.map(|id| self.cx.session.program.item(id));
         let is_of_integers = parent.is_some_and(|it| {
-            matches!(&it.kind, ItemKind::Impl { trait_: None, self_ty } if it.span.is_library() && self_ty.is_parameter())
+            matches!(&it.kind, ItemKind::Impl { trait_: None, self_ty } if it.is_library() && self_ty.is_parameter())
         });
         let (true, [ty, ..]) = (is_of_integers, args) else { return false };
         let is_among = |names: &str| names.split(' ').any(|name| *name == *member.name);

@@ -7,6 +7,7 @@ use super::Builder;
 use super::code::{Code, Slot};
 use crate::diagnostic::Result;
 use crate::infer::ty::Ty;
+use crate::lang::Helper;
 
 /// The largest value that is taken apart.
 const MAX_BYTES: u32 = 4096;
@@ -44,7 +45,7 @@ impl Builder<'_, '_> {
             return self.view(from, to);
         }
         if self.cx.is_raw_pointer(from) && self.cx.is_raw_pointer(to) {
-            return self.call_library("cast_pointer", &[from.clone(), to.clone()], 1);
+            return self.call_library(Helper::CastPointer, &[from.clone(), to.clone()], 1);
         }
         let types = [self.cx.type_of(from, self.span)?, self.cx.type_of(to, self.span)?];
         let layouts = [from, to].map(|ty| match ty.scalar() {
@@ -91,7 +92,8 @@ impl Builder<'_, '_> {
         self.push(Code::Const(Value::Const(bits, 0)));
         let overlaps = |it: &&Piece| it.offset < offset + scalar.bytes() && offset < it.offset + it.scalar.bytes();
         for piece in all.iter().filter(overlaps) {
-            let (own, by) = (bits_of(piece.scalar), Code::Const(Value::u32(8 * piece.offset.abs_diff(offset))));
+            let own = bits_of(piece.scalar);
+            let by = Code::Const(Value::u32(8 * piece.offset.abs_diff(offset)));
             self.push(Code::Get(slot));
             self.code.extend(piece.path.iter().map(|index| Code::Extract(*index)));
             // A negative discriminant is held in 32 bits, whatever its size is.

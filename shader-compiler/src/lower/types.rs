@@ -8,6 +8,7 @@ use shader_ir::{Scalar, Type};
 use super::Lowering;
 use crate::diagnostic::{Error, Result, Span};
 use crate::infer::ty::{Args, Head, Ty};
+use crate::lang::LangItem;
 use crate::parse::ast::{ItemId, Style};
 
 /// The most scalars and vectors in one value. A GPU has a few hundred registers for each invocation.
@@ -39,7 +40,7 @@ impl Lowering<'_> {
                 .iter()
                 .map(|field| self.simplified(field.subst(args), *id, span))
                 .collect(),
-            Ty::App(Head::Vector, args) => Ok(vec![args[0].clone(); ty.length().unwrap_or(0) as usize]),
+            Ty::App(Head::Vector, args) if let Some(len) = ty.length() => Ok(vec![args[0].clone(); len as usize]),
             _ => Ok(ty.args().to_vec()),
         }
     }
@@ -164,10 +165,8 @@ impl Lowering<'_> {
                 let item = self.session.program.item(id);
                 let fields = self.fields(ty, 0, span)?;
                 match (item.adt(), lane) {
-                    (_, Some(lane)) if item.span.is_library() && &*item.name == "Quaternion" => {
-                        Printed::Quaternion(name, lane)
-                    }
-                    _ if item.span.is_library() && item.name.starts_with("Matrix") => {
+                    (_, Some(lane)) if item.lang == Some(LangItem::Quaternion) => Printed::Quaternion(name, lane),
+                    _ if matches!(item.lang, Some(LangItem::Matrix2 | LangItem::Matrix3 | LangItem::Matrix4)) => {
                         Printed::Matrix(name, Rc::new(self.printed(&fields[0], span)?), fields.len() as u32)
                     }
                     (Some(adt), _) if adt.derives.iter().any(|derive| &**derive == "Debug") => {
@@ -181,7 +180,8 @@ impl Lowering<'_> {
     }
 
     fn derived_debug(&mut self, ty: &Ty, id: ItemId, span: Span) -> Result<Printed> {
-        let (item, mut variants) = (self.session.program.item(id), Vec::new());
+        let item = self.session.program.item(id);
+        let mut variants = Vec::new();
         for (index, variant) in (0..).zip(item.variants()) {
             let mut fields = Vec::new();
             for (field, ty) in variant.fields.iter().zip(self.fields(ty, index, span)?) {

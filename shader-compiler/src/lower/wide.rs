@@ -7,6 +7,7 @@ use super::code::Code;
 use super::{Builder, Lowering, SizeWidth};
 use crate::diagnostic::Result;
 use crate::infer::ty::Ty;
+use crate::lang::{Helper, Wide};
 use crate::parse::ast::BinaryOp;
 
 impl Lowering<'_> {
@@ -36,10 +37,10 @@ impl Builder<'_, '_> {
         }
     }
 
-    /// Calls the library's function of this name for a wide integer.
-    pub(super) fn call_wide(&mut self, name: &str, ty: &Ty, count: usize) -> Result<()> {
+    /// Calls the library's function for a wide integer.
+    pub(super) fn call_wide(&mut self, op: Wide, ty: &Ty, count: usize) -> Result<()> {
         let Some((half, scalar)) = self.cx.half_of(ty).zip(ty.scalar()) else { return self.invalid("operator") };
-        self.call_library(&format!("wide_{name}"), &[Ty::Scalar(half), Ty::Number(scalar.is_signed().into())], count)
+        self.call_library(Helper::Wide(op), &[Ty::Scalar(half), Ty::Number(scalar.is_signed().into())], count)
     }
 
     /// Compares the two scalars on top.
@@ -49,7 +50,7 @@ impl Builder<'_, '_> {
             return Ok(());
         }
         self.code.extend(matches!(op, BinaryOp::Gt | BinaryOp::Le).then_some(Code::Swap));
-        self.call_wide(if matches!(op, BinaryOp::Eq | BinaryOp::Ne) { "equal" } else { "less" }, ty, 2)?;
+        self.call_wide(if matches!(op, BinaryOp::Eq | BinaryOp::Ne) { Wide::Equal } else { Wide::Less }, ty, 2)?;
         let is_negated = matches!(op, BinaryOp::Ne | BinaryOp::Le | BinaryOp::Ge);
         self.code.extend(is_negated.then_some(Code::Op(Op::Not, 1, Type::BOOL)));
         Ok(())
@@ -57,29 +58,29 @@ impl Builder<'_, '_> {
 
     /// Applies an operator to the two values on top, of which the first is a wide integer.
     pub(super) fn wide_operator(&mut self, op: BinaryOp, ty: &Ty) -> Result<()> {
-        self.call_wide(&format!("operator_{}", op.method().1), ty, 2)
+        self.call_wide(Wide::Binary(op), ty, 2)
     }
 
     /// Turns the count of a shift into a `u32`, which is too large if the count is.
     pub(super) fn shift_count(&mut self, ty: &Ty) -> Result<()> {
-        self.call_library("shift_count", std::slice::from_ref(ty), 1)
+        self.call_library(Helper::ShiftCount, std::slice::from_ref(ty), 1)
     }
 
     /// `as`, between scalars of which one at least is a wide integer.
     pub(super) fn wide_cast(&mut self, from: &Ty, to: &Ty) -> Result<()> {
         let is_float = |ty: &Ty| ty.scalar().is_some_and(Scalar::is_float);
         let is_signed = |ty: &Ty| Ty::Number(ty.scalar().is_some_and(Scalar::is_signed).into());
-        let (name, args) = match (self.cx.half_of(from).map(Ty::Scalar), self.cx.half_of(to).map(Ty::Scalar)) {
+        let (op, args) = match (self.cx.half_of(from).map(Ty::Scalar), self.cx.half_of(to).map(Ty::Scalar)) {
             (Some(a), Some(b)) if a == b => return Ok(()),
-            (Some(a), Some(b)) => ("wide_resized", vec![a, is_signed(from), b]),
+            (Some(a), Some(b)) => (Wide::Resized, vec![a, is_signed(from), b]),
             (Some(half), None) => {
-                (if is_float(to) { "wide_to_float" } else { "wide_cut" }, vec![half, is_signed(from), to.clone()])
+                (if is_float(to) { Wide::ToFloat } else { Wide::Cut }, vec![half, is_signed(from), to.clone()])
             }
-            (None, Some(half)) if is_float(from) => ("wide_from_float", vec![half, is_signed(to), from.clone()]),
-            (None, Some(half)) => ("wide_extended", vec![half, is_signed(from), from.clone()]),
+            (None, Some(half)) if is_float(from) => (Wide::FromFloat, vec![half, is_signed(to), from.clone()]),
+            (None, Some(half)) => (Wide::Extended, vec![half, is_signed(from), from.clone()]),
             (None, None) => return self.invalid("cast"),
         };
-        self.call_library(name, &args, 1)
+        self.call_library(Helper::Wide(op), &args, 1)
     }
 
     /// Turns the `u32` on top into a `usize`.
@@ -92,20 +93,19 @@ impl Builder<'_, '_> {
     /// Turns the `usize` on top into a `u32`. One that doesn't fit becomes an index that no slice has.
     pub(super) fn as_index(&mut self) -> Result<()> {
         match self.cx.size_width {
-            SizeWidth::Host => self.call_library("wide_index", &[], 1),
+            SizeWidth::Host => self.call_library(Helper::Wide(Wide::Index), &[], 1),
             SizeWidth::Narrow => Ok(()),
         }
     }
 
     /// An intrinsic on wide integers. Returns `false` if it needs nothing special.
-    pub(super) fn wide_intrinsic(&mut self, name: &str, generics: &[Ty], count: usize) -> Result<bool> {
+    pub(super) fn wide_intrinsic(&mut self, op: &Op, generics: &[Ty], count: usize) -> Result<bool> {
         let Some(wide) = generics.iter().find(|ty| self.cx.half_of(ty).is_some()) else { return Ok(false) };
-        match name.strip_prefix("gpu_").unwrap_or(name) {
-            "convert" => self.wide_cast(&generics[0], &generics[1])?,
-            name @ ("add" | "sub" | "mul" | "div" | "rem" | "shl" | "shr" | "min" | "max" | "abs") => {
-                self.call_wide(name, wide, count)?
-            }
-            name @ ("add_overflows" | "sub_overflows" | "mul_overflows") => self.call_wide(name, wide, count)?,
+        match *op {
+            Op::Convert => self.wide_cast(&generics[0], &generics[1])?,
+            Op::Arith(op) => self.call_wide(Wide::Arith(op), wide, count)?,
+            Op::Math(op) => self.call_wide(Wide::Math(op), wide, count)?,
+            Op::Overflows(op) => self.call_wide(Wide::Overflows(op), wide, count)?,
             _ => return Ok(false),
         }
         Ok(true)

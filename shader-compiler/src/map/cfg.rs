@@ -47,7 +47,8 @@ impl Map {
     }
 
     fn is_set(&self, krate: CrateId, name: &str, value: Option<String>) -> Result<bool, Unknown> {
-        let (setting, config) = ((name.to_owned(), value), self.config(krate));
+        let setting = (name.to_owned(), value);
+        let config = self.config(krate);
         match name {
             "debug_assertions" => Ok(self.profile.debug_assertions),
             // So a dependency takes its portable path, and not one in the CPU's own instructions.

@@ -72,13 +72,14 @@ impl Map {
                 found.iter().flat_map(Res::meanings).filter_map(as_item).collect()
             }
         };
-        let subject = match subject {
-            Some(Res::Item(ItemRef::Source(id))) if self.def(id).kind != DefKind::Alias => Subject::Adt(id),
-            Some(Res::Scalar(scalar)) => Subject::Scalar(scalar),
+        let subject_of = |res: &Res| match res {
+            Res::Item(ItemRef::Source(id)) if self.def(*id).kind != DefKind::Alias => Subject::Adt(*id),
+            Res::Scalar(scalar) => Subject::Scalar(*scalar),
             _ => Subject::Other,
         };
+        let subjects = subject.map_or(vec![Subject::Other], |res| res.meanings().iter().map(subject_of).collect());
         for trait_ in traits {
-            self.impls.by_trait.entry(trait_).or_default().push((id, subject));
+            self.impls.by_trait.entry(trait_).or_default().extend(subjects.iter().map(|subject| (id, *subject)));
         }
     }
 

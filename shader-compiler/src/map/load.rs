@@ -48,6 +48,9 @@ pub(super) enum Contents {
 /// More modules than this inside one another can only be a file that includes itself.
 const MAX_NESTING: usize = 128;
 
+/// The common attributes that are no macros. Any other is taken to be one.
+const INERT: [&str; 9] = ["doc", "cfg", "allow", "expect", "inline", "must_use", "repr", "path", "macro_use"];
+
 impl Place {
     /// A file that owns its folder, as `mod.rs` does, has its modules beside it. Any other has them under its name.
     pub fn of_file(scope: ScopeId, file: &Path, owns_folder: bool) -> Self {
@@ -152,9 +155,11 @@ impl Map {
     ) {
         let (visibility, after) = tokens.split_at(skim::visibility_len(tokens));
         let Some((keyword, rest @ [first, ..])) = skim::keyword(after) else { return };
-        let (scope, reach) = (place.scope, self.reach(place.scope, visibility));
+        let scope = place.scope;
+        let reach = self.reach(place.scope, visibility);
         let has = |name| attributes.iter().any(|attribute| attribute.is(name));
         let is_marked = place.is_marked || has("shader");
+        let is_expanded = place.depth > 0 || attributes.iter().any(|it| !INERT.iter().any(|name| it.is(name)));
         let kind = match keyword {
             Keyword::Def(_) if place.takes_only_marked && !is_marked => return,
             Keyword::Def(kind) => kind,
@@ -169,6 +174,7 @@ impl Map {
                     reach,
                     macros: *macros,
                     is_self: false,
+                    is_expanded,
                 };
                 return self.import(scope, root, &opened(&rest[..rest.len() - 1], |_| false));
             }
@@ -184,12 +190,17 @@ impl Map {
             Some(name) if kind != DefKind::Impl => (name, first.span),
             _ => ("impl".into(), after[0].span),
         };
-        let (macros, parent, tokens) = (*macros, place.parent, tokens.to_vec());
-        self.add_def(Def { kind, name, span, scope, macros, parent, reach, attributes, tokens, is_marked });
+        let Place { parent, .. } = *place;
+        if is_expanded && parent.is_none() {
+            self.scope_mut(scope).expanded_names.insert(name.clone());
+        }
+        let tokens = tokens.to_vec();
+        self.add_def(Def { kind, name, span, scope, macros: *macros, parent, reach, attributes, tokens, is_marked });
     }
 
     pub(super) fn add_def(&mut self, def: Def) -> DefId {
-        let (id, def) = (DefId(self.defs.len() as u32), Rc::new(def));
+        let id = DefId(self.defs.len() as u32);
+        let def = Rc::new(def);
         self.defs.push(def.clone());
         if let Some(parent) = def.parent {
             self.loading.members.entry(parent).or_default().push(id);
@@ -281,6 +292,7 @@ impl Map {
             tokens = rest;
         }
         if let Some(name) = tokens.last().and_then(Token::name).or(outer.path.segments.last().cloned()) {
+            self.scope_mut(scope).expanded_names.extend(outer.is_expanded.then(|| name.clone()));
             self.define(scope, name, Entry::Imported(Rc::new(outer)));
         }
     }

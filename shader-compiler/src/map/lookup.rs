@@ -12,12 +12,24 @@ pub(super) struct Lookups {
     following: Vec<(*const Import, Namespace)>,
     /// The scopes whose globs are being searched, or have been in vain, for the lookup that is under way.
     searched: FxHashSet<Query>,
+    superseded: FxHashMap<Query, Vec<(Res, Reach)>>,
     pub traits: FxHashMap<ScopeId, Rc<[traits::InScope]>>,
     variants: FxHashMap<ItemRef, Rc<[Name]>>,
     depth: u32,
 }
 
 type Query = (ScopeId, Name, Namespace);
+
+impl Lookups {
+    fn note_superseded(&mut self, query: &Query, meanings: impl IntoIterator<Item = (Res, Reach)>) {
+        for meaning in meanings {
+            let known = self.superseded.entry(query.clone()).or_default();
+            if !known.contains(&meaning) {
+                known.push(meaning);
+            }
+        }
+    }
+}
 
 /// Whether a path is an import's, which in the edition 2015 starts at the crate's root.
 #[derive(Clone, Copy, PartialEq)]
@@ -67,7 +79,8 @@ impl Map {
     }
 
     fn follow(&mut self, scope: ScopeId, path: &SimplePath, space: Namespace, usage: Usage) -> Option<(Res, usize)> {
-        let (krate, segments) = (self.crate_of(scope), &path.segments[..]);
+        let krate = self.crate_of(scope);
+        let segments = &path.segments[..];
         let space_at = |index: usize| if index + 1 == segments.len() { space } else { Namespace::Type };
         let from_root = self.config(krate).edition == crate::build::Edition::E2015
             && (usage == Usage::Import || path.root == Root::Global);
@@ -266,33 +279,61 @@ impl Map {
         if self.scope(scope).globs.is_empty() || !self.lookups.searched.insert(query.clone()) {
             return None;
         }
-        let mut best: Option<(Res, Reach)> = None;
+        let mut brought = Vec::new();
+        let mut superseded = Vec::new();
+        let mut routes = 0;
         for glob in self.scope(scope).globs.clone() {
-            let (res, reach) = match self.glob_source(scope, &glob) {
-                Some(Res::Module(source)) if self.is_being_imported(source, name, space) => continue,
-                Some(Res::Module(source)) if let Some(found) = self.in_module(source, name, space) => found,
+            let (found, earlier) = match self.glob_source(scope, &glob) {
+                Some(Res::Module(source)) if !self.is_being_imported(source, name, space) => {
+                    (self.in_module(source, name, space), self.superseded((source, name.clone(), space)))
+                }
                 Some(Res::StandardModule(source)) if let Some(res) = standard::member(&source, name, space) => {
                     self.glams.note_member(&source, name);
-                    (res, Reach::Everywhere)
+                    (Some((res, Reach::Everywhere)), Vec::new())
                 }
-                Some(Res::Item(item)) if let Some(res) = self.variant(item, name, space) => (res, Reach::Everywhere),
+                Some(Res::Item(item)) if let Some(res) = self.variant(item, name, space) => {
+                    (Some((res, Reach::Everywhere)), Vec::new())
+                }
                 _ => continue,
             };
             // A glob brings what its own scope can see, and passes it on no further than it was meant to go.
-            let passed = if self.is_as_wide(reach, glob.reach) { glob.reach } else { reach };
-            if self.can_see(scope, reach) {
-                best = Some(match best {
-                    None | Some((Res::Unseen(_), _)) => (res, passed),
-                    Some((known, wide)) => {
-                        (known.or_else_by_glob(res), if self.is_as_wide(wide, passed) { wide } else { passed })
-                    }
-                });
-            }
+            let pass = |(res, reach)| {
+                let passed = if self.is_as_wide(reach, glob.reach) { glob.reach } else { reach };
+                self.can_see(scope, reach).then_some((res, passed))
+            };
+            let before = brought.len() + superseded.len();
+            brought.extend(found.and_then(pass));
+            superseded.extend(earlier.into_iter().filter_map(pass));
+            routes += usize::from(brought.len() + superseded.len() > before);
         }
+        if routes == 1 && !brought.is_empty() {
+            self.lookups.note_superseded(query, superseded);
+        } else {
+            let is_other = |(res, _): &(Res, Reach)| brought.iter().all(|(known, _)| known != res);
+            let others: Vec<_> = superseded.into_iter().filter(is_other).collect();
+            brought.extend(others.into_iter().map(|(res, reach)| (Res::Ambiguous(res.meanings().into()), reach)));
+        }
+        let best = brought.into_iter().reduce(|(known, wide), (res, reach)| match known {
+            Res::Unseen(_) => (res, reach),
+            _ => (known.or_else_by_glob(res), if self.is_as_wide(wide, reach) { wide } else { reach }),
+        });
         if best.is_some() {
             self.lookups.searched.remove(query);
         }
         best
+    }
+
+    /// What a name meant in a module before rustc had expanded the macros.
+    ///
+    /// In `mod b { pub use crate::a::*; #[derive(Clone)] pub struct S; }`, `b::S` is `a::S` until the `derive` is
+    /// expanded, and a `use b::*` may have taken that by then. The glob replaces it, but only if it can see the new
+    /// `S`, and if no other glob has brought the name too. Otherwise the order of rustc's work decides.
+    fn superseded(&mut self, query: Query) -> Vec<(Res, Reach)> {
+        if self.scope(query.0).expanded_names.contains(&query.1) {
+            let hidden = self.by_glob(&query);
+            self.lookups.note_superseded(&query, hidden);
+        }
+        self.lookups.superseded.get(&query).cloned().unwrap_or_default()
     }
 
     /// Whether the lookup under way came through a scope's import of this name. That import hides the scope's globs,

@@ -65,7 +65,8 @@ impl Map {
         macros: &mut MacroScope,
     ) {
         let (Some(name), Some(body)) = (rest[0].name(), rest.get(1).and_then(Token::any_group)) else { return };
-        let (id, krate) = (MacroId(self.macros.all.len() as u32), self.crate_of(scope));
+        let id = MacroId(self.macros.all.len() as u32);
+        let krate = self.crate_of(scope);
         let export = attributes.iter().find(|attribute| attribute.is("macro_export"));
         let has_local_inner_macros = export.is_some_and(|export| !export.arguments().is_empty());
         self.macros.all.push(Rc::new(Macro::new(

@@ -71,6 +71,8 @@ struct Scope {
     /// The `mod` item of a module other than a root.
     declaration: Option<DefId>,
     names: FxHashMap<Name, Vec<Entry>>,
+    /// Those of its names that rustc learns only by expanding a macro, which may be an attribute or a `derive`.
+    expanded_names: FxHashSet<Name>,
     globs: Vec<Rc<Import>>,
     defs: Vec<DefId>,
     /// A module's contents, until they are needed.
@@ -99,6 +101,8 @@ struct Import {
     macros: MacroScope,
     /// Whether it is `{self}`, which imports only a type or a module.
     is_self: bool,
+    /// Whether a macro wrote it.
+    is_expanded: bool,
 }
 
 /// A path without generic arguments.
@@ -255,6 +259,7 @@ impl Map {
             module_name,
             declaration: None,
             names: FxHashMap::default(),
+            expanded_names: FxHashSet::default(),
             globs: Vec::new(),
             defs: Vec::new(),
             unloaded: None,
@@ -298,7 +303,9 @@ impl Map {
 
     /// The path by which all of the crate that is being compiled can name one of its types, if it has no generics.
     pub fn path_from_root(&self, id: DefId) -> Option<String> {
-        let (root, mut def, mut path) = (self.root(Self::OWN), self.def(id), String::new());
+        let root = self.root(Self::OWN);
+        let mut def = self.def(id);
+        let mut path = String::new();
         if def.tokens.iter().any(|token| token.is_punct('<')) {
             return None;
         }

@@ -79,10 +79,8 @@ impl Map {
             _ => None,
         };
         let Some(name) = name else { return Vec::new() };
-        let (wanted, least) = (
-            leaves_of(options, tokens),
-            if attribute.context == Context::ROOT { Depth::WithItems } else { Depth::WithMacroCalls },
-        );
+        let wanted = leaves_of(options, tokens);
+        let least = if attribute.context == Context::ROOT { Depth::WithItems } else { Depth::WithMacroCalls };
         for depth in [least, Depth::WithMacroCalls] {
             self.index_sites(depth);
             let agreement = |(id, known): &Candidate| {

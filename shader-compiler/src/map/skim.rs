@@ -149,7 +149,8 @@ pub fn outside_angles(tokens: &[Token], test: impl Fn(&Token) -> bool) -> Option
 
 /// The items of a module or a block, each with its attributes. In a block, a macro call that is a statement is one.
 pub fn items(tokens: &[Token]) -> Vec<&[Token]> {
-    let (mut rest, mut items) = (attributes(tokens, true).1, Vec::new());
+    let mut rest = attributes(tokens, true).1;
+    let mut items = Vec::new();
     while !rest.is_empty() {
         let len = match macro_call(attributes(rest, false).1) {
             Some((_, arguments, after)) if after.first().is_none_or(|it| it.is_punct(';') || arguments.is_braces()) => {

@@ -18,7 +18,8 @@ impl Map {
         }
         let mut traits: Vec<InScope> = Vec::new();
         for scope in self.lexical(scope) {
-            let (mut names, mut unnamed) = (Vec::new(), Vec::new());
+            let mut names = Vec::new();
+            let mut unnamed = Vec::new();
             self.list_names(scope, scope, &mut Vec::new(), &mut names, &mut unnamed);
             let with_doubt = |res: &Res| Vec::from_iter(res.meanings().iter().map(|one| (one.clone(), one != res)));
             let mut found: Vec<_> = unnamed.iter().flat_map(with_doubt).collect();

@@ -7,6 +7,7 @@ use shader_ir::Scalar;
 pub use shader_ir::{Format, Usage};
 
 use crate::diagnostic::{Error, Span};
+use crate::lang::{Dialect, LangItem};
 pub use crate::map::{DefId, Namespace, Reach, Root, ScopeId};
 
 pub type Name = Rc<str>;
@@ -43,6 +44,8 @@ pub struct Item {
     pub def: Option<DefId>,
     /// Whether `#[shader]` asks for all of it to be checked.
     pub is_marked: bool,
+    pub dialect: Dialect,
+    pub lang: Option<LangItem>,
     pub kind: ItemKind,
 }
 
@@ -242,7 +245,7 @@ pub enum BinaryOp {
 
 impl BinaryOp {
     pub fn is_comparison(self) -> bool {
-        self as u8 >= Self::Eq as u8
+        matches!(self, Self::Eq | Self::Ne | Self::Lt | Self::Le | Self::Gt | Self::Ge)
     }
 
     pub fn is_shift(self) -> bool {
@@ -338,6 +341,10 @@ pub enum PatKind {
 }
 
 impl Item {
+    pub fn is_library(&self) -> bool {
+        self.dialect == Dialect::Library
+    }
+
     pub fn function(&self) -> Option<&Function> {
         match &self.kind {
             ItemKind::Fn(function) | ItemKind::Const(function) => Some(function),

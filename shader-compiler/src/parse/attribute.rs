@@ -60,7 +60,8 @@ impl Parser<'_> {
     }
 
     fn options(&mut self, parent: &str, input: ParseStream) -> syn::Result<Result<Vec<Attribute>>> {
-        let (mut options, mut failure) = (Vec::new(), None);
+        let mut options = Vec::new();
+        let mut failure = None;
         while !input.is_empty() {
             match self.option(parent, input)? {
                 Ok(option) => options.push(option),

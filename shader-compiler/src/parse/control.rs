@@ -36,7 +36,8 @@ impl Parser<'_> {
                 (ExprKind::Let(self.pattern(&it.pat)?, value), it.let_token.span)
             }
             E::Match(it) => {
-                let (value, mut arms) = (self.boxed(&it.expr)?, Vec::new());
+                let value = self.boxed(&it.expr)?;
+                let mut arms = Vec::new();
                 for arm in &it.arms {
                     if self.enabled(&arm.attrs) {
                         arms.push(self.scoped(|this| this.arm(arm))?);
@@ -67,8 +68,9 @@ impl Parser<'_> {
     }
 
     pub(super) fn block(&mut self, block: &syn::Block) -> Result<Expr> {
-        let (outer, open, mut stmts) =
-            ((self.scope, self.macros), block.brace_token.span.open(), Statements::default());
+        let outer = (self.scope, self.macros);
+        let open = block.brace_token.span.open();
+        let mut stmts = Statements::default();
         self.scoped(|this| {
             this.enter_block(open);
             this.statements(&block.stmts, &mut stmts);
@@ -175,7 +177,8 @@ impl Parser<'_> {
     fn while_loop(&mut self, source: &syn::ExprWhile) -> Result<ExprKind> {
         let span = self.span(source.while_token.span);
         self.a_loop(&source.label, |this, label| {
-            let (condition, body) = (this.boxed(&source.cond)?, Box::new(this.block(&source.body)?));
+            let condition = this.boxed(&source.cond)?;
+            let body = Box::new(this.block(&source.body)?);
             Ok(ExprKind::If(condition, body, Some(Box::new(ExprKind::Break(label, None).at(span)))).at(span))
         })
     }

@@ -34,7 +34,8 @@ impl Parser<'_> {
     }
 
     pub(super) fn expand(&mut self, mac: &syn::Macro) -> Result<Expanded> {
-        let (root, span) = (self.root(&mac.path), self.macro_span(mac));
+        let root = self.root(&mac.path);
+        let span = self.macro_span(mac);
         let names = mac.path.segments.iter().skip(usize::from(matches!(root, Root::Crate(_))));
         let path = SimplePath { root, segments: names.map(|segment| name_of(&segment.ident)).collect() };
         let name = path.segments.last().cloned().unwrap_or_default();

@@ -64,8 +64,8 @@ impl Parser<'_> {
                 return Ok(ExprKind::Call(callee, self.list(&it.args)?).at(span));
             }
             E::MethodCall(it) => {
-                let (receiver, method) =
-                    (self.boxed(&it.receiver)?, self.segment_with(&it.method, it.turbofish.as_ref())?);
+                let receiver = self.boxed(&it.receiver)?;
+                let method = self.segment_with(&it.method, it.turbofish.as_ref())?;
                 let span = method.span;
                 return Ok(ExprKind::Method(receiver, method, self.list(&it.args)?, self.scope).at(span));
             }

@@ -31,7 +31,8 @@ impl Parser<'_> {
         user: &[Argument],
         span: Span,
     ) -> Result<Expr> {
-        let (first, slots) = (leading.len(), (0..leading.len()).map(|index| (index, Usage::Debug)).collect());
+        let first = leading.len();
+        let slots = (0..leading.len()).map(|index| (index, Usage::Debug)).collect();
         let mut arguments = Arguments { values: leading, names: Vec::new(), first, next: first, slots, span };
         let mut text = prefix.to_owned();
         if let [template, rest @ ..] = user {

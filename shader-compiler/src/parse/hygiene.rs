@@ -47,7 +47,8 @@ impl Parser<'_> {
 
     /// The variable that a name means.
     pub(super) fn local(&mut self, name: &Name, span: Span) -> Option<LocalId> {
-        let (mut context, mut blocks) = (span.context, Vec::new());
+        let mut context = span.context;
+        let mut blocks = Vec::new();
         let local = self.body.visible.iter().rev().find_map(|visible| {
             match visible {
                 Visible::Local(known, own, id) if known == name && *own == context => return Some(*id),

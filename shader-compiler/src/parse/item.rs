@@ -5,6 +5,7 @@ use syn::parse::{Parse, Parser as _};
 
 use super::attribute::arguments_of;
 use super::*;
+use crate::lang::{Dialect, LangItem};
 use crate::map::{DefKind, skim};
 use crate::source::Delimiter;
 
@@ -88,13 +89,19 @@ impl Parser<'_> {
         span: Span,
         parse: impl FnOnce(&mut Self, ItemId) -> Result<ItemKind>,
     ) -> Result<ItemId> {
-        let (id, parent, scope, is_marked) =
-            (ItemId(self.items.len() as u32), self.owner.item, self.scope, self.is_marked);
+        let id = ItemId(self.items.len() as u32);
+        let parent = self.owner.item;
+        let scope = self.scope;
+        let is_marked = self.is_marked;
+        let dialect = if scope.is_some() { Dialect::Rust } else { Dialect::Library };
+        let lang = LangItem::named(&name).filter(|_| dialect == Dialect::Library && parent.is_none());
         let item = |generics, bounds, kind| {
-            Rc::new(Item { name: name.clone(), span, parent, generics, bounds, scope, def: None, is_marked, kind })
+            let name = name.clone();
+            Rc::new(Item { name, span, parent, generics, bounds, scope, def: None, is_marked, dialect, lang, kind })
         };
         self.items.push(item(Vec::new(), Vec::new(), ItemKind::Pending));
-        let (generics, self_of) = (self.owner.generics.clone(), self.owner.self_of);
+        let generics = self.owner.generics.clone();
+        let self_of = self.owner.self_of;
         let inner = Owner { item: Some(id), generics, self_of, ..Owner::default() };
         let outer = (std::mem::replace(&mut self.owner, inner), std::mem::take(&mut self.body));
         let kind = parse(self, id);
@@ -128,7 +135,8 @@ impl Parser<'_> {
                 match input {
                     syn::FnArg::Receiver(receiver) => params.push(this.receiver(receiver)?),
                     syn::FnArg::Typed(typed) if this.enabled(&typed.attrs) => {
-                        let (ty, attributes) = (this.ty(&typed.ty)?, this.attributes(&typed.attrs)?);
+                        let ty = this.ty(&typed.ty)?;
+                        let attributes = this.attributes(&typed.attrs)?;
                         params.push(Param { pat: this.pattern(&typed.pat)?, ty, attributes });
                     }
                     syn::FnArg::Typed(_) => {}
@@ -264,7 +272,8 @@ impl Parser<'_> {
         let mut fields = Vec::new();
         for field in source {
             if self.enabled(&field.attrs) {
-                let (ty, attributes) = (self.ty(&field.ty)?, self.attributes(&field.attrs)?);
+                let ty = self.ty(&field.ty)?;
+                let attributes = self.attributes(&field.attrs)?;
                 let name = field.ident.as_ref().map_or_else(|| fields.len().to_string().into(), name_of);
                 fields.push(Field { name, reach: self.reach(&field.vis), ty, attributes });
             }

@@ -133,7 +133,8 @@ impl Parser<'_> {
     fn assert_compare(&mut self, mac: &syn::Macro, op: BinaryOp, span: Span) -> Result<Expr> {
         let arguments = self.arguments(mac)?;
         let [left, right, message @ ..] = &arguments[..] else { return Err(Error::rust(span, "expected two values")) };
-        let (mut stmts, mut locals) = (Vec::new(), Vec::new());
+        let mut stmts = Vec::new();
+        let mut locals = Vec::new();
         for side in [left, right] {
             let value = ExprKind::Borrow(Mutability::Shared, self.boxed(&side.value)?).at(span);
             locals.push(self.hidden_local());

@@ -80,7 +80,9 @@ impl<'a> Parser<'a> {
     /// A parser for the library, until it is given an item of the map.
     pub fn new(items: &'a mut Vec<Rc<Item>>, map: &'a mut Map) -> Self {
         let (macros, tokens, owner, body) = Default::default();
-        let (scope, fallback, subject) = (None, Span::LIBRARY, None);
+        let scope = None;
+        let fallback = Span::LIBRARY;
+        let subject = None;
         Self { items, map, scope, macros, tokens, fallback, subject, is_marked: false, owner, body, depth: 0, calls: 0 }
     }
 

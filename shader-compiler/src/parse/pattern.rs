@@ -78,7 +78,8 @@ impl Parser<'_> {
     }
 
     fn ident_pat(&mut self, pat: &syn::PatIdent, bindings: &Bindings) -> Result<PatKind> {
-        let (name, span) = (name_of(&pat.ident), self.span(pat.ident.span()));
+        let name = name_of(&pat.ident);
+        let span = self.span(pat.ident.span());
         if pat.by_ref.is_none() && pat.mutability.is_none() && pat.subpat.is_none() && self.is_constant(&name) {
             return Ok(PatKind::Value(Box::new(ExprKind::Path(self.name_path(&pat.ident, span)).at(span))));
         }
@@ -139,7 +140,8 @@ impl Parser<'_> {
             }
             place => {
                 let local = self.hidden_local();
-                let (place, value) = (self.boxed(place)?, Box::new(ExprKind::Local(local).at(span)));
+                let place = self.boxed(place)?;
+                let value = Box::new(ExprKind::Local(local).at(span));
                 assignments.push(Stmt::Expr(ExprKind::Assign(None, place, value).at(span)));
                 PatKind::Bind(local, None, None)
             }

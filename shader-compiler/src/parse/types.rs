@@ -135,7 +135,8 @@ impl Parser<'_> {
                 it.paren_token.span.open(),
             ),
             T::Array(it) => {
-                let (element, len) = (self.ty(&it.elem)?, self.constant(&it.len, Some(Scalar::Usize))?);
+                let element = self.ty(&it.elem)?;
+                let len = self.constant(&it.len, Some(Scalar::Usize))?;
                 (TypeKind::Array(Box::new(element), Box::new(len)), it.bracket_token.span.open())
             }
             T::Slice(it) => (TypeKind::Slice(Box::new(self.ty(&it.elem)?)), it.bracket_token.span.open()),
@@ -223,7 +224,8 @@ impl Parser<'_> {
 
     pub(super) fn path(&mut self, qself: Option<&syn::QSelf>, path: &syn::Path) -> Result<Rc<Path>> {
         let mut segments = path.segments.iter().map(|it| self.segment(it)).collect::<Result<Vec<_>>>()?;
-        let (root, span) = (self.root(path), segments.first().map_or(Span::LIBRARY, |first| first.span));
+        let root = self.root(path);
+        let span = segments.first().map_or(Span::LIBRARY, |first| first.span);
         let leading = path.segments.first().filter(|_| root == Root::Here);
         let base = if let Some(qself) = qself {
             let rest = segments.split_off(qself.position);

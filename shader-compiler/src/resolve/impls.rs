@@ -3,6 +3,7 @@
 use super::Program;
 use super::library::Owner;
 use crate::diagnostic::{Error, Result, Span};
+use crate::lang::LangItem;
 use crate::map::{self, ItemRef, Map, Subject};
 use crate::parse::ast::*;
 
@@ -47,7 +48,7 @@ impl Program {
 
     pub fn is_in_scope(&mut self, trait_: ItemId, scope: ScopeId) -> bool {
         let item = self.item(trait_);
-        item.span.is_library() && map::is_in_prelude(&item.name)
+        item.is_library() && map::is_in_prelude(&item.name)
             || self
                 .on_map(trait_)
                 .is_some_and(|named| self.map.traits_in_scope(scope).iter().any(|it| it.item == named))
@@ -55,7 +56,8 @@ impl Program {
 
     /// Refuses a call of a trait's member where it is not known whether the trait is in scope.
     pub fn refuse_ambiguous(&mut self, trait_: ItemId, scope: Option<ScopeId>, span: Span) -> Result<()> {
-        let (named, name) = (self.on_map(trait_), &self.item(trait_).name);
+        let named = self.on_map(trait_);
+        let name = &self.item(trait_).name;
         let traits = scope.map(|scope| self.map.traits_in_scope(scope)).unwrap_or_default();
         if traits.iter().any(|it| Some(it.item) == named && it.is_ambiguous) {
             return Err(Error::shader(
@@ -69,7 +71,7 @@ impl Program {
     /// Refuses a struct or an enum that has an `impl Drop`.
     pub fn refuse_drop(&mut self, adt: ItemId) -> Result<()> {
         let Some(def) = self.item(adt).def else { return Ok(()) };
-        let trait_ = self.library_item("Drop", Namespace::Type)?;
+        let trait_ = self.lang_item(LangItem::Drop)?;
         match self.trait_impls(trait_, |subject| subject == Subject::Adt(def), "")?.pop() {
             Some(id) => {
                 Err(Error::shader(self.item(id).span, "a shader doesn't run `Drop`; call a method of your own instead"))

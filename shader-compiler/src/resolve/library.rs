@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::Program;
 use crate::diagnostic::{Error, FileId, Result, Span};
+use crate::lang::{Helper, LangItem};
 use crate::map::Namespace;
 use crate::parse::Parser;
 use crate::parse::ast::ItemId;
@@ -81,6 +82,8 @@ struct Index {
 pub(super) struct Parsed {
     items: FxHashMap<ChunkId, ItemId>,
     chunks: FxHashMap<ItemId, ChunkId>,
+    lang_items: FxHashMap<LangItem, ItemId>,
+    helpers: FxHashMap<Helper, ItemId>,
     members: FxHashMap<(ChunkId, usize), ItemId>,
     /// The only member of each `impl` that the compiler wrote.
     written: FxHashMap<ItemId, ItemId>,
@@ -104,7 +107,8 @@ fn declared_name(text: &str) -> &str {
 }
 
 fn leading_word(text: &str) -> &str {
-    let (bytes, mut end) = (text.as_bytes(), 0);
+    let bytes = text.as_bytes();
+    let mut end = 0;
     while end < bytes.len() && matches!(bytes[end], b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_') {
         end += 1;
     }
@@ -113,7 +117,9 @@ fn leading_word(text: &str) -> &str {
 
 /// The first word of a header after its generics, which is the trait or the type.
 fn after_generics(header: &str) -> &str {
-    let (bytes, mut depth, mut at) = (header.as_bytes(), 0, 1);
+    let bytes = header.as_bytes();
+    let mut depth = 0;
+    let mut at = 1;
     while at < bytes.len() && (depth > 0 || bytes[at] != b' ') {
         depth += i32::from(bytes[at] == b'<') - i32::from(bytes[at] == b'>' && bytes[at - 1] != b'-');
         at += 1;
@@ -123,12 +129,15 @@ fn after_generics(header: &str) -> &str {
 
 impl Index {
     fn add_file(&mut self, file: &'static str) {
-        let (mut module, mut offset) = ("", 0);
+        let mut module = "";
+        let mut offset = 0;
         // The start of the item or the member that the current line continues.
-        let (mut start, mut derive) = (0, None);
+        let mut start = 0;
+        let mut derive = None;
         let mut in_owner = false;
         for line in file.split_inclusive('\n') {
-            let (line_start, end) = (offset, offset + line.len());
+            let line_start = offset;
+            let end = offset + line.len();
             offset = end;
             match line.as_bytes() {
                 [b'/', ..] => module = line.strip_prefix("// module: ").map_or(module, str::trim_end),
@@ -181,7 +190,8 @@ impl Index {
     }
 
     fn add_member(&mut self, text: &'static str) {
-        let (owner, name) = (self.chunks.len() - 1, declared_name(text));
+        let owner = self.chunks.len() - 1;
+        let name = declared_name(text);
         self.chunks[owner].members.push((name, text));
         if self.chunks[owner].kind != Kind::TraitImpl {
             self.owners.entry(name).or_default().push(owner);
@@ -260,8 +270,23 @@ impl Program {
         self.library.chunks.get(&id).copied()
     }
 
-    /// An item of the library that the compiler relies on.
-    pub fn library_item(&mut self, name: &str, space: Namespace) -> Result<ItemId> {
+    pub fn lang_item(&mut self, item: LangItem) -> Result<ItemId> {
+        if let Some(id) = self.library.lang_items.get(&item) {
+            return Ok(*id);
+        }
+        let id = self.library_item(item.name(), Namespace::Type)?;
+        Ok(*self.library.lang_items.entry(item).or_insert(id))
+    }
+
+    pub fn helper(&mut self, helper: Helper) -> Result<ItemId> {
+        if let Some(id) = self.library.helpers.get(&helper) {
+            return Ok(*id);
+        }
+        let id = self.library_item(&helper.name(), Namespace::Value)?;
+        Ok(*self.library.helpers.entry(helper).or_insert(id))
+    }
+
+    fn library_item(&mut self, name: &str, space: Namespace) -> Result<ItemId> {
         let missing = || Error::bug(Span::LIBRARY, format!("the library has no `{name}`"));
         self.library_chunk(find(name, space, |_| true).ok_or_else(missing)?)
     }
@@ -323,6 +348,16 @@ impl Program {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn every_lang_item_is_declared_and_recognized() -> Result<()> {
+        let mut program = Program::new(crate::map::Map::new(Default::default()));
+        for item in LangItem::DECLARED {
+            let id = program.lang_item(*item)?;
+            assert_eq!(program.lang(id), Some(*item));
+        }
+        Ok(())
+    }
 
     #[test]
     fn every_item_and_member_parses() -> Result<()> {

@@ -11,8 +11,9 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use shader_ir::SpliceId;
 
-pub use self::paths::Res;
+pub use self::paths::{BuiltinType, Res};
 use crate::diagnostic::{Error, Result, Span};
+use crate::lang::LangItem;
 use crate::map::{DefKind, ItemRef, Map};
 use crate::parse::Parser;
 use crate::parse::ast::*;
@@ -34,8 +35,20 @@ pub struct Program {
 
 impl Program {
     pub fn new(map: Map) -> Self {
-        let (items, parsed, library, marked, unseen_traits, foreign_types, spliced) = Default::default();
-        Self { map, items, parsed, library, marked, unseen_traits, foreign_types, spliced }
+        Self {
+            map,
+            items: Vec::new(),
+            parsed: FxHashMap::default(),
+            library: library::Parsed::default(),
+            marked: FxHashSet::default(),
+            unseen_traits: FxHashMap::default(),
+            foreign_types: Vec::new(),
+            spliced: FxHashMap::default(),
+        }
+    }
+
+    pub fn lang(&self, id: ItemId) -> Option<LangItem> {
+        self.items[id.0 as usize].lang
     }
 
     pub fn item(&self, id: ItemId) -> Rc<Item> {

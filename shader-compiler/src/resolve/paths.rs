@@ -1,9 +1,12 @@
 //! What a path names.
 
+use std::rc::Rc;
+
 use shader_ir::Scalar;
 
 use super::{Program, library};
 use crate::diagnostic::{Error, Result, Span};
+use crate::lang::{Dialect, LangItem};
 use crate::map::{self, ItemRef, SimplePath, Unseen};
 use crate::parse::ast::*;
 
@@ -15,8 +18,16 @@ pub enum Res {
     /// A constant of a module such as `core::f32::consts`, by its real name.
     ScalarConstant(Scalar, Name),
     /// One of the library's built-in type names.
-    Builtin(Name),
+    Builtin(BuiltinType),
     Unseen(Unseen),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum BuiltinType {
+    Vector,
+    Unsigned,
+    Signed,
+    Bytes,
 }
 
 /// What the start of a path names. Types are needed for the segments that are left.
@@ -58,13 +69,24 @@ impl Program {
         Ok(Found { res, left })
     }
 
+    /// Whether globs bring several types that a path may mean.
+    pub fn is_ambiguous(&mut self, path: &Path) -> bool {
+        let (Some(scope), &Base::Name(root)) = (path.scope, &path.base) else { return false };
+        let segments = path.segments.iter().map(|segment| segment.name.clone()).collect();
+        let found = self.map.resolve(scope, &SimplePath { root, segments }, Namespace::Type);
+        matches!(found, Some((map::Res::Ambiguous(_), _)))
+    }
+
     /// A path written in the library, whose items share one namespace.
     fn in_library(&mut self, segments: &[Name], space: Namespace) -> Result<Option<Found>> {
         let [first, rest @ ..] = segments else { return Ok(None) };
         let found = |res, left: &[Name]| Ok(Some(Found { res, left: left.len() }));
         match &**first {
             name if let Some(scalar) = Scalar::named(name) => found(Res::Scalar(scalar), rest),
-            "Vector" | "Unsigned" | "Signed" | "Bytes" => found(Res::Builtin(first.clone()), rest),
+            "Vector" => found(Res::Builtin(BuiltinType::Vector), rest),
+            "Unsigned" => found(Res::Builtin(BuiltinType::Unsigned), rest),
+            "Signed" => found(Res::Builtin(BuiltinType::Signed), rest),
+            "Bytes" => found(Res::Builtin(BuiltinType::Bytes), rest),
             "Some" | "None" => self.in_library(&["Option".into(), first.clone()], space),
             "Ok" | "Err" => self.in_library(&["Result".into(), first.clone()], space),
             "array" | "mem" if !rest.is_empty() => self.in_library(rest, space),
@@ -86,8 +108,8 @@ impl Program {
     pub fn resolve_trait(&mut self, path: &Path) -> Result<ItemId> {
         match self.resolve(path, Namespace::Type)?.res {
             // rustc checks how often a closure is called, so one trait serves for all three.
-            Res::Item(id) if self.item(id).span.is_library() && matches!(&*self.item(id).name, "FnMut" | "FnOnce") => {
-                self.library_item("Fn", Namespace::Type)
+            Res::Item(id) if matches!(self.lang(id), Some(LangItem::FnMut | LangItem::FnOnce)) => {
+                self.lang_item(LangItem::Fn)
             }
             Res::Item(id) if matches!(self.item(id).kind, ItemKind::Trait) => Ok(id),
             Res::Unseen(unseen) => Ok(self.unseen_trait(unseen.path)),
@@ -98,10 +120,19 @@ impl Program {
     /// A trait without members, named by its whole path.
     fn unseen_trait(&mut self, name: Name) -> ItemId {
         *self.unseen_traits.entry(name.clone()).or_insert_with(|| {
-            let generics = vec![Generic::new("Self".into(), true).into()];
-            let (parent, bounds, scope, def, is_marked) = Default::default();
-            let (span, kind) = (Span::LIBRARY, ItemKind::Trait);
-            self.items.push(Item { name, span, parent, generics, bounds, scope, def, is_marked, kind }.into());
+            self.items.push(Rc::new(Item {
+                lang: LangItem::named(&name),
+                name,
+                span: Span::LIBRARY,
+                parent: None,
+                generics: vec![Generic::new("Self".into(), true).into()],
+                bounds: Vec::new(),
+                scope: None,
+                def: None,
+                is_marked: false,
+                dialect: Dialect::Library,
+                kind: ItemKind::Trait,
+            }));
             ItemId(self.items.len() as u32 - 1)
         })
     }

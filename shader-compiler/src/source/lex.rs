@@ -104,10 +104,13 @@ fn joins(operator: &[u8], next: u8) -> bool {
 impl Lexer {
     /// The tokens up to the next closing delimiter, and where that is.
     fn tokens(&mut self) -> (Tokens, Position) {
-        let (text, mut tokens, mut operator_start) = (self.text.clone(), Vec::new(), None);
+        let text = self.text.clone();
+        let mut tokens = Vec::new();
+        let mut operator_start = None;
         loop {
             let (lexeme, start, at) = self.next(text.as_bytes());
-            let (span, own) = (Span { file: self.file, at, context: Context::ROOT }, &text[start..self.at]);
+            let span = Span { file: self.file, at, context: Context::ROOT };
+            let own = &text[start..self.at];
             let was_in_macro = self.is_in_macro;
             if let Lexeme::Open(_) = lexeme {
                 self.is_in_macro |=
@@ -149,7 +152,9 @@ impl Lexer {
     }
 
     fn skip_braces(&mut self, bytes: &[u8]) -> Group {
-        let (start, mut mentions, mut depth) = (self.clone(), Mentions::default(), 0);
+        let start = self.clone();
+        let mut mentions = Mentions::default();
+        let mut depth = 0;
         let mut word = 0..0;
         let end = loop {
             match self.next(bytes) {
@@ -185,7 +190,8 @@ impl Lexer {
     /// Moves past the next lexeme. Also returns its offset and its position.
     fn next(&mut self, bytes: &[u8]) -> (Lexeme, usize, Position) {
         let doc = self.skip_blanks(bytes);
-        let (start, at) = (self.at, Position { line: self.line, column: (self.at - self.line_start) as u32 });
+        let start = self.at;
+        let at = Position { line: self.line, column: (self.at - self.line_start) as u32 };
         if let Some(doc) = doc {
             return (doc, start, at);
         }

@@ -7,6 +7,7 @@ use shader_ir::printed::Printed;
 use shader_ir::*;
 
 use super::val::Val;
+use super::values::Values;
 use super::{Bounds, Specializer};
 use crate::Profile;
 use crate::diagnostic::{Error, Result};
@@ -64,12 +65,12 @@ impl Specializer<'_, '_> {
     }
 
     fn checks_overflow(&self, lane: Scalar) -> bool {
-        lane.is_int() && (self.profile().overflow_checks || self.is_evaluating && !self.ir.span.is_library())
+        lane.is_int() && (self.profile().overflow_checks || self.is_evaluating)
     }
 
     pub(super) fn index(&mut self, slice: &Val, index: &Val) -> Result<Val> {
-        let (start, len) = (self.part(slice, 0), self.part(slice, 1));
-        let (mut index, len) = (self.leaf(index, &Type::U32), self.leaf(&len, &Type::U32));
+        let (start, len) = (self.ir.part(slice, 0), self.ir.part(slice, 1));
+        let (mut index, len) = (self.ir.leaf(index, &Type::U32), self.ir.leaf(&len, &Type::U32));
         if self.bounds == Bounds::Unchecked {
             return Ok(self.offset(start, index, Value::TRUE));
         }
@@ -162,7 +163,8 @@ impl Specializer<'_, '_> {
         let count_type = by_type.with_lane(Scalar::U32);
         if self.checks_overflow(by_type.lane()) {
             let unsigned = by_type.with_lane(by_type.lane().with_sign(false));
-            let (count, limit) = (self.ir.op(Op::Convert, &[by], &unsigned), self.ir.uniform(&unsigned, bits.into()));
+            let count = self.ir.op(Op::Convert, &[by], &unsigned);
+            let limit = self.ir.uniform(&unsigned, bits.into());
             let fits = self.ir.test(Op::Less, count, limit);
             self.check(
                 fits,
@@ -171,8 +173,8 @@ impl Specializer<'_, '_> {
                 None,
             )?;
         }
-        let (count, mask) =
-            (self.ir.op(Op::Convert, &[by], &count_type), self.ir.uniform(&count_type, (bits - 1).into()));
+        let count = self.ir.op(Op::Convert, &[by], &count_type);
+        let mask = self.ir.uniform(&count_type, (bits - 1).into());
         let count = self.ir.arith(Arith::And, count, mask);
         Ok(self.ir.arith(op, a, count))
     }
@@ -220,14 +222,14 @@ impl Specializer<'_, '_> {
     /// Appends the scalars that the host needs to print a value.
     fn scalars(&mut self, val: &Val, shape: &Printed, stack: &mut [Val], scalars: &mut Vec<Value>) -> Result<()> {
         match shape {
-            Printed::Scalar(scalar) => scalars.push(self.leaf(val, &Type::Scalar(scalar.machine()))),
+            Printed::Scalar(scalar) => scalars.push(self.ir.leaf(val, &Type::Scalar(scalar.machine()))),
             Printed::Ref(ty, inner) => {
                 let pointee = self.load(stack, val, ty)?;
                 self.scalars(&pointee, inner, stack, scalars)?;
             }
             _ => {
                 for (index, part_shape) in (0..).zip(shape.parts()) {
-                    let part = self.part(val, index);
+                    let part = self.ir.part(val, index);
                     self.scalars(&part, &part_shape, stack, scalars)?;
                 }
             }

@@ -3,6 +3,7 @@
 use shader_ir::{Arith, Value};
 
 use super::val::{Pointee, Val};
+use super::values::Values;
 use super::{Path, Specializer};
 use crate::diagnostic::{Error, Result};
 use crate::lower::code::Code;
@@ -10,7 +11,9 @@ use crate::lower::erased::VirtualCall;
 
 impl Specializer<'_, '_> {
     pub(super) fn dispatch(&mut self, call: &VirtualCall, site: &Code, mut paths: Vec<Path>) -> Result<Vec<Path>> {
-        let (count, span, mut done) = (call.argument_count(), self.ir.span, Vec::new());
+        let count = call.argument_count();
+        let span = self.ir.span;
+        let mut done = Vec::new();
         let height = paths[0].stack.len() - count;
         let outer = std::mem::replace(&mut self.calls_before_dispatch, self.calls.len());
         while let Some(next) = paths.iter().find_map(|path| path.stack[height].pointees().first()) {
@@ -42,7 +45,7 @@ impl Specializer<'_, '_> {
         // These pointers lead nowhere, as after a panic.
         for path in &mut paths {
             path.stack.truncate(height);
-            path.stack.push(self.zero(&call.lowered_result));
+            path.stack.push(self.ir.zero(&call.lowered_result));
         }
         done.extend(paths);
         Ok(done)

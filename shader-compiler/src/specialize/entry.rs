@@ -4,7 +4,9 @@ use shader_ir::build::Range;
 use shader_ir::build::{End, NodeId};
 use shader_ir::{Function, MemoryId, Module, Op, Step, Type, Value};
 
+use super::call_graph::CallGraph;
 use super::val::{Root, Val};
+use super::values::Values;
 use super::{Path, Specializer};
 use crate::diagnostic::{Result, Span};
 use crate::lower::code::{Code, FunctionId};
@@ -23,8 +25,9 @@ pub enum Argument {
 impl Specializer<'_, '_> {
     /// Also returns where the shader discards, if it does.
     pub fn entry_point(mut self, id: FunctionId, arguments: &[Argument]) -> Result<(Module, Option<Span>)> {
-        let (function, root) = (self.cx.function(id)?, NodeId::ROOT);
-        self.survey(id, 0);
+        let function = self.cx.function(id)?;
+        let root = NodeId::ROOT;
+        self.call_graph = CallGraph::new(self.cx, id);
         let mut stack = Vec::new();
         for (slot, (argument, param)) in (0..).zip(arguments.iter().zip(&function.params)) {
             self.tracing.parameters.push(match argument {
@@ -34,12 +37,13 @@ impl Specializer<'_, '_> {
             let pointer = |memory: &MemoryId| Val::pointer(Root::Memory(*memory));
             stack.push(match argument {
                 Argument::Inputs(first, most) => {
-                    let mut next = *first..;
-                    self.assemble(&param.ty, &mut |this, ty| {
-                        let input = this.ir.op(Op::Input(next.next().unwrap_or(0)), &[], ty);
+                    let mut port = *first;
+                    self.ir.assemble(&param.ty, &mut |ir, ty| {
+                        let input = ir.op(Op::Input(port), &[], ty);
                         if let (Value::Var(var), Some(most)) = (input, most) {
-                            this.ir.declare_range(var, Range { low: 0, high: (*most).into() });
+                            ir.declare_range(var, Range { low: 0, high: (*most).into() });
                         }
+                        port += 1;
                         input
                     })
                 }
@@ -56,7 +60,7 @@ impl Specializer<'_, '_> {
         if function.result.leaves() > 0 && !paths.is_empty() {
             paths = vec![self.merge(paths)];
             let mut outputs = Vec::new();
-            self.flatten(&paths[0].pop(), &function.result, &mut outputs);
+            self.ir.flatten(&paths[0].pop(), &function.result, &mut outputs);
             for (index, output) in (0..).zip(outputs) {
                 self.ir.write(Op::Output(index), vec![output], None);
             }
@@ -67,12 +71,12 @@ impl Specializer<'_, '_> {
         }
         let body = self.ir.take_block(root);
         self.ir.module.functions.push(Function {
-            name: function.name.clone(),
+            name: function.item.name.clone(),
             params: Vec::new(),
             label,
             results: Vec::new(),
             body,
         });
-        Ok((self.ir.module, self.outlining.discard))
+        Ok((self.ir.module, self.discard))
     }
 }

@@ -3,10 +3,12 @@
 use std::rc::Rc;
 
 use shader_ir::build::Mode;
-use shader_ir::layout::{Kind, Layout};
+use shader_ir::layout::Layout;
 use shader_ir::*;
 
+use super::location::{Hop, Location, hops};
 use super::val::{Pointee, Root, Val};
+use super::values::Values;
 use super::{Merging, Specializer};
 use crate::diagnostic::{Error, Result};
 use crate::lower::code::FunctionId;
@@ -28,53 +30,6 @@ pub(super) struct ArrayKey {
     ty: Type,
     /// Keeps the arrays of different variables and calls apart, so that one that varies doesn't make another seem to.
     owner: Option<((FunctionId, u32), u64)>,
-}
-
-/// A field, or an element.
-#[derive(Clone, Copy)]
-enum Hop {
-    Field(u32),
-    Index(Value),
-}
-
-/// A place in memory, as it is walked into.
-#[derive(Clone)]
-pub(super) struct Location {
-    memory: MemoryId,
-    guard: Value,
-    hops: Vec<Hop>,
-}
-
-impl Hop {
-    fn constant(self) -> Option<u32> {
-        match self {
-            Self::Field(index) => Some(index),
-            Self::Index(index) => index.bits().map(|bits| bits as u32),
-        }
-    }
-}
-
-fn hops(pointee: &Pointee) -> Vec<Hop> {
-    let mut indices = pointee.values[1..].iter();
-    let hop = |step: &Step| match step {
-        Step::Field(index) => Hop::Field(*index),
-        Step::Index => Hop::Index(indices.next().copied().unwrap_or(Value::u32(0))),
-    };
-    pointee.route.steps.iter().map(hop).collect()
-}
-
-impl Location {
-    fn access(&self) -> (Access, Vec<Value>) {
-        let steps =
-            self.hops.iter().map(|hop| if let Hop::Field(index) = hop { Step::Field(*index) } else { Step::Index });
-        let indices = self.hops.iter().filter_map(|hop| if let Hop::Index(index) = hop { Some(*index) } else { None });
-        (Access { memory: self.memory, steps: steps.collect() }, [self.guard].into_iter().chain(indices).collect())
-    }
-
-    fn part(&self, ty: &Type, index: u32) -> Self {
-        let hop = if matches!(ty, Type::Array(..)) { Hop::Index(Value::u32(index)) } else { Hop::Field(index) };
-        Self { hops: [&self.hops[..], &[hop]].concat(), ..*self }
-    }
 }
 
 impl Specializer<'_, '_> {
@@ -118,18 +73,18 @@ impl Specializer<'_, '_> {
                     let ((height, variable_type), hops) = (self.variable(height, key, stack)?, hops(pointee));
                     self.spill_if_needed(&mut stack[height], height, &variable_type, &hops, false);
                     let value = self.read(&stack[height], &variable_type, &hops, guard, ty);
-                    if self.is_spilled(height) { self.copied(&value) } else { value }
+                    if self.is_spilled(height) { self.ir.copied(&value) } else { value }
                 }
             };
             result = Some(match result {
                 None if guard == Value::TRUE || matches!(pointee.route.root, Root::Memory(_)) => value,
                 _ => {
-                    let otherwise = result.unwrap_or_else(|| self.zero(ty));
-                    self.choose(guard, &value, &otherwise, ty)
+                    let otherwise = result.unwrap_or_else(|| self.ir.zero(ty));
+                    self.ir.choose(guard, &value, &otherwise, ty)
                 }
             });
         }
-        Ok(result.unwrap_or_else(|| self.zero(ty)))
+        Ok(result.unwrap_or_else(|| self.ir.zero(ty)))
     }
 
     pub(super) fn is_spilled(&self, height: usize) -> bool {
@@ -144,7 +99,7 @@ impl Specializer<'_, '_> {
             (Val::Spilled(memory), ..) => {
                 self.load_at(&Location { memory: *memory, guard, hops: hops.to_vec() }, target)
             }
-            (_, _, Some(index)) if index >= ty.parts() => self.zero(target),
+            (_, _, Some(index)) if index >= ty.parts() => self.ir.zero(target),
             (_, _, None) if let Some(origin) = self.origin(val).cloned() => {
                 let guard = self.ir.arith(Arith::And, origin.guard, guard);
                 self.load_at(&Location { guard, hops: [&origin.hops[..], hops].concat(), ..origin }, target)
@@ -155,17 +110,18 @@ impl Specializer<'_, '_> {
             (_, Hop::Index(index), None) => {
                 let mut result = Val::Undefined;
                 for at in (0..ty.parts()).rev() {
-                    let element = self.part(val, at);
+                    let element = self.ir.part(val, at);
                     let element = self.read(&element, &ty.part(at), rest, guard, target);
                     let is_it = self.ir.test(Op::Equal, index, Value::u32(at));
-                    result = self.choose(is_it, &element, &result, target);
+                    result = self.ir.choose(is_it, &element, &result, target);
                 }
-                if result == Val::Undefined { self.zero(target) } else { result }
+                if result == Val::Undefined { self.ir.zero(target) } else { result }
             }
-            (_, _, index) => {
-                let part = self.part(val, index.unwrap_or(0));
-                self.read(&part, &ty.part(index.unwrap_or(0)), rest, guard, target)
+            (_, _, Some(index)) => {
+                let part = self.ir.part(val, index);
+                self.read(&part, &ty.part(index), rest, guard, target)
             }
+            (_, Hop::Field(_), None) => unreachable!("a field is a constant"),
         }
     }
 
@@ -192,7 +148,7 @@ impl Specializer<'_, '_> {
         if hops[0].constant().is_some() || !Self::belongs_in_memory(ty) || !self.is_constant(val) {
             return None;
         }
-        let contents = self.leaf(val, ty);
+        let contents = self.ir.leaf(val, ty);
         let memory = Memory::new(MemoryKind::Table(contents), ty.clone());
         Some(*self.tables.entry(contents).or_insert_with(|| self.ir.module.add_memory(memory)))
     }
@@ -200,8 +156,9 @@ impl Specializer<'_, '_> {
     /// Moves the outermost array that the hops enter to memory, if one of them is not a constant.
     fn spill_if_needed(&mut self, mut val: &mut Val, height: usize, ty: &Type, hops: &[Hop], is_write: bool) {
         let Some(dynamic) = hops.iter().position(|hop| hop.constant().is_none()) else { return };
-        let (mut ty, mut fields) = (ty.clone(), Vec::new());
-        let indexed = hops[..dynamic].iter().fold(ty.clone(), |ty, hop| ty.part(hop.constant().unwrap_or(0)));
+        let mut ty = ty.clone();
+        let mut fields = Vec::new();
+        let indexed = hops.iter().map_while(|hop| hop.constant()).fold(ty.clone(), |ty, index| ty.part(index));
         if !Self::belongs_in_memory(&indexed) && hops[dynamic + 1..].iter().all(|hop| hop.constant().is_some()) {
             return;
         }
@@ -227,7 +184,7 @@ impl Specializer<'_, '_> {
         let variable = self.variables[height].as_ref().filter(|_| self.merging == Merging::AsWritten);
         let key = ArrayKey { height, fields, ty: ty.clone(), owner: variable.map(|it| (it.key, it.context)) };
         let memory = *self.arrays.entry(key).or_insert_with(|| self.ir.module.add_memory(Memory::local(ty)));
-        self.spill(val, memory);
+        self.ir.spill(val, memory);
         *val = Val::Spilled(memory);
         self.mark_spilled(height);
     }
@@ -238,24 +195,11 @@ impl Specializer<'_, '_> {
         }
     }
 
-    /// Makes a local array's memory hold `val`.
-    pub(super) fn spill(&mut self, val: &Val, memory: MemoryId) {
-        if !matches!(val, Val::Undefined) && *val != Val::Spilled(memory) {
-            let ty = self.ir.module.memory(memory).ty.clone();
-            self.store_at(&Location { memory, guard: Value::TRUE, hops: Vec::new() }, val, &ty, None);
-        }
-    }
-
     /// Turns an aggregate into its parts.
     fn split(&mut self, val: &mut Val, ty: &Type) {
         if matches!(val, Val::Leaf(_) | Val::Undefined) {
-            *val = Val::parts((0..ty.parts()).map(|index| self.part(val, index)).collect());
+            *val = Val::parts((0..ty.parts()).map(|index| self.ir.part(val, index)).collect());
         }
-    }
-
-    pub(super) fn load_whole(&mut self, memory: MemoryId) -> Value {
-        let (access, args) = Location { memory, guard: Value::TRUE, hops: Vec::new() }.access();
-        self.ir.write(Op::Load(access), args, Some(&self.ir.module.memory(memory).ty.clone()))
     }
 
     /// Memory is read a scalar or a vector at a time, so that only what is used gets loaded.
@@ -288,35 +232,6 @@ impl Specializer<'_, '_> {
         })
     }
 
-    fn store_at(&mut self, location: &Location, val: &Val, ty: &Type, layout: Option<&Layout>) {
-        if *val == Val::Undefined || location.guard == Value::FALSE {
-            return;
-        }
-        if ty.is_leaf() || layout.is_none() && (location.hops.is_empty() || matches!(val, Val::Leaf(_))) {
-            let (access, mut args) = location.access();
-            args.push(self.leaf(val, ty));
-            self.ir.write(Op::Store(access), args, None);
-            return;
-        }
-        // An enum's variants overlap, so only the fields of the right one are written.
-        let mut guards = vec![location.guard; ty.parts() as usize];
-        if let (Some(Kind::Enum(_, variants)), Val::Leaf(tag)) = (layout.map(|layout| &layout.kind), self.part(val, 0))
-        {
-            let mut guards = guards.iter_mut().skip(1);
-            for (discriminant, count) in variants {
-                let is_it = self.ir.test(Op::Equal, tag, Value::u32(*discriminant));
-                guards
-                    .by_ref()
-                    .take(*count as usize)
-                    .for_each(|guard| *guard = self.ir.arith(Arith::And, *guard, is_it));
-            }
-        }
-        for (index, guard) in (0..).zip(guards) {
-            let (part, layout) = (self.part(val, index), layout.map(|layout| layout.part(index).1));
-            self.store_at(&Location { guard, ..location.part(ty, index) }, &part, &ty.part(index), layout.as_deref());
-        }
-    }
-
     /// Whether a store needs no instruction.
     pub(super) fn is_plain_store(stack: &[Val], pointer: &Val) -> bool {
         let [Pointee { route, values }] = pointer.pointees() else { return false };
@@ -332,7 +247,8 @@ impl Specializer<'_, '_> {
 
     pub(super) fn store(&mut self, stack: &mut [Val], pointer: &Val, value: &Val, ty: &Type) -> Result<()> {
         for pointee in pointer.pointees() {
-            let (guard, hops) = (pointee.values[0], hops(pointee));
+            let guard = pointee.values[0];
+            let hops = hops(pointee);
             match pointee.route.root {
                 _ if pointee.route.view.is_some() => self.store_view(stack, pointee, value)?,
                 Root::Memory(memory) => {
@@ -343,7 +259,7 @@ impl Specializer<'_, '_> {
                         })
                     };
                     let layout = self.ir.module.memory(memory).layout.clone().map(inside);
-                    self.store_at(&Location { memory, guard, hops }, value, ty, layout.as_deref());
+                    self.ir.store_at(&Location { memory, guard, hops }, value, ty, layout.as_deref());
                 }
                 // Only a constant of no size can be written to.
                 Root::Held(_) => {}
@@ -362,9 +278,9 @@ impl Specializer<'_, '_> {
             _ if guard == Value::FALSE => {}
             (_, []) if guard == Value::TRUE => *val = new.0.clone(),
             (Val::Spilled(memory), _) => {
-                self.store_at(&Location { memory: *memory, guard, hops: hops.to_vec() }, new.0, new.1, None)
+                self.ir.store_at(&Location { memory: *memory, guard, hops: hops.to_vec() }, new.0, new.1, None)
             }
-            (_, []) => *val = self.choose(guard, new.0, val, ty),
+            (_, []) => *val = self.ir.choose(guard, new.0, val, ty),
             (_, [hop, rest @ ..]) => {
                 self.split(val, ty);
                 let Val::Parts(parts) = val else { return };
@@ -383,7 +299,7 @@ impl Specializer<'_, '_> {
                     _ => {}
                 }
                 if ty.is_leaf() {
-                    *val = Val::Leaf(self.leaf(val, ty));
+                    *val = Val::Leaf(self.ir.leaf(val, ty));
                 }
             }
         }
@@ -397,7 +313,7 @@ impl Specializer<'_, '_> {
         operands: &[Value],
         ty: &Type,
     ) -> Result<Val> {
-        let mut result = self.zero(ty);
+        let mut result = self.ir.zero(ty);
         for (count, pointee) in pointer.pointees().iter().enumerate() {
             let Root::Memory(memory) = pointee.route.root else {
                 let message = "an atomic must be in a buffer or in workgroup memory; use a plain variable here";
@@ -407,7 +323,7 @@ impl Specializer<'_, '_> {
             args.extend(operands);
             let value = Val::Leaf(self.ir.write(Op::Atomic(op, order, access), args, ty.is_leaf().then_some(ty)));
             if ty.is_leaf() {
-                result = if count == 0 { value } else { self.choose(pointee.values[0], &value, &result, ty) };
+                result = if count == 0 { value } else { self.ir.choose(pointee.values[0], &value, &result, ty) };
             }
         }
         Ok(result)

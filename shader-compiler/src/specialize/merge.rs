@@ -1,15 +1,24 @@
-//! Makes one path of several.
+//! Makes one path of several. A scope is put around the branches at which they parted, and each value on which they
+//! disagree becomes one of its results:
+//!
+//! ```text
+//! path 1: [x, 1]       scope L1(v9) { if c { jump L1(1) } jump L1(y) }
+//! path 2: [x, y]       after it: [x, v9]
+//! ```
 
 use std::rc::Rc;
 
-use shader_ir::build::Range;
-use shader_ir::build::{End, NodeId, Scope};
+use shader_ir::build::{Builder, End, NodeId, Range, Scope};
 use shader_ir::{Value, Var};
 
 use super::val::{Pointee, Val, routes};
-use super::{Merging, Path, Specializer};
+use super::values::Values;
+use super::{Merging, Path};
 
-struct Merge {
+/// One merge that is being made.
+struct Merge<'b> {
+    ir: &'b mut Builder,
+    merging: Merging,
     ancestor: NodeId,
     nodes: Vec<NodeId>,
     /// The first variable that is not visible after the merge, even if every path has it.
@@ -19,40 +28,51 @@ struct Merge {
     columns: Vec<Vec<Value>>,
 }
 
-impl Specializer<'_, '_> {
-    /// Afterwards, instructions go to the path returned. There must be at least one.
-    pub(super) fn merge(&mut self, mut paths: Vec<Path>) -> Path {
+impl Merging {
+    /// Afterwards, instructions go to the path returned.
+    pub(super) fn merge(self, ir: &mut Builder, mut paths: Vec<Path>) -> Path {
         if let [only] = &paths[..] {
-            self.ir.node = only.node;
+            ir.node = only.node;
             return paths.remove(0);
         }
-        let ancestor = paths.iter().map(|path| path.node).reduce(|a, b| self.ir.common_ancestor(a, b));
-        self.merge_after(ancestor.unwrap_or(self.ir.node), None, paths)
+        let ancestor = paths.iter().map(|path| path.node).reduce(|a, b| ir.common_ancestor(a, b));
+        self.merge_after(ir, ancestor.expect("there is a path to merge"), None, paths)
     }
 
     /// Merges paths in a scope around the end of `ancestor`.
-    pub(super) fn merge_after(&mut self, ancestor: NodeId, first_hidden: Option<Var>, paths: Vec<Path>) -> Path {
+    pub(super) fn merge_after(
+        self,
+        ir: &mut Builder,
+        ancestor: NodeId,
+        first_hidden: Option<Var>,
+        paths: Vec<Path>,
+    ) -> Path {
         let nodes = paths.iter().map(|path| path.node).collect();
-        let mut merge = Merge { ancestor, nodes, first_hidden, results: Vec::new(), columns: Vec::new() };
+        let mut merge =
+            Merge { ir, merging: self, ancestor, nodes, first_hidden, results: Vec::new(), columns: Vec::new() };
         let mut stack = Vec::with_capacity(paths[0].stack.len());
         for (height, first) in paths[0].stack.iter().enumerate() {
             if first_hidden.is_none() && paths.iter().all(|path| path.stack[height].is_same(first)) {
                 stack.push(first.clone());
             } else {
-                stack.push(self.join(&paths.iter().map(|path| &path.stack[height]).collect::<Vec<_>>(), &mut merge));
+                stack.push(merge.join(&paths.iter().map(|path| &path.stack[height]).collect::<Vec<_>>()));
             }
         }
-        let (label, next) = (self.ir.module.add_label(), self.ir.add_node(Some(ancestor)));
-        for (index, node) in merge.nodes.iter().enumerate() {
-            self.ir.end(*node, End::Jump(label, merge.columns.iter().map(|column| column[index]).collect()));
+        let Merge { nodes, results, columns, .. } = merge;
+        let label = ir.module.add_label();
+        let next = ir.add_node(Some(ancestor));
+        for (index, node) in nodes.iter().enumerate() {
+            ir.end(*node, End::Jump(label, columns.iter().map(|column| column[index]).collect()));
         }
-        self.ir.enclose(ancestor, Scope { label, results: merge.results, next });
-        self.ir.node = next;
+        ir.enclose(ancestor, Scope { label, results, next });
+        ir.node = next;
         Path { node: next, stack }
     }
+}
 
-    fn join(&mut self, vals: &[&Val], merge: &mut Merge) -> Val {
-        if merge.first_hidden.is_none() && vals.iter().all(|val| val.is_same(vals[0])) {
+impl Merge<'_> {
+    fn join(&mut self, vals: &[&Val]) -> Val {
+        if self.first_hidden.is_none() && vals.iter().all(|val| val.is_same(vals[0])) {
             return vals[0].clone();
         }
         let rank = |val: &&&Val| match val {
@@ -61,12 +81,12 @@ impl Specializer<'_, '_> {
             Val::Leaf(_) => 2,
             Val::Spilled(_) => 3,
         };
-        match vals.iter().max_by_key(rank).copied().unwrap_or(&Val::Undefined) {
+        match vals.iter().max_by_key(rank).expect("there is a path to merge") {
             Val::Undefined => Val::Undefined,
             Val::Spilled(memory) => {
-                for (val, node) in vals.iter().zip(&merge.nodes) {
+                for (val, node) in vals.iter().zip(&self.nodes) {
                     self.ir.node = *node;
-                    self.spill(val, *memory);
+                    self.ir.spill(val, *memory);
                 }
                 Val::Spilled(*memory)
             }
@@ -74,16 +94,16 @@ impl Specializer<'_, '_> {
                 let ty = self.ir.module.type_of(*value);
                 let given = |(val, node): (&&Val, &NodeId)| {
                     self.ir.node = *node;
-                    (**val != Val::Undefined).then(|| self.leaf(val, &ty))
+                    (**val != Val::Undefined).then(|| self.ir.leaf(val, &ty))
                 };
-                let column: Vec<_> = vals.iter().zip(&merge.nodes).map(given).collect();
-                Val::Leaf(self.result(&column, merge))
+                let column: Vec<_> = vals.iter().zip(&self.nodes).map(given).collect();
+                Val::Leaf(self.result(&column))
             }
             Val::Parts(model) => {
                 let part = |index| {
                     let parts =
                         vals.iter().map(|val| if let Val::Parts(parts) = val { parts.get(index) } else { None });
-                    self.join(&parts.map(|part| part.unwrap_or(&Val::Undefined)).collect::<Vec<_>>(), merge)
+                    self.join(&parts.map(|part| part.unwrap_or(&Val::Undefined)).collect::<Vec<_>>())
                 };
                 let parts: Vec<_> = (0..model.len()).map(part).collect();
                 if parts.iter().zip(model.iter()).all(|(a, b)| a.is_same(b)) {
@@ -100,9 +120,9 @@ impl Specializer<'_, '_> {
                         let absent = |val: &Val| (index == 0 && *val != Val::Undefined).then_some(Value::FALSE);
                         let column =
                             found.iter().zip(vals).map(|(it, val)| it.map(|it| it.values[index]).or(absent(val)));
-                        self.result(&column.collect::<Vec<_>>(), merge)
+                        self.result(&column.collect::<Vec<_>>())
                     };
-                    let count = found.iter().flatten().next().map_or(0, |it| it.values.len());
+                    let count = found.iter().flatten().next().expect("some path has the route").values.len();
                     Pointee { values: (0..count).map(value).collect(), route }
                 };
                 Val::Pointer(Rc::new(routes(vals.iter().copied()).into_iter().map(pointee).collect()))
@@ -111,10 +131,10 @@ impl Specializer<'_, '_> {
     }
 
     /// The value after the merge, given that of each path that has one.
-    fn result(&mut self, column: &[Option<Value>], merge: &mut Merge) -> Value {
-        let first = column.iter().flatten().next().copied().unwrap_or(Value::FALSE);
-        let is_visible = matches!(first, Value::Var(var) if merge.first_hidden.is_none_or(|hidden| var < hidden));
-        self.ir.node = merge.ancestor;
+    fn result(&mut self, column: &[Option<Value>]) -> Value {
+        let first = column.iter().flatten().next().copied().expect("some path has the value");
+        let is_visible = matches!(first, Value::Var(var) if self.first_hidden.is_none_or(|hidden| var < hidden));
+        self.ir.node = self.ancestor;
         let all_have_it =
             column.iter().all(Option::is_some) || self.merging == Merging::AsWritten && self.ir.is_defined(first);
         if column.iter().flatten().all(|value| *value == first)
@@ -125,19 +145,19 @@ impl Specializer<'_, '_> {
         let ty = self.ir.module.type_of(first);
         let zero = self.ir.zero_value(&ty);
         let column: Vec<_> = column.iter().map(|value| value.unwrap_or(zero)).collect();
-        if let Some(index) = merge.columns.iter().position(|known| *known == column) {
-            return Value::Var(merge.results[index]);
+        if let Some(index) = self.columns.iter().position(|known| *known == column) {
+            return Value::Var(self.results[index]);
         }
         // An invocation that leaves a loop after a panic gives zeros.
         let mut range = Range { low: 0, high: 0 };
-        for (value, node) in column.iter().zip(&merge.nodes) {
+        for (value, node) in column.iter().zip(&self.nodes) {
             self.ir.node = *node;
             range = range.hull(self.ir.range(*value));
         }
         let is_ranged = ty.is_leaf() && ty.lane().is_int();
         let var = self.ir.new_var(ty, is_ranged.then_some(range));
-        merge.results.push(var);
-        merge.columns.push(column);
+        self.results.push(var);
+        self.columns.push(column);
         Value::Var(var)
     }
 }

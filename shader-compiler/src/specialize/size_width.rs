@@ -81,7 +81,8 @@ impl SizeFindings {
 /// These values, and all that are computed from them.
 fn spread(module: &Module, tainted: FxHashSet<Value>) -> FxHashSet<Value> {
     let (memories, labels, returns) = Default::default();
-    let (mut flow, mut known) = (Flow { module, tainted, memories, labels, returns }, 0);
+    let mut flow = Flow { module, tainted, memories, labels, returns };
+    let mut known = 0;
     while known < flow.count() {
         known = flow.count();
         module.functions.iter().for_each(|function| flow.block(&function.body));
@@ -150,7 +151,7 @@ impl<'m> Flow<'m> {
             Op::Arith(Arith::And) | Op::Math(Math::Min) => inst.args.iter().all(is_tainted),
             _ => inst.args.iter().any(is_tainted),
         };
-        let may_be_size = |var: &Var| self.module.type_of(Value::Var(*var)).lane().bits() == 32;
+        let may_be_size = |var: &Var| self.module.type_of(Value::Var(*var)).as_lane().is_none_or(|it| it.bits() == 32);
         self.tainted.extend(inst.result.filter(|var| result_is_tainted && may_be_size(var)).map(Value::Var));
     }
 }

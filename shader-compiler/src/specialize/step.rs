@@ -4,6 +4,7 @@ use shader_ir::build::Mode;
 use shader_ir::*;
 
 use super::val::{Root, Val};
+use super::values::Values;
 use super::{Path, Specializer};
 use crate::diagnostic::{Error, Result};
 use crate::lower::code::Code;
@@ -59,7 +60,10 @@ impl Specializer<'_, '_> {
             Code::OverflowChecks => Val::Leaf(Value::bool(self.profile().overflow_checks)),
             Code::Zero(ty) => self.zero_or_missing(ty, path),
             Code::Undefined => Val::Undefined,
-            Code::Pop => return path.stack.pop().is_some(),
+            Code::Pop => {
+                path.pop();
+                return true;
+            }
             Code::Swap => {
                 let (top, below) = (path.pop(), path.pop());
                 path.stack.push(top);
@@ -75,9 +79,7 @@ impl Specializer<'_, '_> {
             }
             Code::Address(slot) => {
                 let height = self.frame.heights[slot.0 as usize];
-                self.frame
-                    .function
-                    .map_or(Val::Undefined, |function| Val::pointer(Root::Variable(height, (function, slot.0))))
+                Val::pointer(Root::Variable(height, (self.frame.function(), slot.0)))
             }
             Code::Field(index) => path.pop().moved(|pointee| pointee.step(Step::Field(*index))),
             Code::Elements => path.pop().moved(|pointee| pointee.step(Step::Index)),
@@ -110,26 +112,26 @@ impl Specializer<'_, '_> {
         let values: Option<Vec<_>> =
             operands.iter().map(|it| if let Val::Leaf(value) = it { Some(*value) } else { None }).collect();
         Ok(Val::Leaf(match (code, values.as_deref()) {
-            (Code::Get(slot), _) => return Ok(self.copied(&stack[self.frame.heights[slot.0 as usize] as usize])),
+            (Code::Get(slot), _) => return Ok(self.ir.copied(&stack[self.frame.heights[slot.0 as usize] as usize])),
             (Code::Load(ty), _) => return self.load(stack, &operands[0], ty),
-            (Code::Extract(index), _) => return Ok(self.part(&operands[0], *index)),
+            (Code::Extract(index), _) => return Ok(self.ir.part(&operands[0], *index)),
             (Code::View(from, to), _) => return Ok(self.view(&operands[0], from, to)),
             (Code::Field(index), _) => return self.step_into(&operands[0], Step::Field(*index)),
             (Code::Elements, _) => return self.step_into(&operands[0], Step::Index),
             (Code::Offset, _) => {
-                let by = self.leaf(&operands[1], &Type::U32);
+                let by = self.ir.leaf(&operands[1], &Type::U32);
                 return Ok(self.offset(operands[0].clone(), by, Value::TRUE));
             }
             (Code::Index, _) => return self.index(&operands[0], &operands[1]),
             (Code::Select(ty), _) => {
-                let condition = self.leaf(&operands[0], &Type::BOOL);
-                return Ok(self.choose(condition, &operands[1], &operands[2], ty));
+                let condition = self.ir.leaf(&operands[0], &Type::BOOL);
+                return Ok(self.ir.choose(condition, &operands[1], &operands[2], ty));
             }
             (Code::Report(format, shapes), _) => return self.report(format, shapes, operands, stack),
             (Code::Image(op, _, ty), _) => return self.image(*op, operands, ty),
             (Code::Atomic(op, _, ty), _) => {
-                let is_relaxed = matches!(self.part(&operands[1], 0), Val::Leaf(tag) if tag.bits() == Some(RELAXED));
-                let values: Vec<_> = operands[2..].iter().map(|operand| self.leaf(operand, ty)).collect();
+                let is_relaxed = matches!(self.ir.part(&operands[1], 0), Val::Leaf(tag) if tag.bits() == Some(RELAXED));
+                let values: Vec<_> = operands[2..].iter().map(|operand| self.ir.leaf(operand, ty)).collect();
                 return self.atomic(
                     *op,
                     if is_relaxed { Order::Relaxed } else { Order::AcquireRelease },
@@ -140,11 +142,11 @@ impl Specializer<'_, '_> {
             }
             (Code::Op(Op::AssumeUniform, _, ty), _) if !ty.has_pointer() => {
                 let mut leaves = Vec::new();
-                self.flatten(&operands[0], ty, &mut leaves);
+                self.ir.flatten(&operands[0], ty, &mut leaves);
                 let mut leaves = leaves.into_iter();
                 // Each path may know its own constant, and that is what must not decide a branch.
-                return Ok(self.assemble(ty, &mut |this, ty| {
-                    this.ir.write(Op::AssumeUniform, leaves.next().into_iter().collect(), Some(ty))
+                return Ok(self.ir.assemble(ty, &mut |ir, ty| {
+                    ir.write(Op::AssumeUniform, leaves.next().into_iter().collect(), Some(ty))
                 }));
             }
             (Code::Op(Op::AssumeUniform, ..), _) => {
@@ -154,8 +156,8 @@ impl Specializer<'_, '_> {
                 ));
             }
             (Code::Vector(ty), _) => {
-                let lanes: Vec<_> = (0..ty.parts()).map(|index| self.part(&operands[0], index)).collect();
-                self.leaf(&Val::parts(lanes), ty)
+                let lanes: Vec<_> = (0..ty.parts()).map(|index| self.ir.part(&operands[0], index)).collect();
+                self.ir.leaf(&Val::parts(lanes), ty)
             }
             (_, None) => return Ok(Val::Undefined),
             (Code::TextBytes, Some([text])) => return Ok(self.text_bytes(*text)),
@@ -181,8 +183,8 @@ impl Specializer<'_, '_> {
     }
 
     fn image(&mut self, op: Image, operands: &[Val], ty: &Type) -> Result<Val> {
-        let is_sampled = op as u8 >= Image::Sample as u8;
-        let sampler = if is_sampled { Some(self.part(&operands[1], 0)) } else { None };
+        let is_sampled = op.has_sampler();
+        let sampler = if is_sampled { Some(self.ir.part(&operands[1], 0)) } else { None };
         let image = self.without_views(&operands[0])?;
         let handle = |val: &Val| match val.pointees() {
             [only] if let Root::Memory(memory) = only.route.root => Ok((memory, only.values.clone())),
@@ -202,8 +204,8 @@ impl Specializer<'_, '_> {
             args,
             ty.is_leaf().then_some(ty),
         ));
-        let zero = self.zero(ty);
-        Ok(if ty.is_leaf() { self.choose(place[0], &value, &zero, ty) } else { zero })
+        let zero = self.ir.zero(ty);
+        Ok(if ty.is_leaf() { self.ir.choose(place[0], &value, &zero, ty) } else { zero })
     }
 }
 

@@ -18,10 +18,12 @@ impl Specializer<'_, '_> {
             Some(number) => (number as u32..count.min(number as u32 + 1), 2 * number as u32),
             None => (0..count, 2 * count + 1),
         };
-        let (mut bytes, mut start, mut len) = (Vec::new(), Value::u32(0), Value::u32(0));
+        let mut bytes = Vec::new();
+        let mut start = Value::u32(0);
+        let mut len = Value::u32(0);
         for number in numbers {
-            let (literal, is_it) =
-                (self.cx.strings[number as usize].clone(), self.ir.test(Op::Equal, text, Value::u32(number)));
+            let literal = self.cx.strings[number as usize].clone();
+            let is_it = self.ir.test(Op::Equal, text, Value::u32(number));
             start = self.ir.select(is_it, Value::u32(bytes.len() as u32), start);
             len = self.ir.select(is_it, Value::u32(literal.len() as u32), len);
             bytes.extend(literal.bytes().map(|byte| Val::Leaf(Value::Const(Scalar::U8, byte.into()))));

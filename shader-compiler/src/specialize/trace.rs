@@ -35,7 +35,7 @@ impl Specializer<'_, '_> {
     /// The trace inside a function whose arguments start at the height `base`.
     pub(super) fn trace_into(&mut self, callee: &Function, paths: &[Path], base: usize) -> Trace {
         let outer = self.frame.trace;
-        match callee.span.is_library() {
+        match callee.item.is_library() {
             true if outer.is_in_library => outer,
             true => {
                 let mut receivers = paths.iter().map(|path| self.parameter_behind(path.stack.get(base)?));

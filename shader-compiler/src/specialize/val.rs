@@ -2,9 +2,8 @@
 
 use std::rc::Rc;
 
-use shader_ir::{Arith, MemoryId, Op, Step, Type, Value};
+use shader_ir::{MemoryId, Step, Value};
 
-use super::Specializer;
 use super::view::View;
 use crate::lower::code::FunctionId;
 use crate::lower::erased::ErasedId;
@@ -110,120 +109,6 @@ impl Route {
     pub fn index_count(&self) -> usize {
         let indices = self.steps.iter().filter(|step| **step == Step::Index).count();
         indices + self.view.as_ref().map_or(0, |view| view.strides.len())
-    }
-}
-
-impl Specializer<'_, '_> {
-    pub(super) fn zero(&mut self, ty: &Type) -> Val {
-        match ty {
-            Type::Array(element, len) => Val::parts(vec![self.zero(element); *len as usize]),
-            Type::Struct(fields) => Val::parts(fields.iter().map(|field| self.zero(field)).collect()),
-            Type::Pointer => Val::Pointer(Rc::default()),
-            _ => Val::Leaf(self.ir.uniform(ty, 0)),
-        }
-    }
-
-    /// A value in one piece. Its type has no pointer.
-    pub(super) fn leaf(&mut self, val: &Val, ty: &Type) -> Value {
-        match val {
-            Val::Leaf(value) => *value,
-            Val::Parts(parts) => {
-                let parts: Vec<_> =
-                    (0..).zip(parts.iter()).map(|(index, part)| self.leaf(part, &ty.part(index))).collect();
-                self.ir.op(Op::Construct, &parts, ty)
-            }
-            Val::Spilled(memory) => self.load_whole(*memory),
-            Val::Undefined | Val::Pointer(_) => self.ir.zero_value(ty),
-        }
-    }
-
-    pub(super) fn part(&mut self, val: &Val, index: u32) -> Val {
-        match val {
-            Val::Parts(parts) => parts.get(index as usize).cloned().unwrap_or(Val::Undefined),
-            Val::Leaf(value) if index < self.ir.module.type_of(*value).parts() => {
-                Val::Leaf(self.ir.extract(*value, index))
-            }
-            Val::Spilled(memory) => {
-                let whole = Val::Leaf(self.load_whole(*memory));
-                self.part(&whole, index)
-            }
-            _ => Val::Undefined,
-        }
-    }
-
-    /// A copy of a variable's value, which later writes to it don't change.
-    pub(super) fn copied(&mut self, val: &Val) -> Val {
-        fn is_spilled(val: &Val) -> bool {
-            matches!(val, Val::Spilled(_)) || matches!(val, Val::Parts(parts) if parts.iter().any(is_spilled))
-        }
-        match val {
-            Val::Spilled(memory) => Val::Leaf(self.load_whole(*memory)),
-            Val::Parts(parts) if is_spilled(val) => Val::parts(parts.iter().map(|part| self.copied(part)).collect()),
-            _ => val.clone(),
-        }
-    }
-
-    /// `yes` or `no`, without a branch.
-    pub(super) fn choose(&mut self, condition: Value, yes: &Val, no: &Val, ty: &Type) -> Val {
-        if let Some(holds) =
-            (self.ir.module.type_of(condition) == Type::BOOL).then(|| self.ir.truth(condition)).flatten()
-        {
-            return if holds { yes.clone() } else { no.clone() };
-        }
-        match (yes, no, ty) {
-            (Val::Undefined, either, _) | (either, Val::Undefined, _) => either.clone(),
-            _ if yes.is_same(no) => yes.clone(),
-            (_, _, Type::Scalar(_) | Type::Vector(..)) => {
-                let (yes, no) = (self.leaf(yes, ty), self.leaf(no, ty));
-                Val::Leaf(self.ir.select(condition, yes, no))
-            }
-            (_, _, Type::Pointer) => {
-                let routes = routes([yes, no]);
-                let pointee = |route: Route| {
-                    let [yes, no] = [yes, no].map(|side| side.pointees().iter().find(|it| it.route == route));
-                    let values = match (yes, no) {
-                        (Some(yes), Some(no)) => {
-                            yes.values.iter().zip(&no.values).map(|(a, b)| self.ir.select(condition, *a, *b)).collect()
-                        }
-                        _ => {
-                            let mut values = yes.or(no).map_or(Vec::new(), |only| only.values.clone());
-                            let chosen = if yes.is_some() { condition } else { self.ir.not(condition) };
-                            values[0] = self.ir.arith(Arith::And, values[0], chosen);
-                            values
-                        }
-                    };
-                    Pointee { route, values }
-                };
-                Val::Pointer(Rc::new(routes.into_iter().map(pointee).collect()))
-            }
-            _ => {
-                let (yes, no) = (self.copied(yes), self.copied(no));
-                let part = |index| {
-                    let (yes, no) = (self.part(&yes, index), self.part(&no, index));
-                    self.choose(condition, &yes, &no, &ty.part(index))
-                };
-                Val::parts((0..ty.parts()).map(part).collect())
-            }
-        }
-    }
-
-    /// Appends the scalars and the vectors of a value.
-    pub(super) fn flatten(&mut self, val: &Val, ty: &Type, leaves: &mut Vec<Value>) {
-        if ty.is_leaf() {
-            return leaves.push(self.leaf(val, ty));
-        }
-        for index in 0..ty.parts() {
-            let part = self.part(val, index);
-            self.flatten(&part, &ty.part(index), leaves);
-        }
-    }
-
-    /// The reverse of `flatten`.
-    pub(super) fn assemble(&mut self, ty: &Type, leaf: &mut impl FnMut(&mut Self, &Type) -> Value) -> Val {
-        if ty.is_leaf() {
-            return Val::Leaf(leaf(self, ty));
-        }
-        Val::parts((0..ty.parts()).map(|index| self.assemble(&ty.part(index), leaf)).collect())
     }
 }
 

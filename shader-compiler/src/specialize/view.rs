@@ -73,7 +73,8 @@ impl Specializer<'_, '_> {
 
     /// Moves a view by so many of what it sees.
     pub(super) fn offset_view(&mut self, pointee: &mut Pointee, by: Value) {
-        let (is_element, moves) = (pointee.is_element(), self.ir.range(by).high > 0);
+        let is_element = pointee.is_element();
+        let moves = self.ir.range(by).high > 0;
         let Some(view) = pointee.route.view.as_mut().filter(|_| moves) else { return };
         let stride = view.seen_as.size;
         view.is_lost |= !is_element && stride >= view.base.size && stride > 0;

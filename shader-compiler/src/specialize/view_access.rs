@@ -11,6 +11,7 @@ use shader_ir::{Arith, Op, Scalar, Step, Type, Value};
 
 use super::Specializer;
 use super::val::{Pointee, Root, Val};
+use super::values::Values;
 use crate::diagnostic::{Error, Result};
 use crate::lower::shape::{Form, Shape};
 
@@ -119,7 +120,8 @@ impl Specializer<'_, '_> {
         let mut elements = self.in_units(&Distance { fixed: 0, terms: whole }, size);
         let inside = Distance { fixed: spot.distance.fixed, terms: rest };
         let unit = inside.unit(size);
-        let (units, per_element) = (self.in_units(&inside, unit), Value::u32(size / unit));
+        let units = self.in_units(&inside, unit);
+        let per_element = Value::u32(size / unit);
         spot.distance = Distance { fixed: inside.fixed % unit, terms: Vec::new() };
         if unit == size {
             elements = self.ir.arith(Arith::Add, elements, units);
@@ -150,7 +152,8 @@ impl Specializer<'_, '_> {
             }
             Form::Fields(fields) => {
                 let unit = fields.iter().fold(spot.distance.unit(0), |unit, (at, it)| gcd(gcd(unit, *at), it.size));
-                let (units, mut found) = (self.in_units(&spot.distance, unit.max(1)), Vec::new());
+                let units = self.in_units(&spot.distance, unit.max(1));
+                let mut found = Vec::new();
                 for (index, (offset, field)) in (0..).zip(fields).filter(|(_, (_, field))| field.size > 0) {
                     let within = self.ir.arith(Arith::Sub, units, Value::u32(offset / unit));
                     let is_inside = self.ir.test(Op::Less, within, Value::u32(field.size / unit));
@@ -205,7 +208,7 @@ impl Specializer<'_, '_> {
                 let parts = (0..shape.ty.parts()).filter_map(|index| shape.part(index));
                 let parts = parts.map(|(offset, part)| self.load_as(stack, &start.after(offset), part));
                 let value = Val::parts(parts.collect::<Result<_>>()?);
-                Ok(if shape.ty.is_leaf() { Val::Leaf(self.leaf(&value, &shape.ty)) } else { value })
+                Ok(if shape.ty.is_leaf() { Val::Leaf(self.ir.leaf(&value, &shape.ty)) } else { value })
             }
         }
     }
@@ -230,7 +233,8 @@ impl Specializer<'_, '_> {
         };
         let mut result = None;
         for spot in spots {
-            let (number, by) = (self.load_number(stack, &spot)?, self.bit_offset(&spot));
+            let number = self.load_number(stack, &spot)?;
+            let by = self.bit_offset(&spot);
             let shifted = self.ir.arith(Arith::Shr, number, by);
             let mut bits = self.ir.op(Op::Convert, &[shifted], &ty);
             if bytes < spot.shape.size.min(wanted.size) {
@@ -254,7 +258,7 @@ impl Specializer<'_, '_> {
     }
 
     fn bits_of_number(&mut self, number: &Val, shape: &Shape) -> Value {
-        let number = self.leaf(number, &shape.ty);
+        let number = self.ir.leaf(number, &shape.ty);
         self.ir.op(
             if shape.ty.lane().is_float() { Op::Bitcast } else { Op::Convert },
             &[number],
@@ -287,7 +291,7 @@ impl Specializer<'_, '_> {
             Form::Elements(_) | Form::Fields(_) => (0..shape.ty.parts()).try_for_each(|index| {
                 let (offset, part) =
                     shape.part(index).ok_or_else(|| Error::bug(self.ir.span, "a part has no shape"))?;
-                let value = self.part(value, index);
+                let value = self.ir.part(value, index);
                 self.store_as(stack, &start.after(offset), part, &value)
             }),
         }
@@ -305,7 +309,8 @@ impl Specializer<'_, '_> {
             let mut new = self.ir.op(Op::Convert, &[bits], &ty);
             if bytes < spot.shape.size {
                 self.refuse_if_shared(&spot, of)?;
-                let (old, by) = (self.load_number(stack, &spot)?, self.bit_offset(&spot));
+                let old = self.load_number(stack, &spot)?;
+                let by = self.bit_offset(&spot);
                 let mask = self.ir.uniform(&ty, (1 << (8 * bytes)) - 1);
                 let [mask, placed] = [mask, new].map(|bits| self.ir.arith(Arith::Shl, bits, by));
                 let differing = self.ir.arith(Arith::Xor, old, placed);
@@ -321,7 +326,8 @@ impl Specializer<'_, '_> {
     /// A write to a part of a number rewrites the rest, where another invocation may be writing.
     fn refuse_if_shared(&self, spot: &Spot, written: &Shape) -> Result<()> {
         let Root::Memory(_) = spot.place.route.root else { return Ok(()) };
-        let (whole, part) = (&spot.shape.name, &written.name);
+        let whole = &spot.shape.name;
+        let part = &written.name;
         let message = format!(
             "a shader can't write a `{part}` into part of a `{whole}` that other invocations share; declare that \
              memory as `{part}`s, or write a whole `{whole}`"

@@ -16,7 +16,8 @@ fn as_float(value: Value) -> Option<f64> {
         Value::Const(Scalar::F32, bits) => Some(f32::from_bits(bits as u32).into()),
         Value::Const(Scalar::F64, bits) => Some(f64::from_bits(bits)),
         Value::Const(Scalar::F16, bits) => {
-            let (exponent, fraction) = ((bits >> 10 & 31) as i32, (bits & 1023) as f64);
+            let exponent = (bits >> 10 & 31) as i32;
+            let fraction = (bits & 1023) as f64;
             let magnitude = match exponent {
                 0 => fraction * 2f64.powi(-24),
                 31 if fraction == 0.0 => f64::INFINITY,
@@ -65,6 +66,7 @@ fn on_ints(op: &Op, lane: Scalar, a: i128, b: i128, result: Scalar) -> Option<Va
         Arith::Shr => Some(a >> (b & 63)),
     };
     let value = match op {
+        // A division by zero comes only after its panic, where any value will do.
         Op::Arith(op) => exact(*op).unwrap_or(0),
         Op::Overflows(op) => return flag(!(lane.range().0..=lane.range().1).contains(&exact(*op)?)),
         Op::Equal => return flag(a == b),

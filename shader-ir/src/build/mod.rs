@@ -87,7 +87,8 @@ impl Builder {
     }
 
     pub fn new_var(&mut self, ty: Type, range: Option<Range>) -> Var {
-        let range = range.unwrap_or(Range::of(ty.lane()));
+        // Only an integer's range is ever read.
+        let range = range.unwrap_or(Range::of(ty.as_lane().unwrap_or(Scalar::U32)));
         self.values.info.push(Info { node: self.node, definition: None, range });
         self.module.add_var(ty)
     }

@@ -67,7 +67,8 @@ impl Range {
             ];
             Some(Self { low: all.into_iter().min()?, high: all.into_iter().max()? })
         };
-        let (is_natural, is_shift) = (self.low >= 0 && other.low >= 0, other.is_within(0, 63));
+        let is_natural = self.low >= 0 && other.low >= 0;
+        let is_shift = other.is_within(0, 63);
         match op {
             Arith::Add => corners(i128::checked_add),
             Arith::Sub => corners(i128::checked_sub),
@@ -110,7 +111,8 @@ impl Builder {
             return parts.iter().map(|part| self.range(*part)).reduce(Range::hull).unwrap_or(range);
         }
         let Some(oldest) = self.facts.narrowed.get(&var) else { return range };
-        let (mut ranges, mut next) = (self.facts.ranges.borrow_mut(), Some(self.node));
+        let mut ranges = self.facts.ranges.borrow_mut();
+        let mut next = Some(self.node);
         let range = loop {
             match next.filter(|node| node.0 >= oldest.0) {
                 Some(node) if let Some(known) = ranges.get(&(var, node)) => break *known,
@@ -220,7 +222,7 @@ impl Builder {
     /// The result of a comparison or the like on integers, if what is known decides it.
     pub fn decided(&mut self, op: &Op, args: &[Value], ty: &Type) -> Option<Value> {
         let [a, b] = *args else { return None };
-        let lane = Some(self.module.type_of(a).lane()).filter(|lane| lane.is_int() && op.is_pure())?;
+        let lane = self.module.type_of(a).as_lane().filter(|lane| lane.is_int() && op.is_pure())?;
         let holds = match op {
             Op::Less if self.is_less(a, b, MAX_HOPS) => true,
             Op::Less if self.is_at_most(b, a, MAX_HOPS) => false,
@@ -239,7 +241,7 @@ impl Builder {
     }
 
     pub fn range_of_op(&self, op: &Op, args: &[Value], ty: &Type) -> Option<Range> {
-        let lane = Some(ty.lane()).filter(|lane| ty.is_leaf() && lane.is_int())?;
+        let lane = ty.as_lane().filter(|lane| lane.is_int())?;
         let of = |index: usize| self.range(args[index]);
         let range = match op {
             Op::Arith(Arith::Sub) if of(1).low >= 0 && self.is_at_most(args[1], args[0], 1) => {

@@ -116,8 +116,8 @@ impl Builder {
             Some((Op::Extract(index), from)) if from[0] == source => Some(*index),
             _ => None,
         };
-        let (indices, source_type) =
-            (parts.iter().map(index).collect::<Option<Rc<[u32]>>>()?, self.module.type_of(source));
+        let indices = parts.iter().map(index).collect::<Option<Rc<[u32]>>>()?;
+        let source_type = self.module.type_of(source);
         if ty.is_leaf() && source_type.is_leaf() {
             return Some(self.op(Op::Shuffle(indices), &[source], ty));
         }

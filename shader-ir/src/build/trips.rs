@@ -33,7 +33,8 @@ impl Builder {
 
     /// By parameter number `at`, which starts between `low` and `high`.
     fn trips_by(&mut self, (low, high): (i128, i128), at: usize, (params, args): (&[Var], &[Value])) -> Option<i128> {
-        let (counter, next) = (Value::Var(params[at]), args[at]);
+        let counter = Value::Var(params[at]);
+        let next = args[at];
         let Type::Scalar(lane) = self.module.type_of(counter) else { return None };
         let (before, after) = Some((self.range(counter), self.range(next))).filter(|_| !lane.is_float())?;
         // It has left the only values with which the loop goes on.
@@ -77,7 +78,8 @@ impl Builder {
         if value == counter {
             return Some(0);
         }
-        let (definition, depth) = (self.definition(value)?, depth.checked_sub(1)?);
+        let definition = self.definition(value)?;
+        let depth = depth.checked_sub(1)?;
         let lane = self.module.type_of(value).lane();
         let (a, b) = match (&definition.0, &definition.1[..]) {
             (Op::Arith(Arith::Add), &[a, b]) if self.range(a).arith(Arith::Add, self.range(b))?.fits(lane) => (a, b),
@@ -92,7 +94,8 @@ impl Builder {
 
     /// The terms of `if by < MAX - from { from + by } else { MAX }`, which is how `step_by` moves on.
     fn saturating_sum(&mut self, fits: Value, sum: Value, limit: Value) -> Option<(Value, Value)> {
-        let (ty, test) = (self.module.type_of(sum), self.definition(fits)?);
+        let ty = self.module.type_of(sum);
+        let test = self.definition(fits)?;
         let (Op::Less, &[by, room]) = (&test.0, &test.1[..]) else { return None };
         let mut room = self.definition(room)?;
         while room.0 == Op::Convert && self.module.type_of(room.1[0]).lane().is_int() {
@@ -114,9 +117,11 @@ impl Builder {
         if value == counter {
             return Some(0);
         }
-        let (definition, depth) = (self.definition(value)?, depth.checked_sub(1)?);
+        let definition = self.definition(value)?;
+        let depth = depth.checked_sub(1)?;
         let (Op::Arith(Arith::Sub), &[from, by]) = (&definition.0, &definition.1[..]) else { return None };
-        let (lane, least) = (self.module.type_of(value).lane(), self.range(by).low);
+        let lane = self.module.type_of(value).lane();
+        let least = self.range(by).low;
         let fits = self.range(from).arith(Arith::Sub, self.range(by))?.fits(lane) || self.is_at_most(by, from, 1);
         (fits && least >= 0).then_some(self.least_fall(counter, from, depth)? + least)
     }

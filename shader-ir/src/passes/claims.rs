@@ -58,7 +58,9 @@ impl Claims {
     /// A jump to one of the outermost `passing` labels passes a poll. `is_due` says whether there may be a panic that
     /// has not been claimed.
     fn block(&mut self, block: &mut Block, passing: usize, mut is_due: bool) {
-        let (before_poll, len, depth) = (self.before_last_poll(block), block.stmts.len(), self.open.len());
+        let before_poll = self.before_last_poll(block);
+        let len = block.stmts.len();
+        let depth = self.open.len();
         let passing_at = |at: usize| if at < before_poll { depth } else { passing };
         let mut stmts = Vec::with_capacity(len);
         for (at, mut stmt) in std::mem::take(&mut block.stmts).into_iter().enumerate() {

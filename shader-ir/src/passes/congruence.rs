@@ -9,7 +9,8 @@ pub struct Congruence(FxHashMap<Value, Value>);
 
 impl Congruence {
     pub fn of(module: &Module, function: &Function) -> Self {
-        let (mut found, mut firsts) = (Self(FxHashMap::default()), FxHashMap::default());
+        let mut found = Self(FxHashMap::default());
+        let mut firsts = FxHashMap::default();
         found.block(module, &function.body, &mut firsts);
         found
     }
@@ -29,7 +30,7 @@ impl Congruence {
                     let (result, ty) = (Value::Var(*result), module.type_of(Value::Var(*result)));
                     // A driver may round one float expression differently in two places, and what `assume_uniform`
                     // says in a branch holds only there.
-                    if op.is_pure() && *op != Op::AssumeUniform && !ty.lane().is_float() {
+                    if op.is_pure() && *op != Op::AssumeUniform && !ty.as_lane().is_some_and(Scalar::is_float) {
                         let args = args.iter().map(|arg| self.first(*arg)).collect();
                         self.0.insert(result, *firsts.entry((op, args, ty)).or_insert(result));
                     }

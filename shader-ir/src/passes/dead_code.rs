@@ -34,7 +34,8 @@ pub fn eliminate(module: &mut Module) {
             roots.extend(&inputs[node as usize]);
         }
     }
-    let (vars, memories) = (module.vars.len(), &module.memories);
+    let vars = module.vars.len();
+    let memories = &module.memories;
     let keep = |inst: &Inst| match &inst.op {
         Op::Store(access) if memories[access.memory.0 as usize].kind == MemoryKind::Local => {
             live[vars + access.memory.0 as usize]

@@ -14,7 +14,9 @@ pub enum FailedLoad {
 pub fn speculate_loads(module: &mut Module, failed: FailedLoad) {
     module.rewrite(|writer, mut inst| {
         let Op::Load(access) = &inst.op else { return writer.keep(inst) };
-        let (guard, memory, ty) = (inst.args[0], writer.module.memory(access.memory), writer.module.result_type(&inst));
+        let guard = inst.args[0];
+        let memory = writer.module.memory(access.memory);
+        let ty = writer.module.result_type(&inst);
         if guard == Value::TRUE || memory.is_written_by_others() || !ty.is_leaf() {
             return writer.keep(inst);
         }
@@ -30,7 +32,8 @@ pub fn speculate_loads(module: &mut Module, failed: FailedLoad) {
         if failed == FailedLoad::Anything {
             return writer.keep(inst);
         }
-        let (value, zero) = (writer.copy(&inst), writer.splat(&ty, 0));
+        let value = writer.copy(&inst);
+        let zero = writer.splat(&ty, 0);
         let value = writer.select(guard, value, zero);
         writer.finish(&inst, value);
     });

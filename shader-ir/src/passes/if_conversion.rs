@@ -98,7 +98,11 @@ impl Conversion<'_> {
         if *target != label || !can_select || !is_cheap(inside) || !is_cheap(&stmts[at + 1..]) {
             return None;
         }
-        let (condition, when, span, inside, other) = (*condition, *when, *span, inside.clone(), other.clone());
+        let condition = *condition;
+        let when = *when;
+        let span = *span;
+        let inside = inside.clone();
+        let other = other.clone();
         let after = stmts.split_off(at + 1);
         stmts.pop();
         for (side, runs_when) in [(inside, when), (after, !when)] {

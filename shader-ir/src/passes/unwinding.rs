@@ -16,7 +16,8 @@ use crate::*;
 
 /// `workgroup` is present if the invocations of a workgroup must keep together, for the sake of its barriers.
 pub fn unwind(module: &mut Module, workgroup: Option<&Uniformity>) {
-    let (others, can_panic) = (dependence_on_others(module), module.any(|inst| matches!(inst.op, Op::Check(_))));
+    let others = dependence_on_others(module);
+    let can_panic = module.any(|inst| matches!(inst.op, Op::Check(_)));
     loop_exits::insert(module, |a_loop| {
         let polls = a_loop.trips.is_none() || can_panic && !others.is_uniform_loop(a_loop.label);
         if !polls && !can_panic {

@@ -39,7 +39,8 @@ pub fn in_workgroup(module: &Module) -> Uniformity {
 /// The lanes of `global_invocation_id`, each with the workgroup's size along its axis.
 fn global_coordinates(module: &Module, size: [u32; 3]) -> FxHashMap<Value, u32> {
     let global_id = PortKind::Builtin(Builtin::GlobalInvocationId);
-    let (mut ids, mut coordinates) = (Vec::new(), FxHashMap::default());
+    let mut ids = Vec::new();
+    let mut coordinates = FxHashMap::default();
     module.visit(&mut |inst| match (&inst.op, inst.result) {
         (Op::Input(index), Some(id)) if module.interface.inputs[*index as usize].kind == global_id => {
             ids.push(Value::Var(id))

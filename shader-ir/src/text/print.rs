@@ -80,7 +80,8 @@ impl Module {
             Exit::Discard => writeln!(f, "{indent}discard")?,
             Exit::Loop(a_loop) => {
                 let Loop { label, params, initial, trips, body } = &**a_loop;
-                let (params, initial) = (list(params, |var| self.declaration(var)), self.operands(initial));
+                let params = list(params, |var| self.declaration(var));
+                let initial = self.operands(initial);
                 let trips = trips.map_or(String::new(), |trips| format!(" trips {trips}"));
                 writeln!(f, "{indent}loop L{}({params}) from ({initial}){trips} {{", label.0)?;
                 self.write_block(f, body, depth + 1)?;
@@ -110,7 +111,8 @@ impl Display for Module {
             writeln!(f, "site {index} = {}", quoted(&call.callee))?;
         }
         self.functions.iter().try_for_each(|Function { name, params, label, results, body }| {
-            let (params, results) = (list(params, |var| self.declaration(var)), list(results, Type::to_string));
+            let params = list(params, |var| self.declaration(var));
+            let results = list(results, Type::to_string);
             writeln!(f, "fn {}({params}) -> L{}({results}) {{", quoted(name), label.0)?;
             self.write_block(f, body, 0)
         })

@@ -44,7 +44,9 @@ pub fn companion(function: &Function, options: &Options, kinds: &[ParamKinds], f
         return error(message, conditional.pound_token.span);
     }
     let paths = &Paths::new();
-    let (p, allowed, name) = (&paths.p, allowed_lints(), &function.signature.ident);
+    let p = &paths.p;
+    let allowed = allowed_lints();
+    let name = &function.signature.ident;
     let all = format_ident!("__shader_{name}", name = name, span = Span::call_site());
     let mut out = declaration(function);
     out.extend(code!(#[doc(hidden)] #allowed const #all: &[#p::Compiled] = #finish;));
@@ -66,7 +68,8 @@ pub fn companion(function: &Function, options: &Options, kinds: &[ParamKinds], f
 }
 
 fn declaration(Function { visibility, signature, .. }: &Function) -> TokenStream {
-    let (name, allowed) = (&signature.ident, allowed_lints());
+    let name = &signature.ident;
+    let allowed = allowed_lints();
     let generics = signature.generics.params.iter().filter_map(|param| match param {
         GenericParam::Type(syn::TypeParam { ident, .. }) => Some(code!(#ident)),
         GenericParam::Const(syn::ConstParam { ident, ty, .. }) => Some(code!(const #ident: #ty)),
@@ -80,7 +83,8 @@ fn declaration(Function { visibility, signature, .. }: &Function) -> TokenStream
 
 impl Companion<'_> {
     fn implementation(&self, members: TokenStream) -> TokenStream {
-        let (allowed, function) = (allowed_lints(), &self.function);
+        let allowed = allowed_lints();
+        let function = &self.function;
         code!(#allowed impl #function { #members })
     }
 
@@ -102,7 +106,9 @@ impl Companion<'_> {
     }
 
     fn compute(&self) -> TokenStream {
-        let (p, compiled, on_cpu) = (&self.paths.p, &self.compiled, self.compute_on_cpu());
+        let p = &self.paths.p;
+        let compiled = &self.compiled;
+        let on_cpu = self.compute_on_cpu();
         let everywhere = self.implementation(code! {
             /// The invocations in a workgroup, along x, y and z.
             pub const WORKGROUP_SIZE: [u32; 3] = #compiled.twin.workgroup_size;
@@ -113,7 +119,8 @@ impl Companion<'_> {
     }
 
     fn vertex(&self) -> TokenStream {
-        let (p, on_device) = (&self.paths.p, self.implementation(self.vertex_on_device()));
+        let p = &self.paths.p;
+        let on_device = self.implementation(self.vertex_on_device());
         code!(#p::if_vulkan! { #on_device })
     }
 

@@ -43,7 +43,8 @@ impl Companion<'_> {
     /// The parameters of `run_on_cpu`, and its call of the function, which takes its built-ins from `invocation`.
     fn cpu_call(&self, builtins: &[&str]) -> (Vec<TokenStream>, TokenStream) {
         let (Paths { rt, p }, function) = (self.paths, &self.function);
-        let (mut params, mut arguments) = (Vec::new(), Vec::new());
+        let mut params = Vec::new();
+        let mut arguments = Vec::new();
         for Param { name, kind, ty, builtin, .. } in &self.signature.params {
             arguments.push(match kind {
                 ParamKind::Builtin if let Some(builtin) = builtin.as_deref().filter(|it| builtins.contains(it)) => {

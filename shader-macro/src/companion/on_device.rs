@@ -37,12 +37,15 @@ impl Companion<'_> {
     }
 
     pub(super) fn vertex_on_device(&self) -> TokenStream {
-        let (rt, result) = (&self.paths.rt, &self.signature.result);
+        let rt = &self.paths.rt;
+        let result = &self.signature.result;
         self.with(&self.arguments(), code!(#rt::VertexCall<'a, #result>), code!(vertex_call))
     }
 
     pub(super) fn fragment_on_device(&self) -> TokenStream {
-        let (rt, safety, result) = (&self.paths.rt, &self.device_safety, &self.signature.result);
+        let rt = &self.paths.rt;
+        let safety = &self.device_safety;
+        let result = &self.signature.result;
         let varyings = self.signature.params.iter().rfind(|param| param.kind == ParamKind::Varyings);
         let input = varyings.map_or(code!(#rt::NoInput), |Param { ty, .. }| code!(#rt::Input<#ty>));
         let arguments = self.arguments();
@@ -73,7 +76,8 @@ impl Companion<'_> {
         call: TokenStream,
         make: TokenStream,
     ) -> TokenStream {
-        let (p, safety) = (&self.paths.p, &self.device_safety);
+        let p = &self.paths.p;
+        let safety = &self.device_safety;
         code! {
             /// The shader with its arguments, for the device's other ways to run one.
             pub #safety fn with<'a>(#params) -> #call where #bounds {

@@ -88,7 +88,9 @@ pub fn descriptions(entries: &[Entry]) -> TokenStream {
 impl Constant for Entry {
     fn tokens(&self) -> TokenStream {
         let Self { spirv, twin, runs_on_cpu, layouts, kinds: _ } = self;
-        let (spirv, twin, layouts) = (spirv.tokens(), twin.tokens(), layouts.as_slice().tokens());
+        let spirv = spirv.tokens();
+        let twin = twin.tokens();
+        let layouts = layouts.as_slice().tokens();
         quote!(p::Compiled { spirv: #spirv, layouts: #layouts, runs_on_cpu: #runs_on_cpu, twin: #twin })
     }
 }
@@ -114,8 +116,10 @@ impl Constant for Emitted {
     fn tokens(&self) -> TokenStream {
         // One literal costs rustc far less than one for each word.
         let bytes: Vec<_> = self.words.iter().map(|word| word.to_le_bytes()).collect();
-        let (count, bytes) = (bytes.len(), Literal::byte_string(bytes.as_flattened()));
-        let (words, splices) = (quote!(p::words::<#count>(#bytes)), self.splices.as_slice().tokens());
+        let count = bytes.len();
+        let bytes = Literal::byte_string(bytes.as_flattened());
+        let words = quote!(p::words::<#count>(#bytes));
+        let splices = self.splices.as_slice().tokens();
         if self.splices.is_empty() {
             return quote!(const { &#words });
         }
@@ -126,8 +130,11 @@ impl Constant for Emitted {
 
 impl Constant for Splice {
     fn tokens(&self) -> TokenStream {
-        let (from, to, count) = (start_of(self.constant.0), self.first as usize, self.count as usize);
-        let (bytes, signed) = (self.scalar.bytes() as usize, self.scalar.is_signed());
+        let from = start_of(self.constant.0);
+        let to = self.first as usize;
+        let count = self.count as usize;
+        let bytes = self.scalar.bytes() as usize;
+        let signed = self.scalar.is_signed();
         quote!(p::Splice { from: #from, to: #to, count: #count, bytes: #bytes, signed: #signed })
     }
 }
@@ -139,7 +146,8 @@ fn start_of(constant: u64) -> TokenStream {
 
 impl Constant for Tables<TableContents> {
     fn tokens(&self) -> TokenStream {
-        let (binding, contents) = (self.binding, self.contents.tokens());
+        let binding = self.binding;
+        let contents = self.contents.tokens();
         quote!(p::Tables { binding: #binding, contents: const { #contents } })
     }
 }
@@ -153,7 +161,8 @@ impl Constant for TableContents {
             }
             // The constant's written type is arrays of numbers, which have this size and no padding.
             Self::Spliced(constant, size) => {
-                let (start, size) = (start_of(constant.0), *size as usize);
+                let start = start_of(constant.0);
+                let size = *size as usize;
                 quote!(unsafe { ::core::slice::from_raw_parts(#start, #size) })
             }
         }

@@ -13,8 +13,11 @@ use super::{Constant, by_fields};
 impl Constant for Report<Message> {
     fn tokens(&self) -> TokenStream {
         let Self { binding, slot, slot_words, log, only_loops, messages, panics, calls, strings } = self;
-        let (log, messages) = (log.tokens(), message_list(messages));
-        let (panics, calls, strings) = (panics.tokens(), calls.tokens(), strings.tokens());
+        let log = log.tokens();
+        let messages = message_list(messages);
+        let panics = panics.tokens();
+        let calls = calls.tokens();
+        let strings = strings.tokens();
         quote!(p::Report {
             binding: #binding,
             slot: #slot,
@@ -31,10 +34,13 @@ impl Constant for Report<Message> {
 
 /// Messages that differ only in their place share a constant, since each closure costs rustc a millisecond.
 fn message_list(messages: &[Message]) -> TokenStream {
-    let (mut names, mut constants, mut list) = (HashMap::new(), Vec::new(), Vec::new());
+    let mut names = HashMap::new();
+    let mut constants = Vec::new();
+    let mut list = Vec::new();
     for Message { format, line, column } in messages {
         let name = names.entry(format).or_insert_with(|| {
-            let (name, value) = (format_ident!("M{}", constants.len()), format.tokens());
+            let name = format_ident!("M{}", constants.len());
+            let value = format.tokens();
             constants.push(quote!(const #name: p::Message = #value;));
             name
         });
@@ -46,7 +52,8 @@ fn message_list(messages: &[Message]) -> TokenStream {
 impl Constant for Format {
     fn tokens(&self) -> TokenStream {
         let Self { kind, file, text, slots, arguments } = self;
-        let (kind, arguments) = (kind.tokens(), arguments.tokens());
+        let kind = kind.tokens();
+        let arguments = arguments.tokens();
         let slots = slots.iter().map(|&(index, is_count)| match is_count {
             true => quote!(values[#index].count()),
             false => quote!(values[#index]),

@@ -78,7 +78,8 @@ impl<'a> Argument<'a> {
         if !matches!(self.shape, Shape::Float(16)) {
             return f32::from_bits(word);
         }
-        let (exponent, fraction) = (word >> 10 & 0x1F, word & 0x3FF);
+        let exponent = word >> 10 & 0x1F;
+        let fraction = word & 0x3FF;
         let magnitude = match exponent {
             0 => fraction as f32 / (1 << 24) as f32,
             0x1F => f32::from_bits(0xFF << 23 | fraction << 13),

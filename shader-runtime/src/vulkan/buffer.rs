@@ -83,7 +83,8 @@ impl Span<'_> {
     }
 
     pub fn overlaps(&self, other: &Self) -> bool {
-        let (start, end) = (self.first.max(other.first), (self.first + self.len).min(other.first + other.len));
+        let start = self.first.max(other.first);
+        let end = (self.first + self.len).min(other.first + other.len);
         std::ptr::eq(self.storage, other.storage) && start < end
     }
 }
@@ -185,7 +186,8 @@ impl<T> Buffer<T> {
 
     /// Queues a copy of as many elements from another buffer.
     pub fn copy_from<'a>(&mut self, source: impl Into<BufferSlice<'a, T>>) -> Result<(), Error> {
-        let (span, source) = (self.span().intact()?, source.into().span);
+        let span = self.span().intact()?;
+        let source = source.into().span;
         source.check(self.device(), "the source of the copy")?;
         self.check_len(source.len)?;
         if span.overlaps(&source) {
@@ -219,7 +221,9 @@ impl<T: DeviceCopy> Buffer<T> {
     /// Queues the setting of every element to `value`.
     pub fn fill(&mut self, value: T) -> Result<(), Error> {
         let span = self.span().intact()?;
-        let (storage, offset, bytes) = (span.storage, span.offset(), span.bytes());
+        let storage = span.storage;
+        let offset = span.offset();
+        let bytes = span.bytes();
         if bytes == 0 {
             return self.device().lock().map(drop);
         }

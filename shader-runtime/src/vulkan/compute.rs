@@ -40,7 +40,8 @@ impl Pieces {
         if groups.contains(&0) {
             return Ok(None);
         }
-        let (groups, most) = (UVec3::from(groups), UVec3::from(context.limits().max_compute_work_group_count));
+        let groups = UVec3::from(groups);
+        let most = UVec3::from(context.limits().max_compute_work_group_count);
         if groups.cmple(most).all() {
             return Ok(Some(Self { groups, most, counts: UVec3::ONE }));
         }
@@ -113,7 +114,8 @@ impl Device {
         counts: impl Into<BufferSlice<'a, u32>>,
         call: ComputeCall<'_>,
     ) -> Result<(), Error> {
-        let (counts, call) = (counts.into(), call.0.call());
+        let counts = counts.into();
+        let call = call.0.call();
         counts.span.check(self, "the buffer of an indirect dispatch's counts")?;
         if counts.len() < 3 {
             let len = counts.len();
@@ -133,7 +135,8 @@ impl Device {
 
         let (mut state, pipeline) = self.compute_pipeline(call)?;
         let State { queue, bindings, .. } = &mut *state;
-        let (mut recorder, checked) = (queue.recorder()?, checked.span().storage);
+        let mut recorder = queue.recorder()?;
+        let checked = checked.span().storage;
         let context = recorder.context;
         bindings.gather(
             (context, &mut recorder.batch.scratch, recorder.hazards),

@@ -11,7 +11,8 @@ pub type Bytes = [MaybeUninit<u8>];
 
 /// The bytes of some values. Those that hold atomics are copied first, since another thread may be changing them.
 pub fn with_bytes<T: DeviceCopy, R>(values: &[T], with: impl FnOnce(&Bytes) -> R) -> R {
-    let (start, size) = (values.as_ptr().cast::<u8>(), size_of::<T>());
+    let start = values.as_ptr().cast::<u8>();
+    let size = size_of::<T>();
     if !T::CONTENT.atomic {
         // SAFETY: any byte may be seen as `MaybeUninit`, and nothing changes these behind a shared reference.
         return with(unsafe { std::slice::from_raw_parts(start.cast(), size_of_val(values)) });

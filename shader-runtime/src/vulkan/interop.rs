@@ -103,7 +103,9 @@ impl Device {
         grid: impl Grid,
         call: ComputeCall<'_>,
     ) -> Result<Recorded, Error> {
-        let (context, call, mut scratch) = (self.context(), call.0.call(), Scratch::default());
+        let context = self.context();
+        let call = call.0.call();
+        let mut scratch = Scratch::default();
         call.check(self)?;
         if let Some(pieces) = Pieces::new(context, call, grid.workgroups(call.twin.workgroup_size)?)? {
             let (mut state, pipeline) = self.compute_pipeline(call)?;

@@ -99,7 +99,8 @@ impl Kernel {
             (salt, name, bytes).hash(&mut hasher);
             u128::from(hasher.finish())
         };
-        let (id, sizes) = (half(0) << 64 | half(1), params.iter().map(|found| found.size).collect());
+        let id = half(0) << 64 | half(1);
+        let sizes = params.iter().map(|found| found.size).collect();
         let twin = *lock(&LOADED).entry(id).or_insert_with(|| {
             let params = (0..).zip(params).map(|(binding, Parameter { name, kind, .. })| {
                 let offset = if kind == ParamKind::Value { 0 } else { Bindings::EXACT };
@@ -144,9 +145,11 @@ impl Kernel {
     /// The module must be valid for Vulkan 1.2, as `spirv-val` can tell, and free of undefined behaviour on these
     /// arguments: nothing checks its indices.
     pub unsafe fn dispatch(&self, gpu: &Device, grid: impl Grid, args: &[KernelArg<'_>]) -> Result<(), Error> {
-        let (twin, shader) = (self.twin, self.twin.layout.entry_point);
+        let twin = self.twin;
+        let shader = self.twin.layout.entry_point;
         if args.len() != twin.params.len() {
-            let (given, names) = (args.len(), twin.params.iter().map(|param| param.name).collect::<Vec<_>>());
+            let given = args.len();
+            let names = twin.params.iter().map(|param| param.name).collect::<Vec<_>>();
             return Err(Error::argument(format_args!(
                 "shader {shader} was given {given} arguments, but takes {names:?}"
             )));
@@ -162,12 +165,15 @@ impl Kernel {
     }
 
     fn check<'a>(&self, gpu: &Device, index: usize, given: &'a Given<'_>) -> Result<Arg<'a>, Error> {
-        let (param, least, limits) = (&self.twin.params[index], self.sizes[index], gpu.limits());
+        let param = &self.twin.params[index];
+        let least = self.sizes[index];
+        let limits = gpu.limits();
         let subject = format_args!("the argument `{}` of shader {}", param.name, self.twin.layout.entry_point);
         let refuse = |reason: fmt::Arguments<'_>| Err(Error::argument(format_args!("{subject} {reason}")));
         let (arg, bytes) = match (param.kind, given) {
             (ParamKind::Slice(usage), &Given::Buffer(arg @ Arg(ArgKind::Slice { span, exclusive }))) => {
-                let (offset, alignment) = (span.offset(), limits.min_storage_buffer_offset_alignment);
+                let offset = span.offset();
+                let alignment = limits.min_storage_buffer_offset_alignment;
                 if usage == SliceUsage::Write && !exclusive {
                     return refuse(format_args!("is not declared read-only; pass it with `KernelArg::write`"));
                 } else if offset % alignment != 0 {
@@ -219,7 +225,8 @@ struct Parameter {
 
 /// Lists what the entry point takes, and gives each descriptor in `words` its place in that list as its binding.
 fn parameters(reflection: &Reflection, words: &mut [u32]) -> Result<Vec<Parameter>, String> {
-    let (mut params, mut numbers) = (Vec::new(), BTreeMap::new());
+    let mut params = Vec::new();
+    let mut numbers = BTreeMap::new();
     for (binding, aliases) in (0..).zip(reflection.bindings.chunk_by(|a, b| (a.set, a.binding) == (b.set, b.binding))) {
         let first = &aliases[0];
         let name = first.name.clone().filter(|name| !name.is_empty());

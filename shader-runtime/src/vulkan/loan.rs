@@ -40,7 +40,8 @@ impl<T> Loan<T> {
 
     /// Settles the parts of parts from the innermost, since a loop can nest them deeper than the stack allows.
     fn settle_parts(&self) {
-        let (mut lenders, mut part) = (Vec::new(), &self.part);
+        let mut lenders = Vec::new();
+        let mut part = &self.part;
         while let Some(loan) = part.loan.as_deref().filter(|loan| loan.outcome.get().is_none()) {
             if loan.part.loan.is_some() {
                 lenders.push(&loan.part);
@@ -53,7 +54,8 @@ impl<T> Loan<T> {
     }
 
     fn take_back(&self, parent: &Place) -> Result<Option<Place>, Arc<Error>> {
-        let (found, lent) = (self.part.place(), self.range.len());
+        let found = self.part.place();
+        let lent = self.range.len();
         if let Some(fault) = parent.fault.as_ref().or(found.fault.as_ref()) {
             return Err(fault.clone());
         }

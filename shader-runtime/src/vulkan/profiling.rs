@@ -66,7 +66,8 @@ impl Timestamp {
     }
 
     fn ticks(&self) -> Result<u64, Error> {
-        let (device, mut ticks) = (&self.0.device.context().device, [0u64]);
+        let device = &self.0.device.context().device;
+        let mut ticks = [0u64];
         let flags = vk::QueryResultFlags::TYPE_64 | vk::QueryResultFlags::WAIT;
         // SAFETY: the work that writes the query is done, and the result has 64 bits.
         let read = unsafe { device.get_query_pool_results(**self.0, 0, &mut ticks, flags) };

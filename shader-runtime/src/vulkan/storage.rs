@@ -93,7 +93,8 @@ impl Storage {
             self.device.finish_before_reading(Some(self.id))?;
             return self.load(offset, bytes);
         }
-        let (total, staging) = (bytes.len(), self.staging(bytes.len())?);
+        let total = bytes.len();
+        let staging = self.staging(bytes.len())?;
         let fetch = |index: usize| {
             let Some(left) = total.checked_sub(index * STAGING_BYTES).filter(|&left| left > 0) else { return Ok(()) };
             let from = offset + (index * STAGING_BYTES) as u64;

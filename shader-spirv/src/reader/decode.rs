@@ -37,7 +37,8 @@ pub(super) fn header(words: &[u32]) -> Result<Header, SpirvError> {
 pub(super) fn instructions(header: Header, words: &[u32]) -> Result<Vec<Located>, SpirvError> {
     let mut decoder = Decoder::new(header);
     let mut decoded = Vec::new();
-    let (mut unknown_capability, mut has_extension) = (None, false);
+    let mut unknown_capability = None;
+    let mut has_extension = false;
     let mut offset = Header::WORDS;
     while let Some(&first) = words.get(offset) {
         let length = (first >> 16) as usize;

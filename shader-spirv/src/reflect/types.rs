@@ -94,7 +94,8 @@ impl<'a> TypeReader<'a> {
                 None => T::RuntimeArray(element),
             });
         };
-        let (length, constant) = (self.length(id, &info.definition)?, self.info(id)?);
+        let length = self.length(id, &info.definition)?;
+        let constant = self.info(id)?;
         self.charge(&constant.own, &info.definition)?;
         let spec_id = self.spirv.spec_id(id);
         Ok(match (constant.definition.is_specialization(), stride) {

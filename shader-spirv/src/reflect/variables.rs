@@ -75,7 +75,8 @@ pub(super) fn describe(
         for copied in [&global.info.own, annotations] {
             reader.charge(copied, &info.definition)?;
         }
-        let (ty, name) = (reader.read(ty)?, annotations.name());
+        let ty = reader.read(ty)?;
+        let name = annotations.name();
         let mut member =
             InterfaceVariable { member: Some(index), name, ty, location, ..whole.clone() }.decorated(annotations);
         location = member.location.map(|first| first.saturating_add(location_count(&member.ty)));

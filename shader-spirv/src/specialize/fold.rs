@@ -147,7 +147,8 @@ impl<'a> Folder<'a> {
         // Down to the place, keeping each level's parts; then back up, making each level anew.
         let mut levels = Vec::new();
         for &index in indices {
-            let (index, parts) = (index as usize, self.parts_of_type(id, ty)?);
+            let index = index as usize;
+            let parts = self.parts_of_type(id, ty)?;
             id = *parts.get(index)?;
             let part_type = *self.part_types(ty)?.get(index)?;
             levels.push((std::mem::replace(&mut ty, part_type), parts, index));

@@ -35,7 +35,8 @@ impl Spirv {
     /// The constants that the host can set, in the order of their `SpecId`s.
     pub fn specialization_constants(&self) -> Vec<SpecConstantInfo> {
         let describe = |id: u32| {
-            let (spec_id, name) = (self.spec_id(id)?, self.ids.get(id)?.own.name());
+            let spec_id = self.spec_id(id)?;
+            let name = self.ids.get(id)?.own.name();
             Some(SpecConstantInfo { id: Id(id), spec_id, name, default: self.defaults.scalar(id)?.into() })
         };
         let mut constants: Vec<_> = self.iter_global().filter_map(|global| describe(global.result_id?)).collect();

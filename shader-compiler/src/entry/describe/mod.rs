@@ -37,7 +37,8 @@ fn text(text: &str) -> &'static str {
 
 impl Describer<'_> {
     pub fn twin(&self, layout: Layout, words: Emitted, silent_words: Option<Emitted>) -> Twin {
-        let (interface, plan) = (&self.module.interface, self.plan);
+        let interface = &self.module.interface;
+        let plan = self.plan;
         let ports = interface.inputs.iter().chain(&interface.outputs);
         let tables =
             plan.tables.as_ref().map(|it| Tables { binding: it.binding, contents: list(it.contents(self.module)) });

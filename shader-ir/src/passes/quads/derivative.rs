@@ -21,7 +21,8 @@ impl Predication<'_> {
         let result = inst.result.expect("a derivative and a sample have results");
         match inst.op {
             Op::Derivative(kind) => {
-                let (value, ty) = (inst.args[0], self.module.type_of(inst.args[0]));
+                let value = inst.args[0];
+                let ty = self.module.type_of(inst.args[0]);
                 match kind {
                     Derivative::X | Derivative::FineX => self.define_derivative(result, value, AXES[0]),
                     Derivative::Y | Derivative::FineY => self.define_derivative(result, value, AXES[1]),
@@ -74,7 +75,8 @@ impl Predication<'_> {
     }
 
     fn define_derivative(&mut self, result: Var, value: Value, (along, across): (Derivative, Derivative)) {
-        let (ty, is_running) = (self.module.type_of(value), self.is_running());
+        let ty = self.module.type_of(value);
+        let is_running = self.is_running();
         let zero = self.module.zero(&ty);
         let step = self.step(is_running, along);
         let is_alike = self.op(Op::Equal, &[step, ZERO], &Type::BOOL);

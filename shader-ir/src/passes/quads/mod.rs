@@ -20,7 +20,8 @@ use super::uniformity::Uniformity;
 use crate::*;
 
 pub fn keep_whole(module: &mut Module, holds_loops: bool) {
-    let (entry, quad) = (module.entry(), &super::variation::in_quad(module));
+    let entry = module.entry();
+    let quad = &super::variation::in_quad(module);
     let mut partings =
         Partings { quad, labels: FxHashMap::default(), found: false, holds_loops, held: FxHashSet::default() };
     let Some(parting) = partings.first(entry) else { return };

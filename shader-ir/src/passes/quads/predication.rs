@@ -124,7 +124,8 @@ impl Predication<'_> {
                 }
                 Stmt::If { condition, when, body, .. } if self.needs_quad(&body) => {
                     self.guarded_before_more(std::mem::take(&mut plain));
-                    let (after, is_running) = (self.module.add_label(), self.is_running());
+                    let after = self.module.add_label();
+                    let is_running = self.is_running();
                     let fails = if when { self.op(Op::Not, &[condition], &Type::BOOL) } else { condition };
                     let skips = self.op(Op::Arith(Arith::And), &[is_running, fails], &Type::BOOL);
                     self.open(after, &[]);

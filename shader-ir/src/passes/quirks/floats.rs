@@ -96,7 +96,8 @@ impl<'p> Hider<'p> {
 
     /// A number that may be negative or a NaN, for all that lavapipe 22 knows.
     fn of_unknown_range(&mut self, writer: &mut Writer, value: Value) -> Value {
-        let (is_old, hidden) = (writer.has(Quirk::OldLavapipe), self.or_decoy(writer, value, u64::MAX));
+        let is_old = writer.has(Quirk::OldLavapipe);
+        let hidden = self.or_decoy(writer, value, u64::MAX);
         writer.select(is_old, hidden, value)
     }
 

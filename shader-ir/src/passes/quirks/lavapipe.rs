@@ -20,7 +20,8 @@ pub fn round_doubles(module: &mut Module, drivers: Drivers) {
         if !rounds(&inst) || writer.module.result_type(&inst).lane() != Scalar::F64 {
             return writer.keep(inst);
         }
-        let (value, ty) = (inst.args[0], writer.module.result_type(&inst));
+        let value = inst.args[0];
+        let ty = writer.module.result_type(&inst);
         let [down, up] = [Math::Floor, Math::Ceil].map(|op| writer.math(op, &[value]));
         let goes_up = if inst.op == Op::Math(Math::Trunc) {
             let zero = writer.splat(&ty, 0);
@@ -77,7 +78,8 @@ pub fn stop_padding(module: &mut Module, twin: Twin) {
     let Some(buffer) = twin.report.filter(|_| may_pad) else { return };
     module.rewrite(|writer, inst| {
         if inst.op == Op::Unwind(Unwind::Poll) {
-            let (is_old, is_time) = (writer.has(Quirk::OldLavapipe), report::is_time(writer, inst.args[0]));
+            let is_old = writer.has(Quirk::OldLavapipe);
+            let is_time = report::is_time(writer, inst.args[0]);
             let must_look = writer.arith(Arith::And, is_old, is_time);
             writer.when(must_look, |writer| {
                 let one_if_real = buffer.load(writer, Value::u32(0));
@@ -107,7 +109,8 @@ pub fn keep_loop_results(module: &mut Module, twin: Twin, workgroup: &Uniformity
                 let (label, args) = same_label[0];
                 // Each has its own test, or an outer loop's would settle an inner one's.
                 let number = Value::u32(writer.module.add_label().0);
-                let (is_old, zero) = (writer.has(Quirk::OldLavapipe), twin.hidden_zero(writer));
+                let is_old = writer.has(Quirk::OldLavapipe);
+                let zero = twin.hidden_zero(writer);
                 let never = writer.test(Op::Equal, zero, number);
                 let never = writer.arith(Arith::And, is_old, never);
                 let zeros = args.iter().map(|arg| writer.module.zero(&writer.module.type_of(*arg))).collect();
@@ -120,7 +123,8 @@ pub fn keep_loop_results(module: &mut Module, twin: Twin, workgroup: &Uniformity
 
 /// The jumps that take values out of a loop, in the order of their labels.
 fn ways_out(a_loop: &Loop) -> Vec<(Label, &[Value])> {
-    let (targets, mut jumps) = (a_loop.body.targets(), Vec::new());
+    let targets = a_loop.body.targets();
+    let mut jumps = Vec::new();
     a_loop.body.visit_blocks(&mut |block| match &block.exit {
         Exit::Jump(label, args) if *label != a_loop.label && targets.contains(label) && !args.is_empty() => {
             jumps.push((*label, &args[..]));
@@ -139,7 +143,8 @@ pub fn loops_were_cut(writer: &mut Writer, twin: Twin) -> Value {
         let zero = twin.hidden_zero(writer);
         let end = writer.offset(zero, 2);
         writer.count(zero, end, 1, |writer, index| {
-            let (before, bit) = (writer.get(done), writer.offset(index, 1));
+            let before = writer.get(done);
+            let bit = writer.offset(index, 1);
             let after = writer.arith(Arith::Xor, before, bit);
             writer.set(done, after);
         });

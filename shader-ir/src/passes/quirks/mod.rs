@@ -24,7 +24,8 @@ impl Drivers {
     /// Replaces an instruction with `workaround`, which has just been written, on these drivers.
     fn replace(self, writer: &mut Writer, inst: &Inst, quirk: Quirk, mut workaround: Value) {
         if self == Self::Faulty {
-            let (is_faulty, plain) = (writer.has(quirk), writer.copy(inst));
+            let is_faulty = writer.has(quirk);
+            let plain = writer.copy(inst);
             workaround = writer.select(is_faulty, workaround, plain);
         }
         writer.finish(inst, workaround);

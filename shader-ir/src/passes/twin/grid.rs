@@ -19,7 +19,8 @@ pub fn join(module: &mut Module, twin: Twin) {
             }
             _ => return writer.keep(inst),
         };
-        let (own, ty) = (writer.copy(&inst), writer.module.result_type(&inst));
+        let own = writer.copy(&inst);
+        let ty = writer.module.result_type(&inst);
         let lanes = [0, 1, 2].map(|axis| match (twin.word(writer, field + axis), scales[axis as usize]) {
             (word, 1) => word,
             (word, scale) => writer.arith(Arith::Mul, word, Value::u32(scale)),

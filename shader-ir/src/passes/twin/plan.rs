@@ -81,7 +81,9 @@ impl<B: Iterator<Item = u32>> Allocator<B> {
 
     /// `None` if the module has nothing to report.
     fn report(&mut self, module: &Module) -> Option<ReportPlan> {
-        let (mut panics, mut prints, mut value_words) = (false, false, 0);
+        let mut panics = false;
+        let mut prints = false;
+        let mut value_words = 0;
         module.visit(&mut |inst| match inst.op {
             Op::Check(_) => {
                 let words = inst.args[1..].iter().map(|arg| module.type_of(*arg).lane().bits().div_ceil(32)).sum();

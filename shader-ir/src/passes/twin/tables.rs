@@ -33,7 +33,9 @@ impl Tables {
                 *widest = Some(module.result_type(inst).leaves()).max(*widest);
             }
         });
-        let (mut memories, mut fields, mut offset) = (Vec::new(), Vec::new(), 0);
+        let mut memories = Vec::new();
+        let mut fields = Vec::new();
+        let mut offset = 0;
         for (id, widest) in module.memory_ids().zip(widest_load) {
             if let Memory { kind: MemoryKind::Table(_) | MemoryKind::Spliced(_), ty, .. } = module.memory(id)
                 && ty.leaves() > SMALL

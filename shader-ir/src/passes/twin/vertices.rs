@@ -13,7 +13,8 @@ pub fn pull(module: &mut Module) {
     module.rewrite(|writer, inst| {
         let Op::Input(port) = inst.op else { return writer.keep(inst) };
         let PortKind::Attribute { param, path, .. } = &inputs[port as usize].kind else { return writer.keep(inst) };
-        let (memory, ty) = (params[*param].memory(), writer.module.result_type(&inst));
+        let memory = params[*param].memory();
+        let ty = writer.module.result_type(&inst);
         let per_instance = params[*param].kind == ParamKind::Slice(SliceUsage::Instances);
         let index = writer.builtin(if per_instance { Builtin::InstanceIndex } else { Builtin::VertexIndex });
         let len = writer.op(Op::Len(memory), &[], Type::U32);

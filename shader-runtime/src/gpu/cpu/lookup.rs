@@ -56,7 +56,8 @@ impl Lookup<'_> {
 
     pub fn at_level(&self, level: f32) -> Vec4 {
         let level = level.max(0.0).min((self.levels.len() - 1) as f32);
-        let (lower, share) = (level as usize, level % 1.0);
+        let lower = level as usize;
+        let share = level % 1.0;
         match self.sampler.mipmap_filter {
             Filter::Linear if share > 0.0 => self.filter(lower).lerp(self.filter(lower + 1), share),
             _ => self.filter(lower + usize::from(share > 0.5)),

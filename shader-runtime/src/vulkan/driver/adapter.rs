@@ -87,8 +87,8 @@ impl Adapter {
             return Err(Error::NoDevice { reason: format!("{name} has Vulkan 1.{minor}") });
         }
 
-        let (mut v11, mut v12) =
-            (vk::PhysicalDeviceVulkan11Properties::default(), vk::PhysicalDeviceVulkan12Properties::default());
+        let mut v11 = vk::PhysicalDeviceVulkan11Properties::default();
+        let mut v12 = vk::PhysicalDeviceVulkan12Properties::default();
         let mut push = vk::PhysicalDevicePushDescriptorPropertiesKHR::default();
         let mut all = vk::PhysicalDeviceProperties2::default().push_next(&mut v11).push_next(&mut v12);
         if extensions.iter().any(|found| found.extension_name_as_c_str() == Ok(khr::push_descriptor::NAME)) {

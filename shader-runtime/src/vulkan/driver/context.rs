@@ -78,8 +78,8 @@ impl Context {
         features: Features,
         settings: Settings,
     ) -> Result<Self, Error> {
-        let (pushes, labels) =
-            (features.has(khr::push_descriptor::NAME), instance.extensions.contains(&ext::debug_utils::NAME));
+        let pushes = features.has(khr::push_descriptor::NAME);
+        let labels = instance.extensions.contains(&ext::debug_utils::NAME);
         Ok(Self {
             heaps: Mutex::new(Heaps::new(&instance, &adapter, &device)?),
             push_descriptors: pushes.then(|| khr::push_descriptor::Device::new(&instance.raw, &device)),

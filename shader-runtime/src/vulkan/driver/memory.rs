@@ -65,7 +65,8 @@ fn allocation_error(error: AllocationError) -> Error {
 impl Context {
     /// The most that one buffer or image can take.
     pub fn allocation_limit(&self) -> Limit {
-        let (one, heap) = (self.adapter.v11.max_memory_allocation_size, self.adapter.info.memory);
+        let one = self.adapter.v11.max_memory_allocation_size;
+        let heap = self.adapter.info.memory;
         let name = if one <= heap { "maxMemoryAllocationSize" } else { "its memory in bytes" };
         // No 32-bit host can map more.
         Limit::new(name, one.min(heap).min(isize::MAX as u64), "split the data into smaller pieces")
@@ -106,7 +107,8 @@ impl Memory {
             MemoryUse::Host => MemoryLocation::GpuToCpu,
             MemoryUse::Uniforms | MemoryUse::Tables => MemoryLocation::CpuToGpu,
         };
-        let (linear, allocation_scheme) = (usage != MemoryUse::Image, AllocationScheme::GpuAllocatorManaged);
+        let linear = usage != MemoryUse::Image;
+        let allocation_scheme = AllocationScheme::GpuAllocatorManaged;
         let description = AllocationCreateDesc { name: "", requirements, location, linear, allocation_scheme };
         let allocation = heaps.allocator.allocate(&description).map_err(allocation_error)?;
         heaps.allocated += allocation.size();

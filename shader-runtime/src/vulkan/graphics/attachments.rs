@@ -86,12 +86,14 @@ impl<'a> Attachments<'a> {
         context.require_graphics("a render pass")?;
         Limit::new("maxColorAttachments", context.limits().max_color_attachments, "draw to fewer targets at once")
             .check(self.colors.len() as u64, "a render pass")?;
-        let (size, samples) = (self.size(), self.first().shape.samples().as_raw());
+        let size = self.size();
+        let samples = self.first().shape.samples().as_raw();
         for (role, image, clear) in self.all() {
             gpu.check_owns(&image.device, "an attachment of the render pass")?;
             let renders = image.usage.intersects(Usage::COLOR_ATTACHMENT | Usage::DEPTH_STENCIL_ATTACHMENT);
             context.require(renders, "a render pass", format_args!("rendering to format `{}`", image.format.name))?;
-            let (own_size, own_samples) = (image.shape.volume.truncate(), image.shape.samples().as_raw());
+            let own_size = image.shape.volume.truncate();
+            let own_samples = image.shape.samples().as_raw();
             let reason = match role {
                 _ if own_size != size => {
                     format!("a pass has attachments of sizes {size} and {own_size}; make them equal")
@@ -146,7 +148,8 @@ impl RenderPasses {
     ) -> Result<u64, Error> {
         let mut recorder = queue.recorder()?;
         let context = recorder.context;
-        let (pass, size) = (self.get(context, attachments, true)?, attachments.size());
+        let pass = self.get(context, attachments, true)?;
+        let size = attachments.size();
         let views: Vec<_> = attachments.all().map(|(_, image, _)| image.first_level()).collect();
         let info = vk::FramebufferCreateInfo::default().render_pass(pass).attachments(&views);
         let info = info.width(size.x).height(size.y).layers(1);
@@ -176,7 +179,10 @@ impl RenderPasses {
 }
 
 fn create(context: &Arc<Context>, attachments: &[Description]) -> Result<Owned<vk::RenderPass>, Error> {
-    let (mut descriptions, mut colors, mut resolves, mut depth) = (Vec::new(), Vec::new(), Vec::new(), None);
+    let mut descriptions = Vec::new();
+    let mut colors = Vec::new();
+    let mut resolves = Vec::new();
+    let mut depth = None;
     for (attachment, &Description { role, format, samples, load }) in (0..).zip(attachments) {
         let layout = role.layout();
         descriptions.push(vk::AttachmentDescription {

@@ -87,7 +87,8 @@ impl<F: ColorFormat<Component = f32>> Image<F> {
         let format =
             ImageFormat::from_path(path).ok().filter(|format| matches!(format, ImageFormat::Png | ImageFormat::Jpeg));
         let format = format.ok_or_else(|| file_error(path, "an image's name must end in `.png`, `.jpg` or `.jpeg`"))?;
-        let (texels, size) = (self.to_vec()?, self.size());
+        let texels = self.to_vec()?;
+        let size = self.size();
         let color = |x: u32, y: u32| {
             let color: Vec4 = F::decode(texels[y as usize * size.x as usize + x as usize]);
             if F::INFO.channels == 1 { Vec4::splat(color.x).with_w(1.0) } else { color }

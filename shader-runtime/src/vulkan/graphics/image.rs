@@ -94,7 +94,8 @@ impl<F: Format, D: Dimension> Image<F, D> {
 
     /// Replaces level 0. Work that is already queued sees the old texels.
     pub fn write(&mut self, texels: &[F::Texel]) -> Result<(), Error> {
-        let (needed, given) = (self.any.shape.texels(), texels.len());
+        let needed = self.any.shape.texels();
+        let given = texels.len();
         if needed != given as u64 {
             return Err(Error::argument(format_args!("the image holds {needed} texels, but {given} were given")));
         }
@@ -110,7 +111,8 @@ impl<F: Format, D: Dimension> Image<F, D> {
     /// This is how what has been drawn gets into a cube or an array.
     pub fn copy_to_layer(&mut self, layer: u32, source: &Image<F>) -> Result<(), Error> {
         self.device().check_owns(source.device(), "the source of the copy")?;
-        let (size, layers) = (self.any.shape.volume.truncate(), self.layers());
+        let size = self.any.shape.volume.truncate();
+        let layers = self.layers();
         let reason = if !matches!(D::KIND, DimensionKind::D2 | DimensionKind::D2Array | DimensionKind::Cube) {
             format!("a `{:?}` image has no layers to copy to; use a 2D image, an array or a cube", D::KIND)
         } else if layer >= layers {

@@ -119,7 +119,8 @@ impl<'a, F: ColorFormat> Pass<'a, F> {
 
 impl<'a, F: Format> Pass<'a, F> {
     fn new(gpu: &'a Device) -> Self {
-        let (attachments, fixed) = (Attachments::default(), FixedState::default());
+        let attachments = Attachments::default();
+        let fixed = FixedState::default();
         let inner = Inner {
             gpu,
             attachments,
@@ -321,7 +322,9 @@ impl<'a> Inner<'a> {
     }
 
     fn draw(&mut self, vertices: Vertices<'_>, calls: &[Call<'_>]) -> Result<(), Error> {
-        let (gpu, context, fixed) = (self.gpu, self.gpu.context(), self.fixed);
+        let gpu = self.gpu;
+        let context = self.gpu.context();
+        let fixed = self.fixed;
         if self.checked.is_none() {
             self.attachments.check(gpu)?;
             let compatible = gpu.lock()?.passes.get(context, &self.attachments, false)?;
@@ -360,7 +363,8 @@ impl<'a> Inner<'a> {
 
         let mut recorder = queue.recorder()?;
         recorder.bind(pipeline.point, pipeline.handle);
-        let (device, commands) = (&context.device, recorder.batch.commands);
+        let device = &context.device;
+        let commands = recorder.batch.commands;
         let (scale, scissor) = if self.doubles_viewport { (2.0, overlap(view, scissor)) } else { (1.0, scissor) };
         let viewport = vk::Viewport {
             x: view.offset.x as f32,

@@ -118,10 +118,13 @@ impl FixedState {
         fragment: Option<Call<'_>>,
     ) -> Result<(), Error> {
         let Some(fragment) = fragment.filter(|call| !call.twin.layout.targets.is_empty()) else { return Ok(()) };
-        let (shader, outputs, targets) = (fragment.name(), fragment.twin.layout.targets, &attachments.colors);
+        let shader = fragment.name();
+        let outputs = fragment.twin.layout.targets;
+        let targets = &attachments.colors;
         let subject = format_args!("shader {shader}");
         if outputs.len() != targets.len() {
-            let (outputs, targets) = (outputs.len(), targets.len());
+            let outputs = outputs.len();
+            let targets = targets.len();
             return Err(Error::argument(format_args!(
                 "{subject} writes {outputs} colours, but the pass has {targets} targets; give it one for each, with `target`"
             )));

@@ -129,10 +129,13 @@ fn describe(
         context.require_graphics(subject)?;
     }
 
-    let (instance, physical, raw) = (&context.instance.raw, context.adapter.physical, vk::Format::from_raw(format.raw));
+    let instance = &context.instance.raw;
+    let physical = context.adapter.physical;
+    let raw = vk::Format::from_raw(format.raw);
     // SAFETY: the format is one of Vulkan 1.0's.
     let features = unsafe { instance.get_physical_device_format_properties(physical, raw) }.optimal_tiling_features;
-    let (flat, single) = (matches!(kind, Kind::D2 | Kind::D2Multisampled), kind != Kind::D2Multisampled);
+    let flat = matches!(kind, Kind::D2 | Kind::D2Multisampled);
+    let single = kind != Kind::D2Multisampled;
     let optional = [
         (Features::SAMPLED_IMAGE, Usage::SAMPLED, true),
         (Features::STORAGE_IMAGE, Usage::STORAGE, single && !format.depth),
@@ -240,7 +243,9 @@ impl AnyImage {
     }
 
     pub fn zero(&self) -> Result<(), Error> {
-        let (image, layout, all) = (*self.handle, Layout::TRANSFER_DST_OPTIMAL, [whole(aspect(self.format))]);
+        let image = *self.handle;
+        let layout = Layout::TRANSFER_DST_OPTIMAL;
+        let all = [whole(aspect(self.format))];
         // SAFETY: the image is in that layout, and each command is for its kind of format.
         self.transfer(&[self.as_target()], |device, commands| unsafe {
             if self.format.depth {
@@ -299,7 +304,8 @@ impl AnyImage {
             .src_subresource(source.level(0))
             .dst_subresource(source.level(0).base_array_layer(first_layer))
             .extent(source.shape.extent(0));
-        let (from, to) = (source.as_source(), self.as_target());
+        let from = source.as_source();
+        let to = self.as_target();
         // SAFETY: the images are in those layouts, and alike.
         self.transfer(&[from, to], |device, commands| unsafe {
             device.cmd_copy_image(commands, *source.handle, from.layout, *self.handle, to.layout, &[region]);
@@ -323,8 +329,11 @@ impl AnyImage {
     pub fn fill_levels(&self) -> Result<(), Error> {
         let queue = &mut self.device.lock()?.queue;
         let mut recorder = queue.recorder()?;
-        let (image, from, to) = (*self.handle, Layout::TRANSFER_SRC_OPTIMAL, Layout::TRANSFER_DST_OPTIMAL);
-        let (device, commands) = (&recorder.context.device, recorder.prepare(&[self.as_target()]));
+        let image = *self.handle;
+        let from = Layout::TRANSFER_SRC_OPTIMAL;
+        let to = Layout::TRANSFER_DST_OPTIMAL;
+        let device = &recorder.context.device;
+        let commands = recorder.prepare(&[self.as_target()]);
         for level in 0..self.shape.levels {
             if let Some(larger) = level.checked_sub(1) {
                 let blit = vk::ImageBlit {

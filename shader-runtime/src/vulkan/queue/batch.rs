@@ -70,7 +70,9 @@ impl Batch {
             let info = vk::CommandBufferAllocateInfo::default().command_pool(*pool).command_buffer_count(1);
             (context.device.allocate_command_buffers(&info)?[0], pool)
         };
-        let (fence, scratch, state) = (new_fence(context)?, Scratch::default(), Recording::default());
+        let fence = new_fence(context)?;
+        let scratch = Scratch::default();
+        let state = Recording::default();
         let receipt = RawBuffer::new(context, 4, MemoryUse::Host)?;
         Ok(Self { commands, pool, fence, receipt, scratch, garbage: Vec::new(), garbage_bytes: 0, state })
     }

@@ -244,7 +244,8 @@ mod tests {
 
     #[test]
     fn exited_threads_share_one_allowance_of_text() {
-        let (mut inbox, mebibyte) = (Inbox::default(), "x".repeat(1 << 20));
+        let mut inbox = Inbox::default();
+        let mebibyte = "x".repeat(1 << 20);
         inbox.print(ThreadId::current(), MessageKind::Print, "mine");
         for _ in 0..40 {
             let exited = std::thread::spawn(ThreadId::current).join().unwrap();

@@ -187,7 +187,8 @@ impl Queue {
         recorder.barrier(everything, host, &mut []);
         let Some(batch) = &self.open else { return Ok(()) };
         self.labels.iter().for_each(|_| mark(&self.context, batch, None));
-        let (device, commands) = (&self.context.device, [batch.commands]);
+        let device = &self.context.device;
+        let commands = [batch.commands];
         // SAFETY: the command buffer is recording, the fence is reset, and `&mut self` is the right to the queue.
         let submitted = unsafe {
             device.end_command_buffer(batch.commands).and_then(|()| {

@@ -67,7 +67,8 @@ impl Recorder<'_> {
         for image in &mut *images {
             (image.src_access_mask, image.dst_access_mask) = (written, accessed);
         }
-        let (device, commands) = (&self.context.device, self.batch.commands);
+        let device = &self.context.device;
+        let commands = self.batch.commands;
         // SAFETY: no render pass is open, the accesses belong to their stages, and the images are alive.
         unsafe { device.cmd_pipeline_barrier(commands, from, to, Default::default(), &memory, &[], images) };
     }

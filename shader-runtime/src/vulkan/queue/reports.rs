@@ -147,7 +147,8 @@ impl Reports {
         if let Some(shader) = watched {
             sheet.next_slot += report.slot_words;
             let labels = self.labels.clone();
-            let (command, is_asked_to_stop) = (self.lineage.next(), false);
+            let command = self.lineage.next();
+            let is_asked_to_stop = false;
             self.watches.push(Watch { shader, report, sheet: index, slot, thread, command, is_asked_to_stop, labels });
         }
         let buffer = vk::DescriptorBufferInfo { buffer: *sheet.buffer.handle, offset: 0, range: sheet.buffer.size };
@@ -194,11 +195,13 @@ impl Reports {
 
     /// Text comes in the order of the calls, and within a call as the device wrote it.
     fn deliver_prints(&mut self, inbox: &mut Inbox) {
-        let (mut lines, mut cuts) = (Vec::new(), Vec::new());
+        let mut lines = Vec::new();
+        let mut cuts = Vec::new();
         for (index, sheet) in self.sheets.iter_mut().enumerate() {
             let (Some(thread), start) = (sheet.printer, sheet.slots_end as usize) else { continue };
             let (header, records) = sheet.words()[start..].split_at_mut(LOG_HEADER_WORDS as usize);
-            let (used, dropped) = (header[0].min(LOG_WORDS) as usize, header[2]);
+            let used = header[0].min(LOG_WORDS) as usize;
+            let dropped = header[2];
             (header[0], header[2]) = (0, 0);
             let mut rest = &records[..used];
             let mut call = 0;

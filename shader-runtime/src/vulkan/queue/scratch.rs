@@ -50,7 +50,8 @@ impl Uniforms {
     /// A block of `size` bytes, aligned to 16, which nothing else uses until the reset.
     pub fn take(&mut self, context: &Arc<Context>, size: u64) -> Result<(vk::DescriptorBufferInfo, *mut u8), Error> {
         self.reserve(context, size, 1)?;
-        let (chunk, offset) = (&self.chunks[self.chunks.len() - 1], self.used);
+        let chunk = &self.chunks[self.chunks.len() - 1];
+        let offset = self.used;
         self.used += size;
         let descriptor = vk::DescriptorBufferInfo { buffer: *chunk.handle, offset, range: size };
         Ok((descriptor, chunk.host().wrapping_add(offset as usize)))
@@ -97,7 +98,8 @@ impl DescriptorSets {
         }
         self.sets_left -= 1;
         self.descriptors_left -= descriptors;
-        let (pool, layouts) = (&self.used[self.used.len() - 1], [layout]);
+        let pool = &self.used[self.used.len() - 1];
+        let layouts = [layout];
         let info = vk::DescriptorSetAllocateInfo::default().descriptor_pool(*pool.handle).set_layouts(&layouts);
         let mut set = vk::DescriptorSet::null();
         let device = &context.device;

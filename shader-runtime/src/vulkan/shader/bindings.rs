@@ -198,7 +198,8 @@ impl Bindings {
     ) -> Result<(), Error> {
         let device = &context.device;
         for (call, Block { bytes, descriptor }) in calls.iter().zip(&self.blocks) {
-            let (start, size) = (bytes.as_ptr().cast::<u8>(), bytes.len());
+            let start = bytes.as_ptr().cast::<u8>();
+            let size = bytes.len();
             match call.twin.block.place {
                 BlockPlace::Push { .. } if size == 0 => {}
                 // SAFETY: the layout has this range for this stage. The driver only copies the bytes.
@@ -275,7 +276,9 @@ fn uniform(
 /// The part of its buffer to bind for a slice, and the index of the slice's first element in that part.
 #[inline]
 fn window(context: &Context, span: Span<'_>, subject: &Subject) -> Result<(vk::DescriptorBufferInfo, u32), Error> {
-    let (buffer, size, stride) = (*span.storage.handle, span.storage.size, span.stride as u64);
+    let buffer = *span.storage.handle;
+    let size = span.storage.size;
+    let stride = span.stride as u64;
     let most = u64::from(context.limits().max_storage_buffer_range & !3);
     if size <= most && stride > 0 {
         return Ok((vk::DescriptorBufferInfo { buffer, offset: 0, range: size }, span.first as u32));

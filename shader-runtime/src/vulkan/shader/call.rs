@@ -70,7 +70,8 @@ impl<'a> Arg<'a> {
     /// A value that has already been copied.
     #[cfg(feature = "load")]
     pub(crate) fn bytes(bytes: &'a content::Bytes) -> Self {
-        let (start, size) = (bytes.as_ptr().cast(), bytes.len());
+        let start = bytes.as_ptr().cast();
+        let size = bytes.len();
         Self(ArgKind::Value(Value { start, size, content: BYTES, borrow: PhantomData }))
     }
 

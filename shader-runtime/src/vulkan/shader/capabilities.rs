@@ -159,7 +159,8 @@ pub fn check(
     if let Some(version) = module.get(1).filter(|&&version| version > MAX_VERSION) {
         return Err(unavailable(format!("SPIR-V {}.{}", version >> 16, version >> 8 & 0xFF)));
     }
-    let (mut survey, mut extensions) = (Survey::default(), Vec::new());
+    let mut survey = Survey::default();
+    let mut extensions = Vec::new();
     for instruction in instructions(module) {
         match instruction.op {
             Some(Op::Extension) => extensions.push(string(instruction.operands)),
@@ -177,7 +178,8 @@ pub fn check(
         context.require(has_extension(context, &name), subject, format_args!("`{name}`"))?;
     }
 
-    let (features, subgroup_stages) = (&context.features, context.adapter.v11.subgroup_supported_stages);
+    let features = &context.features;
+    let subgroup_stages = context.adapter.v11.subgroup_supported_stages;
     let further = [
         (survey.uses_subgroups, subgroup_stages.contains(stage), "subgroups in that stage"),
         (

@@ -155,7 +155,9 @@ struct Checked<'a> {
 
 impl<'a> Checked<'a> {
     fn new(context: &Context, call: Call<'a>) -> Result<Self, Error> {
-        let (twin, shader, stage) = (call.twin, call.name(), stage_flags(call.twin.layout.stage));
+        let twin = call.twin;
+        let shader = call.name();
+        let stage = stage_flags(call.twin.layout.stage);
         let subject = format_args!("shader {shader}");
         limits::check_shape(context, twin, &subject)?;
 
@@ -184,7 +186,8 @@ impl<'a> Checked<'a> {
         });
         capabilities::check(context, &words, stage, &subject)?;
 
-        let (mut constants, mut constant_bytes) = (Vec::new(), Vec::new());
+        let mut constants = Vec::new();
+        let mut constant_bytes = Vec::new();
         let quirks = Quirk::ALL.into_iter().filter(|quirk| context.adapter.has(*quirk));
         for (constant_id, bits, size) in specialization(call).chain(quirks.map(|quirk| (quirk.spec_id(), 1, 4))) {
             constants.push(vk::SpecializationMapEntry { constant_id, offset: constant_bytes.len() as u32, size });
@@ -272,7 +275,8 @@ fn build(gpu: &Device, calls: &[Call<'_>], create: &dyn Fn(Parts<'_>) -> Created
     }
     // SAFETY: no two stages share a binding, and the counts are within the limits.
     let set_layout = Owned::new(context, unsafe { device.create_descriptor_set_layout(&info, None) })?;
-    let (sets, ranges) = ([*set_layout], stages.iter().filter_map(Checked::push_range).collect::<Vec<_>>());
+    let sets = [*set_layout];
+    let ranges = stages.iter().filter_map(Checked::push_range).collect::<Vec<_>>();
     let info = vk::PipelineLayoutCreateInfo::default().set_layouts(&sets).push_constant_ranges(&ranges);
     // SAFETY: each stage has one range at most, within the limit.
     let layout = Owned::new(context, unsafe { device.create_pipeline_layout(&info, None) })?;
@@ -294,7 +298,8 @@ fn build(gpu: &Device, calls: &[Call<'_>], create: &dyn Fn(Parts<'_>) -> Created
     // SAFETY: the pipeline is new.
     unsafe { context.name(*handle, &calls.iter().map(|call| call.name()).collect::<Vec<_>>().join(" + ")) };
 
-    let (mut tables, mut buffers) = ([vk::Buffer::null(); 2], Vec::new());
+    let mut tables = [vk::Buffer::null(); 2];
+    let mut buffers = Vec::new();
     for (handle, call) in tables.iter_mut().zip(calls) {
         if let Some(contents) = &call.twin.tables {
             let buffer = upload(context, contents)?;

@@ -45,7 +45,8 @@ impl Reporter<'_> {
             let ticket = writer.get(self.ticket);
             let is_first = writer.test(Op::Equal, ticket, Value::u32(0));
             writer.when(is_first, |writer| {
-                let (words, slot) = (self.note_words(writer, was_cut), self.slot(writer));
+                let words = self.note_words(writer, was_cut);
+                let slot = self.slot(writer);
                 self.buffer.store(writer, slot, 1, &words);
             });
         });

@@ -57,7 +57,8 @@ impl Note {
             return writer.effect(Op::Barrier(barrier), &[]);
         };
         let on_first_turn = |op| Op::Atomic(op, Order::Relaxed, Access::whole(shared.first_turn));
-        let (turn, is_dead) = (writer.get(shared.turn), self.is_dead(writer));
+        let turn = writer.get(shared.turn);
+        let is_dead = self.is_dead(writer);
         writer.op(on_first_turn(Atomic::Max), &[is_dead, turn], Type::U32);
         writer.effect(Op::Barrier(if barrier == Barrier::Workgroup { barrier } else { Barrier::All }), &[]);
         // An invocation that is already on its way to the next barrier can only add a later turn, which is less.

@@ -135,7 +135,9 @@ impl App<'_> {
         let kept = self.target.take().filter(|target| target.size() == size);
         let target = self.target.insert(kept.map_or_else(|| self.gpu.image(size), Ok)?);
         let time = self.start.get_or_insert_with(Instant::now).elapsed().as_secs_f32();
-        let (index, mouse, pressed) = (self.frames, self.mouse, self.pressed);
+        let index = self.frames;
+        let mouse = self.mouse;
+        let pressed = self.pressed;
         let mut frame = Frame { target, size: size.as_vec2(), time, index, mouse, pressed, closing: false };
         (self.draw)(&mut frame)?;
         if frame.closing {

@@ -118,7 +118,10 @@ impl Surface {
     fn show(&mut self, image: &AnyImage, index: u32) -> Result<(), Error> {
         let swapchain = self.swapchain.as_ref().expect("an image has been acquired");
         let (target, drawn) = &swapchain.images[index as usize];
-        let (available, drawn, swapchains, indices) = ([*self.frames[0].0], [**drawn], [*swapchain.handle], [index]);
+        let available = [*self.frames[0].0];
+        let drawn = [**drawn];
+        let swapchains = [*swapchain.handle];
+        let indices = [index];
         self.window.pre_present_notify();
         let queue = &mut self.gpu.lock()?.queue;
         blit(queue.recorder()?, image, *target, swapchain.extent);
@@ -141,7 +144,8 @@ impl Surface {
 
     /// Presentation has no fence, so only an idle queue shows that its semaphores are free.
     fn wait_for_presentation(&self) -> Result<(), Error> {
-        let (context, queue) = (self.gpu.context(), &mut self.gpu.lock_even_if_lost().queue);
+        let context = self.gpu.context();
+        let queue = &mut self.gpu.lock_even_if_lost().queue;
         // SAFETY: the lock is the right to the queue.
         queue.survive(unsafe { context.device.queue_wait_idle(context.queue) })
     }
@@ -149,7 +153,8 @@ impl Surface {
 
 /// Stretches an image over one of the swapchain's, and readies that for presentation.
 fn blit(mut recorder: Recorder<'_>, image: &AnyImage, target: vk::Image, extent: vk::Extent2D) {
-    let (source, written) = (image.as_source(), Layout::TRANSFER_DST_OPTIMAL);
+    let source = image.as_source();
+    let written = Layout::TRANSFER_DST_OPTIMAL;
     let change = |from, to| [transition(target, vk::ImageAspectFlags::COLOR, from, to)];
     let commands = recorder.prepare(&[source]);
     let writing = (Stages::TRANSFER, Access::TRANSFER_WRITE);

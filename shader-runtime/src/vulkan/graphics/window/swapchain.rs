@@ -50,7 +50,8 @@ pub struct Swapchain {
 impl Swapchain {
     /// Gives `None` while the window has no area. `old` must be the surface's swapchain, if it has one.
     pub fn new(surface: &Owned<vk::SurfaceKHR>, wanted: Wanted, old: Option<&Self>) -> Result<Option<Self>, Error> {
-        let (context, queries) = (surface.context(), surface_calls(surface.context()));
+        let context = surface.context();
+        let queries = surface_calls(surface.context());
         let physical = context.adapter.physical;
         // SAFETY: the surface is the instance's, and the device has said that it can present to it.
         let (can, formats) = unsafe {
