@@ -75,7 +75,8 @@ fn every_kind(n: u32) -> u32 {
     parts.iter().fold(step, |hash: u32, part| hash.wrapping_mul(31) ^ part)
 }
 
-same_as_cpu!(a_table_can_hold_any_type, every_kind);
+// Lavapipe 22 takes many minutes to compile these tables as constants.
+same_as_cpu!(a_table_can_hold_any_type, every_kind, portable: false);
 
 #[shader]
 fn copied(n: u32) -> u32 {

@@ -4,14 +4,11 @@ use shader_runtime::shader;
 
 use crate::note;
 
-cases!(
-    labels,
-    exits_from_a_match,
-    late_initialization,
-    exits_inside_expressions,
-    rotating_variables,
-    values_that_outlive_a_loop
-);
+cases!(labels, exits_from_a_match, exits_inside_expressions, rotating_variables);
+
+// Lavapipe 22 gets these loops wrong, and only the twin has a way around that.
+same_as_cpu!(variables_can_be_set_late, late_initialization, portable: false);
+same_as_cpu!(values_outlive_their_loop, values_that_outlive_a_loop, portable: false);
 
 #[shader]
 fn labels(n: u32) -> u32 {

@@ -61,8 +61,8 @@ fn beyond_the_ranges(n: u32) -> u32 {
 same_as_cpu!(narrow_countdowns_run, narrow_countdowns);
 same_as_cpu!(an_integer_has_no_negative_zero, through_an_integer);
 same_as_cpu!(values_leave_nested_loops_intact, nested_divergent_loops);
-same_as_cpu!(ranges_prove_nothing_false, beyond_the_ranges);
 
 // By default, `SPIRV` lets a driver assume that there are no NaNs and no negative zeros.
 same_as_cpu!(computed_zeros_keep_their_signs_and_nans, zeros_in_disguise, portable: false);
 same_as_cpu!(literal_zeros_keep_their_signs, signs_of_zero, portable: false);
+same_as_cpu!(ranges_prove_nothing_false, beyond_the_ranges, portable: false);
