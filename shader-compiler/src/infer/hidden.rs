@@ -53,22 +53,32 @@ impl Infer<'_> {
     /// Whether a type of the crate's own glam has an inherent member, by that glam's source. `None` for other types.
     pub(super) fn own_glam_has(&self, ty: &Ty, segment: &Segment) -> Result<Option<bool>> {
         let program = &self.session.program;
-        if !program.map.has_own_glam() || !ty.is_concrete() || self.is_in_library() {
-            return Ok(None);
-        }
-        let name = self.session.show(ty);
-        let is_ours =
-            |head| if let Head::Adt(id) = head { program.item(id).is_library() } else { head == Head::Vector };
-        if !ty.head().is_some_and(is_ours)
-            || library::find(&name, Namespace::Type, |it| it.module == Some("glam")).is_none()
-        {
+        if !program.map.has_own_glam() || !ty.is_concrete() || self.is_in_library() || !self.is_glams(ty) {
             return Ok(None);
         }
         program
             .map
-            .glam_has_member(&name, &segment.name)
+            .glam_has_member(&self.session.show(ty), &segment.name)
             .map(Some)
             .ok_or_else(|| Error::shader(segment.span, TWO_GLAMS))
+    }
+
+    /// Whether an `impl` of the user's names a type of glam, in a crate that has two. It is then for only one of them.
+    pub(super) fn may_be_for_another_glam(&self, id: ItemId, header: &[Ty]) -> bool {
+        let program = &self.session.program;
+        program.map.has_own_glam()
+            && !program.item(id).is_library()
+            && header.iter().any(|ty| ty.any(&|part| self.is_glams(part)))
+            && program.map.has_two_glams()
+    }
+
+    fn is_glams(&self, ty: &Ty) -> bool {
+        let is_ours = |head| match head {
+            Head::Adt(id) => self.session.program.item(id).is_library(),
+            _ => head == Head::Vector,
+        };
+        ty.head().is_some_and(is_ours)
+            && library::find(&self.session.show(ty), Namespace::Type, |it| it.module == Some("glam")).is_some()
     }
 
     /// A type of std or glam by its absolute path. `filler` stands in for the arguments that have none.

@@ -235,6 +235,12 @@ impl Infer<'_> {
             _ if args.iter().all(is_known) => self.settle_overlap(trait_, candidates, args, span)?,
             _ => return Ok(Selection::Ambiguous),
         };
+        if self.may_be_for_another_glam(id, header) {
+            self.doubts.last = Some((trait_, self.table.resolve(&args[0])));
+            if self.doubts.fail {
+                return Ok(Selection::No);
+            }
+        }
         let Some(impl_args) = self.match_impl(id, header, args, span)? else { return Ok(Selection::No) };
         self.require_bounds(id, &impl_args, span)?;
         Ok(Selection::Yes(Source::Impl(id, impl_args)))

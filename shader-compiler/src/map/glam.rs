@@ -124,6 +124,12 @@ impl Map {
         !self.glams.named.is_empty()
     }
 
+    /// Whether the crate's paths have led to the types of two different glams.
+    pub fn has_two_glams(&self) -> bool {
+        let names_runtimes = self.glams.is_runtimes_named || self.glams.has_runtimes_ids;
+        self.agreed_among(names_runtimes, |glam| glam.root.clone()).is_none()
+    }
+
     /// Whether one of glam's types has an inherent member. `None` if the glams in use disagree, or hide their source.
     pub fn glam_has_member(&self, type_name: &str, name: &str) -> Option<bool> {
         self.agreed(|glam| glam.has_member(type_name, name)).flatten()
@@ -136,11 +142,15 @@ impl Map {
     /// What all the glams in use answer, if they agree.
     fn agreed<T: PartialEq>(&self, ask: impl Fn(&Glam) -> T) -> Option<T> {
         let glams = &self.glams;
+        self.agreed_among(glams.is_runtimes_named || glams.has_runtimes_ids && glams.converts_to_floats, ask)
+    }
+
+    fn agreed_among<T: PartialEq>(&self, with_runtimes: bool, ask: impl Fn(&Glam) -> T) -> Option<T> {
+        let glams = &self.glams;
         let own = glams.named.iter().map(|(library, glam)| glam.get_or_init(|| Glam::read(library)));
         let read_runtimes = || self.runtimes_glam().map_or(LATEST, |library| Glam::read(&library));
-        let is_runtimes_used =
-            glams.named.is_empty() || glams.is_runtimes_named || glams.has_runtimes_ids && glams.converts_to_floats;
-        let mut answers = own.chain(is_runtimes_used.then(|| glams.runtimes.get_or_init(read_runtimes))).map(ask);
+        let runtimes = (with_runtimes || glams.named.is_empty()).then(|| glams.runtimes.get_or_init(read_runtimes));
+        let mut answers = own.chain(runtimes).map(ask);
         answers.next().filter(|first| answers.all(|other| other == *first))
     }
 

@@ -103,7 +103,7 @@ pub fn closures_take_their_bounds() -> impl Sized {
 
 pub fn adapters_have_items() -> impl Sized {
     let pairs = [1u8, 2].iter().zip(3i64..).enumerate().map(|(index, (a, b))| (b, *a, index)).next();
-    (pairs, (0..3).fold(0, |sum, n: u16| sum + n))
+    (pairs, (0..3).fold(0, |sum, n: u16| sum * 2 + n))
 }
 
 trait Holds<T> {
