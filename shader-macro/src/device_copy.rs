@@ -93,14 +93,13 @@ fn of_enum(ty: &DeriveInput, variants: &[&Variant], reprs: &[String]) -> Option<
     let head = if is_c { code!(#p::Pair<#tag, [(#(#types,)*); 0]>) } else { tag.clone() };
     let values = discriminants(variants, &integer.clone().unwrap_or(code!(::core::primitive::isize)));
     let cases = variants.iter().zip(values).map(|(variant, value)| {
-        let mut end = code!(::core::mem::size_of::<#head>());
-        let mut placed = Vec::new();
-        for syn::Field { ty, .. } in &variant.fields {
-            let offset = code!(#end.next_multiple_of(::core::mem::align_of::<#ty>()));
-            end = code!((#offset + ::core::mem::size_of::<#ty>()));
-            placed.push(code!(#p::Field::of::<#ty>(#offset)));
-        }
-        code!(#p::Case { tag: #value as ::core::primitive::u64, fields: const { &[#(#placed),*] } })
+        let types = variant.fields.iter().map(|field| &field.ty);
+        let fields = code!(const {
+            #[allow(unused)]
+            let mut __end = ::core::mem::size_of::<#head>();
+            &[#(#p::Field::after::<#types>(&mut __end)),*]
+        });
+        code!(#p::Case { tag: #value as ::core::primitive::u64, fields: #fields })
     });
     let cases = code!(const { &[#(#cases),*] });
     let content = match integer {

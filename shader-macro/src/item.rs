@@ -5,7 +5,7 @@ use quote::{ToTokens, quote};
 use syn::parse::{ParseStream, Parser};
 use syn::{Attribute, DeriveInput, FnArg, PatType, Token, Visibility};
 
-use crate::tokens::{group, is_punct, with_visible_groups};
+use crate::tokens::{group, is_punct, needs_grouping, with_visible_groups, with_visible_outer_groups};
 
 pub struct Item {
     pub attributes: Vec<Attribute>,
@@ -65,11 +65,13 @@ pub fn words_in(attributes: &[Attribute], name: &str) -> Vec<String> {
 
 /// The tokens of an item, without the invisible groups that hide its start or its end.
 fn opened(tokens: TokenStream) -> Vec<TokenTree> {
-    let open = |token: TokenTree| match group(&token, Delimiter::None).map(|invisible| opened(invisible.stream())) {
-        Some(inside) if inside.first().is_some_and(|it| is_punct(it, '#')) || inside.last().is_some_and(is_an_end) => {
-            inside
+    let open = |token: TokenTree| {
+        let invisible = group(&token, Delimiter::None).filter(|it| !needs_grouping(&it.stream()));
+        match invisible.map(|it| opened(it.stream())) {
+            Some(inside) if inside.first().is_some_and(|it| is_punct(it, '#')) => inside,
+            Some(inside) if inside.last().is_some_and(is_an_end) => inside,
+            _ => vec![token],
         }
-        _ => vec![token],
     };
     tokens.into_iter().flat_map(open).collect()
 }
@@ -91,12 +93,11 @@ impl Item {
         let tokens = opened(tokens);
         let count = tokens.chunks_exact(2).take_while(|pair| is_punct(&pair[0], '#')).count();
         let (attributes, rest) = tokens.split_at(2 * count);
-        match Attribute::parse_outer.parse2(quote!(#(#attributes)*)) {
-            Ok(attributes) => {
-                Self { attributes, tokens: quote!(#(#rest)*), kind: Kind::parse(rest).unwrap_or(Kind::Other) }
-            }
-            Err(_) => Self { attributes: Vec::new(), tokens: quote!(#(#tokens)*), kind: Kind::Other },
-        }
+        let (attributes, rest, kind) = match Attribute::parse_outer.parse2(quote!(#(#attributes)*)) {
+            Ok(attributes) => (attributes, rest, Kind::parse(rest).unwrap_or(Kind::Other)),
+            Err(_) => (Vec::new(), &tokens[..], Kind::Other),
+        };
+        Self { attributes, tokens: with_visible_outer_groups(quote!(#(#rest)*)), kind }
     }
 
     /// The items of a module. One that goes on after a block, as a constant may, becomes two, which are passed on as

@@ -1,7 +1,7 @@
 //! The options that shape a companion. The compiler reads them all, and explains what is wrong with them.
 
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
-use quote::ToTokens;
+use quote::{ToTokens, quote};
 use shader_abi::{Stage, stage};
 use syn::parse::{ParseStream, Parser};
 use syn::punctuated::Punctuated;
@@ -37,6 +37,10 @@ fn instance(input: ParseStream) -> syn::Result<Vec<TokenStream>> {
     if let Ok(several) = input.fork().parse::<AngleBracketedGenericArguments>() {
         input.parse::<AngleBracketedGenericArguments>()?;
         return Ok(several.args.iter().map(ToTokens::to_token_stream).collect());
+    }
+    if input.fork().parse::<GenericArgument>().is_err() {
+        let value: syn::Expr = input.parse()?;
+        return Ok(vec![quote!({ #value })]);
     }
     Ok(vec![input.parse::<GenericArgument>()?.into_token_stream()])
 }

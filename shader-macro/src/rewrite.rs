@@ -1,14 +1,14 @@
 //! The attribute's own expansion: the item as rustc must see it, and all that follows from its tokens alone. Callers
 //! therefore still compile when the shader doesn't.
 
-use proc_macro2::{Span, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use shader_compiler::Compiler;
 use syn::{Attribute, Data, DeriveInput, FnArg};
 
 use crate::item::{Function, Item, Kind, find, name_of, split_inner_attributes, words_in};
 use crate::options::Options;
-use crate::tokens::{Paths, code, error, regrouped};
+use crate::tokens::{Paths, code, error, group, regrouped};
 use crate::{alteration, companion, compiler, device_copy, finish};
 
 /// The attributes of parameters and fields that only a shader knows.
@@ -38,14 +38,23 @@ pub fn attribute(options: TokenStream, tokens: TokenStream) -> TokenStream {
         // No item can stand beside a method, so the check goes inside it.
         Kind::Function(function) if is_member => {
             if let TokenTree::Group(body) = &function.body {
-                let (attributes, statements) = split_inner_attributes(body);
-                function.body = regrouped(body, quote!(#attributes #check #statements));
+                function.body = regrouped(body, starting_with(check, body));
             }
             cleaned(item)
         }
         _ if is_member => cleaned(item),
         _ => [rewritten(item), check].into_iter().collect(),
     }
+}
+
+/// The contents of a body that has one more item.
+fn starting_with(item: TokenStream, body: &Group) -> TokenStream {
+    // An invisible group keeps its meaning only in a block that stays whole.
+    if body.stream().into_iter().any(|token| group(&token, Delimiter::None).is_some()) {
+        return quote!(#item #body);
+    }
+    let (attributes, statements) = split_inner_attributes(body);
+    quote!(#attributes #item #statements)
 }
 
 fn is_own(attribute: &Attribute) -> bool {

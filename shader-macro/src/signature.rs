@@ -65,10 +65,14 @@ pub fn name_of_generic(param: &GenericParam) -> Option<&Ident> {
 /// reaches into macro calls.
 fn concrete(tokens: TokenStream, substitution: &Substitution) -> TokenStream {
     let mut out = Vec::<TokenTree>::new();
-    let mut tokens = tokens.into_iter();
+    let mut tokens = tokens.into_iter().peekable();
     while let Some(token) = tokens.next() {
         let follows = |punct| out.last().is_some_and(|last| is_punct(last, punct));
+        let is_label = tokens.peek().is_some_and(|next| is_punct(next, ':'))
+            || matches!(&out[..], [.., TokenTree::Ident(word), _] if word == "break" || word == "continue");
+        let is_member = matches!(&out[..], [.., first, second] if is_punct(first, ':') && is_punct(second, ':'));
         match &token {
+            TokenTree::Ident(_) if is_member || follows('\'') && is_label => out.push(token),
             _ if is_punct(&token, '\'') && follows('&') => drop(tokens.next()),
             TokenTree::Ident(name) if follows('\'') && name != "static" => {
                 out.push(Ident::new("_", name.span()).into())
@@ -104,6 +108,9 @@ fn is_image(segment: &PathSegment) -> bool {
 
 /// The kind of a parameter without an attribute, and the type of its data.
 fn kind_by_type(ty: &Type) -> (ParamKind, TokenStream) {
+    if let Type::Paren(inner) = ty {
+        return kind_by_type(&inner.elem);
+    }
     let Type::Reference(reference) = ty else {
         let is_sampler = is_named(ty, "Sampler") || is_named(ty, "ComparisonSampler");
         return (if is_sampler { ParamKind::Sampler } else { ParamKind::Value }, ty.to_token_stream());

@@ -49,7 +49,8 @@ pub fn regrouped(model: &Group, contents: TokenStream) -> TokenTree {
 pub fn error(message: &str, span: Span) -> TokenStream {
     let mut text = Literal::string(message);
     text.set_span(span);
-    quote_spanned!(span=> ::core::compile_error! { #text })
+    // At the user's span, `::core` would be missing in the edition 2015.
+    quote_spanned!(span=> compile_error! { #text })
 }
 
 pub fn hash(value: impl Hash) -> u64 {
@@ -66,19 +67,29 @@ pub fn group(token: &TokenTree, delimiter: Delimiter) -> Option<&Group> {
     if let TokenTree::Group(group) = token { Some(group).filter(|group| group.delimiter() == delimiter) } else { None }
 }
 
-/// rustc ignores the invisible group of a `macro_rules!` variable once another macro has written it again. So `$n * 2`
-/// gets parentheses if `$n` is a sum, and any other such group is opened.
+/// rustc ignores the invisible group of a `macro_rules!` variable once another macro has taken it out of its stream and
+/// written it again. So `$n * 2` gets parentheses if `$n` is a sum, and any other such group is opened.
 pub fn with_visible_groups(tokens: TokenStream) -> TokenStream {
+    visible(tokens, |brackets| regrouped(brackets, with_visible_groups(brackets.stream())))
+}
+
+/// The same for one level. Brackets that are passed on whole keep the meaning of what they hold.
+pub fn with_visible_outer_groups(tokens: TokenStream) -> TokenStream {
+    visible(tokens, |brackets| brackets.clone().into())
+}
+
+fn visible(tokens: TokenStream, in_brackets: fn(&Group) -> TokenTree) -> TokenStream {
     let tokens: Vec<_> = tokens.into_iter().collect();
     let is_one_of = |at: Option<usize>, puncts: [char; 2]| {
         at.and_then(|at| tokens.get(at)).is_some_and(|token| puncts.iter().any(|punct| is_punct(token, *punct)))
     };
-    let visible = |(at, token): (usize, &TokenTree)| -> TokenStream {
+    let make_visible = |(at, token): (usize, &TokenTree)| -> TokenStream {
         let TokenTree::Group(group) = token else { return token.clone().into() };
-        let inside = with_visible_groups(group.stream());
         if group.delimiter() != Delimiter::None {
-            regrouped(group, inside).into()
-        } else if !has_operator(&inside) {
+            return in_brackets(group).into();
+        }
+        let inside = visible(group.stream(), in_brackets);
+        if !needs_grouping(&inside) {
             inside
         } else if is_one_of(at.checked_sub(1), ['<', ',']) && is_one_of(Some(at + 1), ['>', ',']) {
             quote!({ #inside })
@@ -86,11 +97,15 @@ pub fn with_visible_groups(tokens: TokenStream) -> TokenStream {
             quote_spanned!(group.span()=> (#inside))
         }
     };
-    tokens.iter().enumerate().map(visible).collect()
+    tokens.iter().enumerate().map(make_visible).collect()
 }
 
-fn has_operator(tokens: &TokenStream) -> bool {
-    use syn::Expr::{Binary, Cast, Range, Unary};
-    matches!(syn::parse2(tokens.clone()), Ok(Binary(_) | Cast(_) | Range(_) | Unary(_)))
-        && syn::parse2::<syn::Type>(tokens.clone()).is_err()
+/// Whether these tokens are an expression that its neighbours could bind to a part of.
+pub fn needs_grouping(tokens: &TokenStream) -> bool {
+    use syn::Expr::*;
+    match syn::parse2(tokens.clone()) {
+        Ok(Binary(_) | Cast(_) | Range(_) | Unary(_) | Field(_) | Closure(_) | Struct(_) | If(_) | Match(_)) => true,
+        Ok(Reference(_)) => syn::parse2::<syn::Type>(tokens.clone()).is_err(),
+        _ => false,
+    }
 }

@@ -81,6 +81,13 @@ impl Field {
     pub const fn of<T: DeviceCopy>(offset: usize) -> Self {
         Self { offset, size: size_of::<T>(), content: T::CONTENT }
     }
+
+    /// A `T` where `repr(C)` puts it after the bytes up to `end`, which then moves past it.
+    pub const fn after<T: DeviceCopy>(end: &mut usize) -> Self {
+        let offset = end.next_multiple_of(align_of::<T>());
+        *end = offset + size_of::<T>();
+        Self::of::<T>(offset)
+    }
 }
 
 impl Content {

@@ -144,9 +144,10 @@ fn rustdoc_sees_through_aliases_and_a_new_name_for_the_runtime() {
 fn the_ir_is_dumped_after_each_pass_as_text_that_reads_back() {
     let rustc = Rustc::new("dump");
     let main = program(&format!("mod helper {{ {HELPER} }}"), "shader_runtime");
-    let check =
-        |folder| output(rustc.command("RUSTC", "main.rs", &main, &["--emit=metadata"]).env("SHADER_DUMP_IR", folder));
-    check("dumps").unwrap();
+    let check = |folder: std::path::PathBuf| {
+        output(rustc.command("RUSTC", "main.rs", &main, &["--emit=metadata"]).env("SHADER_DUMP_IR", folder))
+    };
+    check(rustc.folder.join("dumps")).unwrap();
     let files: Vec<_> = fs::read_dir(rustc.folder.join("dumps")).unwrap().map(|file| file.unwrap().path()).collect();
     for name in ["main-kernel.00.specialize.ir", ".report.ir"] {
         assert!(files.iter().any(|file| file.to_string_lossy().ends_with(name)), "{files:?}");
@@ -156,6 +157,16 @@ fn the_ir_is_dumped_after_each_pass_as_text_that_reads_back() {
         let module = shader_ir::text::parse(&text).unwrap();
         assert_eq!((shader_ir::verify(&module), module.to_string()), (Ok(()), text));
     }
-    let refusal = check("main.rs").unwrap_err();
-    assert!(refusal.contains("`SHADER_DUMP_IR` asks for main.rs"), "{refusal}");
+    check("".into()).unwrap();
+    for (folder, phrase) in [("dumps".into(), "an absolute path"), (rustc.folder.join("main.rs"), "can't be written")] {
+        let refusal = check(folder).unwrap_err();
+        assert!(refusal.contains(phrase), "{refusal}");
+    }
+}
+
+#[test]
+fn an_error_shows_in_the_edition_2015() {
+    let main = evaluating("extern crate shader_runtime; static mut COUNT: u32 = 0;", "unsafe { COUNT }");
+    let refusal = Rustc::new("old").run(&main, &["--edition=2015"]).unwrap_err();
+    assert!(refusal.contains("static mut") && !refusal.contains("`core`"), "{refusal}");
 }

@@ -22,6 +22,7 @@ mod builds;
 mod cargo;
 mod crates;
 mod erased;
+mod grouping;
 mod macros;
 mod names;
 mod plain_data;

@@ -35,7 +35,8 @@ pub struct Prepared {
 
 impl<'p> Pipeline<'p> {
     pub fn new(name: String, options: &'p Options) -> Self {
-        let dump = std::env::var_os("SHADER_DUMP_IR").map(|folder| (folder.into(), name));
+        let dump =
+            std::env::var_os("SHADER_DUMP_IR").filter(|folder| !folder.is_empty()).map(|folder| (folder.into(), name));
         Self { options, dump, passes_run: Cell::new(0) }
     }
 
@@ -143,6 +144,10 @@ impl<'p> Pipeline<'p> {
     /// Dumps and verifies what a pass has made.
     pub fn finished(&self, pass: &str, module: &Module) -> Result<()> {
         if let Some((folder, start)) = &self.dump {
+            if folder.is_relative() {
+                let message = "Cargo compiles each crate in its own folder; give `SHADER_DUMP_IR` an absolute path";
+                return Err(Error::shader(Span::LIBRARY, message));
+            }
             let number = self.passes_run.replace(self.passes_run.get() + 1);
             let path = folder.join(format!("{start}.{number:02}.{pass}.ir"));
             let written = std::fs::create_dir_all(folder).and_then(|()| std::fs::write(&path, module.to_string()));
