@@ -6,7 +6,7 @@ use super::Infer;
 use super::select::Selection;
 use super::table::Unknown;
 use super::ty::*;
-use crate::diagnostic::{Result, Span};
+use crate::diagnostic::{Error, Result, Span};
 use crate::lang::LangItem as Lang;
 use crate::parse::ast::{Item, ItemId, Mutability};
 
@@ -24,6 +24,9 @@ pub(super) struct Doubts {
     pub fail: bool,
     /// The last such bound that was met.
     pub last: Option<(ItemId, Ty)>,
+    /// Why the header or a bound of an `impl` that may matter can't be read. A search takes that for a bound which fails, so it
+    /// is kept until the body is done.
+    pub unreadable: Option<Box<Error>>,
 }
 
 #[derive(Clone, Copy, PartialEq)]

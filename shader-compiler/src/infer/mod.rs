@@ -249,6 +249,9 @@ impl Infer<'_> {
         self.solve()?;
         self.table.default_to(Unknown::Any, &Ty::unit());
         self.solve()?;
+        if let Some(error) = self.doubts.unreadable.take() {
+            return Err(error);
+        }
         let main = Routine { params, result, label: function.label, value };
         self.find_captures(&main)?;
         let BodyState { locals, closures, mentions, .. } = self.body;

@@ -201,7 +201,8 @@ impl Infer<'_> {
     pub(super) fn select_impl(&mut self, trait_: ItemId, role: Role, args: &Args, span: Span) -> Result<Selection> {
         let mut candidates = Vec::new();
         let derived = if matches!(role, Role::Derivable) { self.derived_impl(trait_, &args[0])? } else { None };
-        let impls = self.session.impls_of(trait_, self.table.shallow(&args[0]), self.wanted(&args[0]))?;
+        let impls = self.session.impls_of(trait_, self.table.shallow(&args[0]), self.wanted(&args[0]));
+        let impls = impls.inspect_err(|error| self.doubts.unreadable = Some(error.clone()))?;
         for (id, header) in derived.iter().chain(impls.iter()) {
             if header.iter().zip(args.iter()).all(|(pattern, ty)| self.may_match(pattern, ty))
                 && self.probe(|this| this.match_impl(*id, header, args, span))?.is_some()

@@ -32,7 +32,8 @@ impl Infer<'_> {
     }
 
     pub(super) fn require_bounds(&mut self, item: ItemId, args: &[Ty], span: Span) -> Result<()> {
-        self.all_bounds(item)?.iter().try_for_each(|bound| self.require(&bound.subst(args), span))
+        let bounds = self.all_bounds(item).inspect_err(|error| self.doubts.unreadable = Some(error.clone()))?;
+        bounds.iter().try_for_each(|bound| self.require(&bound.subst(args), span))
     }
 
     /// Requires one of the library's traits, and returns its associated type of that name.
