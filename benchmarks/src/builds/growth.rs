@@ -16,7 +16,7 @@ fn repeated(count: u64, text: impl Fn(u64) -> String) -> String {
     (0..count).map(text).collect()
 }
 
-const SHAPES: [Shape; 7] = [
+const SHAPES: [Shape; 8] = [
     ("`map`s in a chain", 40, |count| {
         let maps = repeated(count, |n| format!(".map(|x| x ^ {n})\n"));
         format!("x = input.iter().copied(){maps}.fold(x, |a, b| a ^ b);")
@@ -32,6 +32,7 @@ const SHAPES: [Shape; 7] = [
     ("branches", 1000, |count| {
         repeated(count, |n| format!("if x & 3 == {} {{ output[{n}] = x; x ^= input[{n}]; }}\n", n % 4))
     }),
+    ("early returns", 2000, |count| repeated(count, |n| format!("if input[{n}] == x {{ return; }} x ^= {n};\n"))),
     ("loops", 300, |count| repeated(count, |n| format!("for k in 0..x {{ output[k as usize] ^= {n}; x ^= k; }}\n"))),
     ("elements of a `[(); N]`", 4_000_000_000, |count| format!("x ^= [(); {count}].len() as u32;")),
 ];

@@ -15,22 +15,26 @@ fn forks(stmt: &Stmt) -> bool {
     }
 }
 
-/// Returns `None` if the block is short. Otherwise its first half goes in a scope with the given label, whose results
-/// are the very variables that the second half needs.
-pub(super) fn split(block: &Block, label: Label) -> Option<Block> {
+/// A block in two parts. The first goes in a scope, whose results are the very variables that the second needs.
+pub(super) struct Halves {
+    pub first: Block,
+    pub results: Vec<Var>,
+    pub second: Block,
+}
+
+/// Returns `None` if the block is short. The first half ends in a jump to `label`.
+pub(super) fn split(block: &Block, label: Label) -> Option<Halves> {
     if block.stmts.iter().filter(|stmt| !matches!(stmt, Stmt::Inst(_))).count() <= MAX_RUN {
         return None;
     }
     let positions: Vec<_> = (0..block.stmts.len()).filter(|at| forks(&block.stmts[*at])).collect();
     let (first, second) =
         block.stmts.split_at(*positions.get(positions.len() / 2).filter(|_| positions.len() > MAX_RUN)?);
-    let mut rest = Block { stmts: second.to_vec(), exit: block.exit.clone() };
+    let second = Block { stmts: second.to_vec(), exit: block.exit.clone() };
     let mut used = FxHashSet::<Value>::default();
-    rest.visit_operands(&mut |value| _ = used.insert(value));
+    second.visit_operands(&mut |value| _ = used.insert(value));
     let defined = first.iter().flat_map(Stmt::defined);
     let results: Vec<_> = defined.copied().filter(|var| used.contains(&Value::Var(*var))).collect();
-    let body =
-        Block { stmts: first.to_vec(), exit: Exit::Jump(label, results.iter().copied().map(Value::Var).collect()) };
-    rest.stmts.insert(0, Stmt::Scope { label, results, body });
-    Some(rest)
+    let exit = Exit::Jump(label, results.iter().copied().map(Value::Var).collect());
+    Some(Halves { first: Block { stmts: first.to_vec(), exit }, results, second })
 }

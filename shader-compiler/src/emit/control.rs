@@ -276,10 +276,27 @@ impl Emitter<'_> {
 
     fn block_of(&mut self, block: &Block) -> Option<Pending> {
         self.flow.split_labels += 1;
-        match balance::split(block, Label(u32::MAX - self.flow.split_labels)) {
-            Some(split) => self.block_of(&split),
+        let label = Label(u32::MAX - self.flow.split_labels);
+        match balance::split(block, label) {
+            Some(halves) => self.scope(label, &halves.results, &halves.first, |this| this.block_of(&halves.second)),
             None => self.stmts(&block.stmts, &block.exit),
         }
+    }
+
+    fn scope(
+        &mut self,
+        label: Label,
+        results: &[Var],
+        body: &Block,
+        rest: impl FnOnce(&mut Self) -> Option<Pending>,
+    ) -> Option<Pending> {
+        self.push_label(label, results);
+        let pending = self.block_of(body);
+        self.flow.labels.pop();
+        self.land(pending?, label, |this, args| {
+            this.bind(results, args);
+            rest(this)
+        })
     }
 
     fn stmts(&mut self, stmts: &[Stmt], exit: &Exit) -> Option<Pending> {
@@ -291,15 +308,7 @@ impl Emitter<'_> {
                     let condition = self.value(*condition);
                     return self.fork((condition, *when), |this| this.block_of(body), rest);
                 }
-                Stmt::Scope { label, results, body } => {
-                    self.push_label(*label, results);
-                    let pending = self.block_of(body);
-                    self.flow.labels.pop();
-                    return self.land(pending?, *label, |this, args| {
-                        this.bind(results, args);
-                        rest(this)
-                    });
-                }
+                Stmt::Scope { label, results, body } => return self.scope(*label, results, body, rest),
             }
         }
         match exit {
