@@ -48,20 +48,23 @@ const TOKENS_PER_PLACE: u32 = 500;
 
 impl Reader {
     fn origin(&mut self, span: Span) -> Origin {
+        let at = self.place(span);
+        Origin { file: self.file.clone(), at, context: context(span) }
+    }
+
+    /// Also sets `file`, for which rustc counts the same characters.
+    fn place(&mut self, span: Span) -> Position {
+        if let Some((place, left @ 1..)) = &mut self.place
+            && place.column > LONG_LINE
+        {
+            *left -= 1;
+            return *place;
+        }
         let file = span.local_file().unwrap_or_else(|| span.file().into());
         if file.as_os_str() != self.file.as_os_str() {
             self.file = Arc::new(file);
         }
-        Origin { file: self.file.clone(), at: self.place(span), context: context(span) }
-    }
-
-    fn place(&mut self, span: Span) -> Position {
-        let (place, left) = match self.place {
-            Some((place, left @ 1..)) if place.column > LONG_LINE => (place, left - 1),
-            _ => (position(span), TOKENS_PER_PLACE),
-        };
-        self.place = Some((place, left));
-        place
+        self.place.insert((position(span), TOKENS_PER_PLACE)).0
     }
 
     fn tokens(&mut self, tokens: TokenStream) -> Vec<Token> {
