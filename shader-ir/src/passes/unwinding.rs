@@ -2,7 +2,7 @@
 //! invocations can miss its writes, be handed its zeros, or run a loop that its assertion was meant to guard. This pass
 //! keeps that from hiding the panic or hanging the device:
 //!
-//! - The invocation [claims](super::claims) the report before anything by which another could notice.
+//! - The invocation claims the report before anything by which another could notice.
 //! - It leaves any loop that may run long.
 //! - A loop that no counter ends, or whose end depends on other invocations, *polls* the report now and then. Once
 //!   there is a panic in it, or the host's request to stop, the invocation is stopped as if it had panicked itself.

@@ -5,8 +5,8 @@
 //! left stays gone, and the quad's other row or column stands in for its own. Demoting the pixel to a helper is not
 //! the same: it would run code that the source says it never reaches, past the very test that made that code safe.
 //!
-//! So from the first branch at which pixels part, the code is [predicated](predication): all four go to each
-//! derivative, those that have left do nothing on the way, and the [derivative](derivative) is taken as the CPU does.
+//! So from the first branch at which pixels part, the code is predicated: all four go to each
+//! derivative, those that have left do nothing on the way, and the derivative is taken as the CPU does.
 //!
 //! Lavapipe 26 ends a loop as soon as only helper invocations are left in it, so they bring unfinished values to the
 //! next derivative. The twin therefore *holds* the quad in each loop that its pixels may run apart before a derivative.
