@@ -8,7 +8,7 @@ const float WEIGHTS[5] = float[](0.0625, 0.25, 0.375, 0.25, 0.0625);
 
 void main() {
     ivec2 id = ivec2(gl_GlobalInvocationID.xy);
-    vec4 sum = vec4(0.0);
+    FLOATS vec4 sum = vec4(0.0);
     for (int y = 0; y < 5; y++) {
         for (int x = 0; x < 5; x++) {
             ivec2 at = min(max(id + ivec2(x, y) - 2, 0), int(n) - 1);

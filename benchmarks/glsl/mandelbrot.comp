@@ -6,7 +6,7 @@ layout(binding = 1) buffer Target { float target[]; };
 
 void main() {
     uvec2 id = gl_GlobalInvocationID.xy;
-    vec2 c = vec2(id) / float(n) * 3.0 - vec2(2.0, 1.5), z = vec2(0.0);
+    FLOATS vec2 c = vec2(id) / float(n) * 3.0 - vec2(2.0, 1.5), z = vec2(0.0);
     uint steps = 0;
     while (steps < 200 && dot(z, z) <= 4.0) {
         z = vec2(z.x * z.x - z.y * z.y, 2.0 * z.x * z.y) + c;

@@ -8,7 +8,7 @@ shared float a[8][8], b[8][8];
 void main() {
     uint x = gl_LocalInvocationID.x, y = gl_LocalInvocationID.y;
     uint column = gl_GlobalInvocationID.x, row = gl_GlobalInvocationID.y;
-    float sum = 0.0;
+    FLOATS float sum = 0.0;
     for (uint tile = 0; tile < n / 8; tile++) {
         a[y][x] = source[row * n + tile * 8 + x];
         b[y][x] = source[(n + tile * 8 + y) * n + column];

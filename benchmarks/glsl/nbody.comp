@@ -7,7 +7,7 @@ layout(binding = 1) buffer Target { vec4 target[]; };
 void main() {
     uint i = gl_GlobalInvocationID.x;
     if (i >= n) return;
-    vec3 own = source[i].xyz, pull = vec3(0.0);
+    FLOATS vec3 own = source[i].xyz, pull = vec3(0.0);
     for (uint j = 0; j < n; j++) {
         vec4 other = source[j];
         vec3 to = other.xyz - own;

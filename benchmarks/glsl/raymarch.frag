@@ -1,9 +1,9 @@
 #version 450
-layout(location = 0) out float shade;
+FLOATS layout(location = 0) out float shade;
 
 float scene(vec3 p) {
-    float ball = length(p - vec3(0.0, 0.0, 3.0)) - 1.0;
-    float box = length(max(abs(p - vec3(1.5, -0.5, 3.5)) - 0.5, 0.0));
+    FLOATS float ball = length(p - vec3(0.0, 0.0, 3.0)) - 1.0;
+    FLOATS float box = length(max(abs(p - vec3(1.5, -0.5, 3.5)) - 0.5, 0.0));
     return min(min(ball, box), p.y + 1.0 + 0.1 * sin(p.x * 3.0));
 }
 

@@ -3,18 +3,15 @@
 //! Arguments choose suites, and workloads of the kernel suite, by name.
 
 mod builds;
-mod compare;
 mod dispatch;
 mod idioms;
 mod kernels;
-mod peers;
-mod raw;
 mod timing;
 mod transfer;
+mod wgsl;
 
 use shader_runtime::Device;
-
-type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
+use shader_workloads::Result;
 
 type Suite = fn(&Device) -> Result;
 

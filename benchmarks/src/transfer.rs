@@ -2,10 +2,10 @@
 
 use shader_runtime::ash::vk::{self, MemoryPropertyFlags as Flags};
 use shader_runtime::{Device, DeviceKind, testing};
+use shader_workloads::compare::noise;
+use shader_workloads::raw::Raw;
 
 use crate::Result;
-use crate::compare::noise;
-use crate::raw::Raw;
 use crate::timing::{Table, best_of, seconds};
 
 const BYTES: usize = 128 << 20;

@@ -8,10 +8,11 @@ use std::process::Command;
 use std::{env, fs};
 
 use shader_runtime::prelude::*;
+use shader_workloads::glsl::{self, Floats};
 
 use crate::kernels::Workload;
 use crate::timing::{Table, best_of, seconds};
-use crate::{Result, peers};
+use crate::Result;
 
 /// A folder for builds, beside this program.
 fn folder(name: &str) -> Result<PathBuf> {
@@ -27,7 +28,7 @@ fn rustc() -> PathBuf {
 fn cargo(verb: &str, package: &str, target: &Path) -> Command {
     let mut cargo = Command::new(env!("CARGO"));
     cargo.args([verb, "--locked", "--quiet", "-p", package, "--target-dir"]).arg(target);
-    cargo.current_dir(peers::file("")).env("RUSTC", rustc()).env("RUSTC_WRAPPER", "");
+    cargo.current_dir(glsl::file("")).env("RUSTC", rustc()).env("RUSTC_WRAPPER", "");
     cargo
 }
 
@@ -40,7 +41,7 @@ struct Checker {
 impl Checker {
     fn new() -> Result<Self> {
         let folder = folder("dev-profile")?;
-        peers::output(&mut cargo("build", "saxpy-ours", &folder))?;
+        glsl::output(&mut cargo("build", "saxpy-ours", &folder))?;
         let is_runtime = |name: &str| name.starts_with("libshader_runtime-") && name.ends_with(".rlib");
         let libraries = fs::read_dir(folder.join("debug/deps"))?.flatten();
         let runtimes = libraries.filter(|it| is_runtime(&it.file_name().to_string_lossy()));
@@ -95,7 +96,7 @@ pub mod host_{number} {{
 
 /// The time that rustc takes to check the shader, less that for the same source without its attributes.
 pub fn macro_time(gpu: &Device) -> Result {
-    let modules = [(&peers::glslc("trace.comp")?[..], "main"), (shader::trace::SPIRV, "trace")];
+    let modules = [(&glsl::compile("trace.comp", Floats::Free)?[..], "main"), (shader::trace::SPIRV, "trace")];
     let workload = Workload { name: "trace", n: 256, grid: [256; 2], lens: [0, 256 * 256] };
     let [their_kernel, our_kernel] = workload.measure::<Vec4, 2>(gpu, &modules, &[])?;
 
@@ -112,11 +113,11 @@ pub fn macro_time(gpu: &Device) -> Result {
     let check = |source: &Path| {
         // rustc's analysis of the large crate varies by more than the macro takes, so there it stops after expansion.
         let emit = if sources[2..].iter().any(|large| large == source) { "--emit=dep-info" } else { "--emit=metadata" };
-        peers::output(&mut checker.command(source, emit)).map(drop)
+        glsl::output(&mut checker.command(source, emit)).map(drop)
     };
     let [with, without, large_with, large_without, glslc] = best_of(9, |version| match sources.get(version) {
         Some(source) => seconds(|| check(source)),
-        None => seconds(|| peers::glslc("trace.comp").map(drop)),
+        None => seconds(|| glsl::compile("trace.comp", Floats::Free).map(drop)),
     })?;
     let mut table = Table::new(&format!("A path tracer of {} lines", marked.lines().count()), ["Ours / GLSL"]);
     table.row("time to compile", [(with - without) / glslc]);
@@ -145,16 +146,16 @@ fn cpu_seconds(usage: &libc::rusage) -> f64 {
 
 /// Builds each saxpy from nothing, and runs it: both assert the same result.
 pub fn cold(_: &Device) -> Result {
-    peers::output(Command::new(env!("CARGO")).args(["fetch", "--locked"]).current_dir(peers::file("")))?;
+    glsl::output(Command::new(env!("CARGO")).args(["fetch", "--locked"]).current_dir(glsl::file("")))?;
     let build = |package| -> Result<f64> {
         let target = folder("cold")?;
         if target.exists() {
             fs::remove_dir_all(&target)?;
         }
         let before = seconds_of_children();
-        peers::output(&mut cargo("build", package, &target))?;
+        glsl::output(&mut cargo("build", package, &target))?;
         let taken = seconds_of_children() - before;
-        peers::output(&mut cargo("run", package, &target))?;
+        glsl::output(&mut cargo("run", package, &target))?;
         fs::remove_dir_all(&target)?;
         Ok(taken)
     };

@@ -4,10 +4,10 @@ use std::time::Instant;
 
 use shader_runtime::Device;
 use shader_runtime::ash::{self, khr, vk};
+use shader_workloads::raw::Raw;
 
 use super::{DISPATCHES, LEN, Lap, advance};
 use crate::Result;
-use crate::raw::Raw;
 
 const STAGE: vk::ShaderStageFlags = vk::ShaderStageFlags::COMPUTE;
 const STORAGE: vk::DescriptorType = vk::DescriptorType::STORAGE_BUFFER;

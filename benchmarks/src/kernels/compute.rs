@@ -1,10 +1,11 @@
 //! Checks that the versions of a compute shader agree, and times them.
 
 use shader_runtime::{Buffer, Device, Error, KernelArg};
+use shader_workloads::compare::{Element, agree, noise};
+use shader_workloads::glsl;
 
-use crate::compare::{Element, agree, noise};
 use crate::timing::{ROUNDS, best_of, seconds};
-use crate::{Result, peers};
+use crate::Result;
 
 type Dispatch<T> = fn(&Device, [u32; 2], u32, &Buffer<T>, &mut Buffer<T>) -> std::result::Result<(), Error>;
 
@@ -26,7 +27,7 @@ impl Workload {
         twins: &[Dispatch<T>],
     ) -> Result<[f64; N]> {
         let kernels: Vec<_> =
-            modules.iter().map(|(words, entry)| peers::kernel(words.as_ref(), entry)).collect::<Result<_>>()?;
+            modules.iter().map(|(words, entry)| glsl::kernel(words.as_ref(), entry)).collect::<Result<_>>()?;
         let source = gpu.buffer(&noise::<T>(self.lens[0]))?;
         let run = |version: usize, target: &mut Buffer<T>| -> Result {
             match kernels.get(version) {

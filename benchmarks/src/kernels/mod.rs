@@ -2,20 +2,20 @@
 
 mod compute;
 mod fragment;
-mod shaders;
 
 use shader_runtime::prelude::*;
+use shader_workloads::kernels::{ordered, unchecked};
+use shader_workloads::glsl::{self, Floats};
 
 pub use self::compute::Workload;
-use self::shaders::{checked, fast};
 use crate::timing::Table;
-use crate::{Result, peers};
+use crate::{Result, wgsl};
 
 /// The versions of a workload that are plain modules, each with its entry point: GLSL, WGSL, fast and default.
 type Modules = [(Vec<u32>, &'static str); 4];
 
 fn modules(name: &'static str, stage: &str, [fast, default]: [&[u32]; 2]) -> Result<Modules> {
-    let (glsl, wgsl) = (peers::glslc(&format!("{name}.{stage}"))?, peers::naga(name)?);
+    let (glsl, wgsl) = (glsl::compile(&format!("{name}.{stage}"), Floats::Free)?, wgsl::compile(name)?);
     Ok([(glsl, "main"), (wgsl, "main"), (fast.to_vec(), name), (default.to_vec(), name)])
 }
 
@@ -26,11 +26,11 @@ macro_rules! workloads {
         /// The modules, and the seconds that each of them takes, and then the twin.
         fn measure(gpu: &Device, name: &'static str) -> Result<(Modules, [f64; 5])> {
             $(if name == stringify!($name) {
-                let modules = modules(name, "comp", [fast::$name::SPIRV, checked::$name::SPIRV])?;
+                let modules = modules(name, "comp", [unchecked::$name::SPIRV, ordered::$name::SPIRV])?;
                 let seconds = Workload { name, n: $n, grid: $grid, lens: $lens }.measure::<$element, 5>(
                     gpu,
                     &modules,
-                    &[|gpu, grid, n, source, target| checked::$name::dispatch(gpu, grid, n, source, target)],
+                    &[|gpu, grid, n, source, target| ordered::$name::dispatch(gpu, grid, n, source, target)],
                 )?;
                 return Ok((modules, seconds));
             })*

@@ -1,25 +1,8 @@
-//! The workloads in Rust. Each has a peer in `glsl/` and in `wgsl/`, with the same algorithm and the same bindings.
+//! Nine of the ten kernels. Each has a peer in `glsl/` and in `wgsl/`, with the same algorithm and the same bindings.
 
 use core::sync::atomic::{AtomicU32, Ordering};
 
 use shader_runtime::prelude::*;
-
-/// Compiles each function with GLSL's freedoms, in `fast`, and with the default options, in `checked`.
-macro_rules! both_ways {
-    ($(workgroup_size $size:tt $function:item)*) => {
-        pub mod fast {
-            use super::*;
-            $(
-                #[shader(compute, workgroup_size $size, float = "fast", unsafe(bounds = "unchecked", workgroup_memory = "uninitialized"))]
-                $function
-            )*
-        }
-        pub mod checked {
-            use super::*;
-            $(#[shader(compute, workgroup_size $size)] $function)*
-        }
-    };
-}
 
 const K: [u32; 64] = [
     0x428a2f98, 0x71374491, 0xb5c0fbcf, 0xe9b5dba5, 0x3956c25b, 0x59f111f1, 0x923f82a4, 0xab1c5ed5, 0xd807aa98,
@@ -37,7 +20,7 @@ const START: [u32; 8] =
 
 const WEIGHTS: [f32; 5] = [0.0625, 0.25, 0.375, 0.25, 0.0625];
 
-both_ways! {
+in_three_ways! {
     workgroup_size(64)
     pub fn saxpy(#[builtin(global_invocation_id)] id: UVec3, n: u32, source: &[f32], target: &mut [f32]) {
         if id.x < n {

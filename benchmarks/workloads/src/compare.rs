@@ -1,9 +1,10 @@
 //! Inputs, and the check that two versions of a workload give the same output.
 
 use shader_runtime::DeviceCopy;
-use shader_runtime::glam::Vec4;
+use shader_runtime::glam::{Vec3, Vec4};
 
 use crate::Result;
+use crate::idioms::Particle;
 
 pub trait Element: DeviceCopy + Copy + Default + PartialEq {
     /// The share of results that may differ. Rounding moves a few pixels across an edge.
@@ -66,5 +67,26 @@ impl Element for Vec4 {
 
     fn is_near(self, other: Self) -> bool {
         self.distance(other) <= 1e-3 * self.length().max(1.0)
+    }
+}
+
+impl Element for Vec3 {
+    fn from_noise(noise: &mut impl FnMut() -> u32) -> Self {
+        Vec4::from_noise(noise).truncate()
+    }
+
+    fn is_near(self, other: Self) -> bool {
+        self.extend(0.0).is_near(other.extend(0.0))
+    }
+}
+
+impl Element for Particle {
+    fn from_noise(noise: &mut impl FnMut() -> u32) -> Self {
+        let [position, velocity, rest] = [(); 3].map(|()| Vec3::from_noise(noise));
+        Self { position, velocity, mass: rest.x, age: rest.y }
+    }
+
+    fn is_near(self, other: Self) -> bool {
+        self.position.is_near(other.position) && self.velocity.is_near(other.velocity) && self.age.is_near(other.age)
     }
 }
