@@ -8,6 +8,7 @@
 pub mod layout;
 mod message;
 mod param;
+pub mod proof;
 mod quirk;
 pub mod report;
 pub mod stage;

@@ -39,9 +39,9 @@ pub struct Report<Message: 'static> {
     pub slot_words: u32,
     /// For a shader that prints: where in the block a `u32` goes with the word index of the print log.
     pub log: Option<u32>,
-    /// Whether the only thing that it can report is a loop cut short. Without
-    /// [`Quirk::CutsLoops`](crate::Quirk::CutsLoops), such a twin never touches its slot.
-    pub only_loops: bool,
+    /// Whether its loops may run for long. With [`Quirk::CutsLoops`](crate::Quirk::CutsLoops), even a quiet twin then
+    /// uses its slot.
+    pub loops: bool,
     /// Everything that it can say.
     pub messages: &'static [Message],
     /// Each way in which it can panic.

@@ -2,6 +2,7 @@
 
 use crate::Param;
 use crate::layout::Layout;
+use crate::proof::Proof;
 use crate::report::Report;
 
 /// An entry point's second module. All of its descriptors are in set 0, and a vertex and a fragment twin never use
@@ -36,6 +37,22 @@ pub struct Twin<Words, Bytes: 'static, Message: 'static> {
     pub report: Option<Report<Message>>,
     /// Present if it has large constant tables.
     pub tables: Option<Tables<Bytes>>,
+    /// Absent in a module from another compiler, which is told no facts and no quirks.
+    pub proof: Option<Proof>,
+    /// When the runtime is to add `EarlyFragmentTests`.
+    pub early_tests: EarlyTests,
+}
+
+/// A fragment shader that stores anything runs before the depth test, unless it asks otherwise. One that stores only
+/// its reports should not lose by them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum EarlyTests {
+    /// It is no fragment shader, or has effects of its own, or gives a depth or a sample mask.
+    Never,
+    /// It discards, and an early test would write the depth of a discarded fragment.
+    UnlessDepthIsWritten,
+    /// Only its colours show that it has run.
+    Always,
 }
 
 /// The bytes that the runtime fills for each dispatch or draw. Whatever nothing below names must be zero.

@@ -1,6 +1,7 @@
 //! Rewrites a finished module. Unlike the [builder](crate::build), it writes exactly what it is told to.
 
 use shader_abi::Quirk;
+use shader_abi::proof::Fact;
 
 use crate::interface::{Builtin, Port, PortKind};
 use crate::*;
@@ -156,6 +157,18 @@ impl Writer<'_> {
     /// Whether the driver has this fault.
     pub fn has(&mut self, quirk: Quirk) -> Value {
         self.input(PortKind::Spec { id: quirk.spec_id() }, Type::BOOL)
+    }
+
+    /// Whether the runtime has found this to hold.
+    pub fn knows(&mut self, fact: Fact) -> Value {
+        self.input(PortKind::Spec { id: fact.spec_id() }, Type::BOOL)
+    }
+
+    /// A condition, which is false in a dispatch of which the fact holds.
+    pub fn unless(&mut self, fact: Fact, condition: Value) -> Value {
+        let holds = self.knows(fact);
+        let is_needed = self.not(holds);
+        self.arith(Arith::And, is_needed, condition)
     }
 
     fn input(&mut self, kind: PortKind, ty: Type) -> Value {

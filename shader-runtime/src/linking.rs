@@ -1,6 +1,6 @@
 //! What ties the expansion of one `#[shader]` item to the others', and an entry point to its companion.
 
-use crate::twin::{Block, BlockPlace, Twin};
+use crate::twin::{Block, BlockPlace, EarlyTests, Twin};
 use crate::{DeviceCopy, Layout, Stage};
 
 /// One instance of an entry point.
@@ -34,6 +34,8 @@ const FAILED: &Compiled = &Compiled {
         block: Block { size: 0, place: BlockPlace::Push { offset: 0 }, base_workgroup: None, total_workgroups: None },
         report: None,
         tables: None,
+        proof: None,
+        early_tests: EarlyTests::Never,
     },
 };
 

@@ -1,9 +1,10 @@
 //! The descriptions of `shader-abi`, as the macro writes them and the runtime reads them. None of this is public API.
 
+pub use shader_abi::proof::{Input as ProofInput, Interval, Operator, Proof, Step};
 pub use shader_abi::report::{
     CUT_LOOP_MESSAGE, CallSite, Caller, LOG_HEADER_WORDS, Origin, PANIC_HEADER_WORDS, PRINT_HEADER_WORDS, STOP_REQUEST,
 };
-pub use shader_abi::{Block, BlockPlace, Param, ParamKind, SliceUsage, stage};
+pub use shader_abi::{Block, BlockPlace, EarlyTests, Param, ParamKind, SliceUsage, stage};
 
 use crate::message::Message;
 

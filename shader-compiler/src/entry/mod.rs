@@ -137,11 +137,13 @@ fn modules(
         slices_fill_words: true,
         sources,
     };
-    let prepared = match options.report {
+    let mut prepared = match options.report {
         true => pipeline.prepare(pipeline.optimize(&module, Reporting::Reports)?, Reporting::Reports)?,
         false => pipeline.prepare(silent.clone(), Reporting::Silent)?,
     };
     let plan = Plan::new(&prepared.module, prepared.reporting);
+    let proof = pipeline.prove(&mut prepared)?;
+    let early_tests = describe::early_tests(&module, options.report);
     let (twin, origins) = pipeline.twin(prepared, &plan)?;
     let words = emit(&twin, &settings)?;
 
@@ -153,7 +155,7 @@ fn modules(
     }
 
     let params = &module.interface.params;
-    let twin = describe::Describer { cx, module: &twin, plan: &plan, origins: &origins };
+    let twin = describe::Describer { cx, module: &twin, plan: &plan, origins: &origins, proof: &proof, early_tests };
     Ok(Entry {
         spirv,
         twin: twin.twin(describe::layout(&portable), words, silent_words),

@@ -8,6 +8,7 @@ use shader_abi::Stage;
 use shader_ir::passes::guards::{self, FailedLoad};
 use shader_ir::passes::quirks::floats::Hider;
 use shader_ir::passes::quirks::{Drivers, lavapipe, mesa, wgpu};
+use shader_ir::passes::twin::proof::{self, Proof};
 use shader_ir::passes::twin::report::{self, Origins};
 use shader_ir::passes::twin::{self, Plan, Reporting, Twin};
 use shader_ir::passes::uniformity::Uniformity;
@@ -78,6 +79,11 @@ impl<'p> Pipeline<'p> {
         }
         self.keep_quads(ir, true)?;
         Ok(Prepared { module, reporting, workgroup })
+    }
+
+    /// Makes its checks depend on what the host can prove.
+    pub fn prove(&self, Prepared { module, reporting, .. }: &mut Prepared) -> Result<Proof> {
+        self.run("proof", module, |ir| proof::prove(ir, *reporting))
     }
 
     /// Also returns what the twin can say.

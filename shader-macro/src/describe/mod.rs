@@ -1,11 +1,12 @@
 //! Writes an entry point's description as a constant. In it, `rt` is the runtime and `p` its private module.
 
 mod layout;
+mod proof;
 mod report;
 
 use proc_macro2::{Literal, Span, TokenStream};
 use quote::quote;
-use shader_abi::{Block, BlockPlace, Param, ParamKind, SliceUsage, Tables};
+use shader_abi::{Block, BlockPlace, EarlyTests, Param, ParamKind, SliceUsage, Tables};
 use shader_compiler::{Emitted, Entry, Splice, TableContents, Twin};
 
 use crate::tokens::Paths;
@@ -30,6 +31,18 @@ macro_rules! by_fields {
 }
 use by_fields;
 
+/// Likewise, an enum without fields.
+macro_rules! by_variants {
+    ($name:ident { $($variant:ident),* }) => {
+        fn tokens(&self) -> TokenStream {
+            match self {
+                $(Self::$variant => quote!(p::$name::$variant),)*
+            }
+        }
+    };
+}
+use by_variants;
+
 macro_rules! literals {
     ($($ty:ty),*) => {$(
         impl Constant for $ty {
@@ -40,7 +53,7 @@ macro_rules! literals {
     )*};
 }
 
-literals!(bool, u32, u128, usize, &str);
+literals!(bool, u32, i128, u128, usize, &str);
 
 impl<T: Constant> Constant for Option<T> {
     fn tokens(&self) -> TokenStream {
@@ -108,7 +121,9 @@ impl Constant for Twin {
         params,
         block,
         report,
-        tables
+        tables,
+        proof,
+        early_tests
     });
 }
 
@@ -207,4 +222,8 @@ impl Constant for BlockPlace {
             Self::Uniform { binding } => quote!(p::BlockPlace::Uniform { binding: #binding }),
         }
     }
+}
+
+impl Constant for EarlyTests {
+    by_variants!(EarlyTests { Never, UnlessDepthIsWritten, Always });
 }

@@ -8,11 +8,11 @@ use shader_abi::report::{CallSite, Caller, Origin, Report};
 use shader_abi::{MessageKind, Shape, Variant};
 use shader_compiler::{Format, Message};
 
-use super::{Constant, by_fields};
+use super::{Constant, by_fields, by_variants};
 
 impl Constant for Report<Message> {
     fn tokens(&self) -> TokenStream {
-        let Self { binding, slot, slot_words, log, only_loops, messages, panics, calls, strings } = self;
+        let Self { binding, slot, slot_words, log, loops, messages, panics, calls, strings } = self;
         let log = log.tokens();
         let messages = message_list(messages);
         let panics = panics.tokens();
@@ -23,7 +23,7 @@ impl Constant for Report<Message> {
             slot: #slot,
             slot_words: #slot_words,
             log: #log,
-            only_loops: #only_loops,
+            loops: #loops,
             messages: #messages,
             panics: #panics,
             calls: #calls,
@@ -73,13 +73,7 @@ impl Constant for Format {
 }
 
 impl Constant for MessageKind {
-    fn tokens(&self) -> TokenStream {
-        match self {
-            Self::Panic => quote!(p::MessageKind::Panic),
-            Self::Print => quote!(p::MessageKind::Print),
-            Self::PrintError => quote!(p::MessageKind::PrintError),
-        }
-    }
+    by_variants!(MessageKind { Panic, Print, PrintError });
 }
 
 impl Constant for Shape {

@@ -9,7 +9,7 @@ use super::device::State;
 use super::driver::Context;
 use super::error::Limit;
 use super::queue::{Domain, Event, Scratch, Use};
-use super::shader::{Arg, ArgKind, Bindings, Blame, Call, Pipeline};
+use super::shader::{Arg, ArgKind, Bindings, Blame, Call, Launch, Pipeline};
 use crate::builtin_shaders::check_indirect_counts;
 use crate::twin::{BlockPlace, Twin};
 use crate::{BufferSlice, ComputeCall, Device, Error, Grid};
@@ -49,6 +49,12 @@ impl Pieces {
         Limit::new("the number of dispatches that a grid is split into", MAX_PIECES, "use a smaller grid")
             .check(volume(pieces.counts), format_args!("the grid of shader {}", call.name()))?;
         Ok(Some(pieces))
+    }
+
+    #[inline]
+    pub fn launch(&self) -> Launch<'static> {
+        let groups = self.groups.into();
+        Launch { least: groups, most: groups, is_split: self.counts != UVec3::ONE, ..Launch::default() }
     }
 
     /// Makes sure that recording won't run out of uniform memory halfway.
@@ -133,7 +139,8 @@ impl Device {
         let blame = Blame { shader: Some(call.name()), written: &written_by(call) };
         self.run(check.0.call(), [1; 3], blame)?;
 
-        let (mut state, pipeline) = self.compute_pipeline(call)?;
+        let launch = Launch { least: [1; 3], most: [0, 1, 2].map(most), ..Launch::default() };
+        let (mut state, pipeline) = self.compute_pipeline(call, &launch)?;
         let State { queue, bindings, .. } = &mut *state;
         let mut recorder = queue.recorder()?;
         let checked = checked.span().storage;
@@ -159,7 +166,7 @@ impl Device {
     pub(super) fn run(&self, call: Call<'_>, groups: [u32; 3], blame: Blame<'_>) -> Result<(), Error> {
         call.check(self)?;
         let Some(pieces) = Pieces::new(self.context(), call, groups)? else { return self.lock().map(drop) };
-        let (mut state, pipeline) = self.compute_pipeline(call)?;
+        let (mut state, pipeline) = self.compute_pipeline(call, &pieces.launch())?;
         let State { queue, bindings, .. } = &mut *state;
         let mut recorder = queue.recorder()?;
         let context = recorder.context;
@@ -175,8 +182,12 @@ impl Device {
     }
 
     #[inline]
-    pub(super) fn compute_pipeline(&self, call: Call<'_>) -> Result<(MutexGuard<'_, State>, Pipeline), Error> {
-        self.pipeline(&[call], &[], &|parts| {
+    pub(super) fn compute_pipeline(
+        &self,
+        call: Call<'_>,
+        launch: &Launch<'_>,
+    ) -> Result<(MutexGuard<'_, State>, Pipeline), Error> {
+        self.pipeline(&[call], launch, &[], &|parts| {
             let info = vk::ComputePipelineCreateInfo::default().stage(parts.stages[0]).layout(parts.layout);
             // SAFETY: the stage and the layout were made for each other, within the device's limits.
             unsafe { parts.device.create_compute_pipelines(parts.cache, &[info], None) }

@@ -108,7 +108,7 @@ impl Device {
         let mut scratch = Scratch::default();
         call.check(self)?;
         if let Some(pieces) = Pieces::new(context, call, grid.workgroups(call.twin.workgroup_size)?)? {
-            let (mut state, pipeline) = self.compute_pipeline(call)?;
+            let (mut state, pipeline) = self.compute_pipeline(call, &pieces.launch())?;
             let State { queue, bindings, .. } = &mut *state;
             let mut recorder = queue.recorder()?;
             bindings.gather((context, &mut scratch, recorder.hazards), &pipeline, &[call], Blame::default())?;

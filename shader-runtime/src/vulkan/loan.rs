@@ -98,7 +98,7 @@ fn copy<T>(target: &Place, at: usize, source: &Place, elements: Range<usize>) ->
     }
     let (from, to) = (&source.storage, &target.storage);
     from.wait()?;
-    from.device.lock()?.queue.inbox.inherit(from.id, to.id);
+    from.device.lock()?.queue.inherit(from.id, to.id);
     let bytes = |count: usize| (count * size_of::<T>()) as u64;
     to.copy_from(bytes(target.first + at), from, bytes(source.first + elements.start), bytes(elements.len()))
 }

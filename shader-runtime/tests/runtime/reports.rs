@@ -59,7 +59,10 @@ twins! {
     LONG_LOOP = Shader::compute("long_loop", [1; 3])
         .slice("uint", "rounds", SliceUsage::Write)
         .reporting(false)
-        .change(|twin| twin.report.as_mut().unwrap().only_loops = true)
+        .change(|twin| {
+            twin.report.as_mut().unwrap().loops = true;
+            twin.proof = Some(Proof { inputs: &[], steps: &[], goals: &[], is_complete: true, polls: false });
+        })
         .declare("layout(constant_id = 1000) const bool detect = false;")
         .main("uint i = 0; while (i < rounds(0)) i += rounds(1); if (detect && i < rounds(0)) fail(~0u, 0); rounds(1) = i;");
 }

@@ -126,6 +126,8 @@ impl Shader {
             },
             report: None,
             tables: None,
+            proof: None,
+            early_tests: EarlyTests::Never,
         };
         let (members, declarations) = Default::default();
         Self { twin, params: Vec::new(), members, declarations, next_binding: start, start, assembly: |text| text }
@@ -242,7 +244,7 @@ impl Shader {
             slot,
             slot_words,
             log,
-            only_loops: false,
+            loops: false,
             messages: MESSAGES,
             panics,
             calls: &[],

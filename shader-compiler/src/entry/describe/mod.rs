@@ -8,11 +8,12 @@ mod report;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use shader_abi::layout::Layout;
-use shader_abi::{Block, BlockPlace, Param, ParamKind, Tables, stage};
+use shader_abi::{Block, BlockPlace, EarlyTests, Param, ParamKind, Stage, Tables, stage};
 use shader_ir::interface::PortKind;
+use shader_ir::passes::twin::proof::Proof;
 use shader_ir::passes::twin::report::Origins;
 use shader_ir::passes::twin::{Place, Plan};
-use shader_ir::{MemoryKind, Module};
+use shader_ir::{MemoryKind, Module, Op};
 
 pub use self::layout::layout;
 use crate::Twin;
@@ -25,6 +26,8 @@ pub struct Describer<'d> {
     pub module: &'d Module,
     pub plan: &'d Plan,
     pub origins: &'d Origins,
+    pub proof: &'d Proof,
+    pub early_tests: EarlyTests,
 }
 
 fn list<T>(items: impl IntoIterator<Item = T>) -> &'static [T] {
@@ -55,6 +58,8 @@ impl Describer<'_> {
             block: self.block(),
             report: plan.report.as_ref().map(|report| self.report(report)),
             tables,
+            proof: Some(self.proof()),
+            early_tests: self.early_tests,
         };
         let half = |seed: u8| {
             let mut hasher = DefaultHasher::new();
@@ -78,6 +83,17 @@ impl Describer<'_> {
         })
     }
 
+    fn proof(&self) -> shader_abi::proof::Proof {
+        let Proof { inputs, steps, goals, is_complete, polls } = self.proof;
+        shader_abi::proof::Proof {
+            inputs: list(inputs.iter().copied()),
+            steps: list(steps.iter().copied()),
+            goals: list(goals.iter().copied()),
+            is_complete: *is_complete,
+            polls: *polls,
+        }
+    }
+
     fn block(&self) -> Block {
         let plan = self.plan;
         Block {
@@ -94,4 +110,19 @@ impl Describer<'_> {
 
 fn descriptor_count(kind: MemoryKind) -> u32 {
     if let MemoryKind::Image(image) = kind { image.count.unwrap_or(1) } else { 1 }
+}
+
+/// `module` has the shader's own code, and nothing of the twin's.
+pub fn early_tests(module: &Module, keeps_prints: bool) -> EarlyTests {
+    let interface = &module.interface;
+    let has_effects = interface.params.iter().any(|param| param.kind.is_written())
+        || keeps_prints && module.any(|inst| matches!(inst.op, Op::Print(_)));
+    let changes_tests = interface.outputs.iter().any(|port| matches!(port.kind, PortKind::Builtin(_)));
+    if interface.stage != Stage::Fragment || has_effects || changes_tests {
+        EarlyTests::Never
+    } else if module.entry().body.discards() {
+        EarlyTests::UnlessDepthIsWritten
+    } else {
+        EarlyTests::Always
+    }
 }

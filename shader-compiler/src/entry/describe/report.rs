@@ -32,7 +32,7 @@ impl Describer<'_> {
             slot: self.plan.offset(plan.slot),
             slot_words: PANIC_HEADER_WORDS + plan.words(),
             log: plan.log.map(|log| self.plan.offset(log)),
-            only_loops: !plan.panics && plan.log.is_none(),
+            loops: plan.loops,
             messages: list(self.origins.messages.iter().map(|message| self.message(message))),
             panics: list(panics),
             calls: list(calls),

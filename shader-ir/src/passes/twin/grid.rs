@@ -1,5 +1,7 @@
 //! The runtime splits a grid that is too large for one command. This pass keeps the shader from seeing that.
 
+use shader_abi::proof::Fact;
+
 use super::Twin;
 use crate::interface::{Builtin, PortKind};
 use crate::*;
@@ -26,7 +28,9 @@ pub fn join(module: &mut Module, twin: Twin) {
             (word, scale) => writer.arith(Arith::Mul, word, Value::u32(scale)),
         });
         let given = writer.op(Op::Construct, &lanes, ty.clone());
-        let whole = writer.op(op, &[own, given], ty);
+        let joined = writer.op(op, &[own, given], ty);
+        let is_whole = writer.knows(Fact::WholeGrid);
+        let whole = writer.select(is_whole, own, joined);
         writer.finish(&inst, whole);
     });
 }

@@ -5,6 +5,7 @@
 
 pub mod grid;
 mod plan;
+pub mod proof;
 pub mod report;
 pub mod slices;
 pub mod tables;

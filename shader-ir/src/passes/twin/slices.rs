@@ -1,6 +1,7 @@
 //! A twin's slice is a part of its buffer. The block has the index of its first element, and its length.
 
 use shader_abi::ParamKind;
+use shader_abi::proof::Fact;
 
 use super::Twin;
 use crate::*;
@@ -20,7 +21,9 @@ pub fn offset(module: &mut Module, twin: Twin) {
         op => {
             if let Some(field) = op.access().and_then(|access| fields[access.memory.0 as usize]) {
                 let first = twin.word(writer, field);
-                inst.args[1] = writer.arith(Arith::Add, first, inst.args[1]);
+                let moved = writer.arith(Arith::Add, first, inst.args[1]);
+                let is_in_place = writer.knows(Fact::NoOffsets);
+                inst.args[1] = writer.select(is_in_place, inst.args[1], moved);
             }
             writer.keep(inst);
         }

@@ -17,7 +17,7 @@ use crate::twin::{ParamKind, SliceUsage};
 use crate::vulkan::buffer::Span;
 use crate::vulkan::device::State;
 use crate::vulkan::queue::{Domain, Event, ResourceId, Use};
-use crate::vulkan::shader::{ArgKind, Blame, Call};
+use crate::vulkan::shader::{ArgKind, Blame, Call, Launch};
 use crate::{
     Accepts, Blend, BufferSlice, Compare, Cull, Device, Error, FragmentCall, Image, NoInput, Topology, VertexCall,
 };
@@ -346,9 +346,22 @@ impl<'a> Inner<'a> {
         };
 
         let outputs = calls.get(1).map_or(&[][..], |fragment| fragment.twin.layout.targets);
-        let (mut state, pipeline) = gpu.pipeline(calls, &[checked.compatible.as_raw(), fixed.key()], &|parts| {
-            fixed.create(parts, checked.compatible, &self.attachments, outputs)
-        })?;
+        // The axes are those of `shader_abi::proof`: the vertices, and then the instances.
+        let indices = match &vertices {
+            Vertices::Range(range) => range.start..=range.end - 1,
+            Vertices::Indexed(indices) => 0..=u32::MAX >> (32 - 8 * indices.stride),
+        };
+        let launch = Launch {
+            least: [*indices.start(), self.instances.start, 0],
+            most: [*indices.end(), self.instances.end - 1, 0],
+            is_split: false,
+            attachments: &checked.written,
+            writes_depth: self.attachments.depth.is_some() && fixed.depth_write,
+        };
+        let (mut state, pipeline) =
+            gpu.pipeline(calls, &launch, &[checked.compatible.as_raw(), fixed.key()], &|parts| {
+                fixed.create(parts, checked.compatible, &self.attachments, outputs)
+            })?;
         let State { queue, bindings, passes, .. } = &mut *state;
         let mut recorder = queue.recorder()?;
         let blame = Blame { shader: None, written: &checked.written };

@@ -123,6 +123,8 @@ pub struct Tracked {
     pub layout: vk::ImageLayout,
     /// It has been a storage image, so it is sampled in the general layout too: one command may do both.
     pub general: bool,
+    /// Work that could fail has had a part in it, so work that uses it may have to be stopped.
+    pub is_doubtful: bool,
 }
 
 /// What must wait for what.
@@ -163,6 +165,16 @@ impl Hazards {
 
     pub fn contains(&self, id: ResourceId) -> bool {
         self[id].generation == id.generation
+    }
+
+    /// Notes what a command writes as doubtful, if it may fail or uses something that is.
+    #[inline]
+    pub fn spread_doubt(&mut self, uses: &[Use], also_written: &[ResourceId], may_fail: bool) {
+        let also_written = also_written.iter().copied();
+        if may_fail || uses.iter().map(|used| used.id).chain(also_written.clone()).any(|id| self[id].is_doubtful) {
+            let written = uses.iter().filter(|used| used.write).map(|used| used.id);
+            written.chain(also_written).for_each(|id| self[id].is_doubtful = true);
+        }
     }
 
     #[inline]

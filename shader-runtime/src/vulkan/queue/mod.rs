@@ -165,6 +165,7 @@ impl Queue {
         let commands = recorder.prepare(uses);
         record(&recorder.context.device, commands);
         recorder.batch.scratch.reports.lineage.push(uses, &[]);
+        recorder.hazards.spread_doubt(uses, &[], false);
         self.trace.push(|| Event::Transfer);
         self.recorded(bytes / 4)
     }
@@ -260,6 +261,12 @@ impl Queue {
     pub fn stop_affected(&mut self) {
         let mut spoiled = self.inbox.spoiled.clone();
         self.running.iter_mut().for_each(|batch| batch.scratch.reports.stop_affected(&mut spoiled));
+    }
+
+    /// Makes what went wrong with one resource count against another, too.
+    pub fn inherit(&mut self, from: ResourceId, to: ResourceId) {
+        self.inbox.inherit(from, to);
+        self.hazards[to].is_doubtful |= self.hazards[from].is_doubtful;
     }
 
     /// Retires what has finished, without waiting.

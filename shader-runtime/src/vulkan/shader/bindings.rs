@@ -6,6 +6,8 @@ use std::mem::MaybeUninit;
 use std::sync::Arc;
 
 use ash::vk::{self, DescriptorType as Type};
+use shader_abi::Quirk;
+use shader_abi::proof::Fact;
 
 use super::call::{Subject, Value};
 use super::pipeline::stage_flags;
@@ -71,6 +73,7 @@ impl Bindings {
         if pipeline.has_storage_images {
             mark_storage_images(hazards, calls);
         }
+        let mut may_fail = false;
         for (index, call) in calls.iter().enumerate() {
             let twin = call.twin;
             let domain = if twin.layout.stage == Stage::Compute { Domain::Compute } else { Domain::Graphics };
@@ -124,7 +127,10 @@ impl Bindings {
                 self.add_buffer(tables.binding, Type::STORAGE_BUFFER, whole);
             }
             if let Some(report) = twin.report.as_ref().filter(|_| pipeline.reports[index]) {
-                let watched = !report.only_loops || context.adapter.has(shader_abi::Quirk::CutsLoops);
+                let may_be_cut = report.loops && context.adapter.has(Quirk::CutsLoops);
+                let is_fallible = may_be_cut || !pipeline.facts[index].has(Fact::Quiet);
+                may_fail |= is_fallible;
+                let watched = is_fallible || report.log.is_some();
                 let name = watched.then(|| blame.shader.unwrap_or(call.name()));
                 let place = scratch.reports.place(context, report, twin.layout.stage, name)?;
                 self.add_buffer(report.binding, Type::STORAGE_BUFFER, place.buffer);
@@ -135,6 +141,7 @@ impl Bindings {
             }
         }
         scratch.reports.lineage.push(&self.uses, blame.written);
+        hazards.spread_doubt(&self.uses, blame.written, may_fail);
         Ok(())
     }
 
@@ -273,22 +280,29 @@ fn uniform(
     Ok(descriptor)
 }
 
+/// The index of a slice's first element in the part of its buffer that is bound. That part starts at the last element
+/// up to there that is aligned.
+#[inline]
+pub fn first_in_window(context: &Context, span: Span<'_>) -> u64 {
+    let alignment = context.limits().min_storage_buffer_offset_alignment.max(4);
+    let elements = alignment >> span.stride.trailing_zeros().min(alignment.trailing_zeros());
+    if span.len == 0 { 0 } else { span.first as u64 & (elements - 1) }
+}
+
 /// The part of its buffer to bind for a slice, and the index of the slice's first element in that part.
 #[inline]
 fn window(context: &Context, span: Span<'_>, subject: &Subject) -> Result<(vk::DescriptorBufferInfo, u32), Error> {
     let buffer = *span.storage.handle;
-    let size = span.storage.size;
     let stride = span.stride as u64;
+    let first = first_in_window(context, span);
+    // An empty slice may lie at the very end.
+    let offset = if span.len == 0 { 0 } else { span.offset() - first * stride };
+    let rest = span.storage.size - offset;
     let most = u64::from(context.limits().max_storage_buffer_range & !3);
-    if size <= most && stride > 0 {
-        return Ok((vk::DescriptorBufferInfo { buffer, offset: 0, range: size }, span.first as u32));
+    if rest > most || stride == 0 {
+        let remedy = "pass a part of the buffer at a time, with `slice` or `slice_mut`";
+        Limit::new("the length of a slice in a shader", u32::MAX, remedy).check(span.len as u64, subject)?;
+        Limit::new("maxStorageBufferRange", most, remedy).check((first + span.len.max(1) as u64) * stride, subject)?;
     }
-    let remedy = "pass a part of the buffer at a time, with `slice` or `slice_mut`";
-    Limit::new("the length of a slice in a shader", u32::MAX, remedy).check(span.len as u64, subject)?;
-    // The window starts at the last element before the slice that is aligned.
-    let alignment = context.limits().min_storage_buffer_offset_alignment.max(4);
-    let first = span.first as u64 % (alignment >> stride.trailing_zeros().min(alignment.trailing_zeros()));
-    let offset = span.offset() - first * stride;
-    Limit::new("maxStorageBufferRange", most, remedy).check((first + span.len.max(1) as u64) * stride, subject)?;
-    Ok((vk::DescriptorBufferInfo { buffer, offset, range: most.min(size - offset) }, first as u32))
+    Ok((vk::DescriptorBufferInfo { buffer, offset, range: most.min(rest) }, first as u32))
 }

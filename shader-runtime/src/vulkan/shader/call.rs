@@ -54,6 +54,22 @@ impl Value<'_> {
         u64::from_le_bytes(bytes.map(|byte| unsafe { byte.assume_init() }))
     }
 
+    /// The bits of a number inside it, unless another thread may change them.
+    ///
+    /// # Safety
+    ///
+    /// Those bytes must be initialized.
+    #[inline]
+    pub unsafe fn number(self, offset: usize, size: usize) -> Option<u64> {
+        assert!(size <= 8 && offset + size <= self.size, "a number lies inside its value");
+        let mut bytes = [0; 8];
+        (!self.content.atomic).then(|| {
+            // SAFETY: the bytes lie inside the borrowed value, which has no atomics, and the caller vouches for them.
+            unsafe { bytes.as_mut_ptr().copy_from_nonoverlapping(self.start.add(offset), size) };
+            u64::from_le_bytes(bytes)
+        })
+    }
+
     pub fn is_bool(self) -> bool {
         matches!(self.content.form, crate::device_copy::Form::Bool)
     }

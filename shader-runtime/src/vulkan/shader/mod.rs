@@ -3,15 +3,19 @@
 mod bindings;
 mod call;
 mod capabilities;
+mod facts;
 mod limits;
 mod module;
 mod pipeline;
+mod pipelines;
 
 pub(crate) use bindings::{Bindings, Blame};
 pub use call::{
     Accepts, Arg, ComputeCall, FragmentCall, Input, NoInput, VertexCall, compute_call, fragment_call, vertex_call,
 };
 pub(crate) use call::{ArgKind, Call};
+pub(crate) use facts::Launch;
 #[cfg(feature = "load")]
 pub(crate) use module::instructions;
-pub(crate) use pipeline::{Created, Parts, Pipeline, Pipelines};
+pub(crate) use pipeline::{Created, Parts, Pipeline};
+pub(crate) use pipelines::Pipelines;

@@ -53,6 +53,15 @@ pub fn without_float_preservation(module: &[u32], supported: impl Fn(u32) -> boo
     module[..HEADER_WORDS].iter().chain(kept).copied().collect()
 }
 
+/// Has a fragment shader run after the depth test. Its entry point has an execution mode already.
+pub fn add_early_tests(module: &mut Vec<u32>) {
+    let mode = instructions(module).find(|instruction| instruction.op == Some(Op::ExecutionMode));
+    let mode = mode.expect("a fragment shader says where its origin is");
+    let at = module.element_offset(&mode.words[0]).expect("an instruction lies in its module");
+    let words = [3 << 16 | Op::ExecutionMode as u32, mode.operands[0], ExecutionMode::EarlyFragmentTests as u32];
+    module.splice(at..at, words);
+}
+
 /// Whether the module may sample the texture at one binding with the sampler at another.
 pub fn may_combine(module: &[u32], texture: u32, sampler: u32) -> bool {
     let mut bindings = HashMap::new();

@@ -1,17 +1,15 @@
-//! Builds pipelines, and finds them again.
+//! Builds a pipeline.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
 use std::ffi::CString;
-use std::hash::{BuildHasherDefault, Hasher};
-use std::sync::{Arc, MutexGuard};
+use std::sync::Arc;
 
 use ash::vk::{self, DescriptorType as Type};
+use shader_abi::proof::Facts;
 use shader_abi::{ByStage, Quirk};
 
-use super::{ArgKind, Call, capabilities, limits, module};
-use crate::twin::{BlockPlace, ParamKind, Tables};
-use crate::vulkan::device::State;
+use super::{ArgKind, Call, Launch, capabilities, limits, module};
+use crate::twin::{BlockPlace, EarlyTests, ParamKind, Tables};
 use crate::vulkan::driver::{Context, MemoryUse, Owned, RawBuffer};
 use crate::{Device, Error, Stage};
 
@@ -27,52 +25,17 @@ pub struct Pipeline {
     pub pushes: bool,
     /// For each stage, whether its module has the report buffer.
     pub reports: [bool; 2],
+    /// For each stage, what it has been told.
+    pub facts: [Facts; 2],
     pub has_storage_images: bool,
     /// For each stage that has tables, their buffer.
     pub tables: [vk::Buffer; 2],
 }
 
-struct Built {
-    pipeline: Pipeline,
+pub struct Built {
+    pub pipeline: Pipeline,
     _objects: (Owned<vk::Pipeline>, Owned<vk::PipelineLayout>, Owned<vk::DescriptorSetLayout>),
     _tables: Vec<RawBuffer>,
-}
-
-/// Keys start with a twin's hash, so a little mixing is enough.
-#[derive(Default)]
-struct KeyHasher(u64);
-
-impl Hasher for KeyHasher {
-    fn write(&mut self, bytes: &[u8]) {
-        bytes.as_chunks().0.iter().for_each(|word| self.write_u64(u64::from_ne_bytes(*word)));
-    }
-
-    fn write_u64(&mut self, word: u64) {
-        self.0 = (self.0 ^ word).wrapping_mul(0x9E37_79B9_7F4A_7C15).rotate_left(29);
-    }
-
-    fn finish(&self) -> u64 {
-        self.0
-    }
-}
-
-/// Pipelines by their twins' ids, their specialization constants and their fixed state.
-#[derive(Default)]
-pub struct Pipelines {
-    built: HashMap<Vec<u64>, Built, BuildHasherDefault<KeyHasher>>,
-    key: Vec<u64>,
-    /// A shortcut to pipelines that one twin's id is enough to tell, placed by its low bits.
-    recent: [Option<(u128, Pipeline)>; 16],
-}
-
-impl Pipelines {
-    pub fn is_empty(&self) -> bool {
-        self.built.is_empty()
-    }
-
-    pub fn len(&self) -> usize {
-        self.built.len()
-    }
 }
 
 /// What a pipeline's creation starts from.
@@ -85,50 +48,9 @@ pub struct Parts<'a> {
 
 pub type Created = Result<Vec<vk::Pipeline>, (Vec<vk::Pipeline>, vk::Result)>;
 
-impl Device {
-    /// Locks the device, and finds the pipeline for one call to each stage. `fixed` stands for all that `create` adds.
-    #[inline]
-    pub(crate) fn pipeline(
-        &self,
-        calls: &[Call<'_>],
-        fixed: &[u64],
-        create: &dyn Fn(Parts<'_>) -> Created,
-    ) -> Result<(MutexGuard<'_, State>, Pipeline), Error> {
-        let mut state = self.lock()?;
-        let (Pipelines { built, key, recent }, id) = (&mut state.pipelines, calls[0].twin.id);
-        let recent = &mut recent[id as usize % recent.len()];
-        if let Some((known, pipeline)) = *recent
-            && known == id
-        {
-            return Ok((state, pipeline));
-        }
-        key.clear();
-        for call in calls {
-            key.extend([call.twin.id as u64, (call.twin.id >> 64) as u64]);
-            key.extend(specialization(*call).map(|(_, bits, _)| bits));
-        }
-        key.extend_from_slice(fixed);
-        if let Some(found) = built.get(key.as_slice()) {
-            let pipeline = found.pipeline;
-            // Only a compute shader without specialization constants has so short a key.
-            if key.len() == 2 {
-                *recent = Some((id, pipeline));
-            }
-            return Ok((state, pipeline));
-        }
-        // Compiling can take long, and other threads needn't wait for it.
-        let key = key.clone();
-        drop(state);
-        let built = build(self, calls, create)?;
-        let mut state = self.lock()?;
-        let pipeline = state.pipelines.built.entry(key).or_insert(built).pipeline;
-        Ok((state, pipeline))
-    }
-}
-
 /// The id, the bits and the size of each specialization constant.
 #[inline]
-fn specialization(call: Call<'_>) -> impl Iterator<Item = (u32, u64, usize)> {
+pub fn specialization(call: Call<'_>) -> impl Iterator<Item = (u32, u64, usize)> {
     call.params().filter_map(|(param, arg, _)| match (param.kind, *arg) {
         (ParamKind::Spec, ArgKind::Value(value)) => {
             Some((param.binding, value.scalar(), if value.is_bool() { 4 } else { value.size }))
@@ -154,7 +76,7 @@ struct Checked<'a> {
 }
 
 impl<'a> Checked<'a> {
-    fn new(context: &Context, call: Call<'a>) -> Result<Self, Error> {
+    fn new(context: &Context, call: Call<'a>, facts: Facts, launch: &Launch<'_>) -> Result<Self, Error> {
         let twin = call.twin;
         let shader = call.name();
         let stage = stage_flags(call.twin.layout.stage);
@@ -179,17 +101,26 @@ impl<'a> Checked<'a> {
         }
 
         let floats = &context.adapter.v12;
-        let words = module::without_float_preservation(silent.unwrap_or(twin.words), |width| match width {
+        let mut words = module::without_float_preservation(silent.unwrap_or(twin.words), |width| match width {
             16 => floats.shader_signed_zero_inf_nan_preserve_float16 == vk::TRUE,
             32 => floats.shader_signed_zero_inf_nan_preserve_float32 == vk::TRUE,
             _ => floats.shader_signed_zero_inf_nan_preserve_float64 == vk::TRUE,
         });
+        let tests_early = match twin.early_tests {
+            EarlyTests::Never => false,
+            EarlyTests::UnlessDepthIsWritten => !launch.writes_depth,
+            EarlyTests::Always => true,
+        };
+        if reports && tests_early {
+            module::add_early_tests(words.to_mut());
+        }
         capabilities::check(context, &words, stage, &subject)?;
 
         let mut constants = Vec::new();
         let mut constant_bytes = Vec::new();
-        let quirks = Quirk::ALL.into_iter().filter(|quirk| context.adapter.has(*quirk));
-        for (constant_id, bits, size) in specialization(call).chain(quirks.map(|quirk| (quirk.spec_id(), 1, 4))) {
+        let quirks = Quirk::ALL.into_iter().filter(|quirk| twin.proof.is_some() && context.adapter.has(*quirk));
+        let flags = quirks.map(Quirk::spec_id).chain(facts.iter().map(|fact| fact.spec_id()));
+        for (constant_id, bits, size) in specialization(call).chain(flags.map(|id| (id, 1, 4))) {
             constants.push(vk::SpecializationMapEntry { constant_id, offset: constant_bytes.len() as u32, size });
             constant_bytes.extend(bits.to_le_bytes());
         }
@@ -258,9 +189,16 @@ fn upload(context: &Arc<Context>, tables: &Tables) -> Result<RawBuffer, Error> {
 }
 
 #[cold]
-fn build(gpu: &Device, calls: &[Call<'_>], create: &dyn Fn(Parts<'_>) -> Created) -> Result<Built, Error> {
+pub fn build(
+    gpu: &Device,
+    calls: &[Call<'_>],
+    facts: [Facts; 2],
+    launch: &Launch<'_>,
+    create: &dyn Fn(Parts<'_>) -> Created,
+) -> Result<Built, Error> {
     let (context, device) = (gpu.context(), &gpu.context().device);
-    let stages = calls.iter().map(|&call| Checked::new(context, call)).collect::<Result<Vec<_>, _>>()?;
+    let stages = calls.iter().zip(facts).map(|(&call, facts)| Checked::new(context, call, facts, launch));
+    let stages = stages.collect::<Result<Vec<_>, _>>()?;
     let set: Vec<_> = stages.iter().flat_map(Checked::descriptors).collect();
     for Checked { call, stage, .. } in &stages {
         limits::check_descriptors(context, &set, (call.twin, *stage), &format_args!("shader {}", call.name()))?;
@@ -317,6 +255,7 @@ fn build(gpu: &Device, calls: &[Call<'_>], create: &dyn Fn(Parts<'_>) -> Created
         descriptors,
         pushes,
         reports: [0, 1].map(|index| stages.get(index).is_some_and(|stage| stage.reports)),
+        facts,
         has_storage_images: set.iter().any(|binding| binding.descriptor_type == Type::STORAGE_IMAGE),
         tables,
     };

@@ -4,8 +4,8 @@
 //! private variables, after which the invocation stores nothing. The note is reported when the invocation ends:
 //!
 //! ```text
-//! check.7(holds, len)      note[0] = select(alive, 7, note[0])
-//!                          note[1] = select(alive, len, note[1])
+//! check.7(holds, len)      note[0] = select(alive & !holds, 7, note[0])
+//!                          note[1] = select(alive & !holds, len, note[1])
 //!                          alive = alive & holds
 //! store(guard, …)          store(guard & alive, …)
 //! the end, or discard      report()
@@ -117,12 +117,13 @@ impl Note {
         }
     }
 
-    /// While the invocation lives, the note is that of its latest check and calls.
-    fn overwrite(&self, writer: &mut Writer, first: usize, words: &[Value]) {
+    /// Writes words of the note if the invocation lives, and `applies` holds.
+    fn overwrite(&self, writer: &mut Writer, applies: Value, first: usize, words: &[Value]) {
         let alive = writer.get(self.alive);
+        let applies = writer.arith(Arith::And, alive, applies);
         for (variable, word) in self.words[first..].iter().zip(words) {
             let before = writer.get(*variable);
-            let after = writer.select(alive, *word, before);
+            let after = writer.select(applies, *word, before);
             writer.set(*variable, after);
         }
     }
@@ -139,7 +140,8 @@ impl Reporter<'_> {
             Op::Check(message) => {
                 let number = origins.panic(writer.module, writer.module.message(*message));
                 let words = record(writer, number, &inst.args[1..]);
-                note.overwrite(writer, 0, &words);
+                let fails = writer.not(inst.args[0]);
+                note.overwrite(writer, fails, 0, &words);
                 keep_if(writer, note.alive, inst.args[0]);
                 if let Some(goes_on) = note.goes_on.filter(|_| workgroup.is_uniform_check(*message)) {
                     keep_if(writer, goes_on, inst.args[0]);
@@ -147,7 +149,7 @@ impl Reporter<'_> {
             }
             Op::Call(callee, site) if let Some(word) = self.buffer.plan.caller_word(*callee) => {
                 let number = origins.call(writer.module, *site);
-                note.overwrite(writer, 1 + word as usize, &[Value::u32(number)]);
+                note.overwrite(writer, Value::TRUE, 1 + word as usize, &[Value::u32(number)]);
                 writer.keep(inst);
             }
             // An invocation that has panicked still sees what the others see, so that it takes the same branches.

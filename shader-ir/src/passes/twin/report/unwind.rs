@@ -1,6 +1,7 @@
 //! How the twin's invocations learn of each other's panics. `passes::unwinding` says where they do.
 
 use shader_abi::Stage;
+use shader_abi::proof::Fact;
 use shader_abi::report::STOP_REQUEST;
 
 use super::{Note, Reporter, keep_if, private};
@@ -45,6 +46,12 @@ pub fn is_time(writer: &mut Writer, iteration: Value) -> Value {
     writer.test(Op::Equal, phase, Value::u32(0))
 }
 
+/// Likewise, unless there can be nothing to learn.
+fn must_look(writer: &mut Writer, iteration: Value) -> Value {
+    let is_time = is_time(writer, iteration);
+    writer.unless(Fact::Quiet, is_time)
+}
+
 impl Note {
     pub(super) fn is_dead(&self, writer: &mut Writer) -> Value {
         let alive = writer.get(self.alive);
@@ -59,10 +66,12 @@ impl Note {
         let on_first_turn = |op| Op::Atomic(op, Order::Relaxed, Access::whole(shared.first_turn));
         let turn = writer.get(shared.turn);
         let is_dead = self.is_dead(writer);
-        writer.op(on_first_turn(Atomic::Max), &[is_dead, turn], Type::U32);
+        let must_tell = writer.unless(Fact::Quiet, is_dead);
+        writer.op(on_first_turn(Atomic::Max), &[must_tell, turn], Type::U32);
         writer.effect(Op::Barrier(if barrier == Barrier::Workgroup { barrier } else { Barrier::All }), &[]);
         // An invocation that is already on its way to the next barrier can only add a later turn, which is less.
-        let first_turn = writer.op(on_first_turn(Atomic::Load), &[Value::TRUE], Type::U32);
+        let must_ask = writer.unless(Fact::Quiet, Value::TRUE);
+        let first_turn = writer.op(on_first_turn(Atomic::Load), &[must_ask], Type::U32);
         let none_died = writer.test(Op::Less, first_turn, turn);
         keep_if(writer, goes_on, none_died);
         let next = writer.arith(Arith::Sub, turn, Value::u32(1));
@@ -85,14 +94,14 @@ impl Reporter<'_> {
                 writer.when(is_dead, |writer| self.take_ticket(writer));
             }
             Unwind::Poll => {
-                let is_time = is_time(writer, inst.args[0]);
-                writer.when(is_time, |writer| self.poll(writer, note));
+                let must_look = must_look(writer, inst.args[0]);
+                writer.when(must_look, |writer| self.poll(writer, note));
             }
             // Without the shared word, there is nothing to learn at a barrier.
             Unwind::Meet if note.shared.is_none() => {}
             Unwind::Meet => {
-                let is_time = is_time(writer, inst.args[0]);
-                writer.when(is_time, |writer| note.barrier(writer, Barrier::Workgroup));
+                let must_look = must_look(writer, inst.args[0]);
+                writer.when(must_look, |writer| note.barrier(writer, Barrier::Workgroup));
             }
             Unwind::StopUnless => {
                 for flag in [note.alive].into_iter().chain(note.goes_on) {
