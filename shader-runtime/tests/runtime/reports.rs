@@ -1,4 +1,4 @@
-use shader_runtime::__private::{Arg, SliceUsage};
+use shader_runtime::__private::{Arg, Proof, SliceUsage};
 use shader_runtime::Error;
 use shader_runtime::prelude::*;
 use shader_runtime::testing::{self, Event, Options};
