@@ -11,7 +11,7 @@ use crate::report::Report;
 /// rustc completes a module's words, a table's bytes and a message's formatting. So the compiler has types of its own
 /// for those three, and the runtime has others.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Twin<Words, Bytes: 'static, Message: 'static> {
+pub struct Twin<Words: 'static, Bytes: 'static, Message: 'static> {
     /// The portable module's layout, for the name, the stage and the colour targets.
     pub layout: Layout,
     /// Tells one twin from another: a hash of `words` and the rest of this description.
@@ -21,6 +21,8 @@ pub struct Twin<Words, Bytes: 'static, Message: 'static> {
     /// For a vertex or fragment shader that reports: the same module without the report buffer, for devices on
     /// which that stage can't store.
     pub silent_words: Option<Words>,
+    /// The same shader for other devices.
+    pub variants: &'static [TwinVariant<Words>],
     /// `[1, 1, 1]` outside compute shaders.
     pub workgroup_size: [u32; 3],
     /// The workgroup memory that it declares.
@@ -41,6 +43,37 @@ pub struct Twin<Words, Bytes: 'static, Message: 'static> {
     pub proof: Option<Proof>,
     /// When the runtime is to add `EarlyFragmentTests`.
     pub early_tests: EarlyTests,
+}
+
+/// A module that is bound as its twin is, and gives the same results.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct TwinVariant<Words> {
+    /// How it differs.
+    pub kind: VariantKind,
+    /// SPIR-V 1.3.
+    pub words: Words,
+    /// Present if the twin's are.
+    pub silent_words: Option<Words>,
+    /// The workgroup memory that it declares.
+    pub workgroup_bytes: u32,
+    /// How deep its branches and loops nest.
+    pub nesting: u32,
+}
+
+/// The runtime takes the first of these that the twin has and the device allows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum VariantKind {
+    /// It adds to an `AtomicF32` with one instruction.
+    FloatAtomics,
+    /// The twin's own module.
+    Plain,
+    /// All its integers have 32 bits. It takes those of its specialization constants that had not by [`spec_word_id`].
+    WordIntegers,
+}
+
+/// The `SpecId` of word 0 or word 1 of the specialization constant with this id.
+pub fn spec_word_id(id: u32, word: u32) -> u32 {
+    0x2000_0000 + 2 * id + word
 }
 
 /// A fragment shader that stores anything runs before the depth test, unless it asks otherwise. One that stores only

@@ -3,6 +3,7 @@
 // Constants.
 fn debug_assertions() -> bool;
 fn overflow_checks() -> bool;
+fn checks_bounds() -> bool;
 fn fast_floats() -> bool;
 // Of the glam that the crate uses. Where it has two that disagree, a `VITAL` question is an error, and any other gives
 // `false`. One that changes only a rounding, a NaN or the sign of a zero is not vital.
@@ -119,6 +120,8 @@ fn atomic_max<T>(at: &T, order: Ordering, value: T) -> T;
 fn atomic_and<T>(at: &T, order: Ordering, value: T) -> T;
 fn atomic_or<T>(at: &T, order: Ordering, value: T) -> T;
 fn atomic_xor<T>(at: &T, order: Ordering, value: T) -> T;
+// Each `u32` is the bits of an `f32`.
+fn atomic_float_add(at: &u32, order: Ordering, value: u32) -> u32;
 
 // Images. `at` includes the layer, and a texel must lie inside the image.
 fn image_size<I, S>(image: &I, level: u32) -> S;

@@ -183,6 +183,8 @@ named! {
         And = "and",
         Or = "or",
         Xor = "xor",
+        /// Adds `f32`s. Before `passes::float_atomics`, its memory, its operand and its result hold their bits.
+        FloatAdd = "float_add",
     }
 }
 

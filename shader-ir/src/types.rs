@@ -62,6 +62,16 @@ impl Type {
         }
     }
 
+    /// Whether some scalar in it passes the test.
+    pub fn any_lane(&self, test: &impl Fn(Scalar) -> bool) -> bool {
+        match self {
+            Self::Scalar(lane) | Self::Vector(lane, _) => test(*lane),
+            Self::Array(element, _) => element.any_lane(test),
+            Self::Struct(fields) => fields.iter().any(|field| field.any_lane(test)),
+            Self::Pointer => false,
+        }
+    }
+
     pub fn has_pointer(&self) -> bool {
         match self {
             Self::Array(element, _) => element.has_pointer(),

@@ -126,9 +126,10 @@ impl Verifier<'_> {
             (Op::Atomic(op, _, access), ..) => self.place(access, operands).is_some_and(|(ty, rest)| {
                 let count = usize::from(*op != Atomic::Load) + usize::from(*op == Atomic::CompareSwap);
                 let is_shared = self.module.memory(access.memory).is_written_by_others();
-                let is_int = matches!(ty, Type::Scalar(scalar) if scalar.is_int());
+                let takes_floats = matches!(op, Atomic::Load | Atomic::Store | Atomic::Swap | Atomic::FloatAdd);
+                let is_number = matches!(ty, Type::Scalar(it) if it.is_int() || takes_floats && it == Scalar::F32);
                 is_shared
-                    && is_int
+                    && is_number
                     && *rest == vec![ty.clone(); count]
                     && result == (*op != Atomic::Store).then_some(&ty)
             }),

@@ -89,6 +89,19 @@ impl Block {
         });
     }
 
+    pub fn visit_operands_mut(&mut self, visitor: &mut impl FnMut(&mut Value)) {
+        self.visit_blocks_mut(&mut |block| {
+            for stmt in &mut block.stmts {
+                match stmt {
+                    Stmt::Inst(inst) => inst.args.iter_mut().for_each(&mut *visitor),
+                    Stmt::If { condition, .. } => visitor(condition),
+                    Stmt::Scope { .. } => {}
+                }
+            }
+            block.exit.arguments_mut().iter_mut().for_each(&mut *visitor);
+        });
+    }
+
     pub fn any(&self, test: impl Fn(&Inst) -> bool) -> bool {
         let mut found = false;
         self.visit(&mut |inst| found = found || test(inst));

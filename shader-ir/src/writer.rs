@@ -1,5 +1,6 @@
 //! Rewrites a finished module. Unlike the [builder](crate::build), it writes exactly what it is told to.
 
+use rustc_hash::FxHashMap;
 use shader_abi::Quirk;
 use shader_abi::proof::Fact;
 
@@ -12,23 +13,48 @@ pub struct Writer<'m> {
     stmts: Vec<Stmt>,
     /// The place in the source that they are for.
     span: Span,
+    /// The first variable that was made for the instruction that is being replaced.
+    first_new: Var,
+    /// The results that have turned out to be values which were there already.
+    aliases: Vec<(Var, Value)>,
 }
 
 impl Module {
     /// Replaces each instruction with what `edit` writes for it. That is not rewritten in its turn.
     pub fn rewrite(&mut self, mut edit: impl FnMut(&mut Writer, Inst)) {
+        let mut aliases = FxHashMap::default();
         self.edit_blocks(|module, block| {
-            let mut writer = Writer { module, stmts: Vec::with_capacity(block.stmts.len()), span: Span::LIBRARY };
+            let mut writer = Writer::new(module);
+            writer.stmts.reserve(block.stmts.len());
             for stmt in std::mem::take(&mut block.stmts) {
                 if let Stmt::Inst(inst) = stmt {
                     writer.span = inst.span;
+                    writer.first_new = Var(writer.module.vars.len() as u32);
                     edit(&mut writer, inst);
                 } else {
                     writer.stmts.push(stmt);
                 }
             }
             block.stmts = writer.stmts;
+            aliases.extend(writer.aliases);
         });
+        self.substitute(&aliases);
+    }
+
+    /// Replaces each use of a variable with what it stands for, which may stand for something in its turn.
+    pub fn substitute(&mut self, aliases: &FxHashMap<Var, Value>) {
+        if aliases.is_empty() {
+            return;
+        }
+        for function in &mut self.functions {
+            function.body.visit_operands_mut(&mut |operand| {
+                while let Value::Var(var) = operand
+                    && let Some(value) = aliases.get(var)
+                {
+                    *operand = *value;
+                }
+            });
+        }
     }
 
     /// Lets `edit` change each block's exit, and write what must come just before it.
@@ -38,7 +64,7 @@ impl Module {
 
     /// The statements that `write` makes, for the caller to place.
     pub fn write(&mut self, write: impl FnOnce(&mut Writer)) -> Vec<Stmt> {
-        let mut writer = Writer { module: self, stmts: Vec::new(), span: Span::LIBRARY };
+        let mut writer = Writer::new(self);
         write(&mut writer);
         writer.stmts
     }
@@ -51,7 +77,7 @@ impl Module {
     }
 
     /// While `edit` runs, the module has no functions.
-    fn edit_blocks(&mut self, mut edit: impl FnMut(&mut Self, &mut Block)) {
+    pub(crate) fn edit_blocks(&mut self, mut edit: impl FnMut(&mut Self, &mut Block)) {
         let mut functions = std::mem::take(&mut self.functions);
         for function in &mut functions {
             function.body.visit_blocks_mut(&mut |block| edit(self, block));
@@ -61,7 +87,12 @@ impl Module {
 }
 
 /// Instructions.
-impl Writer<'_> {
+impl<'m> Writer<'m> {
+    fn new(module: &'m mut Module) -> Self {
+        let first_new = Var(module.vars.len() as u32);
+        Self { module, stmts: Vec::new(), span: Span::LIBRARY, first_new, aliases: Vec::new() }
+    }
+
     pub fn keep(&mut self, inst: Inst) {
         self.stmts.push(Stmt::Inst(inst));
     }
@@ -81,15 +112,18 @@ impl Writer<'_> {
         self.op(inst.op.clone(), &inst.args, self.module.result_type(inst))
     }
 
-    /// Makes `value`, which the last statement has defined, the result of the instruction that is being replaced.
+    /// Makes `value` the result of the instruction that is being replaced.
     pub fn finish(&mut self, replaced: &Inst, value: Value) {
         let defined = match self.stmts.last_mut() {
             Some(Stmt::Inst(inst)) => inst.result.as_mut(),
             Some(Stmt::Scope { results, .. }) => results.first_mut(),
             Some(Stmt::If { .. }) | None => None,
         };
-        let defined = defined.filter(|var| Value::Var(**var) == value).expect("the last statement defines the value");
-        *defined = replaced.result.expect("the instruction has a result");
+        let result = replaced.result.expect("the instruction has a result");
+        match defined.filter(|var| Value::Var(**var) == value && **var >= self.first_new) {
+            Some(defined) => *defined = result,
+            None => self.aliases.push((result, value)),
+        }
     }
 
     pub fn arith(&mut self, op: Arith, a: Value, b: Value) -> Value {
@@ -171,7 +205,7 @@ impl Writer<'_> {
         self.arith(Arith::And, is_needed, condition)
     }
 
-    fn input(&mut self, kind: PortKind, ty: Type) -> Value {
+    pub(crate) fn input(&mut self, kind: PortKind, ty: Type) -> Value {
         let inputs = &mut self.module.interface.inputs;
         let index = inputs.iter().position(|port| port.kind == kind).unwrap_or_else(|| {
             inputs.push(Port { ty: ty.clone(), kind, span: Span::LIBRARY });
@@ -226,6 +260,26 @@ impl Writer<'_> {
         results
     }
 
+    /// Runs `write` on `initial`, and again on the values that it gives, until it says to stop. Returns the values that
+    /// the last run was given.
+    pub fn repeat<const N: usize>(
+        &mut self,
+        initial: [Value; N],
+        write: impl FnOnce(&mut Self, [Value; N]) -> (Value, [Value; N]),
+    ) -> [Value; N] {
+        let [done, label] = [(); 2].map(|()| self.module.add_label());
+        let [params, results] = [(); 2].map(|()| initial.map(|it| self.module.add_var(self.module.type_of(it))));
+        let body = self.block(|this| {
+            let (stops, next) = write(this, params.map(Value::Var));
+            this.leave_if(stops, |_| Exit::Jump(done, params.map(Value::Var).into()));
+            Exit::Jump(label, next.into())
+        });
+        let a_loop = Loop { label, params: params.into(), initial: initial.into(), trips: None, body };
+        let body = Block { stmts: Vec::new(), exit: Exit::Loop(Box::new(a_loop)) };
+        self.stmts.push(Stmt::Scope { label: done, results: results.into(), body });
+        results.map(Value::Var)
+    }
+
     /// Runs `write` for `start`, `start + step` and so on, below `end`.
     pub fn count(&mut self, start: Value, end: Value, step: u32, write: impl FnOnce(&mut Self, Value)) {
         let [done, label] = [(); 2].map(|()| self.module.add_label());
@@ -236,7 +290,8 @@ impl Writer<'_> {
             write(this, Value::Var(counter));
             Exit::Jump(label, vec![this.offset(Value::Var(counter), step)])
         });
-        let a_loop = Loop { label, params: vec![counter], initial: vec![start], trips: None, body };
+        let trips = start.bits().zip(end.bits()).map(|(start, end)| (end.saturating_sub(start) as u32).div_ceil(step));
+        let a_loop = Loop { label, params: vec![counter], initial: vec![start], trips, body };
         let body = Block { stmts: Vec::new(), exit: Exit::Loop(Box::new(a_loop)) };
         self.stmts.push(Stmt::Scope { label: done, results: Vec::new(), body });
     }

@@ -4,12 +4,15 @@ pub use shader_abi::proof::{Input as ProofInput, Interval, Operator, Proof, Step
 pub use shader_abi::report::{
     CUT_LOOP_MESSAGE, CallSite, Caller, LOG_HEADER_WORDS, Origin, PANIC_HEADER_WORDS, PRINT_HEADER_WORDS, STOP_REQUEST,
 };
-pub use shader_abi::{Block, BlockPlace, EarlyTests, Param, ParamKind, SliceUsage, stage};
+pub use shader_abi::{Block, BlockPlace, EarlyTests, Param, ParamKind, SliceUsage, VariantKind, stage};
 
 use crate::message::Message;
 
 /// The module that `dispatch` and `draw` run.
 pub type Twin = shader_abi::Twin<&'static [u32], &'static [u8], Message>;
+
+/// The same for other devices.
+pub type TwinVariant = shader_abi::TwinVariant<&'static [u32]>;
 
 /// Its large constant tables.
 pub type Tables = shader_abi::Tables<&'static [u8]>;

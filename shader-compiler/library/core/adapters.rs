@@ -7,6 +7,7 @@ impl<B, I, F: Fn(I::Item) -> B> Iterator for Map<I, F> {
     type Item = B;
     const __EXACT: bool = I::__EXACT;
     const __INDEXED: bool = I::__INDEXED;
+    const __FILTERS: bool = I::__FILTERS;
     fn next(&mut self) -> Option<B> { if let Some(item) = self.0.next() { Some((self.1)(item)) } else { None } }
     fn size_hint(&self) -> (usize, Option<usize>) { self.0.size_hint() }
     fn fold<A, G: Fn(A, B) -> A>(self, all: A, g: G) -> A { self.0.fold(all, |all, item| g(all, (self.1)(item))) }
@@ -19,6 +20,7 @@ impl<B, I, F: Fn(I::Item) -> B> DoubleEndedIterator for Map<I, F> {
 pub struct Filter<I, P>(I, P);
 impl<I, P> Iterator for Filter<I, P> {
     type Item = I::Item;
+    const __FILTERS: bool = I::__INDEXED || I::__ONLY_COUNTS || I::__FILTERS;
     fn next(&mut self) -> Option<I::Item> { self.0.find(&mut self.1) }
     fn size_hint(&self) -> (usize, Option<usize>) { (0, self.0.size_hint().1) }
     fn fold<A, G: Fn(A, I::Item) -> A>(self, all: A, g: G) -> A {
@@ -33,6 +35,7 @@ impl<I, P> DoubleEndedIterator for Filter<I, P> {
 pub struct FilterMap<I, F>(I, F);
 impl<B, I, F: Fn(I::Item) -> Option<B>> Iterator for FilterMap<I, F> {
     type Item = B;
+    const __FILTERS: bool = I::__INDEXED || I::__ONLY_COUNTS || I::__FILTERS;
     fn next(&mut self) -> Option<B> { self.0.find_map(&mut self.1) }
     fn size_hint(&self) -> (usize, Option<usize>) { (0, self.0.size_hint().1) }
     fn fold<A, G: Fn(A, B) -> A>(self, all: A, g: G) -> A {
@@ -92,6 +95,7 @@ impl<I> Iterator for Enumerate<I> {
     const __EXACT: bool = I::__EXACT;
     const __INDEXED: bool = I::__INDEXED;
     const __ONLY_COUNTS: bool = I::__ONLY_COUNTS;
+    const __FILTERS: bool = I::__FILTERS;
     fn __count_off(&mut self, n: usize) { self.0.__count_off(n); self.1 = gpu_add(self.1, n); }
     fn __stop_after(&mut self, n: usize) { self.0.__stop_after(n) }
     fn next(&mut self) -> Option<Self::Item> {
@@ -338,6 +342,7 @@ impl<T, I: Iterator<Item = &T>> Iterator for Copied<I> {
     const __ONLY_COUNTS: bool = I::__ONLY_COUNTS;
     fn __count_off(&mut self, n: usize) { self.0.__count_off(n) }
     fn __stop_after(&mut self, n: usize) { self.0.__stop_after(n) }
+    const __FILTERS: bool = I::__FILTERS;
     fn next(&mut self) -> Option<T> { if let Some(item) = self.0.next() { Some(*item) } else { None } }
     fn nth(&mut self, n: usize) -> Option<T> { self.0.nth(n).copied() }
     fn size_hint(&self) -> (usize, Option<usize>) { self.0.size_hint() }

@@ -49,6 +49,8 @@ pub trait PartialOrd<Rhs = Self>: PartialEq<Rhs> {
 }
 pub trait Ord: Eq + PartialOrd {
     fn cmp(&self, other: &Self) -> Ordering;
+    // By `cmp`, which a user's `PartialOrd` need not agree with. For an integer it is one test.
+    fn __is_above(&self, other: &Self) -> bool { Ord::cmp(self, other).is_gt() }
     fn min(self, other: Self) -> Self { if other < self { other } else { self } }
     fn max(self, other: Self) -> Self { if other < self { self } else { other } }
     fn clamp(self, min: Self, max: Self) -> Self {
@@ -74,6 +76,7 @@ impl<T: Primitive> PartialOrd for T {
 }
 impl<T: Int> Ord for T {
     fn cmp(&self, other: &T) -> Ordering { ordering_of(*self < *other, *self > *other) }
+    fn __is_above(&self, other: &T) -> bool { *self > *other }
     fn min(self, other: T) -> T { gpu_min(self, other) }
     fn max(self, other: T) -> T { gpu_max(self, other) }
     fn clamp(self, min: T, max: T) -> T {
@@ -116,6 +119,7 @@ impl<A: PartialOrd<B>, B> PartialOrd<&mut B> for &mut A {
 }
 impl<T: Ord> Ord for &T {
     fn cmp(&self, other: &&T) -> Ordering { Ord::cmp(*self, *other) }
+    fn __is_above(&self, other: &&T) -> bool { Ord::__is_above(*self, *other) }
 }
 impl<T: Ord> Ord for &mut T {
     fn cmp(&self, other: &&mut T) -> Ordering { Ord::cmp(&**self, &**other) }

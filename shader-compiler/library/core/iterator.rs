@@ -24,6 +24,8 @@ pub trait Iterator {
     // It then asks for no item that it won't use, which a closure with an effect or a panic can tell.
     const __EXACT: bool = Self::__INDEXED;
     const __INDEXED: bool = false;
+    // `next` of one that `__FILTERS` is a loop of its own, and nothing can tell its `fold` from a run of those.
+    const __FILTERS: bool = false;
     fn by_ref(&mut self) -> &mut Self { self }
     fn for_each<F: Fn(Self::Item)>(self, f: F) { self.fold((), |(), item| f(item)) }
     fn count(self) -> usize { self.fold(0, |count, _| gpu_add(count, 1)) }
@@ -31,6 +33,9 @@ pub trait Iterator {
     fn sum<S: Sum<Self::Item>>(self) -> S { S::sum(self) }
     fn product<P: Product<Self::Item>>(self) -> P { P::product(self) }
     fn reduce<F: Fn(Self::Item, Self::Item) -> Self::Item>(mut self, f: F) -> Option<Self::Item> {
+        if Self::__FILTERS {
+            return self.fold(None, |all, item| Some(if let Some(all) = all { f(all, item) } else { item }));
+        }
         let first = self.next()?;
         Some(self.fold(first, f))
     }
@@ -72,8 +77,8 @@ pub trait Iterator {
             if test(self.next_back()?) { return Some(at); }
         }
     }
-    fn min(self) -> Option<Self::Item> { self.min_by(Ord::cmp) }
-    fn max(self) -> Option<Self::Item> { self.max_by(Ord::cmp) }
+    fn min(self) -> Option<Self::Item> { self.reduce(|a, b| if Ord::__is_above(&a, &b) { b } else { a }) }
+    fn max(self) -> Option<Self::Item> { self.reduce(|a, b| if Ord::__is_above(&a, &b) { a } else { b }) }
     fn min_by<F: Fn(&Self::Item, &Self::Item) -> Ordering>(self, f: F) -> Option<Self::Item> {
         self.reduce(|a, b| if f(&a, &b).is_gt() { b } else { a })
     }
@@ -81,10 +86,10 @@ pub trait Iterator {
         self.reduce(|a, b| if f(&a, &b).is_gt() { a } else { b })
     }
     fn min_by_key<K, F: Fn(&Self::Item) -> K>(self, f: F) -> Option<Self::Item> {
-        Some(self.map(|item| (f(&item), item)).min_by(|a, b| Ord::cmp(&a.0, &b.0))?.1)
+        Some(self.map(|item| (f(&item), item)).reduce(|a, b| if Ord::__is_above(&a.0, &b.0) { b } else { a })?.1)
     }
     fn max_by_key<K, F: Fn(&Self::Item) -> K>(self, f: F) -> Option<Self::Item> {
-        Some(self.map(|item| (f(&item), item)).max_by(|a, b| Ord::cmp(&a.0, &b.0))?.1)
+        Some(self.map(|item| (f(&item), item)).reduce(|a, b| if Ord::__is_above(&a.0, &b.0) { a } else { b })?.1)
     }
     fn is_sorted(self) -> bool { self.is_sorted_by(|a, b| *a <= *b) }
     fn is_sorted_by<F: Fn(&Self::Item, &Self::Item) -> bool>(mut self, f: F) -> bool {
@@ -114,7 +119,15 @@ pub trait Iterator {
     fn flatten(self) -> Flatten<Self> { Flatten(Fuse(self, false), None, None) }
     fn inspect<F: Fn(&Self::Item)>(self, f: F) -> Inspect<Self, F> { Inspect(self, f) }
     fn enumerate(self) -> Enumerate<Self> { Enumerate(self, 0) }
-    fn zip<U: IntoIterator>(self, other: U) -> Zip<Self, U::IntoIter> { Zip(self, other.into_iter()) }
+    fn zip<U: IntoIterator>(self, other: U) -> Zip<Self, U::IntoIter> {
+        let mut both = Zip(self, other.into_iter());
+        // With one end for both, a loop has one test. A length that fills 32 bits may stand for a greater one.
+        if <Zip<Self, U::IntoIter> as Iterator>::__ONLY_COUNTS {
+            let len = both.size_hint().0;
+            if gpu_convert::<usize, u32>(len) < u32::MAX { both.__stop_after(len); }
+        }
+        both
+    }
     fn chain<U: IntoIterator<Item = Self::Item>>(self, other: U) -> Chain<Self, U::IntoIter> {
         Chain(Fuse(self, false), other.into_iter())
     }

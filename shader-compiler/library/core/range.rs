@@ -62,7 +62,7 @@ impl<T> Iterator for Range<T> {
         None
     }
     fn size_hint(&self) -> (usize, Option<usize>) {
-        let len = if self.start < self.end { steps_between(self.start, self.end) } else { 0 };
+        let len = steps_between(self.start, gpu_max(self.start, self.end));
         (len, Some(len))
     }
     fn count(self) -> usize {

@@ -34,7 +34,7 @@ impl<T, R: SliceRange<usize>> Index<R> for [T] {
         let (len, (start, last, included)) = (self.len(), range.limits(self.len()));
         let end_fits = if included { last < len } else { last <= len };
         let end = gpu_add(last, included as usize);
-        let fits = end_fits & (start <= end);
+        let fits = !checks_bounds() || end_fits & (start <= end);
         if !fits {
             assert!(start <= len, "range start index {start} out of range for slice of length {len}");
             assert!(end_fits, "range end index {last} out of range for slice of length {len}");

@@ -46,7 +46,7 @@ pub type AtomicU64 = Atomic<u64>;
 pub type AtomicI64 = Atomic<i64>;
 
 // module: shader_runtime::gpu
-// Float atomics are an extension that many devices lack, so these exchange the bits.
+// A float has no compare-and-swap, so this holds its bits.
 pub struct AtomicF32 { bits: Atomic<u32> }
 impl AtomicF32 {
     fn new(value: f32) -> Self {
@@ -58,8 +58,8 @@ impl AtomicF32 {
     fn compare_exchange(&self, current: f32, new: f32, success: Ordering, failure: Ordering) -> Result<f32, f32> {
         self.bits.compare_exchange(current.to_bits(), new.to_bits(), success, failure).map(f32::from_bits).map_err(f32::from_bits)
     }
-    fn fetch_add(&self, value: f32, order: Ordering) -> f32 { self.apply(order, |old| old + value) }
-    fn fetch_sub(&self, value: f32, order: Ordering) -> f32 { self.apply(order, |old| old - value) }
+    fn fetch_add(&self, value: f32, order: Ordering) -> f32 { gpu_bitcast(atomic_float_add(&self.bits.value, order, value.to_bits())) }
+    fn fetch_sub(&self, value: f32, order: Ordering) -> f32 { self.fetch_add(-value, order) }
     fn fetch_min(&self, value: f32, order: Ordering) -> f32 { self.apply(order, |old| old.min(value)) }
     fn fetch_max(&self, value: f32, order: Ordering) -> f32 { self.apply(order, |old| old.max(value)) }
     fn apply<F: Fn(f32) -> f32>(&self, order: Ordering, f: F) -> f32 {

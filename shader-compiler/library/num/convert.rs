@@ -1,10 +1,15 @@
 //! Conversions between numbers that can fail or saturate.
 
-// `I::MAX as F` is exact, or the power of two above it, so whatever is below it fits. A NaN passes neither test.
+// `I::MAX as F` is exact, or the power of two above it, so whatever is below it fits. A NaN passes no test, and `gpu_max` skips it.
 fn float_to_int<F, I>(x: F) -> I {
     let limit = I::MAX as F;
-    let inside = gpu_select(x < limit, gpu_max(x, I::MIN as F), 0.0);
-    gpu_select(x >= limit, I::MAX, gpu_convert::<F, I>(inside))
+    let is_over = x >= limit;
+    let inside = if is_signed::<I>() {
+        gpu_select(x < limit, gpu_max(x, I::MIN as F), 0.0)
+    } else {
+        gpu_select(is_over, 0.0, gpu_max(x, 0.0))
+    };
+    gpu_select(is_over, I::MAX, gpu_convert::<F, I>(inside))
 }
 
 // module: core::num

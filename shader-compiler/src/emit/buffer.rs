@@ -64,8 +64,9 @@ impl Emitter<'_> {
     /// The type that describes a layout, if there is one. Every offset at which it can be is a multiple of `known`.
     pub(super) fn described(&self, layout: &Layout, known: u32, usage: Usage) -> Option<SpirVType> {
         let allows = |lane: Scalar| {
-            lane != Scalar::Bool
-                && (lane.bits() >= 32 || usage == Usage::Storage && self.settings.version >= Version::V1_3)
+            let may_be_narrow =
+                usage == Usage::Storage && self.settings.version >= Version::V1_3 && !self.settings.has_word_integers;
+            lane != Scalar::Bool && (lane.bits() >= 32 || may_be_narrow)
         };
         let known_inside = grain(known, layout.size);
         let fits_uniform = usage != Usage::Uniform || known_inside >= 16;

@@ -73,7 +73,7 @@ impl Emitter<'_> {
     /// Declares the capabilities of the 64-bit numbers in a layout, whether or not the shader reads them.
     fn declare_wide(&mut self, layout: &Layout) {
         use shader_ir::Scalar::{F64, I64, U64};
-        for wide in [U64, I64, F64] {
+        for wide in [U64, I64, F64].into_iter().filter(|wide| *wide == F64 || !self.settings.has_word_integers) {
             if layout.any(&|part| matches!(part.kind, Kind::Scalar(lane) | Kind::Vector(lane, _) if lane == wide)) {
                 self.ty(&shader_ir::Type::Scalar(wide));
             }

@@ -33,7 +33,7 @@ impl Emitter<'_> {
         let initial = match memory.kind {
             MemoryKind::Local => None,
             MemoryKind::Private(initial) | MemoryKind::Table(initial) => Some(self.value(initial)),
-            MemoryKind::Spliced(constant) => Some(self.blank_constant(constant, &memory.ty)),
+            MemoryKind::Spliced(constant) => Some(self.blank_constant(constant, memory)),
             other => unreachable!("a memory of the kind {other:?} is used, and has no binding"),
         };
         let home = match initial {

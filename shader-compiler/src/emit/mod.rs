@@ -43,6 +43,8 @@ pub struct Settings<'s> {
     pub initializes_workgroup_memory: bool,
     /// Whether each slice's buffer goes on to the end of a word.
     pub slices_fill_words: bool,
+    /// Whether no buffer may be declared with integers that don't have 32 bits, or with narrow floats.
+    pub has_word_integers: bool,
     /// Present if the module is to have names, lines and source.
     pub sources: Option<&'s dyn SourceMap>,
 }

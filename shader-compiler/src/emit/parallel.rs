@@ -51,6 +51,12 @@ impl Emitter<'_> {
             Atomic::And => (S::AtomicAnd, Semantics::ACQUIRE_RELEASE),
             Atomic::Or => (S::AtomicOr, Semantics::ACQUIRE_RELEASE),
             Atomic::Xor => (S::AtomicXor, Semantics::ACQUIRE_RELEASE),
+            Atomic::FloatAdd => {
+                assert!(ty.lane().is_float(), "no pass has spelled out a sum of floats' bits");
+                self.out.add_capability(Capability::AtomicFloat32AddEXT);
+                self.out.add_extension("SPV_EXT_shader_atomic_float_add");
+                (S::AtomicFAddEXT, Semantics::ACQUIRE_RELEASE)
+            }
         };
         let guard = self.guard(args[0]);
         self.only_if(guard, |this| {

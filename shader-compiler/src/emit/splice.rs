@@ -1,6 +1,7 @@
 //! Constants that rustc evaluates. Each of their numbers gets an `OpConstant` of its own, which the expansion fills in.
 
-use shader_ir::{Scalar, SpliceId, Type};
+use shader_ir::layout::Kind;
+use shader_ir::{Memory, Scalar, SpliceId, Type};
 use shader_spirv::{Op as S, Operand, SpirVInstruction};
 
 use super::{Emitter, Id};
@@ -20,18 +21,24 @@ pub struct Splice {
 }
 
 impl Emitter<'_> {
-    pub(super) fn blank_constant(&mut self, constant: SpliceId, ty: &Type) -> Id {
-        let mut lane = ty;
-        while let Type::Array(element, _) = lane {
-            lane = element;
+    /// A memory whose numbers are wider than the host's has the host's layout.
+    pub(super) fn blank_constant(&mut self, constant: SpliceId, memory: &Memory) -> Id {
+        let ty = &memory.ty;
+        let mut leaf = ty;
+        let mut layout = memory.layout.clone();
+        while let Type::Array(element, _) = leaf {
+            leaf = element;
+            layout = layout.map(|layout| layout.part(0).1);
         }
-        let scalar = lane.lane();
+        let scalar = leaf.lane();
+        let on_host = if let Some(Kind::Scalar(stored)) = layout.as_ref().map(|it| &it.kind) { *stored } else { scalar };
         let count = ty.leaves() as u32;
-        let lane = self.ty(lane);
+        let lane = self.ty(&Type::Scalar(scalar));
         if !(1..=65_536).contains(&count) {
             self.fail(Error::shader(self.span, "a constant table must have 1 to 65,536 numbers; pass it in a buffer"));
             return self.zero(ty);
         }
+        let count = count * leaf.parts().max(1);
         // Requests for zero get the first constant that has it, which must not be a blank.
         self.zero(&Type::Scalar(scalar));
         let blank = if scalar.bits() == 64 { Operand::LiteralBit64(0) } else { Operand::LiteralBit32(0) };
@@ -39,15 +46,15 @@ impl Emitter<'_> {
         for id in &ids {
             self.out.add_constant(SpirVInstruction::new(S::Constant, Some(lane), Some(*id), vec![blank.clone()]));
         }
-        self.splices.push(Splice { constant, scalar, count, first: ids[0] });
+        self.splices.push(Splice { constant, scalar: on_host, count, first: ids[0] });
         self.assembled(ty, &mut ids.into_iter())
     }
 
     fn assembled(&mut self, ty: &Type, numbers: &mut impl Iterator<Item = u32>) -> Id {
-        let Type::Array(element, len) = ty else {
+        let (Type::Array(_, len) | Type::Vector(_, len)) = ty else {
             return Id::from_id(numbers.next().expect("there is an id for each number"));
         };
-        let (parts, ty): (Vec<_>, _) = ((0..*len).map(|_| self.assembled(element, numbers)).collect(), self.ty(ty));
+        let (parts, ty): (Vec<_>, _) = ((0..*len).map(|_| self.assembled(&ty.part(0), numbers)).collect(), self.ty(ty));
         let array = self.out.constant_composite(ty, &parts);
         self.or_nothing(array)
     }

@@ -8,7 +8,7 @@ mod ports;
 mod signature;
 mod sources;
 
-use shader_abi::ParamKind;
+use shader_abi::{ParamKind, TwinVariant, VariantKind};
 use shader_ir::interface::PortKind;
 use shader_ir::passes::twin::{Plan, Reporting};
 use shader_ir::{Module, Op};
@@ -16,7 +16,7 @@ use shader_spirv::Version;
 
 use self::checks::{check_barriers, check_stage};
 use self::options::{Options, Zeroing};
-use self::pipeline::Pipeline;
+use self::pipeline::{Pipeline, Twins};
 use self::signature::Signature;
 use crate::diagnostic::{Error, Result};
 use crate::emit::{Floats, Settings, SourceMap, emit};
@@ -124,19 +124,11 @@ fn modules(
             floats: options.floats,
             initializes_workgroup_memory: options.zeroing == Zeroing::Native,
             slices_fill_words: false,
+            has_word_integers: false,
             sources,
         },
     )?;
 
-    // The runtime checks a twin's capabilities against the device, and removes what keeps floats exact if it must.
-    let settings = Settings {
-        version: Version::V1_3,
-        capabilities: None,
-        floats: if options.floats == Floats::Fast { Floats::Fast } else { Floats::Exact },
-        initializes_workgroup_memory: false,
-        slices_fill_words: true,
-        sources,
-    };
     let mut prepared = match options.report {
         true => pipeline.prepare(pipeline.optimize(&module, Reporting::Reports)?, Reporting::Reports)?,
         false => pipeline.prepare(silent.clone(), Reporting::Silent)?,
@@ -144,21 +136,28 @@ fn modules(
     let plan = Plan::new(&prepared.module, prepared.reporting);
     let proof = pipeline.prove(&mut prepared)?;
     let early_tests = describe::early_tests(&module, options.report);
-    let (twin, origins) = pipeline.twin(prepared, &plan)?;
-    let words = emit(&twin, &settings)?;
+    let Twins { plain, variants, origins } = pipeline.twin(prepared, &plan)?;
 
     // On some devices only a compute shader can store, and so report.
-    let mut silent_words = None;
+    let mut silent_twins = None;
     if plan.report.is_some() && module.interface.workgroup().is_none() {
-        let (silent_twin, _) = pipeline.twin(pipeline.prepare(silent, Reporting::Silent)?, &plan)?;
-        silent_words = Some(emit(&silent_twin, &settings)?);
+        silent_twins = Some(pipeline.twin(pipeline.prepare(silent, Reporting::Silent)?, &plan)?);
     }
+    let variant = |kind, twin: &Module| {
+        let settings = twin_settings(options, kind, sources);
+        let words = emit(twin, &settings)?;
+        let silent_words = silent_twins.as_ref().map(|twins| emit(twins.of(kind), &settings)).transpose()?;
+        let workgroup_bytes = twin.workgroup_bytes().min(u32::MAX.into()) as u32;
+        Ok(TwinVariant { kind, nesting: words.nesting, words, silent_words, workgroup_bytes })
+    };
+    let own = variant(VariantKind::Plain, &plain)?;
+    let variants = variants.iter().map(|(kind, twin)| variant(*kind, twin)).collect::<Result<_>>()?;
 
     let params = &module.interface.params;
-    let twin = describe::Describer { cx, module: &twin, plan: &plan, origins: &origins, proof: &proof, early_tests };
+    let twin = describe::Describer { cx, module: &plain, plan: &plan, origins: &origins, proof: &proof, early_tests };
     Ok(Entry {
         spirv,
-        twin: twin.twin(describe::layout(&portable), words, silent_words),
+        twin: twin.twin(describe::layout(&portable), own, variants),
         runs_on_cpu: !needs_other_invocations(&module),
         kinds: params.iter().map(|param| Some(param.kind)).collect(),
         layouts: params
@@ -166,6 +165,19 @@ fn modules(
             .map(|param| param.layout.as_ref().map(|it| (it.size as usize, it.align as usize)))
             .collect(),
     })
+}
+
+/// The runtime checks a twin's capabilities against the device, and removes what keeps floats exact if it must.
+fn twin_settings<'s>(options: &Options, kind: VariantKind, sources: Option<&'s dyn SourceMap>) -> Settings<'s> {
+    Settings {
+        version: Version::V1_3,
+        capabilities: None,
+        floats: if options.floats == Floats::Fast { Floats::Fast } else { Floats::Exact },
+        initializes_workgroup_memory: false,
+        slices_fill_words: true,
+        has_word_integers: kind == VariantKind::WordIntegers,
+        sources,
+    }
 }
 
 fn needs_other_invocations(module: &Module) -> bool {

@@ -4,7 +4,8 @@
 use std::cell::Cell;
 use std::path::PathBuf;
 
-use shader_abi::Stage;
+use shader_abi::{Stage, VariantKind};
+use shader_ir::passes::emulation::{Width, long, narrow, rounding};
 use shader_ir::passes::guards::{self, FailedLoad};
 use shader_ir::passes::quirks::floats::Hider;
 use shader_ir::passes::quirks::{Drivers, lavapipe, mesa, wgpu};
@@ -13,7 +14,7 @@ use shader_ir::passes::twin::report::{self, Origins};
 use shader_ir::passes::twin::{self, Plan, Reporting, Twin};
 use shader_ir::passes::uniformity::Uniformity;
 use shader_ir::passes::*;
-use shader_ir::{Binding, Module, Span, verify};
+use shader_ir::{Binding, MemoryKind, Module, Span, verify};
 
 use super::options::{Options, Zeroing};
 use crate::diagnostic::{Error, Result};
@@ -34,6 +35,20 @@ pub struct Prepared {
     workgroup: Uniformity,
 }
 
+/// A twin for each kind of device, and what they can say.
+pub struct Twins {
+    pub plain: Module,
+    pub variants: Vec<(VariantKind, Module)>,
+    pub origins: Origins,
+}
+
+impl Twins {
+    /// A variant, or the plain module where that needs no change.
+    pub fn of(&self, kind: VariantKind) -> &Module {
+        self.variants.iter().find(|(known, _)| *known == kind).map_or(&self.plain, |(_, module)| module)
+    }
+}
+
 impl<'p> Pipeline<'p> {
     pub fn new(name: String, options: &'p Options) -> Self {
         let dump =
@@ -48,6 +63,13 @@ impl<'p> Pipeline<'p> {
         }
         self.run("dead_code", &mut module, dead_code::eliminate)?;
         self.run("if_conversion", &mut module, if_conversion::convert)?;
+        self.run("counters", &mut module, counters::merge)?;
+        self.run("payloads", &mut module, payloads::hoist)?;
+        if module.memories.iter().any(|memory| memory.kind == MemoryKind::Local) {
+            self.run("copies", &mut module, arrays::forward_copies)?;
+            self.run("overwritten", &mut module, arrays::drop_overwritten)?;
+            self.run("fills", &mut module, arrays::fill_by_loops)?;
+        }
         self.run("dead_code", &mut module, dead_code::eliminate)?;
         Ok(module)
     }
@@ -55,12 +77,18 @@ impl<'p> Pipeline<'p> {
     /// Makes the portable module of one that is silent and optimized.
     pub fn portable(&self, mut module: Module, parameters_binding: Option<Binding>) -> Result<Module> {
         let ir = &mut module;
+        let may_gain_longs = self.options.floats == Floats::Exact && !Width::Long.is_in(ir);
         self.for_any_device(ir)?;
+        if may_gain_longs && Width::Long.is_in(ir) {
+            self.run("split_longs", ir, long::split)?;
+        }
         self.keep_quads(ir, false)?;
+        self.exchange_bits(ir)?;
         let (fields, _) = ir.interface.value_fields();
         self.run("parameters", ir, |ir| parameters::gather(ir, &fields, parameters_binding))?;
         self.run("widen_loop_tests", ir, |ir| mesa::widen_loop_tests(ir, Drivers::All))?;
         self.run("round_doubles", ir, |ir| lavapipe::round_doubles(ir, Drivers::All))?;
+        self.run("branches", ir, branches::share)?;
         self.run("guards", ir, |ir| guards::speculate_loads(ir, FailedLoad::Zero))?;
         if self.options.zeroing == Zeroing::Polyfill {
             self.run("zeroing", ir, |ir| zeroing::zero(ir, &ir.workgroup_memories()))?;
@@ -86,31 +114,72 @@ impl<'p> Pipeline<'p> {
         self.run("proof", module, |ir| proof::prove(ir, *reporting))
     }
 
-    /// Also returns what the twin can say.
-    pub fn twin(
-        &self,
-        Prepared { mut module, reporting, workgroup }: Prepared,
-        plan: &Plan,
-    ) -> Result<(Module, Origins)> {
+    pub fn twin(&self, Prepared { mut module, reporting, workgroup }: Prepared, plan: &Plan) -> Result<Twins> {
         let ir = &mut module;
         let mut zeroed = if self.options.zeroing == Zeroing::None { Vec::new() } else { ir.workgroup_memories() };
         let twin = self.run("bind", ir, |ir| twin::bind(ir, plan, reporting))?;
         self.avoid_quirks(ir, twin, &workgroup)?;
         self.run("vertices", ir, twin::vertices::pull)?;
+        self.run("branches", ir, branches::share)?;
         let failed_load = if twin.report.is_some() { FailedLoad::Anything } else { FailedLoad::Zero };
         self.run("guards", ir, |ir| guards::speculate_loads(ir, failed_load))?;
         let reported = self.run("report", ir, |ir| report::instrument(ir, twin, &workgroup))?;
         zeroed.extend(reported.shared);
-        self.run("zeroing", ir, |ir| zeroing::zero(ir, &zeroed))?;
-        self.run("grid", ir, |ir| twin::grid::join(ir, twin))?;
-        self.run("slices", ir, |ir| twin::slices::offset(ir, twin))?;
-        Ok((module, reported.origins))
+        let finish = |mut module| {
+            let ir = &mut module;
+            self.exchange_bits(ir)?;
+            self.run("zeroing", ir, |ir| zeroing::zero(ir, &zeroed))?;
+            self.run("grid", ir, |ir| twin::grid::join(ir, twin))?;
+            self.run("slices", ir, |ir| twin::slices::offset(ir, twin)).map(|()| module)
+        };
+
+        let with_float_atomics = self.with_float_atomics(&module)?.map(finish).transpose()?;
+        let plain = finish(module)?;
+        let with_word_integers = self.with_word_integers(&plain)?;
+        let variants = [(VariantKind::FloatAtomics, with_float_atomics), (VariantKind::WordIntegers, with_word_integers)];
+        let variants = variants.into_iter().filter_map(|(kind, module)| Some((kind, module?))).collect();
+        Ok(Twins { plain, variants, origins: reported.origins })
+    }
+
+    /// A device's own atomic sum need not keep subnormals, NaNs or the sign of a zero.
+    fn with_float_atomics(&self, module: &Module) -> Result<Option<Module>> {
+        if self.options.floats == Floats::Exact || !float_atomics::has_sums(module) {
+            return Ok(None);
+        }
+        let mut module = module.clone();
+        Ok(self.run("float_atomics", &mut module, float_atomics::make_native)?.then_some(module))
+    }
+
+    fn exchange_bits(&self, ir: &mut Module) -> Result<()> {
+        if float_atomics::has_sums(ir) {
+            self.run("exchange_bits", ir, float_atomics::exchange_bits)?;
+        }
+        Ok(())
+    }
+
+    fn with_word_integers(&self, module: &Module) -> Result<Option<Module>> {
+        let widens = Width::Narrow.is_in(module);
+        let splits = Width::Long.is_in(module) && long::can_split(module);
+        if !widens && !splits {
+            return Ok(None);
+        }
+        let mut module = module.clone();
+        if widens {
+            self.run("widen_narrow", &mut module, narrow::widen)?;
+        }
+        if splits {
+            self.run("split_longs", &mut module, long::split)?;
+        }
+        Ok(Some(module))
     }
 
     fn for_any_device(&self, ir: &mut Module) -> Result<()> {
         self.run("long_tables", ir, |ir| long_tables::split(ir, MAX_CONSTITUENTS))?;
         if ir.interface.stage == Stage::Fragment {
             self.run("helpers", ir, helpers::skip_atomic_loops)?;
+        }
+        if self.options.floats == Floats::Exact {
+            self.run("rounding", ir, rounding::round_correctly)?;
         }
         if self.options.flip_y {
             self.run("flip_y", ir, outputs::flip_y)?;

@@ -12,6 +12,7 @@ use crate::parse::ast::BinaryOp;
 pub(super) enum Intrinsic {
     DebugAssertions,
     OverflowChecks,
+    ChecksBounds,
     FastFloats,
     /// Its generic arguments say what it asks.
     AskGlam,
@@ -47,6 +48,7 @@ impl Intrinsic {
         Some(match name {
             "debug_assertions" => Self::DebugAssertions,
             "overflow_checks" => Self::OverflowChecks,
+            "checks_bounds" => Self::ChecksBounds,
             "fast_floats" => Self::FastFloats,
             "glam_before" | "glam_scalar_math" => Self::AskGlam,
             "is_signed" => Self::IsSigned,
@@ -148,6 +150,7 @@ impl Builder<'_, '_> {
         let code = match intrinsic {
             Intrinsic::DebugAssertions => Code::DebugAssertions,
             Intrinsic::OverflowChecks => Code::OverflowChecks,
+            Intrinsic::ChecksBounds => Code::ChecksBounds,
             Intrinsic::FastFloats => flag(self.cx.fast_floats),
             Intrinsic::AskGlam => return self.ask_glam(generics),
             Intrinsic::IsSigned => flag(lane()?.is_signed()),

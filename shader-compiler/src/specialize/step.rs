@@ -5,7 +5,7 @@ use shader_ir::*;
 
 use super::val::{Root, Val};
 use super::values::Values;
-use super::{Path, Specializer};
+use super::{Bounds, Path, Specializer};
 use crate::diagnostic::{Error, Result};
 use crate::lower::code::Code;
 
@@ -58,6 +58,7 @@ impl Specializer<'_, '_> {
             Code::Const(value) => Val::Leaf(*value),
             Code::DebugAssertions => Val::Leaf(Value::bool(self.profile().debug_assertions)),
             Code::OverflowChecks => Val::Leaf(Value::bool(self.profile().overflow_checks)),
+            Code::ChecksBounds => Val::Leaf(Value::bool(self.bounds != Bounds::Unchecked || self.is_evaluating)),
             Code::Zero(ty) => self.zero_or_missing(ty, path),
             Code::Undefined => Val::Undefined,
             Code::Pop => {

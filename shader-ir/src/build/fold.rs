@@ -11,7 +11,7 @@ pub fn float(scalar: Scalar, value: f64) -> Option<Value> {
     }
 }
 
-fn as_float(value: Value) -> Option<f64> {
+pub fn as_float(value: Value) -> Option<f64> {
     match value {
         Value::Const(Scalar::F32, bits) => Some(f32::from_bits(bits as u32).into()),
         Value::Const(Scalar::F64, bits) => Some(f64::from_bits(bits)),

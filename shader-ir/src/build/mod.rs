@@ -3,7 +3,8 @@
 //! The code is a tree of *nodes* while it is being written, and an instruction goes to the current one. A node ends in
 //! a branch to two children, in a loop or in a jump. What a node defines or knows is visible in those below it.
 
-mod fold;
+mod float_ranges;
+pub mod fold;
 mod graph;
 mod ranges;
 mod simplify;

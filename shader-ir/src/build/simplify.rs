@@ -83,6 +83,7 @@ impl Builder {
             (Op::Less | Op::Equal, [a, b], _) if let Some([a, b]) = self.narrower(*a, *b) => {
                 Some(self.test(op.clone(), a, b))
             }
+            (Op::LessEqual, [a, b], _) if self.never_reaches(*a, *b) => Some(self.uniform(ty, 0)),
             _ => self.decided(op, args, ty),
         }
     }

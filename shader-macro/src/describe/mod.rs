@@ -6,7 +6,7 @@ mod report;
 
 use proc_macro2::{Literal, Span, TokenStream};
 use quote::quote;
-use shader_abi::{Block, BlockPlace, EarlyTests, Param, ParamKind, SliceUsage, Tables};
+use shader_abi::{Block, BlockPlace, EarlyTests, Param, ParamKind, SliceUsage, Tables, TwinVariant, VariantKind};
 use shader_compiler::{Emitted, Entry, Splice, TableContents, Twin};
 
 use crate::tokens::Paths;
@@ -114,6 +114,7 @@ impl Constant for Twin {
         id,
         words,
         silent_words,
+        variants,
         workgroup_size,
         workgroup_bytes,
         varying_locations,
@@ -125,6 +126,14 @@ impl Constant for Twin {
         proof,
         early_tests
     });
+}
+
+impl Constant for TwinVariant<Emitted> {
+    by_fields!(TwinVariant { kind, words, silent_words, workgroup_bytes, nesting });
+}
+
+impl Constant for VariantKind {
+    by_variants!(VariantKind { FloatAtomics, Plain, WordIntegers });
 }
 
 impl Constant for Emitted {

@@ -8,7 +8,7 @@ mod report;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use shader_abi::layout::Layout;
-use shader_abi::{Block, BlockPlace, EarlyTests, Param, ParamKind, Stage, Tables, stage};
+use shader_abi::{Block, BlockPlace, EarlyTests, Param, ParamKind, Stage, Tables, TwinVariant, stage};
 use shader_ir::interface::PortKind;
 use shader_ir::passes::twin::proof::Proof;
 use shader_ir::passes::twin::report::Origins;
@@ -39,7 +39,8 @@ fn text(text: &str) -> &'static str {
 }
 
 impl Describer<'_> {
-    pub fn twin(&self, layout: Layout, words: Emitted, silent_words: Option<Emitted>) -> Twin {
+    pub fn twin(&self, layout: Layout, own: TwinVariant<Emitted>, variants: Vec<TwinVariant<Emitted>>) -> Twin {
+        let TwinVariant { kind: _, words, silent_words, workgroup_bytes, nesting } = own;
         let interface = &self.module.interface;
         let plan = self.plan;
         let ports = interface.inputs.iter().chain(&interface.outputs);
@@ -48,11 +49,12 @@ impl Describer<'_> {
         let twin = Twin {
             layout,
             id: 0,
-            nesting: words.nesting,
+            nesting,
             words,
             silent_words,
+            variants: list(variants),
             workgroup_size: interface.workgroup_size,
-            workgroup_bytes: self.module.workgroup_bytes().min(u32::MAX.into()) as u32,
+            workgroup_bytes,
             varying_locations: ports.filter(|port| matches!(port.kind, PortKind::Varying { .. })).count() as u32,
             params: list((0..interface.params.len()).filter_map(|index| self.param(index))),
             block: self.block(),

@@ -168,6 +168,8 @@ fn panicking_callees(module: &Module) -> Vec<FuncId> {
 fn iterations(block: &Block, by_function: &[u32]) -> u32 {
     let of_stmt = |stmt: &Stmt| match stmt {
         Stmt::Inst(Inst { op: Op::Call(callee, _), .. }) => by_function[callee.index()],
+        // On some devices it becomes a loop.
+        Stmt::Inst(Inst { op: Op::Atomic(Atomic::FloatAdd, ..), .. }) => u32::MAX,
         Stmt::Inst(_) => 0,
         Stmt::If { body, .. } | Stmt::Scope { body, .. } => iterations(body, by_function),
     };

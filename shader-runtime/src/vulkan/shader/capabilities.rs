@@ -1,5 +1,6 @@
 //! Checks that the device has what a module declares, by the tables in Vulkan's "SPIR-V Environment".
 
+use std::collections::{HashMap, HashSet};
 use std::fmt::Display;
 
 use ash::{ext, khr, vk};
@@ -47,6 +48,8 @@ fn support(context: &Context, capability: Capability) -> Option<(bool, &'static 
         C::Matrix | C::Shader | C::Sampled1D | C::Image1D | C::ImageQuery | C::DerivativeControl => Some((true, "")),
         // Each image's format is checked when it is bound, and each width of float before this.
         C::StorageImageExtendedFormats | C::SignedZeroInfNanPreserve => Some((true, "")),
+        // It has a feature for buffers and one for workgroup memory, and `check` asks for those that are used.
+        C::AtomicFloat32AddEXT => Some((true, "")),
         C::GroupNonUniform => subgroup(Subgroup::BASIC, "subgroups"),
         C::GroupNonUniformVote => subgroup(Subgroup::VOTE, "subgroup votes"),
         C::GroupNonUniformArithmetic => subgroup(Subgroup::ARITHMETIC, "subgroup arithmetic"),
@@ -62,7 +65,6 @@ fn support(context: &Context, capability: Capability) -> Option<(bool, &'static 
             Int16 => core.shader_int16 "`shaderInt16`",
             Int64 => core.shader_int64 "`shaderInt64`",
             Int64Atomics => v12.shader_buffer_int64_atomics "`shaderBufferInt64Atomics`",
-            AtomicFloat32AddEXT => atomic_float.shader_buffer_float32_atomic_add "`shaderBufferFloat32AtomicAdd`",
             StorageBuffer8BitAccess => v12.storage_buffer8_bit_access "`storageBuffer8BitAccess`",
             UniformAndStorageBuffer8BitAccess => v12.uniform_and_storage_buffer8_bit_access "`uniformAndStorageBuffer8BitAccess`",
             StoragePushConstant8 => v12.storage_push_constant8 "`storagePushConstant8`",
@@ -107,7 +109,10 @@ struct Survey {
     long_types: Vec<u32>,
     shares_longs: bool,
     float_types: Vec<u32>,
-    shares_floats: bool,
+    /// Pointers to an `f32`, and their types, with whether they lead to workgroup memory.
+    float_pointers: HashMap<u32, bool>,
+    /// For each atomic on an `f32`: whether it is in workgroup memory, and whether it adds.
+    float_atomics: HashSet<(bool, bool)>,
     /// Scalars that don't have 32 bits and are not `f64`, and their vectors.
     extended_types: Vec<u32>,
     groups_extended_types: bool,
@@ -128,10 +133,27 @@ impl Survey {
             (Op::TypeVector, &[id, element, _]) if self.extended_types.contains(&element) => {
                 self.extended_types.push(id)
             }
-            (Op::TypePointer, &[_, class, pointee]) if class == StorageClass::Workgroup as u32 => {
-                self.shares_longs |= self.long_types.contains(&pointee);
-                self.shares_floats |= self.float_types.contains(&pointee);
+            (Op::TypePointer, &[id, class, pointee]) => {
+                let is_shared = class == StorageClass::Workgroup as u32;
+                self.shares_longs |= is_shared && self.long_types.contains(&pointee);
+                self.float_pointers.extend(self.float_types.contains(&pointee).then_some((id, is_shared)));
             }
+            (Op::AtomicFAddEXT | Op::AtomicLoad | Op::AtomicExchange, &[_, _, pointer, ..])
+            | (Op::AtomicStore, &[pointer, ..]) => {
+                let is_shared = self.float_pointers.get(&pointer);
+                self.float_atomics.extend(is_shared.map(|&is_shared| (is_shared, op == Op::AtomicFAddEXT)));
+            }
+            (
+                Op::Variable
+                | Op::AccessChain
+                | Op::InBoundsAccessChain
+                | Op::PtrAccessChain
+                | Op::FunctionParameter
+                | Op::CopyObject
+                | Op::Select
+                | Op::Phi,
+                &[ty, id, ..],
+            ) => self.float_pointers.extend(self.float_pointers.get(&ty).map(|&is_shared| (id, is_shared))),
             (_, [result_type, ..]) if subgroup_ops.contains(&(op as u32)) => {
                 self.uses_subgroups = true;
                 self.groups_extended_types |= self.extended_types.contains(result_type);
@@ -192,11 +214,14 @@ pub fn check(
             features.v12.shader_shared_int64_atomics == vk::TRUE,
             "`shaderSharedInt64Atomics`",
         ),
-        (
-            survey.shares_floats && survey.declares(Capability::AtomicFloat32AddEXT),
-            features.atomic_float.shader_shared_float32_atomic_add == vk::TRUE,
-            "`shaderSharedFloat32AtomicAdd`",
-        ),
     ];
-    further.into_iter().try_for_each(|(needed, present, feature)| context.require(!needed || present, subject, feature))
+    let floats = &features.atomic_float;
+    let float_atomics = [
+        ((false, false), floats.shader_buffer_float32_atomics, "`shaderBufferFloat32Atomics`"),
+        ((false, true), floats.shader_buffer_float32_atomic_add, "`shaderBufferFloat32AtomicAdd`"),
+        ((true, false), floats.shader_shared_float32_atomics, "`shaderSharedFloat32Atomics`"),
+        ((true, true), floats.shader_shared_float32_atomic_add, "`shaderSharedFloat32AtomicAdd`"),
+    ]
+    .map(|(kind, flag, feature)| (survey.float_atomics.contains(&kind), flag == vk::TRUE, feature));
+    further.into_iter().chain(float_atomics).try_for_each(|(needed, present, feature)| context.require(!needed || present, subject, feature))
 }

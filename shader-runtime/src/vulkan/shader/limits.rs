@@ -6,17 +6,23 @@ use ash::vk::{self, DescriptorType as Type};
 use shader_abi::ByStage;
 
 use crate::Error;
-use crate::twin::{BlockPlace, Twin};
+use crate::twin::{BlockPlace, Twin, TwinVariant, VariantKind};
 use crate::vulkan::driver::Context;
 use crate::vulkan::error::Limit;
 
 /// Lavapipe ignores any branch that lies deeper.
 const LAVAPIPE_NESTING: u32 = 80;
 
-pub fn check_shape(context: &Context, twin: &Twin, subject: &dyn Display) -> Result<(), Error> {
+pub fn check_shape(context: &Context, (twin, variant): (&Twin, &TwinVariant), subject: &dyn Display) -> Result<(), Error> {
     let limits = context.limits();
     let check_stage = ByStage::<StageCheck> { compute: check_compute, vertex: check_vertex, fragment: check_fragment };
     check_stage.of(twin.layout.stage)(limits, twin, subject)?;
+    let remedy = match variant.kind {
+        VariantKind::WordIntegers => "use less `#[workgroup]` memory, where each integer takes 4 bytes or more on this device",
+        VariantKind::FloatAtomics | VariantKind::Plain => "use less `#[workgroup]` memory",
+    };
+    Limit::new("maxComputeSharedMemorySize", limits.max_compute_shared_memory_size, remedy)
+        .check(variant.workgroup_bytes, subject)?;
     match twin.block.place {
         BlockPlace::Push { offset } => {
             Limit::new("maxPushConstantsSize", limits.max_push_constants_size, "pass less by value")
@@ -26,7 +32,7 @@ pub fn check_shape(context: &Context, twin: &Twin, subject: &dyn Display) -> Res
     }
     if context.adapter.is_lavapipe() {
         let remedy = "flatten its `if`s and loops, or run it on a GPU";
-        Limit::new("lavapipe's depth of nested branches", LAVAPIPE_NESTING, remedy).check(twin.nesting, subject)?;
+        Limit::new("lavapipe's depth of nested branches", LAVAPIPE_NESTING, remedy).check(variant.nesting, subject)?;
     }
     Ok(())
 }
@@ -42,9 +48,7 @@ fn check_compute(limits: &vk::PhysicalDeviceLimits, twin: &Twin, subject: &dyn D
     }
     let invocations = twin.workgroup_size.iter().fold(1u64, |all, &size| all.saturating_mul(size.into()));
     Limit::new("maxComputeWorkGroupInvocations", limits.max_compute_work_group_invocations, smaller)
-        .check(invocations, subject)?;
-    Limit::new("maxComputeSharedMemorySize", limits.max_compute_shared_memory_size, "use less `#[workgroup]` memory")
-        .check(twin.workgroup_bytes, subject)
+        .check(invocations, subject)
 }
 
 fn check_vertex(limits: &vk::PhysicalDeviceLimits, twin: &Twin, subject: &dyn Display) -> Result<(), Error> {

@@ -8,6 +8,7 @@ mod limits;
 mod module;
 mod pipeline;
 mod pipelines;
+mod variants;
 
 pub(crate) use bindings::{Bindings, Blame};
 pub use call::{

@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use ash::vk::{self, DescriptorType as Type};
 use shader_abi::proof::Facts;
-use shader_abi::{ByStage, Quirk};
+use shader_abi::{ByStage, Quirk, spec_word_id};
 
-use super::{ArgKind, Call, Launch, capabilities, limits, module};
-use crate::twin::{BlockPlace, EarlyTests, ParamKind, Tables};
+use super::{ArgKind, Call, Launch, limits, module, variants};
+use crate::twin::{BlockPlace, EarlyTests, ParamKind, Tables, VariantKind};
 use crate::vulkan::driver::{Context, MemoryUse, Owned, RawBuffer};
 use crate::{Device, Error, Stage};
 
@@ -81,7 +81,6 @@ impl<'a> Checked<'a> {
         let shader = call.name();
         let stage = stage_flags(call.twin.layout.stage);
         let subject = format_args!("shader {shader}");
-        limits::check_shape(context, twin, &subject)?;
 
         let (can_store, feature) = ByStage {
             compute: (vk::TRUE, ""),
@@ -89,23 +88,19 @@ impl<'a> Checked<'a> {
             fragment: (context.features.core.fragment_stores_and_atomics, "`fragmentStoresAndAtomics`"),
         }
         .of(twin.layout.stage);
-        let silent = twin.silent_words.filter(|_| can_store == vk::FALSE);
-        let reports = twin.report.is_some() && silent.is_none();
+        let is_silent = twin.silent_words.is_some() && can_store == vk::FALSE;
+        let reports = twin.report.is_some() && !is_silent;
         let stores = twin.params.iter().any(|param| param.kind.is_written());
         context.require(can_store == vk::TRUE || !(stores || reports), subject, feature)?;
-        if silent.is_some() {
+        if is_silent {
             log::warn!(
                 "shader {shader} can't report panics or print, since {} lacks {feature}",
                 context.adapter.info.name
             );
         }
 
-        let floats = &context.adapter.v12;
-        let mut words = module::without_float_preservation(silent.unwrap_or(twin.words), |width| match width {
-            16 => floats.shader_signed_zero_inf_nan_preserve_float16 == vk::TRUE,
-            32 => floats.shader_signed_zero_inf_nan_preserve_float32 == vk::TRUE,
-            _ => floats.shader_signed_zero_inf_nan_preserve_float64 == vk::TRUE,
-        });
+        let (variant, mut words) = variants::choose(context, twin, is_silent, &subject)?;
+        limits::check_shape(context, (twin, &variant), &subject)?;
         let tests_early = match twin.early_tests {
             EarlyTests::Never => false,
             EarlyTests::UnlessDepthIsWritten => !launch.writes_depth,
@@ -114,13 +109,14 @@ impl<'a> Checked<'a> {
         if reports && tests_early {
             module::add_early_tests(words.to_mut());
         }
-        capabilities::check(context, &words, stage, &subject)?;
 
         let mut constants = Vec::new();
         let mut constant_bytes = Vec::new();
         let quirks = Quirk::ALL.into_iter().filter(|quirk| twin.proof.is_some() && context.adapter.has(*quirk));
         let flags = quirks.map(Quirk::spec_id).chain(facts.iter().map(|fact| fact.spec_id()));
-        for (constant_id, bits, size) in specialization(call).chain(flags.map(|id| (id, 1, 4))) {
+        let in_words = specialization(call).filter(|_| variant.kind == VariantKind::WordIntegers);
+        let in_words = in_words.flat_map(|(id, bits, _)| [0, 1].map(|at| (spec_word_id(id, at), bits >> (32 * at), 4)));
+        for (constant_id, bits, size) in specialization(call).chain(in_words).chain(flags.map(|id| (id, 1, 4))) {
             constants.push(vk::SpecializationMapEntry { constant_id, offset: constant_bytes.len() as u32, size });
             constant_bytes.extend(bits.to_le_bytes());
         }
