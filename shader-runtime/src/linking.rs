@@ -26,7 +26,7 @@ const FAILED: &Compiled = &Compiled {
         id: 0,
         words: &[],
         silent_words: None,
-variants: &[],
+        variants: &[],
         workgroup_size: [1; 3],
         workgroup_bytes: 0,
         varying_locations: 0,

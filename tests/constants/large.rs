@@ -165,7 +165,7 @@ fn from_the_longest(at: u32, out: &mut [u32]) {
 #[test]
 fn a_table_can_have_more_elements_than_one_instruction() -> Result<(), shader_runtime::Error> {
     support::validate(from_the_longest::SPIRV);
-    support::validate(from_the_longest::__TWIN.words);
+    support::validate_twin(from_the_longest::__TWIN);
     let gpu = support::gpu();
     let mut out = gpu.zeros(2)?;
     for at in [0, 1, 32_767, 65_534, 65_535] {

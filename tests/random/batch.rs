@@ -60,7 +60,7 @@ fn main_file(seeds: &[u64]) -> String {
     let mut steps = String::new();
     for (k, group) in seeds.chunks(PER_KERNEL).enumerate() {
         let mut arms = String::new();
-        writeln!(steps, "support::validate(kernel_{k}::SPIRV); support::validate(kernel_{k}::__TWIN.words);").unwrap();
+        writeln!(steps, "support::validate(kernel_{k}::SPIRV); support::validate_twin(kernel_{k}::__TWIN);").unwrap();
         for (at, seed) in group.iter().enumerate() {
             writeln!(items, "include!(\"seed_{seed}.rs\");").unwrap();
             write!(arms, "{at} => seed_{seed}::run(a, b), ").unwrap();

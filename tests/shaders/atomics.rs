@@ -81,6 +81,36 @@ fn floats_accumulate() -> Outcome {
     Ok(())
 }
 
+#[shader(compute, workgroup_size(32))]
+fn sums(
+    #[builtin(local_invocation_index)] lane: u32,
+    #[workgroup] partial: &[AtomicF32; 2],
+    totals: &[AtomicF32],
+    peak: &[AtomicF32],
+) {
+    let before = partial[lane as usize % 2].fetch_add(1.0, Relaxed);
+    peak[0].fetch_max(before, Relaxed);
+    peak[1].fetch_add(before, Relaxed);
+    workgroup_barrier();
+    if lane < 2 {
+        totals[lane as usize].fetch_sub(partial[lane as usize].swap(0.0, Relaxed), Relaxed);
+    }
+}
+
+#[test]
+fn floats_are_added_by_one_instruction_where_nothing_else_is_done_to_them() -> Outcome {
+    validate!(sums);
+    let [native] = sums::__TWIN.variants else { panic!("it has one variant") };
+    let counts = |words| ["OpAtomicFAddEXT", "OpAtomicCompareExchange"].map(|op| crate::count(words, op));
+    assert_eq!([native.words, sums::__TWIN.words, sums::SPIRV].map(counts), [[2, 2], [0, 4], [0, 4]]);
+    for gpu in [support::gpu(), shader_runtime::testing::Options::default().no_features().open()] {
+        let (mut totals, mut peak) = (gpu.zeros(2)?, gpu.zeros(2)?);
+        sums::dispatch(&gpu, 96, &mut totals, &mut peak)?;
+        assert_eq!((totals.to_vec()?, peak.to_vec()?), (vec![-48.0; 2], vec![15.0, 720.0]));
+    }
+    Ok(())
+}
+
 #[shader]
 struct Bin {
     limit: u32,

@@ -190,3 +190,35 @@ fn both_stages_can_overflow_their_push_constants() -> Outcome {
     assert_eq!(target.to_vec()?, [[51.0, 2.0, 1.0, 1.0]]);
     Ok(())
 }
+
+#[shader(vertex)]
+fn at_depth(#[builtin(vertex_index)] index: u32, depth: f32) -> Vec4 {
+    covering(index).with_z(depth)
+}
+
+#[shader(fragment)]
+fn looked_up(at: &[u32], colours: &[f32]) -> f32 {
+    colours[at[0] as usize]
+}
+
+#[shader(fragment)]
+fn tallied(runs: &[AtomicU32]) -> f32 {
+    runs[0].fetch_add(1, Ordering::Relaxed) as f32
+}
+
+#[test]
+fn a_hidden_fragment_runs_only_if_it_has_effects() -> Outcome {
+    validate!(at_depth, looked_up, tallied);
+    let gpu = support::gpu();
+    let (mut target, mut depth) = (gpu.image::<R32Float>([1, 1])?, gpu.image::<Depth32Float>([1, 1])?);
+    let (colours, good, bad, mut runs) = (gpu.buffer(&[0.5])?, gpu.buffer(&[0])?, gpu.buffer(&[9])?, gpu.zeros(1)?);
+    gpu.render(&mut target)
+        .depth(&mut depth)
+        .draw(0..3, at_depth::with(0.25), looked_up::with(&good, &colours))?
+        .draw(0..3, at_depth::with(0.75), looked_up::with(&bad, &colours))?
+        .draw(0..3, at_depth::with(0.75), tallied::with(&mut runs))?;
+    assert_eq!((target.to_vec()?, runs.to_vec()?), (vec![0.5], vec![1]));
+    gpu.render(&mut target).depth(&mut depth).draw(0..3, at_depth::with(0.125), looked_up::with(&bad, &colours))?;
+    assert_eq!(crate::panic_of(gpu.finish()).message, "index out of bounds: the len is 1 but the index is 9");
+    Ok(())
+}

@@ -280,13 +280,13 @@ fn a_shader_survives_zeros_that_are_no_variant() -> Outcome {
 }
 
 #[shader(compute, workgroup_size(1))]
-fn widen(out: &mut [u64]) {
-    out[0] += 1;
+fn widen(out: &mut [f64]) {
+    out[0] += (out.len() as u64 * 3) as f64;
 }
 
 #[test]
-fn a_width_that_the_device_lacks_is_named() -> Outcome {
+fn a_float_that_the_device_lacks_is_named() -> Outcome {
     let gpu = testing::Options::default().no_features().open();
-    assert!(missing_feature(widen::dispatch(&gpu, 1, &mut gpu.zeros(1)?)).contains("shaderInt64"));
+    assert!(missing_feature(widen::dispatch(&gpu, 1, &mut gpu.zeros(1)?)).contains("shaderFloat64"));
     Ok(())
 }

@@ -4,13 +4,16 @@
 macro_rules! validate {
     ($($shader:ty),+) => {$(
         crate::support::validate(<$shader>::SPIRV);
-        crate::support::validate(<$shader>::__TWIN.words);
+        crate::support::validate_twin(<$shader>::__TWIN);
     )+};
 }
 
 mod atomics;
 mod bounds;
 mod causes;
+#[path = "../support/dice.rs"]
+#[expect(dead_code, reason = "these tests use a part")]
+mod dice;
 mod drawing;
 mod endless;
 mod grids;
@@ -23,7 +26,9 @@ mod options;
 mod panics;
 mod printing;
 mod profiles;
+mod proofs;
 mod quads;
+mod rounding;
 mod rows;
 #[path = "../support/rustc.rs"]
 mod rustc;
@@ -35,6 +40,7 @@ mod support;
 mod textures;
 mod unwinding;
 mod varyings;
+mod word_integers;
 mod workgroups;
 
 use shader_runtime::{Error, Panic};

@@ -37,8 +37,8 @@ macro_rules! versions {
                 assert_eq!(words[1], $word);
                 support::tool("spirv-val", &["--target-env", $environment, "-"], &support::to_bytes(words));
             }
-            support::validate(kernel::__TWIN.words);
-            support::validate(paint::__TWIN.words);
+            support::validate_twin(kernel::__TWIN);
+            support::validate_twin(paint::__TWIN);
             let gpu = support::gpu();
             let (bytes, shorts) = (gpu.buffer(&[[1, 2, 3, 4]])?, gpu.buffer(&[i16vec2(0, -5); 4])?);
             let mut out = gpu.zeros(4)?;

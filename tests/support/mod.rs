@@ -4,6 +4,7 @@
 use std::io::Write;
 use std::process::{Command, Stdio};
 
+use shader_runtime::__private::Twin;
 use shader_runtime::{Device, Kernel, KernelArg, testing};
 
 /// A device under the validation layers. The test fails when it is dropped, if they have said anything.
@@ -32,6 +33,16 @@ pub fn to_bytes(words: &[u32]) -> Vec<u8> {
 #[track_caller]
 pub fn validate(words: &[u32]) {
     tool("spirv-val", &["--target-env", "vulkan1.2", "-"], &to_bytes(words));
+}
+
+/// So is each of a twin's modules.
+#[track_caller]
+pub fn validate_twin(twin: &Twin) {
+    let variants = twin.variants.iter().map(|variant| (variant.words, variant.silent_words));
+    for (words, silent_words) in variants.chain([(twin.words, twin.silent_words)]) {
+        validate(words);
+        silent_words.into_iter().for_each(validate);
+    }
 }
 
 /// The module as spirv-dis shows it.
@@ -82,7 +93,7 @@ macro_rules! same_as_cpu {
                 }
             }
             crate::support::validate(kernel::SPIRV);
-            crate::support::validate(kernel::__TWIN.words);
+            crate::support::validate_twin(kernel::__TWIN);
             let input = crate::support::inputs();
             let mut want = vec![0; input.len()];
             kernel::run_on_cpu(input.len(), &input, &mut want);

@@ -31,7 +31,8 @@ impl Emitter<'_> {
             layout = layout.map(|layout| layout.part(0).1);
         }
         let scalar = leaf.lane();
-        let on_host = if let Some(Kind::Scalar(stored)) = layout.as_ref().map(|it| &it.kind) { *stored } else { scalar };
+        let on_host =
+            if let Some(Kind::Scalar(stored)) = layout.as_ref().map(|it| &it.kind) { *stored } else { scalar };
         let count = ty.leaves() as u32;
         let lane = self.ty(&Type::Scalar(scalar));
         if !(1..=65_536).contains(&count) {

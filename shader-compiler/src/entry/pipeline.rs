@@ -64,6 +64,7 @@ impl<'p> Pipeline<'p> {
         self.run("dead_code", &mut module, dead_code::eliminate)?;
         self.run("if_conversion", &mut module, if_conversion::convert)?;
         self.run("counters", &mut module, counters::merge)?;
+        self.run("loop_tests", &mut module, loop_tests::put_first)?;
         self.run("payloads", &mut module, payloads::hoist)?;
         if module.memories.iter().any(|memory| memory.kind == MemoryKind::Local) {
             self.run("copies", &mut module, arrays::forward_copies)?;
@@ -136,7 +137,8 @@ impl<'p> Pipeline<'p> {
         let with_float_atomics = self.with_float_atomics(&module)?.map(finish).transpose()?;
         let plain = finish(module)?;
         let with_word_integers = self.with_word_integers(&plain)?;
-        let variants = [(VariantKind::FloatAtomics, with_float_atomics), (VariantKind::WordIntegers, with_word_integers)];
+        let variants =
+            [(VariantKind::FloatAtomics, with_float_atomics), (VariantKind::WordIntegers, with_word_integers)];
         let variants = variants.into_iter().filter_map(|(kind, module)| Some((kind, module?))).collect();
         Ok(Twins { plain, variants, origins: reported.origins })
     }

@@ -58,6 +58,7 @@ pub enum Code {
     /// A `bool` from the profile of the crate that is being compiled.
     DebugAssertions,
     OverflowChecks,
+    /// A `bool` from the entry point's options.
     ChecksBounds,
     Zero(Type),
     /// A value that is never read.

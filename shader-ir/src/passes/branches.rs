@@ -61,9 +61,8 @@ fn gather(module: &Module, stmts: &[Stmt], uses: &[u32]) -> Option<(Value, Vec<u
     let mut has_passed_a_read = false;
     for (place, stmt) in stmts.iter().enumerate().rev().take(MAX_DISTANCE) {
         let Stmt::Inst(inst) = stmt else { break };
-        let is_only_for_them = |var: Var| {
-            Value::Var(var) != guard && uses_inside.get(&Value::Var(var)) == Some(&uses[var.0 as usize])
-        };
+        let is_only_for_them =
+            |var: Var| Value::Var(var) != guard && uses_inside.get(&Value::Var(var)) == Some(&uses[var.0 as usize]);
         let moves = match &inst.op {
             Op::Store(_) if inst.args[0] == guard && !has_passed_a_read => true,
             Op::Load(access) => {

@@ -44,7 +44,8 @@ pub fn make_native(module: &mut Module) -> bool {
 pub fn exchange_bits(module: &mut Module) {
     module.rewrite(|writer, inst| {
         let Op::Atomic(Atomic::FloatAdd, order, access) = &inst.op else { return writer.keep(inst) };
-        let (&[mut guard, ref indices @ .., term], Type::U32) = (&inst.args[..], writer.module.result_type(&inst)) else {
+        let (&[mut guard, ref indices @ .., term], Type::U32) = (&inst.args[..], writer.module.result_type(&inst))
+        else {
             return writer.keep(inst);
         };
         // A helper's exchange would never succeed.

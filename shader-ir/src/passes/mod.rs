@@ -13,6 +13,7 @@ pub mod helpers;
 pub mod if_conversion;
 pub mod long_tables;
 mod loop_exits;
+pub mod loop_tests;
 pub mod outputs;
 pub mod parameters;
 pub mod payloads;

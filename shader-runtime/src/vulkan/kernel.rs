@@ -111,7 +111,7 @@ impl Kernel {
                 id,
                 words: words.leak(),
                 silent_words: None,
-variants: &[],
+                variants: &[],
                 workgroup_size,
                 workgroup_bytes: workgroup_bytes.try_into().unwrap_or(u32::MAX),
                 varying_locations: 0,

@@ -47,6 +47,7 @@ pub struct Options {
     settings: Settings,
     no_push_descriptors: bool,
     no_features: bool,
+    no_integer_features: bool,
     limits: Option<fn(&mut vk::PhysicalDeviceLimits)>,
 }
 
@@ -65,6 +66,11 @@ impl Options {
     /// Leaves every optional feature and extension off, and denies that any float can be preserved.
     pub fn no_features(self) -> Self {
         Self { no_features: true, ..self }
+    }
+
+    /// Leaves integers of 8, 16 and 64 bits off, in arithmetic and in buffers.
+    pub fn no_integer_features(self) -> Self {
+        Self { no_integer_features: true, ..self }
     }
 
     /// Tightens the limits that the runtime sees.
@@ -123,6 +129,15 @@ impl Options {
             adapter.v12.shader_signed_zero_inf_nan_preserve_float16 = vk::FALSE;
             adapter.v12.shader_signed_zero_inf_nan_preserve_float32 = vk::FALSE;
             adapter.v12.shader_signed_zero_inf_nan_preserve_float64 = vk::FALSE;
+        }
+        if self.no_integer_features {
+            features.core = features.core.shader_int16(false).shader_int64(false);
+            features.v11 =
+                features.v11.storage_buffer16_bit_access(false).uniform_and_storage_buffer16_bit_access(false);
+            features.v12 = (features.v12.shader_int8(false).storage_buffer8_bit_access(false))
+                .uniform_and_storage_buffer8_bit_access(false)
+                .shader_buffer_int64_atomics(false)
+                .shader_shared_int64_atomics(false);
         }
         features.extensions.retain(|&name| !(self.no_push_descriptors && name == khr::push_descriptor::NAME));
         self.limits.inspect(|tighten| tighten(&mut adapter.core.limits));

@@ -113,7 +113,7 @@ impl Shader {
             id: 0,
             words: &[],
             silent_words: None,
-variants: &[],
+            variants: &[],
             workgroup_size: [1; 3],
             workgroup_bytes: 0,
             varying_locations: 0,

@@ -29,14 +29,20 @@ fn only_part(parts: &[Value]) -> Option<Value> {
 }
 
 /// `repeated` has the one part of each composite that an instruction makes of that alone.
-fn store(writer: &mut Writer, repeated: &FxHashMap<Value, Value>, (memory, indices): (MemoryId, &[Value]), value: Value) {
+fn store(
+    writer: &mut Writer,
+    repeated: &FxHashMap<Value, Value>,
+    (memory, indices): (MemoryId, &[Value]),
+    value: Value,
+) {
     let ty = writer.module.type_of(value);
     let element = writer.module.constant_parts(value).map_or(repeated.get(&value).copied(), |parts| only_part(parts));
     let (Type::Array(_, len), Some(element), true) = (&ty, element, ty.leaves() > MAX_UNROLLED) else {
         let access = Access { memory, steps: vec![Step::Index; indices.len()].into() };
         return writer.effect(Op::Store(access), &[&[Value::TRUE], indices, &[value]].concat());
     };
-    let store_element = |writer: &mut Writer, index| store(writer, repeated, (memory, &[indices, &[index]].concat()), element);
+    let store_element =
+        |writer: &mut Writer, index| store(writer, repeated, (memory, &[indices, &[index]].concat()), element);
     let chunk = if ty.part(0).is_leaf() { CHUNK } else { 1 };
     let in_chunks = len - len % chunk;
     writer.count(Value::u32(0), Value::u32(in_chunks), chunk, |writer, first| {

@@ -80,7 +80,9 @@ impl Walk<'_> {
     fn reads_ahead(&self, inst: &Inst, sweep: Option<&Sweep>) -> bool {
         let is_behind = |index: &Value| match (index.bits(), self.sums.get(index), sweep) {
             (Some(index), ..) => index < self.front.into(),
-            (_, Some(&(from, term)), Some(sweep)) => from == sweep.counter && (-i128::from(sweep.start)..0).contains(&term),
+            (_, Some(&(from, term)), Some(sweep)) => {
+                from == sweep.counter && (-i128::from(sweep.start)..0).contains(&term)
+            }
             _ => false,
         };
         matches!(&inst.op, Op::Load(access)

@@ -8,7 +8,9 @@ use crate::*;
 
 pub fn combine(writer: &mut Writer, (how, scan): (Combine, Scan), scalar: Scalar, pair: Value) -> Value {
     match how {
-        Combine::And | Combine::Or | Combine::Xor => writer.op(Op::Subgroup(Subgroup::Combine(how, scan)), &[pair], PAIR),
+        Combine::And | Combine::Or | Combine::Xor => {
+            writer.op(Op::Subgroup(Subgroup::Combine(how, scan)), &[pair], PAIR)
+        }
         Combine::Add => calculate(writer, &[pair], |args| sum(Long::of(args[0], scalar), scan)),
         Combine::Mul => product(writer, pair, scan),
         Combine::Min | Combine::Max => {

@@ -223,5 +223,8 @@ pub fn check(
         ((true, true), floats.shader_shared_float32_atomic_add, "`shaderSharedFloat32AtomicAdd`"),
     ]
     .map(|(kind, flag, feature)| (survey.float_atomics.contains(&kind), flag == vk::TRUE, feature));
-    further.into_iter().chain(float_atomics).try_for_each(|(needed, present, feature)| context.require(!needed || present, subject, feature))
+    further
+        .into_iter()
+        .chain(float_atomics)
+        .try_for_each(|(needed, present, feature)| context.require(!needed || present, subject, feature))
 }

@@ -13,12 +13,18 @@ use crate::vulkan::error::Limit;
 /// Lavapipe ignores any branch that lies deeper.
 const LAVAPIPE_NESTING: u32 = 80;
 
-pub fn check_shape(context: &Context, (twin, variant): (&Twin, &TwinVariant), subject: &dyn Display) -> Result<(), Error> {
+pub fn check_shape(
+    context: &Context,
+    (twin, variant): (&Twin, &TwinVariant),
+    subject: &dyn Display,
+) -> Result<(), Error> {
     let limits = context.limits();
     let check_stage = ByStage::<StageCheck> { compute: check_compute, vertex: check_vertex, fragment: check_fragment };
     check_stage.of(twin.layout.stage)(limits, twin, subject)?;
     let remedy = match variant.kind {
-        VariantKind::WordIntegers => "use less `#[workgroup]` memory, where each integer takes 4 bytes or more on this device",
+        VariantKind::WordIntegers => {
+            "use less `#[workgroup]` memory, where each integer takes 4 bytes or more on this device"
+        }
         VariantKind::FloatAtomics | VariantKind::Plain => "use less `#[workgroup]` memory",
     };
     Limit::new("maxComputeSharedMemorySize", limits.max_compute_shared_memory_size, remedy)

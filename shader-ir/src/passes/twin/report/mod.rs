@@ -157,12 +157,12 @@ impl Reporter<'_> {
             Op::Store(access) | Op::Atomic(.., access)
                 if writer.module.memory(access.memory).is_written_by_others() =>
             {
-                let alive = writer.get(note.alive);
+                let alive = note.is_alive(writer);
                 inst.args[0] = writer.arith(Arith::And, inst.args[0], alive);
                 writer.keep(inst);
             }
             Op::Image(Image::Store, ..) => {
-                let alive = writer.get(note.alive);
+                let alive = note.is_alive(writer);
                 writer.when(alive, |writer| writer.keep(inst));
             }
             Op::Barrier(barrier) if inst.op.is_barrier() => note.barrier(writer, *barrier),

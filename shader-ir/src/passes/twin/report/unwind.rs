@@ -53,9 +53,16 @@ fn must_look(writer: &mut Writer, iteration: Value) -> Value {
 }
 
 impl Note {
+    /// Not every driver can tell that a variable which is only ever set to `true` is a constant, so the fact says so.
     pub(super) fn is_dead(&self, writer: &mut Writer) -> Value {
         let alive = writer.get(self.alive);
-        writer.not(alive)
+        let is_dead = writer.not(alive);
+        writer.unless(Fact::Quiet, is_dead)
+    }
+
+    pub(super) fn is_alive(&self, writer: &mut Writer) -> Value {
+        let is_dead = self.is_dead(writer);
+        writer.not(is_dead)
     }
 
     /// Writes a barrier, at which every invocation learns whether any had panicked before it.
@@ -65,8 +72,7 @@ impl Note {
         };
         let on_first_turn = |op| Op::Atomic(op, Order::Relaxed, Access::whole(shared.first_turn));
         let turn = writer.get(shared.turn);
-        let is_dead = self.is_dead(writer);
-        let must_tell = writer.unless(Fact::Quiet, is_dead);
+        let must_tell = self.is_dead(writer);
         writer.op(on_first_turn(Atomic::Max), &[must_tell, turn], Type::U32);
         writer.effect(Op::Barrier(if barrier == Barrier::Workgroup { barrier } else { Barrier::All }), &[]);
         // An invocation that is already on its way to the next barrier can only add a later turn, which is less.
