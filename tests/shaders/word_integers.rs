@@ -172,7 +172,7 @@ fn changed(old: Record, lane: usize, (bias, salt, scale): (i8, u64, I16Vec2)) ->
 fn in_every_kind_of_memory() -> Outcome {
     validate!(shuffle);
     let [variant] = shuffle::__TWIN.variants else { panic!("it has one variant") };
-    assert_eq!(declared(variant.words, "OpCapability"), ["Shader"]);
+    assert_eq!(declared(variant.words, "OpCapability"), ["Shader", "SignedZeroInfNanPreserve"]);
     assert!(declared(shuffle::__TWIN.words, "OpCapability").contains(&"Int64".into()));
     let dice = Dice::new(8);
     let record = |reading| Record {
