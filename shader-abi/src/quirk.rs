@@ -9,11 +9,13 @@ pub enum Quirk {
     OldLavapipe = 1001,
     /// Mesa's compiler can delete a loop that compares narrow numbers.
     NarrowLoopTests = 1002,
+    /// That driver is wrong about the sizes of an array's textures, a large `u32` as a float, and a NaN's exponential.
+    SwiftShader = 1003,
 }
 
 impl Quirk {
     /// Every quirk.
-    pub const ALL: [Self; 3] = [Self::CutsLoops, Self::OldLavapipe, Self::NarrowLoopTests];
+    pub const ALL: [Self; 4] = [Self::CutsLoops, Self::OldLavapipe, Self::NarrowLoopTests, Self::SwiftShader];
 
     /// The `SpecId` of the `bool` that turns it on.
     pub fn spec_id(self) -> u32 {

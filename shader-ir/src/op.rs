@@ -240,13 +240,11 @@ named! {
 }
 
 named! {
+    /// Each is taken from the pixel's own row or column.
     pub enum Derivative {
         X = "x",
         Y = "y",
         Width = "width",
-        /// From the pixel's own row or column, where a device may take `X` and `Y` from any in the quad.
-        FineX = "fine_x",
-        FineY = "fine_y",
     }
 }
 

@@ -22,7 +22,7 @@ pub struct Precision {
     pub elementary: Tolerance,
     /// Adds rounded terms, which may cancel.
     pub composite: Tolerance,
-    /// Uses a sine or a cosine. Vulkan allows those of `f32` an error of 2^-11.
+    /// Uses up to six sines and cosines. Vulkan allows each of an `f32` an error of 2^-11.
     pub circular: Tolerance,
     /// A device may flush anything smaller to zero.
     pub least_normal: f64,
@@ -33,7 +33,7 @@ pub const SINGLE: Precision = Precision {
     rounded: Tolerance::Relative(1e-6),
     elementary: Tolerance::Relative(1e-4),
     composite: Tolerance::Absolute(1e-4),
-    circular: Tolerance::Absolute(2e-3),
+    circular: Tolerance::Absolute(4e-3),
     least_normal: f32::MIN_POSITIVE as f64,
 };
 
@@ -63,7 +63,7 @@ impl Expressions {
     #[track_caller]
     pub fn assert_agree<T: Debug>(&self, inputs: &[[T; 3]], cpu: &[Slot], gpu: &[Slot]) {
         assert_eq!(cpu.len(), gpu.len());
-        assert!(cpu.iter().any(|slot| slot.float != 0.0 || slot.integer != 0), "the kernel computes nothing");
+        assert!(cpu.iter().any(|slot| slot.float() != 0.0 || slot.integer != 0), "the kernel computes nothing");
         let mut report = String::new();
         for (position, &(text, tolerance)) in self.list.iter().enumerate() {
             let difference = inputs.iter().enumerate().find_map(|(row, input)| {
@@ -78,7 +78,7 @@ impl Expressions {
     }
 
     fn agree(&self, cpu: Slot, gpu: Slot, tolerance: Tolerance) -> bool {
-        let (want, got) = (cpu.float, gpu.float);
+        let (want, got) = (cpu.float(), gpu.float());
         let same = want.to_bits() == got.to_bits() || (want.is_nan() && got.is_nan());
         let flushed = want != 0.0 && want.abs() < self.least_normal && got.abs() < self.least_normal;
         let close = match tolerance {
@@ -132,9 +132,13 @@ macro_rules! compare {
                 kernel::run_on_cpu(rows, stride as u32, inputs.as_flattened(), &mut want);
 
                 crate::support::validate(kernel::SPIRV);
+                crate::support::validate_twin(kernel::__TWIN);
                 let gpu = &crate::support::gpu();
                 let (input, mut output) = (gpu.buffer(inputs.as_flattened())?, gpu.zeros::<Slot>(want.len())?);
-                kernel::dispatch(gpu, rows, stride as u32, &input, &mut output)?;
+                let result = kernel::dispatch(gpu, rows, stride as u32, &input, &mut output);
+                if !crate::support::ran(gpu, result) {
+                    return Ok(());
+                }
                 expressions.assert_agree(&inputs, &want, &output.to_vec()?);
                 Ok(())
             }

@@ -10,7 +10,7 @@ use shader_runtime::prelude::*;
 use shader_runtime::{DeviceCopy, Error};
 
 use crate::inputs::{noise, ordinary};
-use crate::support::{disassemble, gpu, tool, validate};
+use crate::support::{disassemble, gpu, ran, tool, validate};
 
 /// The twin on a device whose inexact instructions on `f32` or `f64` are off by so many epsilons.
 fn skewed<T>(twin: &'static Twin, epsilons: i32) -> &'static Twin {
@@ -44,8 +44,13 @@ fn run<T: DeviceCopy>(gpu: &Device, twin: &'static Twin, inputs: &[[T; 2]]) -> R
 }
 
 /// Gives the first input on which the device differs, with the two results.
-fn difference<T: DeviceCopy + Debug>(twin: &'static Twin, inputs: &[[T; 2]], want: &[T]) -> Option<String> {
-    let got = run(&gpu(), twin, inputs).unwrap();
+fn difference<T: DeviceCopy + Debug>(
+    gpu: &Device,
+    twin: &'static Twin,
+    inputs: &[[T; 2]],
+    want: &[T],
+) -> Option<String> {
+    let got = run(gpu, twin, inputs).unwrap();
     let mut rows = inputs.iter().zip(want.iter().zip(&got));
     let (input, (want, got)) = rows.find(|(_, (want, got))| format!("{want:?}") != format!("{got:?}"))?;
     Some(format!("{input:?} gives {got:?}, and not {want:?}"))
@@ -69,9 +74,13 @@ macro_rules! exact {
             let inputs: Vec<[$t; 2]> = $inputs.into_iter().map(|pair| pair.map(|x: f64| x as $t)).collect();
             let mut want = vec![0.0; inputs.len()];
             kernel::run_on_cpu(inputs.len(), &inputs, &mut want);
-            assert_eq!(difference(kernel::__TWIN, &inputs, &want), None);
+            let gpu = gpu();
+            if !ran(&gpu, run(&gpu, kernel::__TWIN, &inputs)) {
+                return;
+            }
+            assert_eq!(difference(&gpu, kernel::__TWIN, &inputs, &want), None);
             for epsilons in [-2, 2] {
-                let found = difference(skewed::<$t>(kernel::__TWIN, epsilons), &inputs, &want);
+                let found = difference(&gpu, skewed::<$t>(kernel::__TWIN, epsilons), &inputs, &want);
                 assert_eq!(found.is_none(), $withstands, "off by {epsilons} epsilons: {found:?}");
             }
         }

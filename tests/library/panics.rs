@@ -81,8 +81,10 @@ fn messages_are_the_cpus() -> Result<(), shader_runtime::Error> {
         assert!(want.is_some() || !cfg!(debug_assertions), "`{text}` does not panic on the CPU");
 
         let mut output = gpu.zeros::<Slot>(4)?;
-        let outcome = kernel::dispatch(&gpu, 1, chosen, 0, &mut output).and_then(|_| gpu.finish());
-        match (want, outcome.err().map(|error| error.to_string())) {
+        if !crate::support::ran(&gpu, kernel::dispatch(&gpu, 1, chosen, 0, &mut output)) {
+            return Ok(());
+        }
+        match (want, gpu.finish().err().map(|error| error.to_string())) {
             (Some(want), Some(got)) => assert!(got.contains(&want), "`{text}`: CPU {want:?}, GPU {got:?}"),
             (want, got) => assert_eq!(got, want, "`{text}`"),
         }

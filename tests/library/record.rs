@@ -11,11 +11,18 @@ macro_rules! recordable {
         pub mod slots {
             use shader_runtime::prelude::*;
 
-            /// A float or an integer. The other field stays zero.
+            /// One number, and zeros. An `f64` is held as bits, so that a device without that type can fill a slot.
             #[derive(Clone, Copy, Debug, Default)]
             pub struct Slot {
-                pub float: f64,
+                pub single: f32,
+                pub double: u64,
                 pub integer: u64,
+            }
+
+            impl Slot {
+                pub fn float(self) -> f64 {
+                    if self.double == 0 { self.single.into() } else { f64::from_bits(self.double) }
+                }
             }
 
             pub trait Record: Copy {
@@ -32,14 +39,15 @@ macro_rules! recordable {
 
             impl Record for f64 {
                 fn put(self, output: &mut [Slot], at: usize) -> usize {
-                    output[at].float = self;
+                    output[at].double = self.to_bits();
                     at + 1
                 }
             }
 
             impl Record for f32 {
                 fn put(self, output: &mut [Slot], at: usize) -> usize {
-                    (self as f64).put(output, at)
+                    output[at].single = self;
+                    at + 1
                 }
             }
 

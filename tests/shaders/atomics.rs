@@ -44,7 +44,10 @@ macro_rules! integers {
             validate!(contend, alone);
             let (gpu, want) = (support::gpu(), [100; 9].map($atomic::new));
             let (mut cells, mut seen) = (gpu.buffer(&[100; 9])?, gpu.zeros(5)?);
-            contend::dispatch(&gpu, 640, &mut cells)?;
+            let result = contend::dispatch(&gpu, 640, &mut cells);
+            if !support::ran_with_own_integers(&gpu, result) {
+                return Ok(());
+            }
             contend::run_on_cpu(640, &want);
             assert_eq!(cells.to_vec()?, want.map($atomic::into_inner));
             alone::dispatch(&gpu, 1, &mut cells, &mut seen)?;
@@ -165,7 +168,10 @@ fn workgroup_memory_can_be_atomic() -> Outcome {
     validate!(histogram);
     let (gpu, values) = (support::gpu(), support::inputs());
     let mut bins = gpu.zeros(18)?;
-    histogram::dispatch(&gpu, values.len(), &gpu.buffer(&values)?, &mut bins)?;
+    let result = histogram::dispatch(&gpu, values.len(), &gpu.buffer(&values)?, &mut bins);
+    if !support::ran_with_own_integers(&gpu, result) {
+        return Ok(());
+    }
     let counts = (0..16).map(|bin| values.iter().filter(|value| *value % 16 == bin).count() as u64);
     assert_eq!(bins.to_vec()?, counts.chain([0xFF_FFFF_FF00, 2 * values.len() as u64]).collect::<Vec<_>>());
     Ok(())

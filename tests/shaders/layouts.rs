@@ -158,7 +158,10 @@ macro_rules! crosses {
             for gpu in testing::devices() {
                 let (input, mut output) = (gpu.buffer(&made(0..14))?, gpu.buffer(&made(0..15))?);
                 let mut same = gpu.zeros(13)?;
-                kernel::dispatch(&gpu, 13, make(7), &uniform, input.slice(1..), output.slice_mut(1..14), &mut same)?;
+                let result = kernel::dispatch(&gpu, 13, make(7), &uniform, input.slice(1..), output.slice_mut(1..14), &mut same);
+                if !support::ran(&gpu, result) {
+                    return Ok(());
+                }
                 assert_eq!(output.to_vec()?, want);
                 assert_eq!(same.to_vec()?, want_same);
             }

@@ -70,7 +70,10 @@ macro_rules! panics {
             let want = on_cpu(|| kernel(5, 0, &mut [1, 2, 3]));
             assert_eq!(want.is_some(), true $(&& cfg!($only))?);
             let gpu = support::gpu();
-            kernel::dispatch(&gpu, 1, 5, 0, &mut gpu.buffer(&[1, 2, 3])?)?;
+            let result = kernel::dispatch(&gpu, 1, 5, 0, &mut gpu.buffer(&[1, 2, 3])?);
+            if !support::ran(&gpu, result) {
+                return Ok(());
+            }
             let Some((message, place)) = want else { return gpu.finish() };
             let got = panic_of(gpu.finish());
             assert_eq!((got.shader, got.file, &got.message), ("kernel", file!(), &message));

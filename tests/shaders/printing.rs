@@ -8,6 +8,7 @@ use shader_runtime::testing;
 use crate::{Outcome, support};
 
 const MARK: &str = "-- mark --\n";
+const REFUSED: &str = "-- the device lacks a type of float --";
 const ROLE: &str = "PRINTING_TEST_ROLE";
 
 /// What each side prints, to standard output and to standard error.
@@ -43,9 +44,12 @@ fn assert_same_text(on_gpu: impl Fn(&Device) -> Outcome, on_cpu: impl Fn()) {
     };
     let on_gpu = || {
         let gpu = support::gpu();
-        on_gpu(&gpu).and_then(|()| gpu.finish())
+        if !support::ran(&gpu, on_gpu(&gpu)) {
+            print!("{REFUSED}");
+        }
+        gpu.finish()
     };
-    if let Some([got, want]) = printed([&on_gpu, &on_cpu]) {
+    if let Some([got, want]) = printed([&on_gpu, &on_cpu]).filter(|[[out, _], _]| out != REFUSED) {
         assert_ne!(want.concat(), "");
         assert_eq!(got, want);
     }
@@ -82,7 +86,8 @@ macro_rules! prints {
 
             validate!(kernel);
             let data = [1, 2, 3];
-            assert_same_text(|gpu| kernel::dispatch(gpu, 1, 5, 1.5, &gpu.buffer(&data)?), || kernel(5, 1.5, &data));
+            let on_gpu = |gpu: &Device| kernel::dispatch(gpu, 1, 5, 1.5, &gpu.buffer(&data)?);
+            assert_same_text(on_gpu, || kernel(5, 1.5, &data));
         }
     )*};
 }

@@ -76,7 +76,10 @@ fn a_shader_has_few_pipelines_however_its_checks_fare() -> Outcome {
     for failures in 1..32 {
         pick::dispatch(&gpu, 1, [0, 1, 2, 3, 4].map(|bit| (failures >> bit & 1) * (bit + 2)), &data, &mut out)?;
         let first = u32::trailing_zeros(failures) + 2;
-        assert_eq!(panic_of(gpu.finish()).message, format!("index out of bounds: the len is 2 but the index is {first}"));
+        assert_eq!(
+            panic_of(gpu.finish()).message,
+            format!("index out of bounds: the len is 2 but the index is {first}")
+        );
     }
     assert_eq!(testing::pipelines(&gpu) - before, 9);
     Ok(())

@@ -31,7 +31,10 @@ macro_rules! rounding {
 
             let gpu = support::gpu();
             let mut output = gpu.zeros(input.len())?;
-            kernel::dispatch(&gpu, input.len(), &gpu.buffer(&input)?, &mut output)?;
+            let result = kernel::dispatch(&gpu, input.len(), &gpu.buffer(&input)?, &mut output);
+            if !support::ran(&gpu, result) {
+                return Ok(());
+            }
             let bits = |it: $float| if it.is_nan() { None } else { Some(it.to_bits()) };
             for ((got, want), input) in output.to_vec()?.into_iter().zip(want).zip(input) {
                 assert_eq!(got.map(bits), want.map(bits), "for {input:?}");

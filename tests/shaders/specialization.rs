@@ -32,7 +32,10 @@ fn each_set_of_constants_is_one_pipeline() -> Outcome {
     let gpu = support::gpu();
     let (mut out, before) = (gpu.zeros(2)?, testing::pipelines(&gpu));
     for on in [true, false, true] {
-        tuned::dispatch(&gpu, 1, on, -100, 3, 0.5, 1 << 40, &mut out)?;
+        let result = tuned::dispatch(&gpu, 1, on, -100, 3, 0.5, 1 << 40, &mut out);
+        if !support::ran(&gpu, result) {
+            return Ok(());
+        }
     }
     assert_eq!(out.to_vec()?, [-297.0, (1u64 << 40) as f64]);
     assert_eq!(testing::pipelines(&gpu) - before, 2);

@@ -116,7 +116,10 @@ fn any_plain_data_can_be_an_instances_attribute_and_a_varying() -> Outcome {
     let (instances, indices) = (gpu.buffer(&[0, 1, 2].map(attributes))?, gpu.buffer(&[2u16, 0, 1])?);
     let mut target = gpu.image::<Rgba32Uint>([2, 1])?;
     let vertex = forward::with(corners.slice(1..), &instances);
-    gpu.render(&mut target).instances(1..3).draw_indexed(&indices, vertex, compare::with())?;
+    let result = gpu.render(&mut target).instances(1..3).draw_indexed(&indices, vertex, compare::with());
+    if !support::ran(&gpu, result) {
+        return Ok(());
+    }
     assert_eq!(target.to_vec()?, [[1, 1, 0, 0], [2, 1, 1, 1]]);
     Ok(())
 }

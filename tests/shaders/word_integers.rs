@@ -96,7 +96,10 @@ fn with_f64() -> Outcome {
     let mut want = vec![[0; 4]; operands.len()];
     doubles::run_on_cpu(operands.len(), &operands, &mut want);
     let mut results = gpu.zeros(operands.len())?;
-    doubles::dispatch(&gpu, operands.len(), &gpu.buffer(&operands)?, &mut results)?;
+    let result = doubles::dispatch(&gpu, operands.len(), &gpu.buffer(&operands)?, &mut results);
+    if !crate::support::ran(&gpu, result) {
+        return Ok(());
+    }
     assert_eq!(results.to_vec()?, want);
     Ok(())
 }

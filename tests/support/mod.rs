@@ -5,11 +5,53 @@ use std::io::Write;
 use std::process::{Command, Stdio};
 
 use shader_runtime::__private::Twin;
-use shader_runtime::{Device, Kernel, KernelArg, testing};
+use shader_runtime::ash::vk;
+use shader_runtime::{Device, Error, Kernel, KernelArg, testing};
 
 /// A device under the validation layers. The test fails when it is dropped, if they have said anything.
 pub fn gpu() -> Device {
     testing::device()
+}
+
+/// Whether a dispatch or a draw went ahead. It may be refused only for a type of float that the device does lack.
+#[track_caller]
+pub fn ran<T>(gpu: &Device, result: Result<T, Error>) -> bool {
+    ran_unless(result, &lacked(gpu)[..2])
+}
+
+/// Likewise, for a module that also takes the device's own integers: the portable one, or one with 64-bit atomics.
+#[track_caller]
+pub fn ran_with_own_integers<T>(gpu: &Device, result: Result<T, Error>) -> bool {
+    ran_unless(result, &lacked(gpu))
+}
+
+#[track_caller]
+fn ran_unless<T>(result: Result<T, Error>, lacked: &[Option<&str>]) -> bool {
+    match result {
+        Ok(_) => true,
+        Err(Error::Unsupported { feature, .. }) if lacked.contains(&Some(feature.trim_matches('`'))) => false,
+        Err(error) => panic!("{error}"),
+    }
+}
+
+/// For each type of number, floats first, its feature if the driver says that it lacks that.
+fn lacked(gpu: &Device) -> [Option<&'static str>; 6] {
+    let raw = gpu.raw();
+    let (mut v11, mut v12) =
+        (vk::PhysicalDeviceVulkan11Features::default(), vk::PhysicalDeviceVulkan12Features::default());
+    let mut all = vk::PhysicalDeviceFeatures2::default().push_next(&mut v11).push_next(&mut v12);
+    // SAFETY: the device is the instance's, and has Vulkan 1.2.
+    unsafe { raw.instance.get_physical_device_features2(raw.physical_device, &mut all) };
+    let core = all.features;
+    [
+        (v12.shader_float16, "shaderFloat16"),
+        (core.shader_float64, "shaderFloat64"),
+        (v12.shader_int8, "shaderInt8"),
+        (core.shader_int16, "shaderInt16"),
+        (core.shader_int64, "shaderInt64"),
+        (v11.storage_buffer16_bit_access, "storageBuffer16BitAccess"),
+    ]
+    .map(|(flag, name)| (flag == vk::FALSE).then_some(name))
 }
 
 /// Pipes `input` through a program, which must succeed.
@@ -56,14 +98,15 @@ pub fn inputs() -> Vec<u32> {
     edges.into_iter().chain((1..200u32).map(|i| i.wrapping_mul(0x9E37_79B9) >> (i % 32))).collect()
 }
 
-/// Runs the portable module of [`same_as_cpu`]'s kernel, as an engine of the user's own would.
-pub fn run_portable(gpu: &Device, words: &[u32], input: &[u32]) -> Vec<u32> {
+/// Runs the portable module of [`same_as_cpu`]'s kernel, as an engine of the user's own would, if the device can.
+pub fn run_portable(gpu: &Device, words: &[u32], input: &[u32]) -> Option<Vec<u32>> {
     let kernel = Kernel::from_bytes(&to_bytes(words), "kernel").unwrap();
     let mut output = gpu.zeros(input.len()).unwrap();
     let given = gpu.buffer(input).unwrap();
     // SAFETY: the caller has validated the module, which checks its own indices.
-    unsafe { kernel.dispatch(gpu, input.len(), &[KernelArg::read(&given), KernelArg::write(&mut output)]) }.unwrap();
-    output.to_vec().unwrap()
+    let result =
+        unsafe { kernel.dispatch(gpu, input.len(), &[KernelArg::read(&given), KernelArg::write(&mut output)]) };
+    ran_with_own_integers(gpu, result).then(|| output.to_vec().unwrap())
 }
 
 #[track_caller]
@@ -101,10 +144,11 @@ macro_rules! same_as_cpu {
 
             let gpu = crate::support::gpu();
             let mut output = gpu.zeros(input.len()).unwrap();
-            kernel::dispatch(&gpu, input.len(), &gpu.buffer(&input).unwrap(), &mut output).unwrap();
-            crate::support::compare("`dispatch`", &input, &output.to_vec().unwrap(), &want);
-            if $portable {
-                let got = crate::support::run_portable(&gpu, kernel::SPIRV, &input);
+            let result = kernel::dispatch(&gpu, input.len(), &gpu.buffer(&input).unwrap(), &mut output);
+            if crate::support::ran(&gpu, result) {
+                crate::support::compare("`dispatch`", &input, &output.to_vec().unwrap(), &want);
+            }
+            if $portable && let Some(got) = crate::support::run_portable(&gpu, kernel::SPIRV, &input) {
                 crate::support::compare("`SPIRV`", &input, &got, &want);
             }
         }

@@ -60,13 +60,14 @@ impl Emitter<'_> {
             Op::LessEqual => return self.float_test(S::FOrdLessThanEqual, ty, &args),
             Op::Any => S::Any,
             Op::All => S::All,
-            Op::Derivative(Derivative::X) => S::DPdx,
-            Op::Derivative(Derivative::Y) => S::DPdy,
-            Op::Derivative(Derivative::Width) => S::Fwidth,
-            Op::Derivative(fine @ (Derivative::FineX | Derivative::FineY)) => {
+            Op::Derivative(derivative) => {
                 // Every Vulkan device has this, so `capabilities(...)` need not list it.
                 self.out.add_capability(spv::SpirVCapability::DerivativeControl);
-                if *fine == Derivative::FineX { S::DPdxFine } else { S::DPdyFine }
+                match derivative {
+                    Derivative::X => S::DPdxFine,
+                    Derivative::Y => S::DPdyFine,
+                    Derivative::Width => S::FwidthFine,
+                }
             }
             _ => unreachable!("`{op}` does more than compute"),
         };

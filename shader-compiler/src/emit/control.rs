@@ -54,6 +54,12 @@ impl Flow {
         self.deepest = self.deepest.max(self.depth + more);
     }
 
+    /// Whether it is the label of a scope, with no loop between.
+    fn is_near_scope(&self, label: Label) -> bool {
+        let is_of_loop = self.loops.last().is_some_and(|innermost| innermost.label == label);
+        label != self.labels[0].label && !is_of_loop && self.landing(label).loops == self.loops.len()
+    }
+
     fn landing(&self, label: Label) -> &Landing {
         self.labels.iter().rfind(|landing| landing.label == label).expect("a jump goes to a label around it")
     }
@@ -243,6 +249,32 @@ impl Emitter<'_> {
         self.merge(after, &[first].into_iter().chain(second).collect::<Vec<_>>())
     }
 
+    /// The jump that is all of some code, if it would stay pending.
+    fn only_a_jump(&mut self, stmts: &[Stmt], exit: &Exit) -> Option<Pending> {
+        let ([], Exit::Jump(label, args)) = (stmts, exit) else { return None };
+        self.flow.is_near_scope(*label).then(|| Pending::to(*label, self.values(args)))
+    }
+
+    /// As `fork`, where the rest is only a jump that stays pending. That takes no block of its own. SwiftShader's time
+    /// to compile a loop doubles with each branch in it whose sides are equally long.
+    fn fork_or_pass(
+        &mut self,
+        (condition, when): (Id, bool),
+        side: impl FnOnce(&mut Self) -> Option<Pending>,
+        passed: Pending,
+    ) -> Option<Pending> {
+        let mut header = self.take_block();
+        let inside = self.new_label();
+        let after = self.new_label();
+        let skipped = Edge { from: header.label(), pending: passed };
+        header.selection_merge(after, SelectionControl::NONE);
+        let (yes, no) = if when { (inside, after) } else { (after, inside) };
+        self.function.branch_conditional(header, condition, yes, no);
+        self.open(inside);
+        let taken = self.nested(side).map(|pending| Edge { from: self.branch(after), pending });
+        self.join(after, &taken.into_iter().chain([skipped]).collect::<Vec<_>>())
+    }
+
     /// Goes on with `rest` where the pending jump is the one to `label`, and passes the others on.
     fn land(
         &mut self,
@@ -306,7 +338,14 @@ impl Emitter<'_> {
                 Stmt::Inst(inst) => self.inst(inst),
                 Stmt::If { condition, when, body, .. } => {
                     let condition = self.value(*condition);
-                    return self.fork((condition, *when), |this| this.block_of(body), rest);
+                    let side = |this: &mut Self| this.block_of(body);
+                    return if let Some(passed) = self.only_a_jump(&body.stmts, &body.exit) {
+                        self.fork_or_pass((condition, !*when), rest, passed)
+                    } else if let Some(passed) = self.only_a_jump(&stmts[at + 1..], exit) {
+                        self.fork_or_pass((condition, *when), side, passed)
+                    } else {
+                        self.fork((condition, *when), side, rest)
+                    };
                 }
                 Stmt::Scope { label, results, body } => return self.scope(*label, results, body, rest),
             }

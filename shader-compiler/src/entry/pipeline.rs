@@ -8,7 +8,7 @@ use shader_abi::{Stage, VariantKind};
 use shader_ir::passes::emulation::{Width, long, narrow, rounding};
 use shader_ir::passes::guards::{self, FailedLoad};
 use shader_ir::passes::quirks::floats::Hider;
-use shader_ir::passes::quirks::{Drivers, lavapipe, mesa, wgpu};
+use shader_ir::passes::quirks::{Drivers, lavapipe, mesa, swiftshader, wgpu};
 use shader_ir::passes::twin::proof::{self, Proof};
 use shader_ir::passes::twin::report::{self, Origins};
 use shader_ir::passes::twin::{self, Plan, Reporting, Twin};
@@ -205,10 +205,13 @@ impl<'p> Pipeline<'p> {
         if self.options.floats != Floats::Fast {
             self.run("hide_known_floats", ir, |ir| hider.hide_known_floats(ir))?;
             self.run("hide_zero_factors", ir, |ir| hider.hide_zero_factors(ir))?;
+            self.run("convert_by_halves", ir, swiftshader::convert_by_halves)?;
+            self.run("keep_nans", ir, swiftshader::keep_nans)?;
         }
         self.run("hide_absolute_values", ir, |ir| hider.hide_absolute_values(ir))?;
         self.run("widen_loop_tests", ir, |ir| mesa::widen_loop_tests(ir, Drivers::Faulty))?;
         self.run("round_doubles", ir, |ir| lavapipe::round_doubles(ir, Drivers::Faulty))?;
+        self.run("ask_each_texture", ir, swiftshader::ask_each_texture)?;
         self.run("drop_fences", ir, lavapipe::drop_fences)?;
         self.run("stop_padding", ir, |ir| lavapipe::stop_padding(ir, twin))
     }

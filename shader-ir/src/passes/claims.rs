@@ -9,10 +9,13 @@ use crate::*;
 
 pub fn insert(module: &mut Module) {
     let mut claims = Claims { polling_functions: Vec::new(), open: Vec::new() };
-    for function in &mut module.functions {
+    let mut functions = std::mem::take(&mut module.functions);
+    for function in &mut functions {
+        function.body.visit_blocks_mut(&mut |block| claims.finish_branches(module, block));
         claims.inside(function.label, &mut function.body, 0, false);
         claims.polling_functions.push(claims.polls(&function.body));
     }
+    module.functions = functions;
 }
 
 pub fn may_panic(inst: &Inst) -> bool {
@@ -47,6 +50,35 @@ impl Claims {
             Stmt::If { body, .. } | Stmt::Scope { body, .. } => self.polls(body),
         };
         block.stmts.iter().rposition(polls).unwrap_or(0)
+    }
+
+    /// A device may run either side of a branch first, and one that polls may never end unless the other has panicked.
+    /// So the side that may panic is run to its end, and its jump is made only when all have come together again.
+    fn finish_branches(&self, module: &mut Module, block: &mut Block) {
+        let before_poll = self.before_last_poll(block);
+        for (at, stmt) in std::mem::take(&mut block.stmts).into_iter().enumerate() {
+            match stmt {
+                Stmt::If { condition, when, body: Block { stmts, exit: Exit::Jump(target, args) }, span }
+                    if at < before_poll && self.only_checks(&stmts) =>
+                {
+                    let label = module.add_label();
+                    let types: Vec<_> = args.iter().map(|arg| module.type_of(*arg)).collect();
+                    let results: Vec<_> = types.iter().map(|ty| module.add_var(ty.clone())).collect();
+                    let skipped = Exit::Jump(label, types.iter().map(|ty| module.zero(ty)).collect());
+                    let side = Stmt::If { condition, when, body: Block { stmts, exit: Exit::Jump(label, args) }, span };
+                    let jump = Block::jump(target, results.iter().copied().map(Value::Var).collect());
+                    block.stmts.push(Stmt::Scope { label, results, body: Block { stmts: vec![side], exit: skipped } });
+                    block.stmts.push(Stmt::If { condition, when, body: jump, span });
+                }
+                other => block.stmts.push(other),
+            }
+        }
+    }
+
+    /// Whether it is straight code that may panic, and doesn't poll.
+    fn only_checks(&self, stmts: &[Stmt]) -> bool {
+        stmts.iter().all(|stmt| matches!(stmt, Stmt::Inst(inst) if !self.is_poll(inst)))
+            && stmts.iter().any(|stmt| matches!(stmt, Stmt::Inst(inst) if may_panic(inst)))
     }
 
     fn inside(&mut self, label: Label, body: &mut Block, passing: usize, is_due: bool) {

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use shader_ir::passes::guards::FailedLoad;
 use shader_ir::passes::quirks::floats::Hider;
-use shader_ir::passes::quirks::{Drivers, lavapipe, mesa, wgpu};
+use shader_ir::passes::quirks::{Drivers, lavapipe, mesa, swiftshader, wgpu};
 use shader_ir::passes::twin::{Plan, Reporting, Twin, report};
 use shader_ir::passes::uniformity::Uniformity;
 use shader_ir::passes::*;
@@ -79,6 +79,9 @@ passes! {
 
     widen_loop_tests: |ir| mesa::widen_loop_tests(ir, Drivers::Faulty),
     round_doubles: |ir| lavapipe::round_doubles(ir, Drivers::Faulty),
+    ask_each_texture: swiftshader::ask_each_texture,
+    convert_by_halves: swiftshader::convert_by_halves,
+    keep_nans: swiftshader::keep_nans,
     drop_fences: lavapipe::drop_fences,
     stop_padding: |ir| as_twin(ir, |ir, twin, _| lavapipe::stop_padding(ir, twin)),
     keep_loop_results: |ir| as_twin(ir, lavapipe::keep_loop_results),

@@ -10,6 +10,8 @@
 //! Lavapipe hides mistakes that a GPU shows. [`Options`] makes it take a GPU's paths and have a poorer one's limits,
 //! and [`take_events`] shows the barriers, which neither lavapipe nor the layers miss between dispatches.
 //!
+//! With the variable `SHADER_TEST_ON_SHIM`, these devices take work for done that their driver only pretends to run.
+//!
 //! ```
 //! use shader_runtime::testing::{self, Domain::Transfer, Event, Options};
 //!
@@ -141,7 +143,8 @@ impl Options {
         }
         features.extensions.retain(|&name| !(self.no_push_descriptors && name == khr::push_descriptor::NAME));
         self.limits.inspect(|tighten| tighten(&mut adapter.core.limits));
-        Device::over(Context::open(instance, adapter, features, self.settings)?)
+        let settings = Settings { is_shim: std::env::var_os("SHADER_TEST_ON_SHIM").is_some(), ..self.settings };
+        Device::over(Context::open(instance, adapter, features, settings)?)
     }
 }
 

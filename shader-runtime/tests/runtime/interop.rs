@@ -76,7 +76,9 @@ fn an_adopted_device_has_only_its_own_features_and_is_left_alive() -> Test {
     let RawDevice { entry, instance, physical_device, queue_family, .. } = host.raw();
     let queues = [vk::DeviceQueueCreateInfo::default().queue_family_index(queue_family).queue_priorities(&[1.0])];
     let doubles = Shader::compute("doubles", [1; 3]).declare("shared double x;").main("x = 1.0lf;");
-    for has_doubles in [false, true] {
+    // SAFETY: the device is the instance's.
+    let offers_doubles = unsafe { instance.get_physical_device_features(physical_device) }.shader_float64 == vk::TRUE;
+    for has_doubles in [false, offers_doubles] {
         let features = vk::PhysicalDeviceFeatures::default().shader_float64(has_doubles);
         let mut features = vk::PhysicalDeviceFeatures2::default().features(features);
         let info = vk::DeviceCreateInfo::default().queue_create_infos(&queues).push_next(&mut features);

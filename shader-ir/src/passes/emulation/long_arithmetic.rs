@@ -172,11 +172,12 @@ impl<'s> Long<'s> {
                 let magnitude = self.magnitude().convert(to);
                 self.is_negative().select(-magnitude, magnitude)
             }
-            // To round only once, the top 32 bits are converted, and the lowest of them stands for all below it.
+            // To round only once, the top 31 bits are converted, and the lowest of them stands for all below it. Some
+            // devices convert 32 bits in two steps.
             Scalar::F32 => {
-                let excess = self.high.math(Math::FindMsb) + 1;
+                let excess = self.high.is(0).select(self.low >> 31, self.high.math(Math::FindMsb) + 2);
                 let top = self.shifted_right(excess);
-                let is_inexact = !top.shifted_left(excess).low.is(self.low);
+                let is_inexact = !top.shifted_left(excess).is(self);
                 let scale = ((excess + 127) << 23).bitcast(Type::Scalar(to));
                 (top.low | is_inexact.convert(Scalar::U32)).convert(to) * scale
             }

@@ -1,7 +1,7 @@
 //! Derivatives among the running pixels of a quad, as `run_on_cpu` takes them: from the pixel's own row if both of its
 //! pixels run, or else from the other row, or else zero. Columns are alike.
 //!
-//! Fine derivatives are the only means by which every device lets pixels see each other. They are exact here, because
+//! Derivatives are the only means by which every device lets pixels see each other. They are exact here, because
 //! whatever must not count is first made zero.
 
 use super::predication::Predication;
@@ -11,8 +11,7 @@ const FLOAT: Type = Type::Scalar(Scalar::F32);
 const ZERO: Value = Value::Const(Scalar::F32, 0);
 
 /// The derivative along an axis, and the one across it.
-const AXES: [(Derivative, Derivative); 2] =
-    [(Derivative::FineX, Derivative::FineY), (Derivative::FineY, Derivative::FineX)];
+const AXES: [(Derivative, Derivative); 2] = [(Derivative::X, Derivative::Y), (Derivative::Y, Derivative::X)];
 
 impl Predication<'_> {
     /// Writes the part of an instruction that takes all four pixels. Returns the rest, for those that run.
@@ -24,8 +23,8 @@ impl Predication<'_> {
                 let value = inst.args[0];
                 let ty = self.module.type_of(inst.args[0]);
                 match kind {
-                    Derivative::X | Derivative::FineX => self.define_derivative(result, value, AXES[0]),
-                    Derivative::Y | Derivative::FineY => self.define_derivative(result, value, AXES[1]),
+                    Derivative::X => self.define_derivative(result, value, AXES[0]),
+                    Derivative::Y => self.define_derivative(result, value, AXES[1]),
                     Derivative::Width => {
                         let sizes = self.gradients(value).map(|it| self.op(Op::Math(Math::Abs), &[it], &ty));
                         self.define(result, Op::Arith(Arith::Add), &sizes);

@@ -6,6 +6,7 @@
 pub mod floats;
 pub mod lavapipe;
 pub mod mesa;
+pub mod swiftshader;
 pub mod wgpu;
 
 use shader_abi::Quirk;

@@ -171,6 +171,7 @@ impl Adapter {
             Quirk::CutsLoops | Quirk::OldLavapipe => {
                 self.is_lavapipe() && vk::api_version_major(self.core.driver_version) < 26
             }
+            Quirk::SwiftShader => self.v12.driver_id == vk::DriverId::GOOGLE_SWIFTSHADER,
             // Each of Mesa's drivers gives that name in its description.
             Quirk::NarrowLoopTests => {
                 self.v12.driver_info_as_c_str().is_ok_and(|info| info.to_string_lossy().contains("Mesa"))

@@ -19,6 +19,8 @@ pub struct Settings {
     pub memory_budget: Option<u64>,
     pub trace: bool,
     pub omit_barriers: bool,
+    /// The driver compiles and records, and executes nothing.
+    pub is_shim: bool,
 }
 
 /// A logical device, and what is fixed about it. Every object that is made from it holds it.

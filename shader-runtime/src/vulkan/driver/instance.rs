@@ -157,7 +157,7 @@ impl Drop for Instance {
         }
         let messages = self.take_messages();
         if !messages.is_empty() {
-            eprintln!("{}", messages.join("\n\n"));
+            eprintln!("The validation layers said:\n{}", messages.join("\n\n"));
             assert!(std::thread::panicking(), "the validation layers complained {} times", messages.len());
         }
     }

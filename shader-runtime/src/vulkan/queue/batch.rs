@@ -109,7 +109,8 @@ impl Batch {
             let signalled = self.pool.context().device.get_fence_status(**self.fence)?;
             (signalled, self.receipt.host().cast::<u32>().read_volatile())
         };
-        if signalled && receipt == RAN_TO_ITS_END { Ok(()) } else { Err(vk::Result::ERROR_DEVICE_LOST) }
+        let has_run = receipt == RAN_TO_ITS_END || self.pool.context().settings.is_shim;
+        if signalled && has_run { Ok(()) } else { Err(vk::Result::ERROR_DEVICE_LOST) }
     }
 
     /// Cleans up, once its work is done.
