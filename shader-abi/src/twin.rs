@@ -73,7 +73,7 @@ pub enum VariantKind {
 
 /// The `SpecId` of word 0 or word 1 of the specialization constant with this id.
 pub fn spec_word_id(id: u32, word: u32) -> u32 {
-    0x2000_0000 + 2 * id + word
+    id.wrapping_mul(2).wrapping_add(0x2000_0000 + word)
 }
 
 /// A fragment shader that stores anything runs before the depth test, unless it asks otherwise. One that stores only

@@ -63,7 +63,22 @@ impl<'p> Hider<'p> {
                 writer.keep(inst);
             }
         });
+        module.edit_blocks(|module, block| self.hide_ahead_of_branches(module, block));
         module.rewrite_exits(|writer, exit| self.hide_constants(writer, exit.arguments_mut()));
+    }
+
+    /// A side of a branch that is only a jump stays so. The emitter then gives it no block.
+    fn hide_ahead_of_branches(&mut self, module: &mut Module, block: &mut Block) {
+        let count = block.stmts.len();
+        for (at, mut stmt) in std::mem::take(&mut block.stmts).into_iter().enumerate() {
+            if let Stmt::If { body, .. } = &mut stmt {
+                let sides = [(body.stmts.is_empty(), &mut body.exit), (at + 1 == count, &mut block.exit)];
+                for (_, exit) in sides.into_iter().filter(|(is_only_a_jump, _)| *is_only_a_jump) {
+                    block.stmts.extend(module.write(|writer| self.hide_constants(writer, exit.arguments_mut())));
+                }
+            }
+            block.stmts.push(stmt);
+        }
     }
 
     /// The same driver concludes that `abs` of the least integer is positive.

@@ -62,6 +62,14 @@ pub fn add_early_tests(module: &mut Vec<u32>) {
     module.splice(at..at, words);
 }
 
+/// The `SpecId`s of its specialization constants.
+pub fn spec_ids(module: &[u32]) -> impl Iterator<Item = u32> {
+    instructions(module).filter_map(|instruction| match (instruction.op, instruction.operands) {
+        (Some(Op::Decorate), &[_, decoration, id]) if decoration == Decoration::SpecId as u32 => Some(id),
+        _ => None,
+    })
+}
+
 /// Whether the module may sample the texture at one binding with the sampler at another.
 pub fn may_combine(module: &[u32], texture: u32, sampler: u32) -> bool {
     let mut bindings = HashMap::new();

@@ -9,7 +9,7 @@ use shader_abi::proof::Facts;
 use shader_abi::{ByStage, Quirk, spec_word_id};
 
 use super::{ArgKind, Call, Launch, limits, module, variants};
-use crate::twin::{BlockPlace, EarlyTests, ParamKind, Tables, VariantKind};
+use crate::twin::{BlockPlace, EarlyTests, ParamKind, Tables};
 use crate::vulkan::driver::{Context, MemoryUse, Owned, RawBuffer};
 use crate::{Device, Error, Stage};
 
@@ -114,9 +114,12 @@ impl<'a> Checked<'a> {
         let mut constant_bytes = Vec::new();
         let quirks = Quirk::ALL.into_iter().filter(|quirk| twin.proof.is_some() && context.adapter.has(*quirk));
         let flags = quirks.map(Quirk::spec_id).chain(facts.iter().map(|fact| fact.spec_id()));
-        let in_words = specialization(call).filter(|_| variant.kind == VariantKind::WordIntegers);
-        let in_words = in_words.flat_map(|(id, bits, _)| [0, 1].map(|at| (spec_word_id(id, at), bits >> (32 * at), 4)));
-        for (constant_id, bits, size) in specialization(call).chain(in_words).chain(flags.map(|id| (id, 1, 4))) {
+        let in_words = specialization(call)
+            .flat_map(|(id, bits, _)| [0, 1].map(|word| (spec_word_id(id, word), bits >> (32 * word), 4)));
+        let offered = specialization(call).chain(in_words).chain(flags.map(|id| (id, 1, 4)));
+        // SwiftShader hangs on a constant of less than a word, even if the module doesn't have it.
+        let declared: Vec<_> = module::spec_ids(&words).collect();
+        for (constant_id, bits, size) in offered.filter(|(id, ..)| declared.contains(id)) {
             constants.push(vk::SpecializationMapEntry { constant_id, offset: constant_bytes.len() as u32, size });
             constant_bytes.extend(bits.to_le_bytes());
         }
