@@ -58,7 +58,8 @@ wrappers! {
 pub fn last_pipeline(work: impl FnOnce(&Device) -> Result) -> Result<Report> {
     let host = Device::new()?;
     let raw = host.raw();
-    let (mut v11, mut v12) = (vk::PhysicalDeviceVulkan11Features::default(), vk::PhysicalDeviceVulkan12Features::default());
+    let (mut v11, mut v12) =
+        (vk::PhysicalDeviceVulkan11Features::default(), vk::PhysicalDeviceVulkan12Features::default());
     let mut executables = vk::PhysicalDevicePipelineExecutablePropertiesFeaturesKHR::default();
     let mut features =
         vk::PhysicalDeviceFeatures2::default().push_next(&mut v11).push_next(&mut v12).push_next(&mut executables);

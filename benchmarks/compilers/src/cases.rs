@@ -20,8 +20,15 @@ pub enum Version {
 }
 
 impl Version {
-    pub const ALL: [Self; 7] =
-        [Self::Glsl, Self::PreciseGlsl, Self::Unchecked, Self::Spirv, Self::Twin, Self::OrderedSpirv, Self::OrderedTwin];
+    pub const ALL: [Self; 7] = [
+        Self::Glsl,
+        Self::PreciseGlsl,
+        Self::Unchecked,
+        Self::Spirv,
+        Self::Twin,
+        Self::OrderedSpirv,
+        Self::OrderedTwin,
+    ];
 
     /// Its module and its entry point, unless it is a twin. `ours` are the unchecked, the fast and the ordered module.
     fn module(self, name: &'static str, peer: &str, ours: [&[u32]; 3]) -> Result<Option<(Vec<u32>, &'static str)>> {

@@ -85,7 +85,8 @@ fn print_statistics(driver: &Driver, case: &Case, assembly: Option<PathBuf>) -> 
             std::fs::create_dir_all(folder)?;
             std::fs::write(folder.join(format!("{}.{}.{version:?}.txt", driver.name, case.name)), &report.assembly)?;
         }
-        let value = |name: &&str| Ok(report.statistics.get(*name).ok_or(format!("the driver lacks `{name}`"))?.to_string());
+        let value =
+            |name: &&str| Ok(report.statistics.get(*name).ok_or(format!("the driver lacks `{name}`"))?.to_string());
         println!("{}", driver.statistics.iter().map(value).collect::<Result<Vec<_>>>()?.join(" "));
     }
     Ok(())

@@ -10,9 +10,9 @@ use std::{env, fs};
 use shader_runtime::prelude::*;
 use shader_workloads::glsl::{self, Floats};
 
+use crate::Result;
 use crate::kernels::Workload;
 use crate::timing::{Table, best_of, seconds};
-use crate::Result;
 
 /// A folder for builds, beside this program.
 fn folder(name: &str) -> Result<PathBuf> {

@@ -6,7 +6,7 @@ use shader_runtime::Device;
 use shader_runtime::ash::{self, khr, vk};
 use shader_workloads::raw::Raw;
 
-use super::{DISPATCHES, LEN, Lap, advance};
+use super::{LEN, Lap, advance};
 use crate::Result;
 
 const STAGE: vk::ShaderStageFlags = vk::ShaderStageFlags::COMPUTE;
@@ -45,7 +45,7 @@ impl Peer {
         }
     }
 
-    pub fn lap(&self, gpu: &Device) -> Result<Lap> {
+    pub fn lap(&self, gpu: &Device, count: u32) -> Result<Lap> {
         let buffers = [gpu.zeros::<u32>(LEN)?, gpu.zeros(LEN)?];
         gpu.finish()?;
         let mut bound = buffers.each_ref().map(|buffer| [buffer.raw()]);
@@ -58,7 +58,7 @@ impl Peer {
         unsafe {
             self.raw.run(|device, commands| {
                 device.cmd_bind_pipeline(commands, point, self.pipeline);
-                for turn in 0..DISPATCHES {
+                for turn in 0..count {
                     let write = vk::WriteDescriptorSet::default().descriptor_type(STORAGE);
                     let writes = [0, 1].map(|at| write.dst_binding(at).buffer_info(&bound[at as usize]));
                     device.cmd_pipeline_barrier(commands, compute, compute, Default::default(), &barrier, &[], &[]);
@@ -71,6 +71,6 @@ impl Peer {
             })
         }?;
         let seconds = [recorded, start.elapsed()].map(|it| it.as_secs_f64());
-        Ok(Lap { seconds, output: buffers[DISPATCHES as usize % 2].to_vec()? })
+        Ok(Lap { seconds, output: buffers[count as usize % 2].to_vec()? })
     }
 }

@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use wgpu::BufferUsages as Usages;
 
-use super::{DISPATCHES, LEN, Lap};
+use super::{LEN, Lap};
 use crate::Result;
 
 const ADVANCE: &str = "
@@ -50,7 +50,7 @@ impl Peer {
         Ok(self.device.poll(wgpu::PollType::wait_indefinitely()).map(drop)?)
     }
 
-    pub fn lap(&self) -> Result<Lap> {
+    pub fn lap(&self, count: u32) -> Result<Lap> {
         let (device, size) = (&self.device, LEN as u64 * 4);
         let buffer = |usage| {
             device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false })
@@ -69,7 +69,7 @@ impl Peer {
         let mut encoder = device.create_command_encoder(&Default::default());
         let mut pass = encoder.begin_compute_pass(&Default::default());
         pass.set_pipeline(&self.pipeline);
-        for turn in 0..DISPATCHES {
+        for turn in 0..count {
             pass.set_bind_group(0, &groups[turn as usize % 2], &[]);
             pass.set_immediates(0, &turn.to_ne_bytes());
             pass.dispatch_workgroups(1, 1, 1);
@@ -83,7 +83,7 @@ impl Peer {
 
         let (result, mut encoder) =
             (buffer(Usages::MAP_READ | Usages::COPY_DST), device.create_command_encoder(&Default::default()));
-        encoder.copy_buffer_to_buffer(&buffers[DISPATCHES as usize % 2], 0, &result, 0, size);
+        encoder.copy_buffer_to_buffer(&buffers[count as usize % 2], 0, &result, 0, size);
         encoder.map_buffer_on_submit(&result, wgpu::MapMode::Read, .., drop);
         self.run(encoder.finish())?;
         let output = result.get_mapped_range(..)?.as_chunks().0.iter().map(|word| u32::from_ne_bytes(*word)).collect();

@@ -4,8 +4,8 @@ use shader_runtime::{Buffer, Device, Error, KernelArg};
 use shader_workloads::compare::{Element, agree, noise};
 use shader_workloads::glsl;
 
-use crate::timing::{ROUNDS, best_of, seconds};
 use crate::Result;
+use crate::timing::{ROUNDS, best_of, seconds};
 
 type Dispatch<T> = fn(&Device, [u32; 2], u32, &Buffer<T>, &mut Buffer<T>) -> std::result::Result<(), Error>;
 

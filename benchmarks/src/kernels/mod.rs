@@ -4,8 +4,8 @@ mod compute;
 mod fragment;
 
 use shader_runtime::prelude::*;
-use shader_workloads::kernels::{ordered, unchecked};
 use shader_workloads::glsl::{self, Floats};
+use shader_workloads::kernels::{ordered, unchecked};
 
 pub use self::compute::Workload;
 use crate::timing::Table;

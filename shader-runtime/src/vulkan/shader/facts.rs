@@ -21,13 +21,21 @@ pub struct Launch<'a> {
 }
 
 /// All that a call's facts follow from.
-#[derive(Clone, Default, PartialEq)]
+#[derive(Clone, Default)]
 pub struct Premises {
     /// Those that take no proof. Here [`Fact::Quiet`] says only that no earlier work can stop it.
     given: Facts,
     inputs: Vec<u64>,
     /// Whether an input may change before it is copied for the device.
     are_unsteady: bool,
+}
+
+impl PartialEq for Premises {
+    /// Comparing the vectors would call `memcmp`, which can take longer over two empty ones than a whole dispatch.
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        self.given == other.given && self.are_unsteady == other.are_unsteady && self.inputs.iter().eq(&other.inputs)
+    }
 }
 
 impl Premises {
