@@ -2,6 +2,7 @@
 
 /// What a parameter is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum ParamKind {
     /// `#[builtin(...)]`
     Builtin,
@@ -31,6 +32,7 @@ pub enum ParamKind {
 
 /// What a shader does with a slice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum SliceUsage {
     /// `&[T]`
     Read,

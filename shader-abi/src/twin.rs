@@ -43,6 +43,23 @@ pub struct Twin<Words: 'static, Bytes: 'static, Message: 'static> {
     pub proof: Option<Proof>,
     /// When the runtime is to add `EarlyFragmentTests`.
     pub early_tests: EarlyTests,
+    /// Present in a compute shader, with the feature `simulator`.
+    pub simulation: Option<&'static Simulation<Bytes, Message>>,
+}
+
+/// What the simulator runs in a twin's place.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Simulation<Bytes: 'static, Message: 'static> {
+    /// The IR, with the source's own checks and branches.
+    pub program: Bytes,
+    /// The constants in it that rustc evaluates.
+    pub splices: &'static [Bytes],
+    /// What it can say.
+    pub messages: &'static [Message],
+    /// The `&str`s that those can show.
+    pub strings: &'static [&'static str],
+    /// Whether `dispatch` is to report its panics and prints.
+    pub reports: bool,
 }
 
 /// A module that is bound as its twin is, and gives the same results.

@@ -76,6 +76,9 @@ pub struct Entry {
 /// A twin, before rustc has completed it.
 pub type Twin = shader_abi::Twin<Emitted, TableContents, Message>;
 
+/// What the simulator runs in its place.
+pub type Simulation = shader_abi::Simulation<TableContents, Message>;
+
 /// A panic or a print at one place in a shader.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Message {

@@ -9,7 +9,9 @@ use crate::op::named;
 use crate::{MemoryId, Scalar, Span, Type};
 
 #[derive(Clone)]
+#[cfg_attr(feature = "simulation", derive(serde::Serialize, serde::Deserialize))]
 pub struct Interface {
+    #[cfg_attr(feature = "simulation", serde(skip, default = "crate::simulation::stage"))]
     pub stage: Stage,
     /// `[1; 3]` in a stage without workgroups.
     pub workgroup_size: [u32; 3],
@@ -19,6 +21,7 @@ pub struct Interface {
 }
 
 #[derive(Clone)]
+#[cfg_attr(feature = "simulation", derive(serde::Serialize, serde::Deserialize))]
 pub struct Param {
     pub name: Rc<str>,
     pub span: Span,
@@ -31,6 +34,7 @@ pub struct Param {
 
 /// One scalar or vector that enters or leaves.
 #[derive(Clone)]
+#[cfg_attr(feature = "simulation", derive(serde::Serialize, serde::Deserialize))]
 pub struct Port {
     pub ty: Type,
     pub kind: PortKind,
@@ -38,6 +42,7 @@ pub struct Port {
 }
 
 #[derive(Clone, PartialEq)]
+#[cfg_attr(feature = "simulation", derive(serde::Serialize, serde::Deserialize))]
 pub enum PortKind {
     Builtin(Builtin),
     Varying {
@@ -61,6 +66,7 @@ pub enum PortKind {
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
+#[cfg_attr(feature = "simulation", derive(serde::Serialize, serde::Deserialize))]
 pub struct Interpolation {
     pub flat: bool,
     pub linear: bool,

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use crate::{Scalar, Type};
 
 #[derive(Debug, PartialEq)]
+#[cfg_attr(feature = "simulation", derive(serde::Serialize, serde::Deserialize))]
 pub struct Layout {
     pub size: u32,
     pub align: u32,
@@ -12,6 +13,7 @@ pub struct Layout {
 }
 
 #[derive(Debug, PartialEq)]
+#[cfg_attr(feature = "simulation", derive(serde::Serialize, serde::Deserialize))]
 pub enum Kind {
     /// It may be wider or narrower than the IR's, if it is a discriminant.
     Scalar(Scalar),
@@ -23,6 +25,7 @@ pub enum Kind {
 }
 
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "simulation", derive(serde::Serialize, serde::Deserialize))]
 pub struct Field {
     pub offset: u32,
     pub layout: Rc<Layout>,

@@ -12,6 +12,8 @@ mod op;
 pub mod passes;
 pub mod printed;
 mod scalar;
+#[cfg(feature = "simulation")]
+pub mod simulation;
 mod span;
 pub mod table;
 pub mod text;

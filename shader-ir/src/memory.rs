@@ -7,6 +7,7 @@ use crate::op::named;
 use crate::{MemoryId, Module, Scalar, SpliceId, Type, Value};
 
 #[derive(Clone)]
+#[cfg_attr(feature = "simulation", derive(serde::Serialize, serde::Deserialize))]
 pub struct Memory {
     pub kind: MemoryKind,
     /// For a slice, the element.
@@ -18,6 +19,7 @@ pub struct Memory {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "simulation", derive(serde::Serialize, serde::Deserialize))]
 pub enum MemoryKind {
     /// An array of one call of a function, which is indexed at run time.
     Local,
@@ -43,12 +45,14 @@ pub enum MemoryKind {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "simulation", derive(serde::Serialize, serde::Deserialize))]
 pub struct Binding {
     pub set: u32,
     pub binding: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "simulation", derive(serde::Serialize, serde::Deserialize))]
 pub struct ImageType {
     pub dimension: Dimension,
     pub component: Scalar,
@@ -69,6 +73,7 @@ named! {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "simulation", derive(serde::Serialize, serde::Deserialize))]
 pub enum ImageClass {
     Sampled,
     Depth,

@@ -7,8 +7,10 @@ pub use shader_abi::MessageKind;
 use crate::{CallId, Label, Span, printed};
 
 #[derive(Clone)]
+#[cfg_attr(feature = "simulation", derive(serde::Serialize, serde::Deserialize))]
 pub struct Message {
     pub format: Rc<Format>,
+    #[cfg_attr(feature = "simulation", serde(skip))]
     pub arguments: Rc<[printed::Printed]>,
     pub span: Span,
     pub caller: Caller,
@@ -18,6 +20,7 @@ pub struct Message {
 
 /// A call of one of the user's functions, whether or not it was inlined.
 #[derive(Clone, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "simulation", derive(serde::Serialize, serde::Deserialize))]
 pub struct Call {
     pub callee: Rc<str>,
     pub span: Span,
@@ -26,6 +29,7 @@ pub struct Call {
 
 /// How the source function around some code was reached.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "simulation", derive(serde::Serialize, serde::Deserialize))]
 pub enum Caller {
     /// It is the entry point.
     #[default]
@@ -35,8 +39,19 @@ pub enum Caller {
     Outlined(Label),
 }
 
+/// How the source came to an instruction.
+#[derive(Clone, Copy, Default)]
+#[cfg_attr(feature = "simulation", derive(serde::Serialize, serde::Deserialize))]
+pub struct Provenance {
+    /// Of the user's function around it.
+    pub caller: Caller,
+    /// Whether it is a part of a function of the library, which that one calls.
+    pub is_in_library: bool,
+}
+
 /// A panic or a print.
 #[derive(Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "simulation", derive(serde::Serialize, serde::Deserialize))]
 pub struct Format {
     pub kind: MessageKind,
     /// A format string whose placeholders and counts are all numbered. They index `slots`.
@@ -46,6 +61,7 @@ pub struct Format {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "simulation", derive(serde::Serialize, serde::Deserialize))]
 pub enum Usage {
     Display,
     Debug,

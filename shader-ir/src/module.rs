@@ -2,12 +2,14 @@
 
 use std::rc::Rc;
 
-use crate::{Call, Interface, Memory, Message, Op, Scalar, Span, Type};
+use crate::{Call, Interface, Memory, MemoryKind, Message, Op, Provenance, Scalar, Span, Type};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[cfg_attr(feature = "simulation", derive(serde::Serialize, serde::Deserialize))]
 pub struct Var(pub u32);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[cfg_attr(feature = "simulation", derive(serde::Serialize, serde::Deserialize))]
 pub enum Value {
     Var(Var),
     /// The bits are zero-extended.
@@ -15,28 +17,35 @@ pub enum Value {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[cfg_attr(feature = "simulation", derive(serde::Serialize, serde::Deserialize))]
 pub struct Label(pub u32);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "simulation", derive(serde::Serialize, serde::Deserialize))]
 pub struct MemoryId(pub u32);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "simulation", derive(serde::Serialize, serde::Deserialize))]
 pub struct CallId(pub(crate) u32);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "simulation", derive(serde::Serialize, serde::Deserialize))]
 pub struct FuncId(pub u32);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "simulation", derive(serde::Serialize, serde::Deserialize))]
 pub struct MessageId(pub u32);
 
 /// The number under which the expansion of a constant publishes its value. Every crate works out the same one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "simulation", derive(serde::Serialize, serde::Deserialize))]
 pub struct SpliceId(pub u64);
 
 /// So many iterations are soon over, even after a panic, and are far from what any driver cuts short.
 pub const FEW_ITERATIONS: u32 = 4096;
 
 #[derive(Clone, Default)]
+#[cfg_attr(feature = "simulation", derive(serde::Serialize, serde::Deserialize))]
 pub struct Module {
     pub interface: Interface,
     pub vars: Vec<VarInfo>,
@@ -50,6 +59,7 @@ pub struct Module {
 }
 
 #[derive(Clone)]
+#[cfg_attr(feature = "simulation", derive(serde::Serialize, serde::Deserialize))]
 pub struct VarInfo {
     pub ty: Type,
     /// The parts of a constant vector, array or struct, which no instruction defines.
@@ -57,6 +67,7 @@ pub struct VarInfo {
 }
 
 #[derive(Clone)]
+#[cfg_attr(feature = "simulation", derive(serde::Serialize, serde::Deserialize))]
 pub struct Function {
     pub name: Rc<str>,
     pub params: Vec<Var>,
@@ -67,12 +78,14 @@ pub struct Function {
 }
 
 #[derive(Clone)]
+#[cfg_attr(feature = "simulation", derive(serde::Serialize, serde::Deserialize))]
 pub struct Block {
     pub stmts: Vec<Stmt>,
     pub exit: Exit,
 }
 
 #[derive(Clone)]
+#[cfg_attr(feature = "simulation", derive(serde::Serialize, serde::Deserialize))]
 pub enum Stmt {
     Inst(Inst),
     /// Runs the block if the condition has the given value.
@@ -91,6 +104,7 @@ pub enum Stmt {
 }
 
 #[derive(Clone)]
+#[cfg_attr(feature = "simulation", derive(serde::Serialize, serde::Deserialize))]
 pub enum Exit {
     Jump(Label, Vec<Value>),
     Loop(Box<Loop>),
@@ -99,6 +113,7 @@ pub enum Exit {
 
 /// A jump to the label starts the next iteration.
 #[derive(Clone)]
+#[cfg_attr(feature = "simulation", derive(serde::Serialize, serde::Deserialize))]
 pub struct Loop {
     pub label: Label,
     pub params: Vec<Var>,
@@ -109,11 +124,20 @@ pub struct Loop {
 }
 
 #[derive(Clone)]
+#[cfg_attr(feature = "simulation", derive(serde::Serialize, serde::Deserialize))]
 pub struct Inst {
     pub result: Option<Var>,
     pub op: Op,
     pub args: Vec<Value>,
     pub span: Span,
+    /// Only the builder's instructions have one.
+    pub provenance: Provenance,
+}
+
+impl Inst {
+    pub fn new(result: Option<Var>, op: Op, args: Vec<Value>, span: Span) -> Self {
+        Self { result, op, args, span, provenance: Provenance::default() }
+    }
 }
 
 impl FuncId {
@@ -192,6 +216,18 @@ impl Module {
 
     pub fn call(&self, id: CallId) -> &Call {
         &self.calls[id.0 as usize]
+    }
+
+    pub fn calls(&self) -> impl Iterator<Item = (CallId, &Call)> {
+        (0..).map(CallId).zip(&self.calls)
+    }
+
+    /// The memories of the constants that rustc evaluates, with their types.
+    pub fn splices(&self) -> impl Iterator<Item = (MemoryId, SpliceId, &Type)> {
+        self.memory_ids().zip(&self.memories).filter_map(|(id, memory)| match memory.kind {
+            MemoryKind::Spliced(constant) => Some((id, constant, &memory.ty)),
+            _ => None,
+        })
     }
 
     pub fn function(&self, id: FuncId) -> &Function {

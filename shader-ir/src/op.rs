@@ -9,6 +9,7 @@ macro_rules! named {
     ($(#[$doc:meta])* pub enum $enum:ident { $($(#[$variant_doc:meta])* $variant:ident = $name:literal,)* }) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[cfg_attr(feature = "simulation", derive(serde::Serialize, serde::Deserialize))]
         pub enum $enum { $($(#[$variant_doc])* $variant,)* }
 
         impl $enum {
@@ -27,6 +28,7 @@ macro_rules! named {
 pub(crate) use named;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "simulation", derive(serde::Serialize, serde::Deserialize))]
 pub enum Op {
     /// Integers wrap. A divisor is neither 0 nor overflows, and a shift is a `u32` less than the width.
     Arith(Arith),
@@ -102,12 +104,14 @@ named! {
 
 /// A place in memory. Its instruction's arguments start with a guard, and go on with one for each index.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "simulation", derive(serde::Serialize, serde::Deserialize))]
 pub struct Access {
     pub memory: MemoryId,
     pub steps: Rc<[Step]>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "simulation", derive(serde::Serialize, serde::Deserialize))]
 pub enum Step {
     Field(u32),
     Index,
@@ -206,6 +210,7 @@ named! {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "simulation", derive(serde::Serialize, serde::Deserialize))]
 pub enum Subgroup {
     Elect,
     All,

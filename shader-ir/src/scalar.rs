@@ -4,6 +4,7 @@ use std::fmt;
 
 /// A type that is built into the language. The IR has only those that fit in one register.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[cfg_attr(feature = "simulation", derive(serde::Serialize, serde::Deserialize))]
 pub enum Scalar {
     Bool,
     U8,

@@ -1,6 +1,7 @@
 //! Places in the source.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[cfg_attr(feature = "simulation", derive(serde::Serialize, serde::Deserialize))]
 pub struct FileId(pub u32);
 
 impl FileId {
@@ -10,6 +11,7 @@ impl FileId {
 
 /// Which macro call wrote a token. Variables and labels of different contexts don't see each other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "simulation", derive(serde::Serialize, serde::Deserialize))]
 pub struct Context(pub u32);
 
 impl Context {
@@ -19,6 +21,7 @@ impl Context {
 
 /// Where a token starts in its file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[cfg_attr(feature = "simulation", derive(serde::Serialize, serde::Deserialize))]
 pub struct Position {
     /// The line, from 1.
     pub line: u32,
@@ -27,6 +30,7 @@ pub struct Position {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "simulation", derive(serde::Serialize, serde::Deserialize))]
 pub struct Span {
     pub file: FileId,
     pub at: Position,

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use crate::Scalar;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "simulation", derive(serde::Serialize, serde::Deserialize))]
 pub enum Type {
     Scalar(Scalar),
     Vector(Scalar, u32),

@@ -98,12 +98,12 @@ impl<'m> Writer<'m> {
     }
 
     pub fn effect(&mut self, op: Op, args: &[Value]) {
-        self.keep(Inst { result: None, op, args: args.to_vec(), span: self.span });
+        self.keep(Inst::new(None, op, args.to_vec(), self.span));
     }
 
     pub fn op(&mut self, op: Op, args: &[Value], ty: Type) -> Value {
         let result = self.module.add_var(ty);
-        self.keep(Inst { result: Some(result), op, args: args.to_vec(), span: self.span });
+        self.keep(Inst::new(Some(result), op, args.to_vec(), self.span));
         Value::Var(result)
     }
 

@@ -22,6 +22,8 @@ pub trait Component: Sealed + Copy + Debug + 'static {
     const OPAQUE_BLACK: [Self; 4];
     #[doc(hidden)]
     fn bits(self) -> u32;
+    #[doc(hidden)]
+    fn with_bits(bits: u32) -> Self;
 }
 
 macro_rules! components {
@@ -35,6 +37,10 @@ macro_rules! components {
 
             fn bits(self) -> u32 {
                 u32::from_ne_bytes(self.to_ne_bytes())
+            }
+
+            fn with_bits(bits: u32) -> Self {
+                Self::from_ne_bytes(bits.to_ne_bytes())
             }
         }
     )*};

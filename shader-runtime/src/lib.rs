@@ -10,6 +10,7 @@
 //! | `sized-vectors` | no | glam's vectors of 8-, 16- and 64-bit integers |
 //! | `image` | no | loading and saving PNG and JPEG files |
 //! | `load` | no | running a compute shader from another compiler |
+//! | `simulator` | no | a device that needs no driver and finds races, and `run_on_cpu` for shaders with barriers |
 //! | `window` | no | drawing to a window |
 
 #![cfg_attr(not(feature = "std"), no_std)]

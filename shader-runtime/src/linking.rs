@@ -37,6 +37,7 @@ const FAILED: &Compiled = &Compiled {
         tables: None,
         proof: None,
         early_tests: EarlyTests::Never,
+        simulation: None,
     },
 };
 
@@ -84,7 +85,7 @@ pub struct Shader<const RUNS_ON_CPU: bool>;
 #[diagnostic::on_unimplemented(
     message = "this shader can't run on the CPU, which runs one invocation at a time",
     label = "it uses a barrier, workgroup memory or a subgroup",
-    note = "run it with `dispatch`, and test its helpers on the CPU"
+    note = "turn on the feature `simulator` of `shader-runtime`, or run it with `dispatch`"
 )]
 pub trait RunsOnCpu {}
 

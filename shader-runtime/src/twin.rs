@@ -19,3 +19,6 @@ pub type Tables = shader_abi::Tables<&'static [u8]>;
 
 /// How it reports.
 pub type Report = shader_abi::report::Report<Message>;
+
+/// What the simulator runs in its place.
+pub type Simulation = shader_abi::Simulation<&'static [u8], Message>;

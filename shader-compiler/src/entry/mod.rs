@@ -26,7 +26,7 @@ use crate::lower::{Lowering, SizeWidth};
 use crate::parse::ast::{Attribute, Item, ItemId};
 use crate::specialize::size_width::with_fitting_size;
 use crate::specialize::{Merging, Specializer};
-use crate::{Entry, ParamKinds};
+use crate::{Entry, ParamKinds, Simulation};
 
 pub fn compile(session: &mut Session, root: ItemId, written: &[Attribute]) -> Result<Vec<Entry>, Vec<Error>> {
     let options = Options::parse(session, root, written).map_err(|error| vec![*error])?;
@@ -71,12 +71,15 @@ fn instance(cx: &mut Lowering, root: ItemId, args: &Args, options: &Options) -> 
 
     let id = cx.item(root, args.clone());
     let pipeline = Pipeline::new(file_name(cx, &item, args), options);
-    let mut specialize = |merging, inlines_loops| {
-        let mut specializer = Specializer::new(cx, options.bounds, item.span);
+    let specialize_with = |cx: &mut Lowering, bounds, merging, inlines_loops| {
+        let mut specializer = Specializer::new(cx, bounds, item.span);
         (specializer.merging, specializer.inlines_loops) = (merging, inlines_loops);
         specializer.ir.module.interface = interface.clone();
         specializer.ir.module.memories = memories.clone();
-        let (module, discard) = specializer.entry_point(id, &arguments).map_err(one)?;
+        specializer.entry_point(id, &arguments)
+    };
+    let mut specialize = |merging, inlines_loops| {
+        let (module, discard) = specialize_with(cx, options.bounds, merging, inlines_loops).map_err(one)?;
         pipeline.finished("specialize", &module).map_err(one)?;
         cx.sizes.follow(&module);
         check_stage(&module, discard)?;
@@ -90,11 +93,25 @@ fn instance(cx: &mut Lowering, root: ItemId, args: &Args, options: &Options) -> 
         (module, silent) = specialize(Merging::Late, true).unwrap_or((module, silent));
     }
     // Paths that are merged late can go to a barrier separately, and then hide that all of them get there.
-    if check_barriers(&silent).is_err() {
-        (module, silent) = specialize(Merging::AsWritten, false)?;
+    let merging = if check_barriers(&silent).is_ok() { Merging::Late } else { Merging::AsWritten };
+    if merging == Merging::AsWritten {
+        (module, silent) = specialize(merging, false)?;
         check_barriers(&silent).map_err(one)?;
     }
-    modules(cx, options, &pipeline, [module, silent], parameters_binding).map_err(one)
+    let simulation = match module.interface.stage {
+        #[cfg(feature = "simulator")]
+        shader_abi::Stage::Compute => {
+            use crate::specialize::Bounds;
+            // Only its checks show an index that is past a part of a buffer. If they make the shader too large, the
+            // simulator still finds one that is past the whole.
+            let is_unchecked = options.bounds == Bounds::Unchecked && options.report;
+            let checked = is_unchecked.then(|| specialize_with(cx, Bounds::Skip, merging, false).ok()).flatten();
+            let simulated = checked.map_or_else(|| module.clone(), |(checked, _)| checked);
+            Some(&*Box::leak(Box::new(describe::simulation(cx, (root, args), options, simulated).map_err(one)?)))
+        }
+        _ => None,
+    };
+    modules(cx, options, &pipeline, [module, silent], parameters_binding, simulation).map_err(one)
 }
 
 /// An instance's path and arguments, as a part of a file's name.
@@ -113,6 +130,7 @@ fn modules(
     pipeline: &Pipeline,
     [module, silent]: [Module; 2],
     parameters_binding: Option<shader_ir::Binding>,
+    simulation: Option<&'static Simulation>,
 ) -> Result<Entry> {
     let sources = options.debug_info.then_some(cx as &dyn SourceMap);
     let portable = pipeline.portable(silent.clone(), parameters_binding)?;
@@ -154,7 +172,15 @@ fn modules(
     let variants = variants.iter().map(|(kind, twin)| variant(*kind, twin)).collect::<Result<_>>()?;
 
     let params = &module.interface.params;
-    let twin = describe::Describer { cx, module: &plain, plan: &plan, origins: &origins, proof: &proof, early_tests };
+    let twin = describe::Describer {
+        cx,
+        module: &plain,
+        plan: &plan,
+        origins: &origins,
+        proof: &proof,
+        early_tests,
+        simulation,
+    };
     Ok(Entry {
         spirv,
         twin: twin.twin(describe::layout(&portable), own, variants),

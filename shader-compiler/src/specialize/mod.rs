@@ -175,6 +175,8 @@ impl<'l, 's> Specializer<'l, 's> {
         for step in code {
             let Some(height) = paths.first().map(|path| path.stack.len()) else { break };
             self.steps += paths.len() as u64;
+            let trace::Trace { caller, is_in_library, .. } = self.frame.trace;
+            self.ir.provenance = shader_ir::Provenance { caller, is_in_library };
             match step {
                 Code::At(span) => self.ir.span = *span,
                 Code::Scope(label, body) => {

@@ -24,6 +24,7 @@ pub struct Builder {
     pub node: NodeId,
     /// The place in the source that they are for.
     pub span: Span,
+    pub provenance: Provenance,
     pub mode: Mode,
     nodes: Vec<Node>,
     values: Values,
@@ -65,6 +66,7 @@ impl Builder {
             module: Module::default(),
             node: NodeId::ROOT,
             span,
+            provenance: Provenance::default(),
             mode: Mode::Writing,
             nodes: Vec::new(),
             values: Values::default(),
@@ -142,7 +144,13 @@ impl Builder {
         }
         let range = ty.and_then(|ty| self.range_of_op(&op, &args, ty));
         let result = ty.map(|ty| self.new_var(ty.clone(), range));
-        self.nodes[self.node.index()].insts.push(Inst { result, op, args, span: self.span });
+        self.nodes[self.node.index()].insts.push(Inst {
+            result,
+            op,
+            args,
+            span: self.span,
+            provenance: self.provenance,
+        });
         result.map_or(Value::FALSE, Value::Var)
     }
 

@@ -141,5 +141,5 @@ impl Claims {
 }
 
 fn claim() -> Stmt {
-    Stmt::Inst(Inst { result: None, op: Op::Unwind(Unwind::Claim), args: Vec::new(), span: Span::LIBRARY })
+    Stmt::Inst(Inst::new(None, Op::Unwind(Unwind::Claim), Vec::new(), Span::LIBRARY))
 }

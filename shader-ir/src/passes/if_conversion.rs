@@ -145,7 +145,7 @@ impl Conversion<'_> {
     fn add(&mut self, op: Op, args: &[Value], span: Span, stmts: &mut Vec<Stmt>) -> Value {
         let ty = args.last().map_or(Type::Scalar(Scalar::Bool), |last| self.module.type_of(*last));
         let result = self.module.add_var(ty);
-        stmts.push(Stmt::Inst(Inst { result: Some(result), op, args: args.to_vec(), span }));
+        stmts.push(Stmt::Inst(Inst::new(Some(result), op, args.to_vec(), span)));
         Value::Var(result)
     }
 }

@@ -102,5 +102,5 @@ impl<F: FnMut(&Loop) -> Vec<Leave>> Inserter<'_, F> {
 }
 
 fn inst(result: Option<Var>, op: Op, args: Vec<Value>) -> Stmt {
-    Stmt::Inst(Inst { result, op, args, span: Span::LIBRARY })
+    Stmt::Inst(Inst::new(result, op, args, Span::LIBRARY))
 }

@@ -236,6 +236,6 @@ impl<'t> Parser<'t> {
             self.expect("=")?;
         }
         let op = self.take("an operation", ops::named)?;
-        Ok(Stmt::Inst(Inst { result, op, args: self.in_parentheses(Self::value)?, span: Span::LIBRARY }))
+        Ok(Stmt::Inst(Inst::new(result, op, self.in_parentheses(Self::value)?, Span::LIBRARY)))
     }
 }

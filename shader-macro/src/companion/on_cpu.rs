@@ -1,7 +1,7 @@
 //! `run_on_cpu`
 
 use proc_macro2::{Ident, Span, TokenStream};
-use shader_abi::ParamKind;
+use shader_abi::{ParamKind, SliceUsage};
 
 use super::Companion;
 use crate::compiler::is_in_editor;
@@ -17,14 +17,50 @@ impl Companion<'_> {
     pub(super) fn compute_on_cpu(&self) -> TokenStream {
         let (Paths { rt, p }, safety) = (self.paths, &self.cpu_safety);
         let ((params, call), bounds) = (self.cpu_call(&COMPUTE_BUILTINS), self.cpu_bounds());
+        let (more_bounds, simulation) = self.simulation().unwrap_or_default();
         code! {
             /// Calls the function for each invocation that `dispatch` would start, one after another, on this thread.
-            pub #safety fn run_on_cpu(grid: impl #rt::Grid, #(#params),*) where #bounds {
+            ///
+            /// A shader with barriers, workgroup memory or subgroups needs the feature `simulator`, and runs on that.
+            #[track_caller]
+            pub #safety fn run_on_cpu(grid: impl #rt::Grid, #(#params),*) where #bounds #more_bounds {
+                #simulation
                 for invocation in #p::invocations(grid, Self::WORKGROUP_SIZE) {
                     let _ = #call;
                 }
             }
         }
+    }
+
+    /// More bounds for `run_on_cpu`, and its start, which hands the simulator a shader that the CPU can't call.
+    fn simulation(&self) -> Option<(TokenStream, TokenStream)> {
+        if !cfg!(feature = "simulator") || is_in_editor() {
+            return None;
+        }
+        let (p, compiled) = (&self.paths.p, &self.compiled);
+        let shader = code!(#p::Shader<{ #compiled.runs_on_cpu }>);
+        let mut bounds = TokenStream::new();
+        let mut arguments = Vec::new();
+        for Param { name, kind, data, .. } in &self.signature.params {
+            let mut content = || {
+                bounds.extend(code!(for<'__x> #shader: #p::Copies<#data>,));
+                code!(<#shader as #p::Copies<#data>>::CONTENT)
+            };
+            let (constructor, values) = match kind {
+                ParamKind::Builtin | ParamKind::Varyings | ParamKind::Workgroup => continue,
+                ParamKind::Value | ParamKind::Spec => (code!(value::<#data>), vec![code!(&#name), content()]),
+                ParamKind::Uniform => (code!(value::<#data>), vec![code!(#name), content()]),
+                ParamKind::Slice(SliceUsage::Atomics) => (code!(atomics), vec![code!(#name)]),
+                ParamKind::Slice(SliceUsage::Write) => (code!(slice_mut::<#data>), vec![code!(#name), content()]),
+                ParamKind::Slice(_) => (code!(slice::<#data>), vec![code!(#name), content()]),
+                ParamKind::Sampler => (code!(sampler), vec![code!(#name)]),
+                ParamKind::Texture | ParamKind::StorageImage { writable: false } => (code!(image), vec![code!(#name)]),
+                ParamKind::StorageImage { writable: true } => (code!(image_mut), vec![code!(#name)]),
+            };
+            arguments.push(code!(#p::CpuArg::#constructor(#(#values),*)));
+        }
+        let call = code!(unsafe { #p::simulate(Self::__TWIN, grid, &mut [#(#arguments),*]) });
+        Some((bounds, code!(if const { !#compiled.runs_on_cpu } { return #call; })))
     }
 
     pub(super) fn fragment_on_cpu(&self) -> TokenStream {

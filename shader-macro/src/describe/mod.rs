@@ -7,7 +7,7 @@ mod report;
 use proc_macro2::{Literal, Span, TokenStream};
 use quote::quote;
 use shader_abi::{Block, BlockPlace, EarlyTests, Param, ParamKind, SliceUsage, Tables, TwinVariant, VariantKind};
-use shader_compiler::{Emitted, Entry, Splice, TableContents, Twin};
+use shader_compiler::{Emitted, Entry, Simulation, Splice, TableContents, Twin};
 
 use crate::tokens::Paths;
 
@@ -124,8 +124,26 @@ impl Constant for Twin {
         report,
         tables,
         proof,
-        early_tests
+        early_tests,
+        simulation
     });
+}
+
+impl Constant for &Simulation {
+    fn tokens(&self) -> TokenStream {
+        let Simulation { program, splices, messages, strings, reports } = self;
+        let (program, splices, strings) = (program.tokens(), splices.tokens(), strings.tokens());
+        let messages = report::message_list(messages);
+        quote!(const {
+            &p::Simulation {
+                program: #program,
+                splices: const { #splices },
+                messages: #messages,
+                strings: #strings,
+                reports: #reports,
+            }
+        })
+    }
 }
 
 impl Constant for TwinVariant<Emitted> {

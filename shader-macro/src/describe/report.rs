@@ -33,7 +33,7 @@ impl Constant for Report<Message> {
 }
 
 /// Messages that differ only in their place share a constant, since each closure costs rustc a millisecond.
-fn message_list(messages: &[Message]) -> TokenStream {
+pub(super) fn message_list(messages: &[Message]) -> TokenStream {
     let mut names = HashMap::new();
     let mut constants = Vec::new();
     let mut list = Vec::new();

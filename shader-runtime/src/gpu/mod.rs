@@ -13,6 +13,8 @@ mod workgroup;
 pub use atomic::AtomicF32;
 #[cfg(feature = "std")]
 pub(crate) use cpu::quad;
+#[cfg(feature = "simulator")]
+pub(crate) use cpu::{Lookup, Volume};
 pub use fragment::*;
 pub use sampler::*;
 pub use storage_image::*;

@@ -14,7 +14,7 @@ use crate::format::{Color, StorageFormat};
 /// A load outside the image gives zeros, and a store there does nothing.
 #[derive(Clone, Debug, PartialEq)]
 pub struct StorageImage<D: Dimension, F: StorageFormat> {
-    texels: Volume<F::Texel>,
+    pub(crate) texels: Volume<F::Texel>,
     dimension: PhantomData<D>,
 }
 

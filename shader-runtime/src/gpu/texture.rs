@@ -18,7 +18,7 @@ use crate::format::{Component, DepthFormat, Format};
 /// the last one samples the last. `load` takes whole texels, and gives zeros outside the texture.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Texture<D: Dimension, T: Component = f32> {
-    levels: Vec<Volume<T::Vector>>,
+    pub(crate) levels: Vec<Volume<T::Vector>>,
     dimension: PhantomData<D>,
 }
 
@@ -37,7 +37,7 @@ pub type Texture2dMultisampled<T = f32> = Texture<D2Multisampled, T>;
 
 /// A sampled image of depths. It is like a [`Texture`] of one channel that can also compare.
 #[derive(Clone, Debug, PartialEq)]
-pub struct DepthTexture<D: Dimension>(Texture<D>);
+pub struct DepthTexture<D: Dimension>(pub(crate) Texture<D>);
 
 /// A rectangle of depths.
 pub type DepthTexture2d = DepthTexture<D2>;

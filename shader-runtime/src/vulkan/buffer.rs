@@ -40,7 +40,7 @@ impl Place {
         // A twin may read one element past its slice.
         let bytes = (len as u64).saturating_add(1).saturating_mul(size_of::<T>() as u64);
         let bytes = bytes.max(4).checked_next_multiple_of(4).unwrap_or(u64::MAX);
-        device.context().allocation_limit().check(bytes, format_args!("a buffer of {len} `{}`s", type_name::<T>()))?;
+        device.allocation_limit().check(bytes, format_args!("a buffer of {len} `{}`s", type_name::<T>()))?;
         Ok(Self { storage: Arc::new(Storage::new(device, bytes, MemoryUse::Data)?), first: 0, len, fault: None })
     }
 }
@@ -176,8 +176,7 @@ impl<T> Buffer<T> {
 
     /// Names it for debuggers such as RenderDoc.
     pub fn set_name(&mut self, name: &str) {
-        let storage = &self.place().storage;
-        storage.name(*storage.handle, name);
+        self.place().storage.name(|buffer| *buffer.handle, name);
     }
 
     fn check_len(&self, given: usize) -> Result<(), Error> {
@@ -225,7 +224,7 @@ impl<T: DeviceCopy> Buffer<T> {
         let offset = span.offset();
         let bytes = span.bytes();
         if bytes == 0 {
-            return self.device().lock().map(drop);
+            return self.device().check_alive();
         }
         if let Some(word) = content::repeated_word(&value).filter(|_| (offset | bytes) % 4 == 0) {
             return storage.fill(offset, bytes, word);

@@ -36,12 +36,12 @@ pub(super) struct Pieces {
 
 impl Pieces {
     #[inline]
-    pub fn new(context: &Context, call: Call<'_>, groups: [u32; 3]) -> Result<Option<Self>, Error> {
+    pub fn new(limits: &vk::PhysicalDeviceLimits, call: Call<'_>, groups: [u32; 3]) -> Result<Option<Self>, Error> {
         if groups.contains(&0) {
             return Ok(None);
         }
         let groups = UVec3::from(groups);
-        let most = UVec3::from(context.limits().max_compute_work_group_count);
+        let most = UVec3::from(limits.max_compute_work_group_count);
         if groups.cmple(most).all() {
             return Ok(Some(Self { groups, most, counts: UVec3::ONE }));
         }
@@ -138,6 +138,10 @@ impl Device {
         let check = check_indirect_counts::with(UVec3::new(most(0), most(1), most(2)), counts.slice(..3), &mut checked);
         let blame = Blame { shader: Some(call.name()), written: &written_by(call) };
         self.run(check.0.call(), [1; 3], blame)?;
+        #[cfg(feature = "simulator")]
+        if let Some(simulator) = self.simulator() {
+            return simulator.dispatch_indirect(call, checked.span().storage.id);
+        }
 
         let launch = Launch { least: [1; 3], most: [0, 1, 2].map(most), ..Launch::default() };
         let (mut state, pipeline) = self.compute_pipeline(call, &launch)?;
@@ -165,7 +169,11 @@ impl Device {
 
     pub(super) fn run(&self, call: Call<'_>, groups: [u32; 3], blame: Blame<'_>) -> Result<(), Error> {
         call.check(self)?;
-        let Some(pieces) = Pieces::new(self.context(), call, groups)? else { return self.lock().map(drop) };
+        let Some(pieces) = Pieces::new(self.limits(), call, groups)? else { return self.check_alive() };
+        #[cfg(feature = "simulator")]
+        if let Some(simulator) = self.simulator() {
+            return simulator.dispatch(call, groups, blame);
+        }
         let (mut state, pipeline) = self.compute_pipeline(call, &pieces.launch())?;
         let State { queue, bindings, .. } = &mut *state;
         let mut recorder = queue.recorder()?;
@@ -195,7 +203,7 @@ impl Device {
     }
 }
 
-fn written_by(call: Call<'_>) -> Vec<super::queue::ResourceId> {
+pub(super) fn written_by(call: Call<'_>) -> Vec<super::queue::ResourceId> {
     let written = call.params().filter_map(|(param, arg, _)| match *arg {
         ArgKind::Slice { span, .. } if param.kind.is_written() => Some(span.storage.id),
         ArgKind::Images { list, exclusive: true } => list.nth_image(0).map(|image| image.id),

@@ -66,6 +66,31 @@ unsafe fn copy_atomics(content: &Content, size: usize, from: *const u8, to: *mut
     }
 }
 
+/// Calls `visit` with the offset and the size of each atomic in a value that lies at `offset` from `start`.
+///
+/// # Safety
+///
+/// A value of `size` bytes with this content must lie there.
+#[cfg(feature = "simulator")]
+pub unsafe fn visit_atomics(
+    content: &Content,
+    start: *const u8,
+    (offset, size): (usize, usize),
+    visit: &mut dyn FnMut(usize, usize),
+) {
+    match content.form {
+        _ if !content.atomic => {}
+        Form::Atomic => visit(offset, size),
+        // SAFETY: the content tells where the fields are.
+        form => unsafe {
+            all_fields(form, start.add(offset), |at, field| {
+                visit_atomics(&field.content, start, (offset + at, field.size), visit);
+                true
+            });
+        },
+    }
+}
+
 /// Whether each `bool` and tag in a value is one of its type's.
 ///
 /// # Safety

@@ -4,10 +4,13 @@ use std::fmt;
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use super::driver::{Adapter, Context, Features, Instance, PipelineCache, Settings, default_cache_folder};
+use super::error::Limit;
 use super::graphics::RenderPasses;
 use super::lock;
 use super::queue::{self, Queue, ResourceId};
 use super::shader::{Bindings, Pipelines};
+#[cfg(feature = "simulator")]
+use super::simulator::{Simulated, Simulator};
 use crate::{DeviceInfo, Error};
 
 /// A GPU, with a queue of work.
@@ -28,7 +31,14 @@ use crate::{DeviceInfo, Error};
 /// # Ok::<(), shader_runtime::Error>(())
 /// ```
 #[derive(Clone)]
-pub struct Device(Arc<Shared>);
+pub struct Device(Arc<Backend>);
+
+#[allow(clippy::large_enum_variant, reason = "there is one for each device")]
+enum Backend {
+    Vulkan(Shared),
+    #[cfg(feature = "simulator")]
+    Simulator(Simulated),
+}
 
 struct Shared {
     state: Mutex<State>,
@@ -55,7 +65,18 @@ impl Device {
 
     /// Opens the device with the given index in [`Device::list`], or the best one whose name or driver holds the
     /// given text, in any case: `Device::choose("nvidia")`.
+    ///
+    /// The text `simulator` gives the simulator, which is not in the list, and needs the feature of that name.
     pub fn choose(wanted: &str) -> Result<Self, Error> {
+        if Self::names_simulator(wanted) {
+            #[cfg(feature = "simulator")]
+            return Simulator::new().device();
+            #[cfg(not(feature = "simulator"))]
+            return Err(Error::argument(
+                "the device `simulator` was asked for, and this program was built without it; turn on the feature \
+                 `simulator` of `shader-runtime`",
+            ));
+        }
         let instance = Instance::new(false)?;
         let adapter = Adapter::choose(&instance, wanted)?;
         let features = Features::supported(&instance, &adapter);
@@ -72,6 +93,15 @@ impl Device {
         std::env::var_os("SHADER_DEVICE").unwrap_or_default().to_string_lossy().into_owned()
     }
 
+    pub(crate) fn names_simulator(wanted: &str) -> bool {
+        wanted.trim().eq_ignore_ascii_case("simulator")
+    }
+
+    #[cfg(feature = "simulator")]
+    pub(super) fn simulated(simulator: Simulated) -> Self {
+        Self(Arc::new(Backend::Simulator(simulator)))
+    }
+
     pub(crate) fn over(context: Context) -> Result<Self, Error> {
         if context.adapter.has(shader_abi::Quirk::CutsLoops) {
             log::warn!(
@@ -86,7 +116,8 @@ impl Device {
             bindings: Bindings::default(),
             passes: RenderPasses::default(),
         };
-        Ok(Self(Arc::new(Shared { state: Mutex::new(state), cache: PipelineCache::open(&context)?, context })))
+        let shared = Shared { state: Mutex::new(state), cache: PipelineCache::open(&context)?, context };
+        Ok(Self(Arc::new(Backend::Vulkan(shared))))
     }
 
     /// Its name.
@@ -96,17 +127,25 @@ impl Device {
 
     /// Its name, kind, driver and memory.
     pub fn info(&self) -> &DeviceInfo {
-        &self.0.context.adapter.info
+        match &*self.0 {
+            Backend::Vulkan(shared) => &shared.context.adapter.info,
+            #[cfg(feature = "simulator")]
+            Backend::Simulator(simulator) => &simulator.info,
+        }
     }
 
     /// Its limits, as Vulkan names them.
     pub fn limits(&self) -> &ash::vk::PhysicalDeviceLimits {
-        self.0.context.limits()
+        match &*self.0 {
+            Backend::Vulkan(shared) => shared.context.limits(),
+            #[cfg(feature = "simulator")]
+            Backend::Simulator(simulator) => &simulator.limits.core,
+        }
     }
 
     /// Starts the queued work, without waiting for it. Work also starts by itself, once there is enough.
     pub fn flush(&self) -> Result<(), Error> {
-        self.lock()?.queue.submit()
+        if self.is_simulator() { Ok(()) } else { self.lock()?.queue.submit() }
     }
 
     /// Waits for all the work that is queued.
@@ -118,6 +157,10 @@ impl Device {
 
     /// As `finish`, and also returns the panic of any thread's shader that wrote the resource.
     pub(crate) fn finish_before_reading(&self, read: Option<ResourceId>) -> Result<(), Error> {
+        #[cfg(feature = "simulator")]
+        if let Some(simulator) = self.simulator() {
+            return simulator.report(read);
+        }
         self.wait_and_report(|queue| queue.latest(), read)
     }
 
@@ -155,15 +198,58 @@ impl Device {
     }
 
     pub(crate) fn lock_even_if_lost(&self) -> MutexGuard<'_, State> {
-        lock(&self.0.state)
+        lock(&self.vulkan().state)
     }
 
     pub(crate) fn context(&self) -> &Arc<Context> {
-        &self.0.context
+        &self.vulkan().context
     }
 
     pub(crate) fn pipeline_cache(&self) -> &PipelineCache {
-        &self.0.cache
+        &self.vulkan().cache
+    }
+
+    /// Whatever can't be simulated calls [`Self::require_vulkan`] before it comes here.
+    #[inline]
+    fn vulkan(&self) -> &Shared {
+        match &*self.0 {
+            Backend::Vulkan(shared) => shared,
+            #[cfg(feature = "simulator")]
+            Backend::Simulator(_) => panic!("the simulator has no Vulkan objects"),
+        }
+    }
+
+    #[cfg(feature = "simulator")]
+    #[inline]
+    pub(super) fn simulator(&self) -> Option<&Simulated> {
+        if let Backend::Simulator(simulator) = &*self.0 { Some(simulator) } else { None }
+    }
+
+    #[inline]
+    pub(crate) fn is_simulator(&self) -> bool {
+        !matches!(*self.0, Backend::Vulkan(_))
+    }
+
+    /// Fails on the simulator.
+    pub(crate) fn require_vulkan(&self, subject: impl fmt::Display) -> Result<(), Error> {
+        if !self.is_simulator() {
+            return Ok(());
+        }
+        let (feature, device) = ("a Vulkan driver".into(), "the simulator".into());
+        Err(Error::Unsupported { subject: subject.to_string(), feature, device })
+    }
+
+    /// Fails once the device is lost.
+    pub(crate) fn check_alive(&self) -> Result<(), Error> {
+        if self.is_simulator() { Ok(()) } else { self.lock().map(drop) }
+    }
+
+    pub(crate) fn allocation_limit(&self) -> Limit {
+        match &*self.0 {
+            Backend::Vulkan(shared) => shared.context.allocation_limit(),
+            #[cfg(feature = "simulator")]
+            Backend::Simulator(simulator) => simulator.allocation_limit(),
+        }
     }
 
     /// Fails unless `owner` is this device.

@@ -88,7 +88,7 @@ pub enum Error {
     },
     /// A grid can't be run.
     Grid(GridError),
-    /// A shader panicked.
+    /// A shader panicked, or the simulator found a fault in it, such as a data race.
     Panic(Box<Panic>),
     /// The driver ended a shader's loop early, so its results are wrong.
     #[non_exhaustive]
@@ -156,7 +156,7 @@ pub struct Panic {
     /// The parameter that a failed index or range is into.
     pub(crate) parameter: Option<&'static str>,
     /// The calls that led there, from the last to the entry point's own.
-    pub(crate) calls: Vec<&'static CallSite>,
+    pub(crate) calls: Vec<CallSite>,
     /// The labels that were open, outermost first.
     pub(crate) labels: Vec<String>,
 }

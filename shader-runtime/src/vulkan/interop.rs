@@ -80,6 +80,10 @@ impl Device {
     }
 
     /// Its Vulkan objects, which live as long as it does.
+    ///
+    /// # Panics
+    ///
+    /// On the simulator, which has none.
     pub fn raw(&self) -> RawDevice {
         let Context { instance, adapter, device, family, queue, .. } = &**self.context();
         RawDevice::new(instance.entry.clone(), instance.raw.clone(), adapter.physical, device.clone(), *family, *queue)
@@ -103,11 +107,12 @@ impl Device {
         grid: impl Grid,
         call: ComputeCall<'_>,
     ) -> Result<Recorded, Error> {
+        self.require_vulkan("`record`")?;
         let context = self.context();
         let call = call.0.call();
         let mut scratch = Scratch::default();
         call.check(self)?;
-        if let Some(pieces) = Pieces::new(context, call, grid.workgroups(call.twin.workgroup_size)?)? {
+        if let Some(pieces) = Pieces::new(self.limits(), call, grid.workgroups(call.twin.workgroup_size)?)? {
             let (mut state, pipeline) = self.compute_pipeline(call, &pieces.launch())?;
             let State { queue, bindings, .. } = &mut *state;
             let mut recorder = queue.recorder()?;
@@ -145,7 +150,7 @@ impl<T> Buffer<T> {
     ///
     /// # Panics
     ///
-    /// If that has left the buffer without its elements.
+    /// If that has left the buffer without its elements, and on the simulator.
     #[track_caller]
     pub fn raw(&self) -> vk::DescriptorBufferInfo {
         let span = self.span().intact().expect("the buffer has no elements to give");
@@ -157,6 +162,10 @@ impl<F: Format, D: Dimension> Image<F, D> {
     /// Its handle, a view of all of it, and the layout in which the work queued so far leaves it.
     ///
     /// The runtime doesn't see other work on it: call [`Device::finish`] before, restore the layout, and wait.
+    ///
+    /// # Panics
+    ///
+    /// On the simulator.
     pub fn raw(&self) -> (vk::Image, vk::ImageView, vk::ImageLayout) {
         let image = &self.any;
         (*image.handle, *image.view, image.device.lock_even_if_lost().queue.hazards[image.id].layout)

@@ -127,6 +127,7 @@ impl Kernel {
                 tables: None,
                 proof: None,
                 early_tests: EarlyTests::Never,
+                simulation: None,
             }))
         });
         Ok(Self { twin, sizes })
@@ -150,6 +151,7 @@ impl Kernel {
     pub unsafe fn dispatch(&self, gpu: &Device, grid: impl Grid, args: &[KernelArg<'_>]) -> Result<(), Error> {
         let twin = self.twin;
         let shader = self.twin.layout.entry_point;
+        gpu.require_vulkan(format_args!("shader {shader}, which is from another compiler,"))?;
         if args.len() != twin.params.len() {
             let given = args.len();
             let names = twin.params.iter().map(|param| param.name).collect::<Vec<_>>();

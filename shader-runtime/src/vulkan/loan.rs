@@ -97,8 +97,7 @@ fn copy<T>(target: &Place, at: usize, source: &Place, elements: Range<usize>) ->
         return Ok(());
     }
     let (from, to) = (&source.storage, &target.storage);
-    from.wait()?;
-    from.device.lock()?.queue.inherit(from.id, to.id);
+    from.pass_failures_to(to)?;
     let bytes = |count: usize| (count * size_of::<T>()) as u64;
     to.copy_from(bytes(target.first + at), from, bytes(source.first + elements.start), bytes(elements.len()))
 }

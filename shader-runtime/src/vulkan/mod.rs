@@ -1,7 +1,8 @@
 //! Runs shaders on Vulkan.
 //!
 //! From the bottom up: `driver` owns Vulkan's objects, `queue` records and retires work, `shader` turns a twin and its
-//! arguments into a pipeline and its bindings, and the rest is the public API over those.
+//! arguments into a pipeline and its bindings, and the rest is the public API over those. `simulator` stands
+//! in for the first three.
 
 mod buffer;
 mod compute;
@@ -18,6 +19,8 @@ mod profiling;
 mod queue;
 mod resource;
 mod shader;
+#[cfg(feature = "simulator")]
+mod simulator;
 mod storage;
 pub mod testing;
 
@@ -37,12 +40,16 @@ pub mod public {
     pub use super::kernel::{Kernel, KernelArg};
     pub use super::profiling::{Label, Timestamp};
     pub use super::shader::{Accepts, ComputeCall, FragmentCall, Input, NoInput, VertexCall};
+    #[cfg(feature = "simulator")]
+    pub use super::simulator::Simulator;
 }
 
 /// What the expansion of `#[shader]` calls.
 pub mod expansion {
     pub use super::compute::dispatch;
     pub use super::shader::{Arg, compute_call, fragment_call, vertex_call};
+    #[cfg(feature = "simulator")]
+    pub use super::simulator::on_cpu::{Copies, CpuArg, simulate};
 }
 
 /// No lock here is held across a user's code, so a panic elsewhere is no reason to stop.

@@ -30,13 +30,18 @@ pub struct Label<'a>(&'a Device);
 impl Device {
     /// Queues a reading of the device's clock.
     pub fn timestamp(&self) -> Result<Timestamp, Error> {
-        let has_clock = self.context().queue_family().timestamp_valid_bits > 0;
-        self.context().require(has_clock, "`timestamp`", "timestamps on its queue")?;
         let pool = Resource::new(self, 0, |context| {
+            let has_clock = context.queue_family().timestamp_valid_bits > 0;
+            context.require(has_clock, "`timestamp`", "timestamps on its queue")?;
             let info = vk::QueryPoolCreateInfo::default().query_type(vk::QueryType::TIMESTAMP).query_count(1);
             // SAFETY: the description is valid on any device.
             Owned::new(context, unsafe { context.device.create_query_pool(&info, None) })
         })?;
+        #[cfg(feature = "simulator")]
+        if let Some(simulator) = self.simulator() {
+            simulator.read_clock(pool.id);
+            return Ok(Timestamp(pool));
+        }
         // SAFETY: the query is reset and written once, outside a render pass, on a queue that has timestamps.
         self.lock()?.queue.transfer(&[Use::write(pool.id, Domain::Transfer)], 0, |device, commands| unsafe {
             device.cmd_reset_query_pool(commands, **pool, 0, 1);
@@ -47,8 +52,17 @@ impl Device {
 
     /// Starts a label: `let _label = gpu.label("blur");`. Labels nest, and all threads share them.
     pub fn label(&self, name: &str) -> Label<'_> {
-        self.lock_even_if_lost().queue.label(Some(CString::new(name.replace('\0', " ")).unwrap_or_default()));
+        self.mark(Some(CString::new(name.replace('\0', " ")).unwrap_or_default()));
         Label(self)
+    }
+
+    /// Starts a label, or ends the last.
+    fn mark(&self, name: Option<CString>) {
+        #[cfg(feature = "simulator")]
+        if let Some(simulator) = self.simulator() {
+            return simulator.label(name);
+        }
+        self.lock_even_if_lost().queue.label(name);
     }
 }
 
@@ -59,6 +73,10 @@ impl Timestamp {
         let gpu = &self.0.device;
         gpu.check_owns(&earlier.0.device, "the earlier timestamp")?;
         gpu.finish()?;
+        #[cfg(feature = "simulator")]
+        if let Some(simulator) = gpu.simulator() {
+            return Ok(simulator.time_between(earlier.0.id, self.0.id));
+        }
         // The clock wraps round, so the difference is a signed number of its width.
         let unused_bits = 64 - gpu.context().queue_family().timestamp_valid_bits;
         let ticks = (self.ticks()?.wrapping_sub(earlier.ticks()?) << unused_bits).cast_signed() >> unused_bits;
@@ -86,6 +104,6 @@ impl fmt::Debug for Timestamp {
 
 impl Drop for Label<'_> {
     fn drop(&mut self) {
-        self.0.lock_even_if_lost().queue.label(None);
+        self.0.mark(None);
     }
 }

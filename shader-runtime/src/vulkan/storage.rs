@@ -71,6 +71,11 @@ impl Storage {
     }
 
     pub fn upload(&self, offset: u64, bytes: &Bytes) -> Result<(), Error> {
+        #[cfg(feature = "simulator")]
+        if let Some(simulator) = self.device.simulator() {
+            simulator.write(self.id, offset, bytes);
+            return Ok(());
+        }
         if self.idle_mapping()?.is_some() {
             self.store(offset, bytes);
             return Ok(());
@@ -89,6 +94,10 @@ impl Storage {
 
     /// Waits for all the queued work, and fills `bytes`.
     pub fn download(&self, offset: u64, bytes: &mut Bytes) -> Result<(), Error> {
+        #[cfg(feature = "simulator")]
+        if let Some(simulator) = self.device.simulator() {
+            return simulator.read(self.id, offset, bytes);
+        }
         if self.mapped().is_some() {
             self.device.finish_before_reading(Some(self.id))?;
             return self.load(offset, bytes);
@@ -114,6 +123,11 @@ impl Storage {
 
     /// The ranges don't overlap.
     pub fn copy_from(&self, offset: u64, source: &Self, source_offset: u64, size: u64) -> Result<(), Error> {
+        #[cfg(feature = "simulator")]
+        if let Some(simulator) = self.device.simulator() {
+            simulator.copy((source.id, source_offset), (self.id, offset), size);
+            return Ok(());
+        }
         let queue = &mut self.device.lock()?.queue;
         if size == 0 {
             return Ok(());
@@ -128,6 +142,11 @@ impl Storage {
 
     /// `offset` and `size` are multiples of 4, and `size` is not 0.
     pub fn fill(&self, offset: u64, size: u64, word: u32) -> Result<(), Error> {
+        #[cfg(feature = "simulator")]
+        if let Some(simulator) = self.device.simulator() {
+            simulator.fill(self.id, offset..offset + size, word);
+            return Ok(());
+        }
         // SAFETY: the range is aligned, inside the buffer and not empty.
         self.device.lock()?.queue.transfer(&[Use::write(self.id, Domain::Transfer)], size, |device, commands| unsafe {
             device.cmd_fill_buffer(commands, *self.handle, offset, size, word);
@@ -136,6 +155,10 @@ impl Storage {
 
     /// Zeroes a new buffer from the word that holds `offset` to its end.
     pub fn zero_from(&self, offset: u64) -> Result<(), Error> {
+        // Its memory starts as zeros.
+        if self.device.is_simulator() {
+            return Ok(());
+        }
         let offset = offset & !3;
         match self.idle_mapping()? {
             // SAFETY: the range is inside the mapping, and nobody else has the buffer yet.

@@ -30,9 +30,12 @@ use super::driver::{Adapter, Context, Features, Instance, Settings};
 pub use super::queue::{Domain, Event};
 use crate::{Device, Error};
 
-/// A validated device, with no other change.
+/// A validated device, with no other change. With `SHADER_DEVICE=simulator`, it is the simulator.
 #[track_caller]
 pub fn device() -> Device {
+    if Device::names_simulator(&Device::wanted()) {
+        return Device::new().expect("the simulator opens");
+    }
     Options::default().open()
 }
 
@@ -185,5 +188,10 @@ pub fn loaded_pipeline_cache(gpu: &Device) -> bool {
 
 /// Whether this is a lavapipe that may end loops early.
 pub fn cuts_loops(gpu: &Device) -> bool {
-    gpu.context().adapter.has(shader_abi::Quirk::CutsLoops)
+    !gpu.is_simulator() && gpu.context().adapter.has(shader_abi::Quirk::CutsLoops)
+}
+
+/// Whether this is the simulator.
+pub fn is_simulator(gpu: &Device) -> bool {
+    gpu.is_simulator()
 }

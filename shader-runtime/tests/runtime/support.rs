@@ -129,6 +129,7 @@ impl Shader {
             tables: None,
             proof: None,
             early_tests: EarlyTests::Never,
+            simulation: None,
         };
         let (members, declarations) = Default::default();
         Self { twin, params: Vec::new(), members, declarations, next_binding: start, start, assembly: |text| text }

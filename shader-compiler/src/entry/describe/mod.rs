@@ -4,6 +4,8 @@
 
 mod layout;
 mod report;
+#[cfg(feature = "simulator")]
+mod simulation;
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
@@ -16,9 +18,11 @@ use shader_ir::passes::twin::{Place, Plan};
 use shader_ir::{MemoryKind, Module, Op};
 
 pub use self::layout::layout;
-use crate::Twin;
+#[cfg(feature = "simulator")]
+pub use self::simulation::simulation;
 use crate::emit::Emitted;
 use crate::lower::Lowering;
+use crate::{Simulation, Twin};
 
 pub struct Describer<'d> {
     pub cx: &'d Lowering<'d>,
@@ -28,6 +32,7 @@ pub struct Describer<'d> {
     pub origins: &'d Origins,
     pub proof: &'d Proof,
     pub early_tests: EarlyTests,
+    pub simulation: Option<&'static Simulation>,
 }
 
 fn list<T>(items: impl IntoIterator<Item = T>) -> &'static [T] {
@@ -62,6 +67,7 @@ impl Describer<'_> {
             tables,
             proof: Some(self.proof()),
             early_tests: self.early_tests,
+            simulation: self.simulation,
         };
         let half = |seed: u8| {
             let mut hasher = DefaultHasher::new();

@@ -7,6 +7,7 @@ use shader_ir::printed::{self, Printed};
 use shader_ir::{self as ir, FuncId, Scalar, Usage};
 
 use super::{Describer, list, text};
+use crate::lower::Lowering;
 use crate::{Format, Message};
 
 impl Describer<'_> {
@@ -33,7 +34,7 @@ impl Describer<'_> {
             slot_words: PANIC_HEADER_WORDS + plan.words(),
             log: plan.log.map(|log| self.plan.offset(log)),
             loops: plan.loops,
-            messages: list(self.origins.messages.iter().map(|message| self.message(message))),
+            messages: list(self.origins.messages.iter().map(|message| describe_message(self.cx, message))),
             panics: list(panics),
             calls: list(calls),
             strings: list(self.cx.strings.iter().map(|string| text(string))),
@@ -51,19 +52,18 @@ impl Describer<'_> {
             }
         }
     }
+}
 
-    fn message(&self, message: &ir::Message) -> Message {
-        let (file, line, column) =
-            self.cx.session.program.locate(message.span).expect("a message is at the user's call");
-        let format = Format {
-            kind: message.format.kind,
-            file: file.to_owned(),
-            text: message.format.text.clone(),
-            slots: message.format.slots.iter().map(|(argument, usage)| (*argument, *usage == Usage::Count)).collect(),
-            arguments: list(message.arguments.iter().map(shape)),
-        };
-        Message { format, line, column }
-    }
+pub(super) fn describe_message(cx: &Lowering, message: &ir::Message) -> Message {
+    let (file, line, column) = cx.session.program.locate(message.span).expect("a message is at the user's call");
+    let format = Format {
+        kind: message.format.kind,
+        file: file.to_owned(),
+        text: message.format.text.clone(),
+        slots: message.format.slots.iter().map(|(argument, usage)| (*argument, *usage == Usage::Count)).collect(),
+        arguments: list(message.arguments.iter().map(shape)),
+    };
+    Message { format, line, column }
 }
 
 fn shape(printed: &Printed) -> Shape {

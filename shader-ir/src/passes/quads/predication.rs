@@ -63,7 +63,7 @@ fn count_uses(block: &Block) -> FxHashMap<Value, usize> {
 
 fn store(memory: MemoryId, guard: Value, value: Value) -> Stmt {
     let op = Op::Store(Access::whole(memory));
-    Stmt::Inst(Inst { result: None, op, args: vec![guard, value], span: Span::LIBRARY })
+    Stmt::Inst(Inst::new(None, op, vec![guard, value], Span::LIBRARY))
 }
 
 impl Predication<'_> {
@@ -75,7 +75,7 @@ impl Predication<'_> {
     }
 
     pub fn define(&mut self, result: Var, op: Op, args: &[Value]) {
-        self.out.push(Stmt::Inst(Inst { result: Some(result), op, args: args.to_vec(), span: self.span }));
+        self.out.push(Stmt::Inst(Inst::new(Some(result), op, args.to_vec(), self.span)));
     }
 
     fn needs_quad(&self, block: &Block) -> bool {

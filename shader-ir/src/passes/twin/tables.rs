@@ -64,15 +64,18 @@ impl Tables {
     pub fn contents(&self, module: &Module) -> Vec<Contents> {
         let contents = |(id, Field { layout, .. }): (&MemoryId, &Field)| match module.memory(*id).kind {
             MemoryKind::Spliced(constant) => Contents::Spliced(constant, layout.size),
-            MemoryKind::Table(table) => {
-                let mut bytes = vec![0; layout.size as usize];
-                write(module, table, layout, &mut bytes);
-                Contents::Bytes(bytes)
-            }
+            MemoryKind::Table(table) => Contents::Bytes(bytes_of(module, table, layout)),
             _ => unreachable!("only tables are moved"),
         };
         self.memories.iter().zip(&self.fields).map(contents).collect()
     }
+}
+
+/// A constant, as a buffer would hold it.
+pub fn bytes_of(module: &Module, value: Value, layout: &Layout) -> Vec<u8> {
+    let mut bytes = vec![0; layout.size as usize];
+    write(module, value, layout, &mut bytes);
+    bytes
 }
 
 fn write(module: &Module, value: Value, layout: &Layout, bytes: &mut [u8]) {

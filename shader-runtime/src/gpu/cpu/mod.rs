@@ -5,10 +5,10 @@ mod lookup;
 pub(crate) mod quad;
 mod volume;
 
-pub(super) use lookup::Lookup;
+pub(crate) use lookup::Lookup;
 #[cfg(feature = "std")]
 pub(super) use quad::derivatives;
-pub(super) use volume::Volume;
+pub(crate) use volume::Volume;
 
 /// Without `std` no pixel has neighbours.
 #[cfg(not(feature = "std"))]

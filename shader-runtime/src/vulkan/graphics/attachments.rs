@@ -82,6 +82,7 @@ impl<'a> Attachments<'a> {
     }
 
     pub fn check(&self, gpu: &Device) -> Result<(), Error> {
+        gpu.require_vulkan("a render pass")?;
         let context = gpu.context();
         context.require_graphics("a render pass")?;
         Limit::new("maxColorAttachments", context.limits().max_color_attachments, "draw to fewer targets at once")

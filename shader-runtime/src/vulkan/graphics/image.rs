@@ -44,7 +44,7 @@ impl Device {
 
 impl<F: Format, D: Dimension> Image<F, D> {
     fn undefined(gpu: &Device, shape: Shape) -> Result<Self, Error> {
-        Ok(Self { any: AnyImage::new(gpu, F::INFO, size_of::<F::Texel>() as u64, shape)?, types: PhantomData })
+        Ok(Self { any: AnyImage::new::<F>(gpu, shape)?, types: PhantomData })
     }
 
     fn shape(extent: D::Extent) -> Shape {
@@ -141,7 +141,7 @@ impl<F: Format, D: Dimension> Image<F, D> {
 
     /// Names it for debuggers such as RenderDoc.
     pub fn set_name(&mut self, name: &str) {
-        self.any.name(*self.any.handle, name);
+        self.any.name(|objects| *objects.handle, name);
     }
 }
 

@@ -19,3 +19,5 @@ pub use image::Image;
 pub use pass::{Index, Pass, Renderable};
 pub(crate) use sampler::{AnySampler, Samplers};
 pub use state::{Blend, Cull, Topology};
+#[cfg(feature = "simulator")]
+pub(crate) use texels::Shape;

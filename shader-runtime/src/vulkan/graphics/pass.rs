@@ -233,6 +233,7 @@ impl<'a, F: Format> Pass<'a, F> {
     /// Runs a fragment shader once on every pixel of the viewport, at depth 0, whatever the topology, the culling and
     /// the instances.
     pub fn cover<O>(self, fragment: FragmentCall<'_, NoInput, O>) -> Result<Self, Error> {
+        self.inner.gpu.require_vulkan("a draw")?;
         let (FixedState { cull, topology, .. }, instances) = (self.inner.fixed, self.inner.instances.clone());
         let plain = self.cull(Cull::None).topology(Topology::Triangles).instances(0..1);
         let doubles = plain.inner.must_avoid_clipping();
@@ -323,6 +324,7 @@ impl<'a> Inner<'a> {
 
     fn draw(&mut self, vertices: Vertices<'_>, calls: &[Call<'_>]) -> Result<(), Error> {
         let gpu = self.gpu;
+        gpu.require_vulkan("a draw")?;
         let context = self.gpu.context();
         let fixed = self.fixed;
         if self.checked.is_none() {

@@ -1,5 +1,6 @@
 //! An image without its types, and the copies to and from it.
 
+use std::fmt::Display;
 use std::ops::Deref;
 use std::sync::Arc;
 
@@ -7,14 +8,18 @@ use ash::vk::{self, FormatFeatureFlags as Features, ImageLayout as Layout, Image
 use glam::UVec3;
 
 use crate::dimension::DimensionKind as Kind;
-use crate::format::FormatInfo;
+use crate::format::{Format, FormatInfo};
 use crate::vulkan::content::Bytes;
 use crate::vulkan::driver::{Context, Memory, MemoryUse, Owned};
 use crate::vulkan::error::Limit;
 use crate::vulkan::queue::{Domain, Event, Use, transition, whole};
 use crate::vulkan::resource::Resource;
+#[cfg(feature = "simulator")]
+use crate::vulkan::simulator::Codec;
 use crate::vulkan::storage::Storage;
 use crate::{Device, Error, NumberKind};
+
+const SMALLER: &str = "use a smaller image, or several";
 
 #[derive(Clone, Copy)]
 pub struct Shape {
@@ -97,6 +102,8 @@ pub struct AnyImage {
     pub texel_bytes: u64,
     pub usage: Usage,
     pub features: Features,
+    #[cfg(feature = "simulator")]
+    pub(crate) codec: Codec,
 }
 
 impl Deref for AnyImage {
@@ -111,20 +118,38 @@ fn aspect(format: FormatInfo) -> vk::ImageAspectFlags {
     if format.depth { vk::ImageAspectFlags::DEPTH } else { vk::ImageAspectFlags::COLOR }
 }
 
-/// Describes an image with every use that its format allows, and checks that the device takes it.
-fn describe(
-    context: &Context,
-    format: FormatInfo,
-    shape: Shape,
-) -> Result<(vk::ImageCreateInfo<'static>, Features), Error> {
-    let Shape { kind, volume, levels } = shape;
-    let subject = format_args!("an image of {}×{}×{} `{}`s", volume.x, volume.y, volume.z, format.name);
+/// Checks what doesn't depend on how a device treats the format.
+fn check_shape(limits: &vk::PhysicalDeviceLimits, shape: Shape, subject: &dyn Display) -> Result<(), Error> {
+    let Shape { kind, volume, .. } = shape;
     if volume.min_element() == 0 {
         return Err(Error::argument(format_args!("{subject} is empty; give each axis at least 1")));
     }
     if kind == Kind::D2Multisampled && !(volume.z.is_power_of_two() && (2..=64).contains(&volume.z)) {
         return Err(Error::argument(format_args!("an image can't have {} samples; every device has 4", volume.z)));
     }
+    let side = side_limit(limits, kind);
+    let vk::Extent3D { width, height, depth } = shape.extent(0);
+    [width, height, depth].into_iter().try_for_each(|needed| side.check(needed, subject))?;
+    Limit::new("maxImageArrayLayers", limits.max_image_array_layers, SMALLER).check(shape.layers(), subject)
+}
+
+fn side_limit(limits: &vk::PhysicalDeviceLimits, kind: Kind) -> Limit {
+    match kind {
+        Kind::D1 => Limit::new("maxImageDimension1D", limits.max_image_dimension1_d, SMALLER),
+        Kind::D3 => Limit::new("maxImageDimension3D", limits.max_image_dimension3_d, SMALLER),
+        Kind::Cube => Limit::new("maxImageDimensionCube", limits.max_image_dimension_cube, SMALLER),
+        _ => Limit::new("maxImageDimension2D", limits.max_image_dimension2_d, SMALLER),
+    }
+}
+
+/// Describes an image with every use that its format allows, and checks that the device takes it.
+fn describe(
+    context: &Context,
+    format: FormatInfo,
+    shape: Shape,
+    subject: &dyn Display,
+) -> Result<(vk::ImageCreateInfo<'static>, Features), Error> {
+    let Shape { kind, volume, levels } = shape;
     if format.depth {
         context.require_graphics(subject)?;
     }
@@ -182,39 +207,49 @@ fn describe(
     )?;
 
     let limits = context.limits();
-    let (name, side) = match kind {
-        Kind::D1 => ("maxImageDimension1D", limits.max_image_dimension1_d),
-        Kind::D3 => ("maxImageDimension3D", limits.max_image_dimension3_d),
-        Kind::Cube => ("maxImageDimensionCube", limits.max_image_dimension_cube),
-        _ => ("maxImageDimension2D", limits.max_image_dimension2_d),
-    };
+    let name = side_limit(limits, kind).name;
     let sizes = [
-        (name, info.extent.width, side.min(most.max_extent.width)),
-        (name, info.extent.height, side.min(most.max_extent.height)),
-        (name, info.extent.depth, side.min(most.max_extent.depth)),
+        (name, info.extent.width, most.max_extent.width),
+        (name, info.extent.height, most.max_extent.height),
+        (name, info.extent.depth, most.max_extent.depth),
         ("maxImageArrayLayers", info.array_layers, most.max_array_layers),
         ("maxMipLevels", levels, most.max_mip_levels),
     ];
     for (name, needed, allowed) in sizes {
-        Limit::new(name, allowed, "use a smaller image, or several").check(needed, subject)?;
+        Limit::new(name, allowed, SMALLER).check(needed, subject)?;
     }
     if usage.intersects(Usage::COLOR_ATTACHMENT | Usage::DEPTH_STENCIL_ATTACHMENT) {
-        let remedy = "use a smaller image, or several";
-        Limit::new("maxFramebufferWidth", limits.max_framebuffer_width, remedy).check(volume.x, subject)?;
-        Limit::new("maxFramebufferHeight", limits.max_framebuffer_height, remedy).check(volume.y, subject)?;
+        Limit::new("maxFramebufferWidth", limits.max_framebuffer_width, SMALLER).check(volume.x, subject)?;
+        Limit::new("maxFramebufferHeight", limits.max_framebuffer_height, SMALLER).check(volume.y, subject)?;
     }
     Ok((info, features))
 }
 
 impl AnyImage {
     /// Its texels start undefined.
-    pub fn new(gpu: &Device, format: FormatInfo, texel_bytes: u64, shape: Shape) -> Result<Self, Error> {
-        let (info, features) = describe(gpu.context(), format, shape)?;
+    pub fn new<F: Format>(gpu: &Device, shape: Shape) -> Result<Self, Error> {
+        let (format, texel_bytes) = (F::INFO, size_of::<F::Texel>() as u64);
+        let UVec3 { x, y, z } = shape.volume;
+        let subject = format_args!("an image of {x}×{y}×{z} `{}`s", format.name);
+        check_shape(gpu.limits(), shape, &subject)?;
+        let (info, features) =
+            if gpu.is_simulator() { Default::default() } else { describe(gpu.context(), format, shape, &subject)? };
         let bytes = shape.texels().saturating_mul(texel_bytes);
-        gpu.context().allocation_limit().check(bytes, format_args!("an image of {} texels", shape.texels()))?;
+        gpu.allocation_limit().check(bytes, format_args!("an image of {} texels", shape.texels()))?;
         let resource = Resource::new(gpu, bytes, |context| Objects::new(context, &info, shape.kind, aspect(format)))?;
-        gpu.lock()?.queue.hazards[resource.id].image = Some((*resource.handle, aspect(format)));
-        Ok(Self { resource, format, shape, texel_bytes, usage: info.usage, features })
+        if !gpu.is_simulator() {
+            gpu.lock()?.queue.hazards[resource.id].image = Some((*resource.handle, aspect(format)));
+        }
+        Ok(Self {
+            resource,
+            format,
+            shape,
+            texel_bytes,
+            usage: info.usage,
+            features,
+            #[cfg(feature = "simulator")]
+            codec: Codec::of::<F>(),
+        })
     }
 
     pub fn level(&self, level: u32) -> vk::ImageSubresourceLayers {
@@ -243,6 +278,10 @@ impl AnyImage {
     }
 
     pub fn zero(&self) -> Result<(), Error> {
+        // Its memory starts as zeros.
+        if self.device.is_simulator() {
+            return Ok(());
+        }
         let image = *self.handle;
         let layout = Layout::TRANSFER_DST_OPTIMAL;
         let all = [whole(aspect(self.format))];
@@ -256,17 +295,27 @@ impl AnyImage {
         })
     }
 
-    /// A buffer for level 0, and the copy between the two.
-    fn staging(&self) -> Result<(Storage, [vk::BufferImageCopy; 1]), Error> {
+    fn check_host_copies(&self) -> Result<(), Error> {
         if self.shape.kind == Kind::D2Multisampled {
             return Err(Error::argument("the host can't copy a multisampled image; draw to it, and `resolve` it"));
         }
+        Ok(())
+    }
+
+    /// A buffer for level 0, and the copy between the two.
+    fn staging(&self) -> Result<(Storage, [vk::BufferImageCopy; 1]), Error> {
         let region = vk::BufferImageCopy::default().image_subresource(self.level(0)).image_extent(self.shape.extent(0));
         Ok((Storage::new(&self.device, self.shape.texels() * self.texel_bytes, MemoryUse::Host)?, [region]))
     }
 
     /// `bytes` fill level 0, and any depths among them lie from 0 to 1.
     pub fn upload(&self, bytes: &Bytes) -> Result<(), Error> {
+        self.check_host_copies()?;
+        #[cfg(feature = "simulator")]
+        if let Some(simulator) = self.device.simulator() {
+            simulator.write(self.id, 0, bytes);
+            return Ok(());
+        }
         let (staging, region) = self.staging()?;
         staging.store(0, bytes);
         // SAFETY: the image is in that layout and has one sample, and the buffer is as large as the region.
@@ -282,6 +331,11 @@ impl AnyImage {
     }
 
     pub fn download(&self, bytes: &mut Bytes) -> Result<(), Error> {
+        self.check_host_copies()?;
+        #[cfg(feature = "simulator")]
+        if let Some(simulator) = self.device.simulator() {
+            return simulator.read(self.id, 0, bytes);
+        }
         let (staging, region) = self.staging()?;
         // SAFETY: as in `upload`.
         self.transfer(&[self.as_source(), Use::write(staging.id, Domain::Transfer)], |device, commands| unsafe {
@@ -300,6 +354,12 @@ impl AnyImage {
     /// Copies level 0 of another image, with the same device, format, width, height, depth and samples, to as many
     /// layers as it has, from `first_layer` on.
     pub fn copy_from(&self, source: &Self, first_layer: u32) -> Result<(), Error> {
+        #[cfg(feature = "simulator")]
+        if let Some(simulator) = self.device.simulator() {
+            let bytes = source.shape.texels() * self.texel_bytes;
+            simulator.copy((source.id, 0), (self.id, u64::from(first_layer) * bytes), bytes);
+            return Ok(());
+        }
         let region = vk::ImageCopy::default()
             .src_subresource(source.level(0))
             .dst_subresource(source.level(0).base_array_layer(first_layer))
@@ -313,6 +373,9 @@ impl AnyImage {
     }
 
     pub fn check_mipmaps(&self) -> Result<(), Error> {
+        if self.device.is_simulator() {
+            return Ok(());
+        }
         let context = self.device.context();
         context.require_graphics("`generate_mipmaps`")?;
         let blits = self.features.contains(Features::BLIT_SRC | Features::BLIT_DST);
@@ -327,6 +390,11 @@ impl AnyImage {
 
     /// Fills each level from the one before, once `check_mipmaps` has passed.
     pub fn fill_levels(&self) -> Result<(), Error> {
+        #[cfg(feature = "simulator")]
+        if let Some(simulator) = self.device.simulator() {
+            simulator.fill_levels(self.id, self.shape, self.codec);
+            return Ok(());
+        }
         let queue = &mut self.device.lock()?.queue;
         let mut recorder = queue.recorder()?;
         let image = *self.handle;

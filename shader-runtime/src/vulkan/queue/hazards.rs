@@ -79,6 +79,14 @@ pub struct ResourceId {
     generation: u32,
 }
 
+#[cfg(feature = "simulator")]
+impl ResourceId {
+    /// For a device that counts its resources, and has no hazards to track.
+    pub fn numbered(number: u64) -> Self {
+        Self { index: number as u32, generation: (number >> 32) as u32 }
+    }
+}
+
 /// What one command does with one resource.
 #[derive(Clone, Copy)]
 pub struct Use {

@@ -19,6 +19,8 @@ pub(crate) use batch::wait;
 pub use hazards::Domain;
 pub(crate) use hazards::{Hazards, ResourceId, Use};
 pub(crate) use inbox::Inbox;
+#[cfg(feature = "simulator")]
+pub(crate) use inbox::ThreadId;
 pub(crate) use recorder::{Recorder, transition, whole};
 use reports::Reports;
 pub(crate) use scratch::Scratch;

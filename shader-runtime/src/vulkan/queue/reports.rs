@@ -269,7 +269,7 @@ impl Watch {
     }
 
     /// Follows callers back to the entry point. `words` are those after the slot's header.
-    fn calls(&self, last: Caller, words: &[u32]) -> Vec<&'static CallSite> {
+    fn calls(&self, last: Caller, words: &[u32]) -> Vec<CallSite> {
         let calls = self.report.calls;
         let site = |caller| match caller {
             Caller::Host => None,
@@ -277,6 +277,6 @@ impl Watch {
             Caller::InSlot(word) => calls.get(words[word as usize] as usize),
         };
         // A damaged slot could lead in a circle.
-        std::iter::successors(site(last), |call| site(call.caller)).take(calls.len()).collect()
+        std::iter::successors(site(last), |call| site(call.caller)).take(calls.len()).copied().collect()
     }
 }

@@ -271,7 +271,7 @@ fn uniform(
     subject: &Subject,
 ) -> Result<vk::DescriptorBufferInfo, Error> {
     let size = value.size.max(1).next_multiple_of(16);
-    limits::uniform_range(context).check(size as u64, subject)?;
+    limits::uniform_range(context.limits()).check(size as u64, subject)?;
     let (descriptor, mapped) = scratch.uniforms.take(context, size as u64)?;
     // SAFETY: the block is ours, mapped and this long.
     let bytes = unsafe { std::slice::from_raw_parts_mut(mapped.cast::<MaybeUninit<u8>>(), size) };
@@ -298,11 +298,11 @@ fn window(context: &Context, span: Span<'_>, subject: &Subject) -> Result<(vk::D
     // An empty slice may lie at the very end.
     let offset = if span.len == 0 { 0 } else { span.offset() - first * stride };
     let rest = span.storage.size - offset;
-    let most = u64::from(context.limits().max_storage_buffer_range & !3);
+    let range = limits::storage_range(context.limits());
+    let most = range.allowed;
     if rest > most || stride == 0 {
-        let remedy = "pass a part of the buffer at a time, with `slice` or `slice_mut`";
-        Limit::new("the length of a slice in a shader", u32::MAX, remedy).check(span.len as u64, subject)?;
-        Limit::new("maxStorageBufferRange", most, remedy).check((first + span.len.max(1) as u64) * stride, subject)?;
+        Limit::new("the length of a slice in a shader", u32::MAX, range.remedy).check(span.len as u64, subject)?;
+        range.check((first + span.len.max(1) as u64) * stride, subject)?;
     }
     Ok((vk::DescriptorBufferInfo { buffer, offset, range: most.min(rest) }, first as u32))
 }

@@ -79,8 +79,17 @@ impl<'a> Arg<'a> {
     /// For `T`, `#[spec] T` and `&T`.
     #[inline]
     pub fn value<T: DeviceCopy>(value: &'a T) -> Self {
+        // SAFETY: the content is the type's own.
+        unsafe { Self::with_content(value, &T::CONTENT) }
+    }
+
+    /// # Safety
+    ///
+    /// `T` must be [`DeviceCopy`], and have this content.
+    #[inline]
+    pub(crate) unsafe fn with_content<T>(value: &'a T, content: &'static Content) -> Self {
         let start = (&raw const *value).cast();
-        Self(ArgKind::Value(Value { start, size: size_of::<T>(), content: &T::CONTENT, borrow: PhantomData }))
+        Self(ArgKind::Value(Value { start, size: size_of::<T>(), content, borrow: PhantomData }))
     }
 
     /// A value that has already been copied.
@@ -168,9 +177,13 @@ impl<'a> Call<'a> {
 
     fn check_images(self, gpu: &Device, param: &Param, list: &dyn ImageList, subject: &Subject) -> Result<(), Error> {
         use ash::vk::{FormatFeatureFlags as Features, ImageUsageFlags as Usage};
-        let context = gpu.context();
         for image in (0..).map_while(|index| list.nth_image(index)) {
             gpu.check_owns(&image.device, subject)?;
+            // It can do anything with any format.
+            if gpu.is_simulator() {
+                continue;
+            }
+            let context = gpu.context();
             let format = image.format.name;
             if param.kind != ParamKind::Texture {
                 let stores = image.usage.contains(Usage::STORAGE);

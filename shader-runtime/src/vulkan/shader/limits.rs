@@ -14,11 +14,10 @@ use crate::vulkan::error::Limit;
 const LAVAPIPE_NESTING: u32 = 80;
 
 pub fn check_shape(
-    context: &Context,
+    limits: &vk::PhysicalDeviceLimits,
     (twin, variant): (&Twin, &TwinVariant),
     subject: &dyn Display,
 ) -> Result<(), Error> {
-    let limits = context.limits();
     let check_stage = ByStage::<StageCheck> { compute: check_compute, vertex: check_vertex, fragment: check_fragment };
     check_stage.of(twin.layout.stage)(limits, twin, subject)?;
     let remedy = match variant.kind {
@@ -32,10 +31,13 @@ pub fn check_shape(
     match twin.block.place {
         BlockPlace::Push { offset } => {
             Limit::new("maxPushConstantsSize", limits.max_push_constants_size, "pass less by value")
-                .check(offset + twin.block.size, subject)?
+                .check(offset + twin.block.size, subject)
         }
-        BlockPlace::Uniform { .. } => uniform_range(context).check(twin.block.size, subject)?,
+        BlockPlace::Uniform { .. } => uniform_range(limits).check(twin.block.size, subject),
     }
+}
+
+pub fn check_nesting(context: &Context, variant: &TwinVariant, subject: &dyn Display) -> Result<(), Error> {
     if context.adapter.is_lavapipe() {
         let remedy = "flatten its `if`s and loops, or run it on a GPU";
         Limit::new("lavapipe's depth of nested branches", LAVAPIPE_NESTING, remedy).check(variant.nesting, subject)?;
@@ -70,22 +72,22 @@ fn check_fragment(limits: &vk::PhysicalDeviceLimits, twin: &Twin, subject: &dyn 
         .check(twin.layout.targets.len() as u64, subject)
 }
 
-pub fn uniform_range(context: &Context) -> Limit {
-    Limit::new(
-        "maxUniformBufferRange",
-        context.limits().max_uniform_buffer_range,
-        "put the data in a buffer, and pass a slice",
-    )
+pub fn uniform_range(limits: &vk::PhysicalDeviceLimits) -> Limit {
+    Limit::new("maxUniformBufferRange", limits.max_uniform_buffer_range, "put the data in a buffer, and pass a slice")
+}
+
+pub fn storage_range(limits: &vk::PhysicalDeviceLimits) -> Limit {
+    let remedy = "pass a part of the buffer at a time, with `slice` or `slice_mut`";
+    Limit::new("maxStorageBufferRange", limits.max_storage_buffer_range & !3, remedy)
 }
 
 /// Checks a pipeline's descriptors: those of one stage, and those of the whole set.
 pub fn check_descriptors(
-    context: &Context,
+    (limits, max_per_set): (&vk::PhysicalDeviceLimits, u32),
     set: &[vk::DescriptorSetLayoutBinding<'_>],
     (twin, stage): (&Twin, vk::ShaderStageFlags),
     subject: &dyn Display,
 ) -> Result<(), Error> {
-    let limits = context.limits();
     let count = |stage, wanted: &dyn Fn(Type) -> bool| -> u64 {
         let found =
             set.iter().filter(|binding| binding.stage_flags.intersects(stage) && wanted(binding.descriptor_type));
@@ -131,6 +133,5 @@ pub fn check_descriptors(
     let fewer = "pass fewer buffers and images";
     let resources = count(stage, &|found| found != Type::SAMPLER) + twin.layout.targets.len() as u64;
     Limit::new("maxPerStageResources", limits.max_per_stage_resources, fewer).check(resources, subject)?;
-    Limit::new("maxPerSetDescriptors", context.adapter.v11.max_per_set_descriptors, fewer)
-        .check(count(vk::ShaderStageFlags::ALL, &|_| true), subject)
+    Limit::new("maxPerSetDescriptors", max_per_set, fewer).check(count(vk::ShaderStageFlags::ALL, &|_| true), subject)
 }

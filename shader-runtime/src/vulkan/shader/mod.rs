@@ -4,7 +4,7 @@ mod bindings;
 mod call;
 mod capabilities;
 mod facts;
-mod limits;
+pub(super) mod limits;
 mod module;
 mod pipeline;
 mod pipelines;
@@ -20,3 +20,5 @@ pub(crate) use facts::Launch;
 pub(crate) use module::instructions;
 pub(crate) use pipeline::{Created, Parts, Pipeline};
 pub(crate) use pipelines::Pipelines;
+#[cfg(feature = "simulator")]
+pub(crate) use {call::Value, pipeline::descriptors};

@@ -9,7 +9,7 @@ use shader_abi::proof::Facts;
 use shader_abi::{ByStage, Quirk, spec_word_id};
 
 use super::{ArgKind, Call, Launch, limits, module, variants};
-use crate::twin::{BlockPlace, EarlyTests, ParamKind, Tables};
+use crate::twin::{BlockPlace, EarlyTests, ParamKind, Tables, Twin};
 use crate::vulkan::driver::{Context, MemoryUse, Owned, RawBuffer};
 use crate::{Device, Error, Stage};
 
@@ -100,7 +100,8 @@ impl<'a> Checked<'a> {
         }
 
         let (variant, mut words) = variants::choose(context, twin, is_silent, &subject)?;
-        limits::check_shape(context, (twin, &variant), &subject)?;
+        limits::check_shape(context.limits(), (twin, &variant), &subject)?;
+        limits::check_nesting(context, &variant, &subject)?;
         let tests_early = match twin.early_tests {
             EarlyTests::Never => false,
             EarlyTests::UnlessDepthIsWritten => !launch.writes_depth,
@@ -127,38 +128,6 @@ impl<'a> Checked<'a> {
         Ok(Self { call, stage, words, reports, name, constants, constant_bytes })
     }
 
-    fn descriptors(&self) -> impl Iterator<Item = vk::DescriptorSetLayoutBinding<'static>> {
-        let twin = self.call.twin;
-        let params = twin.params.iter().filter_map(|param| {
-            let descriptor_type = match param.kind {
-                ParamKind::Builtin | ParamKind::Varyings | ParamKind::Workgroup => return None,
-                ParamKind::Value | ParamKind::Spec => return None,
-                ParamKind::Slice(_) => Type::STORAGE_BUFFER,
-                ParamKind::Uniform => Type::UNIFORM_BUFFER,
-                ParamKind::Texture => Type::SAMPLED_IMAGE,
-                ParamKind::StorageImage { .. } => Type::STORAGE_IMAGE,
-                ParamKind::Sampler => Type::SAMPLER,
-            };
-            Some((param.binding, descriptor_type, param.count))
-        });
-        let block = match twin.block.place {
-            BlockPlace::Uniform { binding } => Some((binding, Type::UNIFORM_BUFFER, 1)),
-            BlockPlace::Push { .. } => None,
-        };
-        let report =
-            twin.report.as_ref().filter(|_| self.reports).map(|report| (report.binding, Type::STORAGE_BUFFER, 1));
-        let tables = twin.tables.as_ref().map(|tables| (tables.binding, Type::STORAGE_BUFFER, 1));
-        params.chain(block).chain(report).chain(tables).map(|(binding, descriptor_type, descriptor_count)| {
-            vk::DescriptorSetLayoutBinding {
-                binding,
-                descriptor_type,
-                descriptor_count,
-                stage_flags: self.stage,
-                ..Default::default()
-            }
-        })
-    }
-
     fn push_range(&self) -> Option<vk::PushConstantRange> {
         let block = self.call.twin.block;
         let BlockPlace::Push { offset } = block.place else { return None };
@@ -173,6 +142,37 @@ impl<'a> Checked<'a> {
         unsafe { context.name(*module, self.call.name()) };
         Ok(module)
     }
+}
+
+/// The descriptors of one stage.
+pub fn descriptors(twin: &Twin, reports: bool) -> impl Iterator<Item = vk::DescriptorSetLayoutBinding<'static>> {
+    let params = twin.params.iter().filter_map(|param| {
+        let descriptor_type = match param.kind {
+            ParamKind::Builtin | ParamKind::Varyings | ParamKind::Workgroup => return None,
+            ParamKind::Value | ParamKind::Spec => return None,
+            ParamKind::Slice(_) => Type::STORAGE_BUFFER,
+            ParamKind::Uniform => Type::UNIFORM_BUFFER,
+            ParamKind::Texture => Type::SAMPLED_IMAGE,
+            ParamKind::StorageImage { .. } => Type::STORAGE_IMAGE,
+            ParamKind::Sampler => Type::SAMPLER,
+        };
+        Some((param.binding, descriptor_type, param.count))
+    });
+    let block = match twin.block.place {
+        BlockPlace::Uniform { binding } => Some((binding, Type::UNIFORM_BUFFER, 1)),
+        BlockPlace::Push { .. } => None,
+    };
+    let report = twin.report.as_ref().filter(|_| reports).map(|report| (report.binding, Type::STORAGE_BUFFER, 1));
+    let tables = twin.tables.as_ref().map(|tables| (tables.binding, Type::STORAGE_BUFFER, 1));
+    params.chain(block).chain(report).chain(tables).map(|(binding, descriptor_type, descriptor_count)| {
+        vk::DescriptorSetLayoutBinding {
+            binding,
+            descriptor_type,
+            descriptor_count,
+            stage_flags: stage_flags(twin.layout.stage),
+            ..Default::default()
+        }
+    })
 }
 
 fn upload(context: &Arc<Context>, tables: &Tables) -> Result<RawBuffer, Error> {
@@ -198,9 +198,10 @@ pub fn build(
     let (context, device) = (gpu.context(), &gpu.context().device);
     let stages = calls.iter().zip(facts).map(|(&call, facts)| Checked::new(context, call, facts, launch));
     let stages = stages.collect::<Result<Vec<_>, _>>()?;
-    let set: Vec<_> = stages.iter().flat_map(Checked::descriptors).collect();
+    let set: Vec<_> = stages.iter().flat_map(|stage| descriptors(stage.call.twin, stage.reports)).collect();
+    let allowed = (context.limits(), context.adapter.v11.max_per_set_descriptors);
     for Checked { call, stage, .. } in &stages {
-        limits::check_descriptors(context, &set, (call.twin, *stage), &format_args!("shader {}", call.name()))?;
+        limits::check_descriptors(allowed, &set, (call.twin, *stage), &format_args!("shader {}", call.name()))?;
     }
     let descriptors = set.iter().map(|binding| binding.descriptor_count).sum();
     let pushes =

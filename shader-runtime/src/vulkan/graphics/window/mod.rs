@@ -67,6 +67,7 @@ pub fn run(
     size: impl Into<UVec2>,
     mut draw: impl FnMut(&mut Frame<'_>) -> Result<(), Error>,
 ) -> Result<(), Error> {
+    gpu.require_vulkan("a window")?;
     let size = size.into();
     if size.min_element() == 0 || size.max_element() > gpu.limits().max_image_dimension2_d {
         let most = gpu.limits().max_image_dimension2_d;

@@ -1,0 +1,86 @@
+//! The operations on images. The host has the texels.
+
+use shader_ir::{Dimension, Image};
+
+use super::memory::Usage;
+use super::wave::Wave;
+use super::{Machine, Outcome, Workgroup};
+use crate::program::ImageStep;
+use crate::{ImageId, Sampling};
+
+impl<'p> Machine<'p, '_> {
+    pub(super) fn image(&mut self, group: &mut Workgroup, wave: &mut Wave, step: &ImageStep) -> Outcome<'p> {
+        for lane in wave.active {
+            let argument = |at: usize| {
+                let scalars = step.operands.get(at).map_or(&[][..], Vec::as_slice);
+                [0, 1, 2, 3].map(|index| scalars.get(index).map_or(0, |it| self.get(wave, *it, lane) as u32))
+            };
+            let [[index, ..], arguments @ ..] = [0, 1, 2, 3].map(argument);
+            let count = step.ty.count.unwrap_or(1);
+            if index >= count {
+                let element = format!("{}[{index}]", self.program.region(step.memory).name);
+                return Err(self.explain_index(
+                    group.culprit(wave, lane, step.site),
+                    &element,
+                    count as usize,
+                    index.into(),
+                ));
+            }
+            let image = ImageId { memory: step.memory, index };
+            if let (Image::Load | Image::Store, Some(access)) = (step.op, step.access) {
+                self.watch_texel(group, (wave, lane), (step, access), first_three(arguments[0]))?;
+            }
+            let results = self.image_results(step, image, arguments);
+            step.results.clone().zip(results).for_each(|(slot, bits)| wave.set(slot, lane, bits.into()));
+        }
+        Ok(())
+    }
+
+    fn image_results(&mut self, step: &ImageStep, image: ImageId, [first, second, third]: [[u32; 4]; 3]) -> [u32; 4] {
+        let images = &mut *self.dispatch.images;
+        let floats = |bits: [u32; 4]| first_three(bits).map(f32::from_bits);
+        let how = match step.op {
+            Image::Size => {
+                let [width, height, depth] = images.extent(image, first[0]);
+                return [width, height, depth, 0];
+            }
+            Image::Levels => return [images.levels(image); 4],
+            Image::Samples => return [images.extent(image, 0)[2]; 4],
+            Image::Load if step.ty.dimension == Dimension::D2Multisampled => {
+                return images.load(image, [first[0], first[1], second[0]], 0);
+            }
+            Image::Load => return images.load(image, first_three(first), second[0]),
+            Image::Store => {
+                images.store(image, first_three(first), second);
+                self.changes += 1;
+                return second;
+            }
+            Image::SampleLevel => Sampling::Level(f32::from_bits(second[0])),
+            Image::SampleGrad => Sampling::Gradients([floats(second), floats(third)]),
+            Image::SampleCompare => Sampling::Compare(f32::from_bits(second[0])),
+            Image::Gather => Sampling::Gather(second[0]),
+            Image::Sample | Image::SampleBias => unreachable!("a compute shader names its level"),
+        };
+        images.sample(image, step.sampler.expect("a sample has a sampler"), floats(first), how).map(f32::to_bits)
+    }
+
+    fn watch_texel(
+        &mut self,
+        group: &mut Workgroup,
+        (wave, lane): (&Wave, usize),
+        (step, access): (&ImageStep, u32),
+        at: [u32; 3],
+    ) -> Outcome<'p> {
+        let extent = self.dispatch.images.extent(ImageId { memory: step.memory, index: 0 }, 0);
+        let texel = (0..3).rev().fold(0, |outer, axis| outer * extent[axis] as usize + at[axis] as usize);
+        let usage = if step.op == Image::Store { Usage::Write } else { Usage::Read };
+        self.note_access(group, (wave, lane), (step.memory, access), texel..texel + 1, usage).map_err(|conflict| {
+            let element = format!("{}{:?}", self.program.region(step.memory).name, &at[..step.operands[1].len()]);
+            self.explain_race(group.culprit(wave, lane, step.site), (step.memory, &element), usage, conflict)
+        })
+    }
+}
+
+fn first_three([x, y, z, _]: [u32; 4]) -> [u32; 3] {
+    [x, y, z]
+}
