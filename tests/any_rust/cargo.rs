@@ -22,6 +22,17 @@ const MAIN: &str = r#"
     fn main() { print!("{} {}", near::number(), kernel::SPIRV.contains(&near::number())); }
 "#;
 
+const WITHOUT_SIMULATOR: &str = r#"
+    use shader_runtime::prelude::*;
+    #[shader(compute, workgroup_size(64))]
+    fn barrier(out: &mut [u32]) { storage_barrier(); out[0] = 1; }
+    #[shader(compute, workgroup_size(64))]
+    fn subgroup(out: &mut [u32]) { out[0] = subgroup_add(1); }
+    #[shader(compute, workgroup_size(64))]
+    fn memory(#[workgroup] tile: &mut [u32; 64], out: &mut [u32]) { out[0] = tile[0]; }
+    fn main() { barrier::run_on_cpu(64, &mut [0]); subgroup::run_on_cpu(64, &mut [0]); memory::run_on_cpu(64, &mut [0]); }
+"#;
+
 const NEAR_MANIFEST: &str = r#"
     [package]
     name = "near-by"
@@ -89,4 +100,19 @@ fn with_cargo_a_shader_follows_its_dependencies() {
     fs::rename(&target, &moved).unwrap();
     run(4, &moved, &|cargo| cargo);
     fs::rename(&moved, &target).unwrap();
+
+    // The other tests have the feature `simulator`, and this workspace doesn't.
+    write(&root.join("app/src/main.rs"), WITHOUT_SIMULATOR);
+    let cargo_run = |features: &str| {
+        let mut cargo = Command::new(env!("CARGO"));
+        cargo.current_dir(&root).args(["run", "--quiet", "--features", features, "--target-dir"]).arg(&target);
+        output(cargo.env("CARGO_PROFILE_DEV_DEBUG", "0").env("SHADER_DEVICE", "simulator")).unwrap_err()
+    };
+    let complaint = cargo_run("");
+    for part in ["error[E0277]: this shader can't run on the CPU", "note: turn on the feature `simulator`"] {
+        assert_eq!(complaint.matches(part).count(), 3, "{complaint}");
+    }
+    write(&root.join("app/src/main.rs"), "fn main() { shader_runtime::Device::new().unwrap(); }");
+    let complaint = cargo_run("shader-runtime/vulkan");
+    assert!(complaint.contains("turn on the feature `simulator` of `shader-runtime`"), "{complaint}");
 }

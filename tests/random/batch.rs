@@ -2,13 +2,13 @@
 
 use std::fmt::Write;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::program;
-use crate::rustc::Rustc;
+use crate::rustc::{Rustc, output};
 
 /// Programs share a kernel to share the fixed costs of a module. A driver is slow on many more.
-const PER_KERNEL: usize = 6;
+pub const PER_KERNEL: usize = 6;
 
 /// These lints refuse programs that are sure to panic. `unused_must_use` stays, because the macro reports through it.
 const ALLOWED: &str = "arithmetic_overflow, overflowing_literals, unconditional_panic, dead_code, unreachable_code, \
@@ -18,14 +18,27 @@ const ALLOWED: &str = "arithmetic_overflow, overflowing_literals, unconditional_
 pub struct Builder(pub Rustc);
 
 impl Builder {
+    fn write_programs(&self, seeds: &[u64]) {
+        for &seed in seeds {
+            fs::write(self.0.folder.join(format!("seed_{seed}.rs")), program::source(seed)).unwrap();
+        }
+    }
+
+    /// Compiles the programs, and returns a folder with their IR after each pass.
+    pub fn dump(&self, seeds: &[u64], debug_assertions: bool) -> PathBuf {
+        self.write_programs(seeds);
+        let folder = self.0.folder.join(format!("ir-{}", seeds[0]));
+        let options = [&format!("-Cdebug-assertions={debug_assertions}"), "--emit=metadata"];
+        output(self.0.command("RUSTC", "main.rs", &main_file(seeds), &options).env("SHADER_DUMP_IR", &folder)).unwrap();
+        folder
+    }
+
     /// The seeds that fail, each with what went wrong.
     pub fn run(&self, seeds: &[u64], debug_assertions: bool) -> Vec<(u64, String)> {
         if seeds.is_empty() {
             return Vec::new();
         }
-        for &seed in seeds {
-            fs::write(self.0.folder.join(format!("seed_{seed}.rs")), program::source(seed)).unwrap();
-        }
+        self.write_programs(seeds);
         match self.0.run(&main_file(seeds), &[&format!("-Cdebug-assertions={debug_assertions}")]) {
             Ok(report) => {
                 let verdicts: Vec<_> = report.lines().filter_map(|line| line.strip_prefix("verdict: ")).collect();
@@ -64,8 +77,8 @@ fn main_file(seeds: &[u64]) -> String {
         for (at, seed) in group.iter().enumerate() {
             writeln!(items, "include!(\"seed_{seed}.rs\");").unwrap();
             write!(arms, "{at} => seed_{seed}::run(a, b), ").unwrap();
-            let dispatch = format!("&|input, output| kernel_{k}::dispatch(&gpu, input.len(), {at}, input, output)");
-            writeln!(steps, "say(compare::difference(&gpu, seed_{seed}::run, {dispatch}));").unwrap();
+            let dispatch = format!("&|gpu, input, output| kernel_{k}::dispatch(gpu, input.len(), {at}, input, output)");
+            writeln!(steps, "say(compare::difference_on_any(&devices, seed_{seed}::run, {dispatch}));").unwrap();
         }
         items += &format!(
             "#[shader_runtime::shader(compute, workgroup_size(16))]
@@ -82,5 +95,6 @@ fn main_file(seeds: &[u64]) -> String {
         );
     }
     let say = r#"let say = |fault: Option<String>| println!("verdict: {}", fault.as_deref().unwrap_or("same"));"#;
-    format!("{items}fn main() {{\nlet gpu = support::gpu();\n{say}\n{steps}}}\n")
+    let devices = "let devices = [support::gpu(), shader_runtime::Simulator::new().device().unwrap()];";
+    format!("{items}fn main() {{\n{devices}\n{say}\n{steps}}}\n")
 }

@@ -6,7 +6,7 @@ use std::panic;
 use shader_runtime::{Buffer, Device, Error};
 
 /// A kernel's `dispatch`, with one program chosen.
-pub type Dispatch<'a> = &'a dyn Fn(&Buffer<[u32; 2]>, &mut Buffer<u32>) -> Result<(), Error>;
+pub type Dispatch<'a> = &'a dyn Fn(&Device, &Buffer<[u32; 2]>, &mut Buffer<u32>) -> Result<(), Error>;
 
 /// A dispatch reports one panic, so each input that panics costs a dispatch of its own.
 const PANICS_CHECKED: usize = 6;
@@ -35,15 +35,25 @@ fn on_cpu(program: fn(u32, u32) -> u32, [a, b]: [u32; 2]) -> Result<u32, Panic> 
 
 fn on_gpu(gpu: &Device, dispatch: Dispatch, inputs: &[[u32; 2]]) -> Result<Vec<u32>, Error> {
     let mut output = gpu.zeros(inputs.len())?;
-    dispatch(&gpu.buffer(inputs)?, &mut output)?;
+    dispatch(gpu, &gpu.buffer(inputs)?, &mut output)?;
     output.to_vec()
 }
 
-/// The first difference between the two sides, if there is one.
-pub fn difference(gpu: &Device, program: fn(u32, u32) -> u32, dispatch: Dispatch) -> Option<String> {
+pub fn pairs() -> Vec<[u32; 2]> {
     let values = crate::support::inputs();
+    (0..64).map(|i| [values[i], values[(i * 7 + 3) % 41]]).collect()
+}
+
+/// What each device does that the CPU doesn't. A fault on the simulator too lies before the optimizer.
+pub fn difference_on_any(devices: &[Device], program: fn(u32, u32) -> u32, dispatch: Dispatch) -> Option<String> {
+    let on = |gpu: &Device| Some(format!("{}: {}", gpu.name(), difference(gpu, program, dispatch)?));
+    devices.iter().filter_map(on).reduce(|all, next| format!("{all}; {next}"))
+}
+
+/// The first difference between the two sides, if there is one.
+fn difference(gpu: &Device, program: fn(u32, u32) -> u32, dispatch: Dispatch) -> Option<String> {
     let (mut inputs, mut wanted, mut panics) = (Vec::new(), Vec::new(), Vec::new());
-    for input in (0..64).map(|i| [values[i], values[(i * 7 + 3) % 41]]) {
+    for input in pairs() {
         match on_cpu(program, input) {
             Ok(want) => {
                 inputs.push(input);

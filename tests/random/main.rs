@@ -1,4 +1,4 @@
-//! Random well-typed programs give rustc's answer on the GPU, or its panic.
+//! Random well-typed programs give rustc's answer on the GPU and on the simulator, or its panic.
 //!
 //! | Variable | Meaning | Default |
 //! |---|---|---|
@@ -15,6 +15,7 @@ mod batch;
 #[path = "../support/dice.rs"]
 mod dice;
 mod expression;
+mod passes;
 mod pattern;
 mod program;
 #[path = "../support/rustc.rs"]
@@ -53,4 +54,15 @@ fn random_programs_match_rustc() {
         println!("{done} programs run, {} failed", failed.len());
     }
     assert!(failed.is_empty(), "to repeat one, set SHADER_RANDOM_COUNT=1 and SHADER_RANDOM_SEED to one of {failed:?}");
+}
+
+#[test]
+fn no_pass_changes_a_random_programs_answer() {
+    let (first, count) = (setting("SHADER_RANDOM_SEED", 0), setting("SHADER_RANDOM_COUNT", 48));
+    let builder = batch::Builder(rustc::Rustc::new("passes"));
+    // A quarter of the programs, in kernels of odd seeds and of even ones by turns.
+    for start in (first..first + count).step_by(4 * batch::PER_KERNEL).zip(0..).map(|(seed, turn)| seed + turn % 2) {
+        let seeds: Vec<_> = (start..).step_by(2).take(batch::PER_KERNEL).collect();
+        passes::check(&builder.dump(&seeds, start % 2 == 1), &seeds);
+    }
 }

@@ -197,3 +197,18 @@ fn ordered_retry_loops_lose_no_update() -> Outcome {
     assert_eq!((cells.to_vec()?, total.to_vec()?), (vec![1280, 1920], vec![320.0]));
     Ok(())
 }
+
+#[shader(compute, workgroup_size(1), float = "exact")]
+fn add_zero(sums: &[AtomicF32]) {
+    sums[0].fetch_add(0.0, Relaxed);
+}
+
+#[test]
+fn a_constant_zero_is_added_too() -> Outcome {
+    validate!(add_zero);
+    let gpu = support::gpu();
+    let mut sums = gpu.buffer(&[-0.0f32])?;
+    add_zero::dispatch(&gpu, 1, &mut sums)?;
+    assert_eq!(sums.to_vec()?[0].to_bits(), 0);
+    Ok(())
+}

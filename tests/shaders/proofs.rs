@@ -84,3 +84,17 @@ fn a_shader_has_few_pipelines_however_its_checks_fare() -> Outcome {
     assert_eq!(testing::pipelines(&gpu) - before, 9);
     Ok(())
 }
+
+#[shader(compute, workgroup_size(2))]
+fn tangled(#[builtin(global_invocation_id)] id: UVec3, n: u32, data: &[u32], out: &mut [u32]) {
+    let chunks = data.rchunks(3).rev().zip(n..n.saturating_add(6)).step_by(2);
+    for (a, ((b, c), (d, e))) in data.iter().enumerate().zip(chunks).step_by(id.x as usize + 1).enumerate().rev() {
+        out[id.x as usize] ^= a as u32 ^ b as u32 ^ c ^ d[0] ^ e;
+    }
+}
+
+#[test]
+fn a_proof_stays_small_however_its_loops_nest() {
+    let steps = tangled::__TWIN.proof.as_ref().unwrap().steps.len();
+    assert!(steps < 20_000, "{steps}");
+}

@@ -10,9 +10,9 @@ macro_rules! rounding {
         #[test]
         fn $test() -> Outcome {
             #[shader(compute, workgroup_size(32), float = "exact")]
-            fn kernel(#[builtin(global_invocation_id)] id: UVec3, input: &[[$float; 2]], output: &mut [[$float; 3]]) {
+            fn kernel(#[builtin(global_invocation_id)] id: UVec3, input: &[[$float; 2]], output: &mut [[$float; 4]]) {
                 if let Some(&[a, b]) = input.get(id.x as usize) {
-                    output[id.x as usize] = [a / b, a.sqrt(), b / 3.0];
+                    output[id.x as usize] = [a / b, a.sqrt(), b / 3.0, a / 4.0];
                 }
             }
             validate!(kernel);
@@ -26,7 +26,7 @@ macro_rules! rounding {
             let random = || $float::from_bits(dice.bits() as $bits >> dice.pick(&[0, 0, 1, 2, 12]));
             let pairs = edges().flat_map(|a| edges().map(move |b| [a, b]));
             let input: Vec<_> = pairs.chain((0..5000).map(|_| [random(), random()])).collect();
-            let mut want = vec![[0.0; 3]; input.len()];
+            let mut want = vec![[0.0; 4]; input.len()];
             kernel::run_on_cpu(input.len(), &input, &mut want);
 
             let gpu = support::gpu();

@@ -8,7 +8,7 @@ use shader_runtime::__private::Twin;
 use shader_runtime::ash::vk;
 use shader_runtime::{Device, Error, Kernel, KernelArg, testing};
 
-/// A device under the validation layers. The test fails when it is dropped, if they have said anything.
+/// A device under the validation layers, or the simulator if `SHADER_DEVICE` names that. The test fails when it is dropped, if they have said anything.
 pub fn gpu() -> Device {
     testing::device()
 }
@@ -36,6 +36,9 @@ fn ran_unless<T>(result: Result<T, Error>, lacked: &[Option<&str>]) -> bool {
 
 /// For each type of number, floats first, its feature if the driver says that it lacks that.
 fn lacked(gpu: &Device) -> [Option<&'static str>; 6] {
+    if testing::is_simulator(gpu) {
+        return [None; 6];
+    }
     let raw = gpu.raw();
     let (mut v11, mut v12) =
         (vk::PhysicalDeviceVulkan11Features::default(), vk::PhysicalDeviceVulkan12Features::default());
@@ -100,6 +103,9 @@ pub fn inputs() -> Vec<u32> {
 
 /// Runs the portable module of [`same_as_cpu`]'s kernel, as an engine of the user's own would, if the device can.
 pub fn run_portable(gpu: &Device, words: &[u32], input: &[u32]) -> Option<Vec<u32>> {
+    if testing::is_simulator(gpu) {
+        return None;
+    }
     let kernel = Kernel::from_bytes(&to_bytes(words), "kernel").unwrap();
     let mut output = gpu.zeros(input.len()).unwrap();
     let given = gpu.buffer(input).unwrap();

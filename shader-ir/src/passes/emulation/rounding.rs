@@ -118,9 +118,6 @@ impl Format {
     }
 
     fn quotient<'s>(self, a: Term<'s>, b: Term<'s>) -> Term<'s> {
-        if let Some(reciprocal) = b.value.bits().and_then(|bits| self.exact_reciprocal(bits)) {
-            return a * reciprocal;
-        }
         let [a, b] = [a, b].map(|operand| operand.bitcast(Type::Scalar(self.bits)));
         let sign = (a ^ b) & self.sign_bit();
         let [a, b] = [a, b].map(|operand| operand & (self.sign_bit() - 1));
@@ -141,14 +138,6 @@ impl Format {
         let is_nan = is_infinite & is_zero | !a.max(b).is_below(self.infinity() + 1);
         let magnitude = is_infinite.select(a.like(self.infinity()), is_zero.select(a.like(0), finite));
         is_nan.select(a.like(self.nan()), magnitude | sign).bitcast(Type::Scalar(self.float))
-    }
-
-    /// Of a power of two, if both are normal.
-    fn exact_reciprocal(self, bits: u64) -> Option<f64> {
-        let exponent = (bits & (self.sign_bit() - 1)) >> self.fraction_bits;
-        let sign = if bits & self.sign_bit() == 0 { 1.0 } else { -1.0 };
-        let is_power = bits.is_multiple_of(self.leading_bit()) && (1..2 * self.bias).contains(&exponent);
-        is_power.then(|| sign * f64::from_bits((DOUBLE.bias + self.bias - exponent) << DOUBLE.fraction_bits))
     }
 
     fn root(self, a: Term<'_>) -> Term<'_> {

@@ -50,6 +50,13 @@ impl<'p> Hider<'p> {
                     }
                     false
                 }
+                // Its term is a float's bits.
+                Op::Atomic(Atomic::FloatAdd, ..) => {
+                    if let Some(term @ Value::Const(..)) = inst.args.last_mut() {
+                        *term = self.of_unknown_range(writer, *term);
+                    }
+                    false
+                }
                 Op::Convert | Op::Bitcast => !is_float(&writer.module.type_of(inst.args[0])),
                 Op::Load(access) => matches!(
                     writer.module.memory(access.memory).kind,

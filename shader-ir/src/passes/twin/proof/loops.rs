@@ -68,6 +68,13 @@ impl<'s, 'm> Analysis<'s, 'm> {
         };
         let keeps_stride = !edges.iter().any(divides);
 
+        // Each supposition copies the loop's formulas, and with them the copies that inner loops have made.
+        if self.is_spent() {
+            let any = self.formulas.any(scalar);
+            self.formulas.define(own, any);
+            self.invariants.insert(lane, any);
+            return any;
+        }
         let formulas = &mut self.formulas;
         let second = formulas.supposing(next, own, start);
         let mut guess = formulas.apply(Operator::Widen, start, second);
