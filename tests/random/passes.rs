@@ -65,7 +65,7 @@ impl Stage {
     fn run(&self, number: u32, input: [u32; 2]) -> Option<u32> {
         let (mut number, mut input, mut output) = (number.to_ne_bytes(), input.map(u32::to_ne_bytes), [0; 4]);
         let bindings = self.module.memory_ids().filter_map(|id| match self.module.memory(id).kind {
-            MemoryKind::Constant => Some((id, 0, 0..4)),
+            MemoryKind::Constant | MemoryKind::Parameters => Some((id, 0, 0..4)),
             MemoryKind::Slice { writable: false } => Some((id, 1, 0..8)),
             MemoryKind::Slice { writable: true } => Some((id, 2, 0..4)),
             _ => None,

@@ -110,3 +110,17 @@ fn a_kernel_that_can_not_end_says_where_each_invocation_waits() {
         finds(&gpu, &["it can't end", why, places[0], places[1]]);
     }
 }
+
+#[shader(compute, workgroup_size(1))]
+fn showing(at: u32, data: &[u32]) {
+    assert!(at == 0, "{:?}", Some(data.get(at as usize)));
+}
+
+#[test]
+fn a_message_reads_no_reference_that_an_enum_lacks() {
+    let gpu = simulator();
+    for (at, shown) in [(1, "Some(Some(6))"), (9, "Some(None)")] {
+        showing::dispatch(&gpu, 1, at, &gpu.buffer(&[5, 6]).unwrap()).unwrap();
+        finds(&gpu, &[shown]);
+    }
+}

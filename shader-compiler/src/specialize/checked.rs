@@ -212,25 +212,49 @@ impl Specializer<'_, '_> {
         let is_panic = format.kind == MessageKind::Panic;
         let mut args = if is_panic { vec![Value::FALSE] } else { Vec::new() };
         for (value, shape) in values.iter().zip(shapes.iter()) {
-            self.scalars(value, shape, stack, &mut args)?;
+            self.scalars((value, Value::TRUE), shape, stack, &mut args)?;
         }
         let message = self.add_message(format.clone(), shapes.clone(), self.frame.trace.parameter)?;
         self.ir.write(if is_panic { Op::Check(message) } else { Op::Print(message) }, args, None);
         Ok(Val::parts(Vec::new()))
     }
 
-    /// Appends the scalars that the host needs to print a value.
-    fn scalars(&mut self, val: &Val, shape: &Printed, stack: &mut [Val], scalars: &mut Vec<Value>) -> Result<()> {
+    /// Appends the scalars that the host needs to print a value. A reference in a variant that an enum doesn't have may
+    /// point anywhere, so it is read only if `is_present`.
+    fn scalars(
+        &mut self,
+        (val, is_present): (&Val, Value),
+        shape: &Printed,
+        stack: &mut [Val],
+        scalars: &mut Vec<Value>,
+    ) -> Result<()> {
         match shape {
             Printed::Scalar(scalar) => scalars.push(self.ir.leaf(val, &Type::Scalar(scalar.machine()))),
             Printed::Ref(ty, inner) => {
-                let pointee = self.load(stack, val, ty)?;
-                self.scalars(&pointee, inner, stack, scalars)?;
+                let pointer = val.clone().moved(|pointee| {
+                    pointee.values[0] = self.ir.arith(Arith::And, pointee.values[0], is_present);
+                });
+                let pointee = self.load(stack, &pointer, ty)?;
+                self.scalars((&pointee, is_present), inner, stack, scalars)?;
+            }
+            Printed::Enum(variants) => {
+                let tag = self.ir.part(val, 0);
+                let tag = self.ir.leaf(&tag, &Type::U32);
+                scalars.push(tag);
+                let mut indices = 1..;
+                for (discriminant, variant) in variants {
+                    let is_this = self.ir.test(Op::Equal, tag, Value::u32(*discriminant));
+                    let is_present = self.ir.arith(Arith::And, is_present, is_this);
+                    for ((_, field_shape), index) in variant.fields.iter().zip(&mut indices) {
+                        let field = self.ir.part(val, index);
+                        self.scalars((&field, is_present), field_shape, stack, scalars)?;
+                    }
+                }
             }
             _ => {
                 for (index, part_shape) in (0..).zip(shape.parts()) {
                     let part = self.ir.part(val, index);
-                    self.scalars(&part, &part_shape, stack, scalars)?;
+                    self.scalars((&part, is_present), &part_shape, stack, scalars)?;
                 }
             }
         }
