@@ -30,7 +30,8 @@
 //! | `x: &I`: a texture, an array of them or a storage image | `x: &'a impl rt::Binds<I>` | `Arg::image::<I>(x)` |
 //! | `x: &mut I`: a storage image | `x: &'a mut impl rt::Binds<I>` | `Arg::image_mut::<I>(x)` |
 //!
-//! `run_on_cpu` takes each of them with the shader's own type.
+//! `run_on_cpu` takes each of them with the shader's own type. With the feature `simulator`, it passes them to
+//! `p::simulate` as `p::CpuArg`s, unless [`Compiled::runs_on_cpu`].
 //!
 //! # A compute shader
 //!

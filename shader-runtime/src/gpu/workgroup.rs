@@ -8,7 +8,7 @@ use super::needs_other_invocations;
 ///
 /// # Panics
 ///
-/// On the CPU.
+/// In a plain call on the CPU. With the feature `simulator`, `run_on_cpu` runs it.
 #[track_caller]
 pub fn workgroup_barrier() {
     needs_other_invocations("workgroup_barrier")
@@ -20,7 +20,7 @@ pub fn workgroup_barrier() {
 ///
 /// # Panics
 ///
-/// On the CPU.
+/// In a plain call on the CPU. With the feature `simulator`, `run_on_cpu` runs it.
 #[track_caller]
 pub fn storage_barrier() {
     needs_other_invocations("storage_barrier")
