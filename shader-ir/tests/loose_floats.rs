@@ -37,7 +37,7 @@ fn run(module: &Module, operands: [u64; 2], error: i64) -> u64 {
             _ => {
                 let bits = fold::scalar(&inst.op, &args, lane).and_then(Value::bits).unwrap();
                 let is_estimate = matches!(inst.op, Op::Arith(Arith::Div) | Op::Math(Math::Sqrt | Math::InverseSqrt));
-                let error = i64::from(is_estimate) * error << if lane == Scalar::F64 { 29 } else { 0 };
+                let error = (i64::from(is_estimate) * error) << if lane == Scalar::F64 { 29 } else { 0 };
                 vec![Value::Const(lane, bits.wrapping_add_signed(error))]
             }
         };

@@ -18,9 +18,9 @@ use rustc_hash::FxHashMap;
 
 pub use self::wave::Lanes;
 use self::wave::{State, Wave};
-use crate::program::{Operand, Program, SiteId, Space};
+use crate::program::{Operand, Program, Region, SiteId, Space};
 use crate::races::{Class, History, Knowledge, Packing, Shadow};
-use crate::{Dispatch, Failure, ImageId, Settings};
+use crate::{Dispatch, Failure, ImageId, MemoryId, Settings};
 
 /// The most invocations that run at once.
 const MAX_RESIDENT: usize = 1 << 16;
@@ -119,18 +119,19 @@ impl<'p, 'd> Machine<'p, 'd> {
         for (memory, buffer, bytes) in &dispatch.bindings {
             bindings[memory.0 as usize] = Some((*buffer, bytes.clone()));
         }
-        let shadow = |((index, region), binding): ((u32, &crate::program::Region), &Option<(usize, Range<usize>)>)| {
+        let shadow = |(index, region): (u32, &Region)| {
             let granule = region.granule.filter(|_| matches!(region.space, Space::Host))?;
-            let image = ImageId { memory: crate::MemoryId(index), index: 0 };
+            let image = ImageId { memory: MemoryId(index), index: 0 };
             let texels = || dispatch.images.extent(image, 0).iter().map(|side| *side as usize).product();
-            Some(Shadow::new(binding.as_ref().map_or_else(texels, |(_, bytes)| bytes.len() / granule), packing))
+            let binding = bindings[index as usize].as_ref();
+            Some(Shadow::new(binding.map_or_else(texels, |(_, bytes)| bytes.len() / granule), packing))
         };
         Self {
             program,
             settings,
             width,
             constants: program.constants.iter().flat_map(|bits| std::iter::repeat_n(*bits, width)).collect(),
-            shadows: (0..).zip(&program.regions).zip(&bindings).map(shadow).collect(),
+            shadows: (0..).zip(&program.regions).map(shadow).collect(),
             bindings: bindings.into_iter().map(Option::unwrap_or_default).collect(),
             dispatch,
             packing,
@@ -204,7 +205,7 @@ impl<'p, 'd> Machine<'p, 'd> {
     /// `spare` has the waves of workgroups that have ended.
     fn start(&self, index: u64, spare: &mut Vec<Wave>) -> Resident {
         let program = self.program;
-        let memory = |region: &crate::program::Region| match region.space {
+        let memory = |region: &Region| match region.space {
             Space::Workgroup => SharedMemory {
                 bytes: vec![0; region.size],
                 shadow: region.granule.map(|granule| Shadow::new(region.size / granule, self.packing)),
