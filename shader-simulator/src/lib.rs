@@ -26,7 +26,7 @@ pub struct Settings {
     pub has_forward_progress: bool,
     pub has_worst_floats: bool,
     pub traps_non_finite: bool,
-    /// How often subgroups may go round a loop before some workgroup ends.
+    /// How often subgroups may go round a loop, or invocations release, before some workgroup ends.
     pub budget: u64,
 }
 

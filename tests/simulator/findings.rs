@@ -124,3 +124,38 @@ fn a_message_reads_no_reference_that_an_enum_lacks() {
         finds(&gpu, &[shown]);
     }
 }
+
+#[shader(compute, workgroup_size(1))]
+fn searching(#[builtin(global_invocation_id)] id: UVec3, cancel: &[AtomicU32], steps: &mut [u32]) {
+    steps[id.x as usize] = (0..1000).take_while(|_| cancel[0].load(Relaxed) == 0).count() as u32;
+}
+
+#[test]
+fn a_large_grid_does_not_use_up_the_budget() {
+    let gpu = Simulator::new().budget(5000).device().unwrap();
+    let mut steps = gpu.zeros(300).unwrap();
+    searching::dispatch(&gpu, 300, &mut gpu.zeros(1).unwrap(), &mut steps).unwrap();
+    assert_eq!(steps.to_vec().unwrap(), [1000; 300]);
+}
+
+#[shader(compute, workgroup_size(1), unsafe(workgroup_memory = "uninitialized"))]
+fn copying(#[workgroup] slots: &mut [[Result<u32, f32>; 2]; 2], from: u32, to: u32, out: &mut [u32]) {
+    slots[0][to as usize] = Ok(5);
+    workgroup_barrier();
+    slots[1][to as usize] = slots[0][from as usize];
+    workgroup_barrier();
+    out[0] = slots[1][to as usize].unwrap_or(0);
+}
+
+#[test]
+fn an_enum_is_initialized_once_any_variant_is() {
+    let gpu = simulator();
+    let mut out = gpu.zeros(1).unwrap();
+    // SAFETY: the simulator checks each read.
+    unsafe {
+        copying::dispatch(&gpu, 1, 1, 1, &mut out).unwrap();
+        assert_eq!(out.to_vec().unwrap(), [5]);
+        copying::dispatch(&gpu, 1, 0, 1, &mut out).unwrap();
+    }
+    finds(&gpu, &["`slots[0][0]` is uninitialized"]);
+}

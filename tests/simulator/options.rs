@@ -77,6 +77,39 @@ fn the_first_float_that_is_not_finite_is_trapped_with_its_operands() {
     finds(&gpu, &["tests/simulator/options.rs:", "`2.0 / 0.0` gives inf"]);
 }
 
+#[shader(compute, workgroup_size(4))]
+fn overflowing(#[builtin(local_invocation_index)] lane: u32, case: u32, x: f32, sums: &[AtomicF32], out: &mut [f32]) {
+    out[lane as usize] = match case {
+        0 => x.asin(),
+        1 => x % (x - 100.0),
+        2 => x.rem_euclid(x - 100.0),
+        3 => x.sinh(),
+        4 => x.cosh(),
+        5 => x.exp_m1(),
+        6 => (-x).sqrt(),
+        7 => (-x).ln(),
+        8 => f16::from_f32(x * 1e4).to_f32(),
+        9 => subgroup_add(x * 3e36),
+        10 => sums[0].fetch_add(x * 3e36, Relaxed),
+        11 => Vec2::splat(x - 100.0).normalize().x,
+        _ => f32::INFINITY.min(x).abs() + x.tanh() + Vec2::splat(x - 100.0).normalize_or_zero().x + x.atan2(0.0),
+    };
+}
+
+#[test]
+fn the_trap_sees_into_the_library_and_says_what_that_was_given() {
+    let gpu = Simulator::new().trap_non_finite().device().unwrap();
+    let run = |case| overflowing::dispatch(&gpu, 4, case, 100.0, &mut gpu.zeros(1)?, &mut gpu.zeros(4)?);
+    let operands =
+        ["100.0", "100.0", "100.0", "100.0", "100.0", "100.0", "-100.0", "-100.0", "inf", "3e38", "3e38", "0.0"];
+    for (case, operand) in (0..).zip(operands) {
+        run(case).unwrap();
+        let message = gpu.finish().map_or_else(|error| error.to_string(), |()| "nothing".into());
+        assert!(message.contains("a float is not finite") && message.contains(operand), "{case}: {message}");
+    }
+    run(12).and_then(|()| gpu.finish()).unwrap();
+}
+
 /// Runs this test again, in a process with other variables.
 #[test]
 fn the_environment_chooses_it_and_sets_it_up() {

@@ -127,3 +127,42 @@ fn a_subgroup_barrier_orders_only_its_subgroup() {
         }
     }
 }
+
+#[shader(compute, workgroup_size(64))]
+fn ticketed(counters: &[AtomicU32], total: &mut [u32]) {
+    let ticket = counters[0].fetch_add(1, Relaxed);
+    let mut is_served = false;
+    while !is_served {
+        if counters[1].load(Acquire) == ticket {
+            total[0] += 1;
+            counters[1].store(ticket + 1, Release);
+            is_served = true;
+        }
+    }
+}
+
+#[test]
+fn a_ticket_lock_serves_a_large_grid_within_a_small_budget() {
+    let gpu = Simulator::new().budget(20_000).device().unwrap();
+    let mut total = gpu.zeros(1).unwrap();
+    ticketed::dispatch(&gpu, 16_384, &mut gpu.zeros(2).unwrap(), &mut total).unwrap();
+    assert_eq!(total.to_vec().unwrap(), [16_384]);
+}
+
+#[shader(compute, workgroup_size(1))]
+fn gathering(#[builtin(num_workgroups)] groups: UVec3, arrived: &[AtomicU32]) {
+    arrived[0].fetch_add(1, Relaxed);
+    let mut tries = 0u32;
+    while arrived[0].load(Relaxed) < groups.x {
+        tries += 1;
+    }
+    arrived[1].fetch_max(tries.min(1), Relaxed);
+}
+
+#[test]
+fn workgroups_that_wait_let_others_start() {
+    let gpu = crate::simulator();
+    let mut arrived = gpu.zeros(2).unwrap();
+    gathering::dispatch(&gpu, 500, &mut arrived).unwrap();
+    assert_eq!(arrived.to_vec().unwrap(), [500, 1]);
+}

@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use shader_ir::{Arith, CallId, MemoryId, Scalar};
+use shader_ir::{Arith, Barrier, CallId, MemoryId, Scalar};
 
 use super::memory::Usage;
 use super::taints::Flaw;
 use super::wave::{Lanes, State, Wave};
 use super::{Culprit, Machine, Resident, coordinates};
 use crate::kernels::{Kernel, Operation, as_f64};
-use crate::program::{Program, Segment, SiteId, Transfer};
+use crate::program::{Program, Segment, SiteId, Step, Transfer};
 use crate::races::{Class, Conflict};
 use crate::{Cause, Failure};
 
@@ -74,26 +74,45 @@ impl<'p> Machine<'p, '_> {
     ) -> Finding<'p> {
         let earlier_site = self.program.accesses[stamp.access as usize];
         let count = self.program.invocations() as u64;
-        let remedy = match self.class_of(memory) {
-            _ if stamp.invocation / count != culprit.invocation / count => {
-                "no barrier orders two workgroups; make it an atomic, put a `Release` after the first access and an \
-                 `Acquire` of the same atomic before the second, or use two dispatches"
-            }
-            _ if earlier_site == culprit.site && is_write && usage == Usage::Write => {
-                "nothing orders them; let only one of them write it, make it an atomic, or let them take turns with a \
-                 barrier between"
-            }
-            Class::Workgroup => "nothing orders them; put `workgroup_barrier()` between them, or make it an atomic",
-            Class::Storage => {
-                "nothing orders them; put `storage_barrier()` between them, or make it an atomic; \
-                 `workgroup_barrier()` orders only workgroup memory"
-            }
-        };
+        let are_apart = stamp.invocation / count != culprit.invocation / count;
+        let is_one_store = earlier_site == culprit.site && is_write && usage == Usage::Write;
+        let remedy = self.remedy_for_race(memory, are_apart, is_one_store);
         let first =
             self.deed(&self.who(stamp.invocation), if is_write { "wrote it" } else { "read it" }, earlier_site, &[]);
         let does = if usage == Usage::Write { "writes it" } else { "reads it" };
         let second = self.deed(&self.who(culprit.invocation), does, culprit.site, &[]);
         self.failure(culprit, Cause::Finding(format!("data race on `{element}`{first}{second}\n  {remedy}")))
+    }
+
+    /// `are_apart` says that the two invocations are in different workgroups.
+    fn remedy_for_race(&self, memory: MemoryId, are_apart: bool, is_one_store: bool) -> String {
+        let barrier = match self.class_of(memory) {
+            Class::Workgroup => "`workgroup_barrier()`",
+            Class::Storage => "`storage_barrier()`",
+        };
+        let mut remedy = match (are_apart, is_one_store) {
+            (true, true) => "no barrier orders two workgroups; let only one invocation write it".into(),
+            (true, false) => "no barrier orders two workgroups; use two dispatches".into(),
+            (false, true) => {
+                format!("nothing orders them; let only one write it, or let them take turns with {barrier}")
+            }
+            (false, false) => format!("nothing orders them; put {barrier} between them"),
+        };
+        if !self.program.region(memory).is_image {
+            remedy += ", or make it an atomic";
+        }
+        let has_step = |test: fn(&Step) -> bool| self.program.steps.iter().any(test);
+        if !are_apart
+            && self.class_of(memory) == Class::Storage
+            && has_step(|it| matches!(it, Step::Barrier(Barrier::Workgroup, _)))
+        {
+            remedy += "\n  `workgroup_barrier()` orders only workgroup memory";
+        }
+        if has_step(|step| matches!(step, Step::Atomic(..))) {
+            remedy += "\n  an atomic orders them only by a `Release` after the first access and an `Acquire` before the second";
+            remedy += &format!("\n  if other invocations release and acquire for these, {barrier} must come between");
+        }
+        remedy
     }
 
     #[cold]
@@ -132,6 +151,12 @@ impl<'p> Machine<'p, '_> {
         let calls = self.calls(maker.site, running, "  ");
         let text = match flaw {
             Flaw::NonFinite { kernel, operands, result } => format!("{}{calls}", non_finite(kernel, operands, result)),
+            Flaw::NonFiniteCall { arguments, result } => {
+                let arguments: Vec<_> =
+                    arguments.into_iter().flatten().map(|(scalar, bits)| shown(scalar, bits)).collect();
+                let result = shown(result.0, result.1);
+                format!("a float is not finite: this call gives {result} for {}{calls}", arguments.join(", "))
+            }
             Flaw::AbsentLane(lane) => {
                 let size = self.settings.subgroup_size;
                 let why = match (0..size.into()).contains(&lane) {
@@ -203,12 +228,15 @@ impl Waiting {
     }
 }
 
-fn non_finite(Kernel { operation, from, to, .. }: Kernel, operands: [Option<u64>; 3], result: u64) -> String {
-    let shown = |scalar: Scalar, bits| match scalar {
+fn shown(scalar: Scalar, bits: u64) -> String {
+    match scalar {
         Scalar::F64 => format!("{:?}", as_f64(scalar, bits)),
         Scalar::F16 | Scalar::F32 => format!("{:?}", as_f64(scalar, bits) as f32),
         _ => scalar.value_of(bits).to_string(),
-    };
+    }
+}
+
+fn non_finite(Kernel { operation, from, to, .. }: Kernel, operands: [Option<u64>; 3], result: u64) -> String {
     let operands: Vec<_> = operands.into_iter().flatten().map(|bits| shown(from, bits)).collect();
     let expression = match operation {
         Operation::Arith(Arith::Add) => operands.join(" + "),

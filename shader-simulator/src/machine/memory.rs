@@ -1,9 +1,11 @@
 //! Loads, stores and atomics.
 
-use shader_ir::{Atomic, MemoryId, Order, Scalar};
+use shader_ir::{Arith, Atomic, MemoryId, Order, Scalar};
 
+use super::taints::Flaw;
 use super::wave::Wave;
 use super::{Machine, Outcome, Workgroup};
+use crate::kernels::{Kernel, Operation};
 use crate::program::{Cell, Operand, Slot, Space, Transfer};
 use crate::races::{Accessor, Class, Conflict, Stamp};
 
@@ -113,6 +115,13 @@ impl<'p> Machine<'p, '_> {
             let after = updated(op, cell.lane, before, values);
             let is_new = after.is_some_and(|after| cell.write(bytes, after & cell.lane.mask()));
             self.changes += u64::from(is_new);
+            if let (Atomic::FloatAdd, Some(sum), true) = (op, after, self.settings.traps_non_finite)
+                && let kernel = Kernel::new(Operation::Arith(Arith::Add), Scalar::F32, Scalar::F32)
+                && let Some(flaw) = Flaw::of_combination(kernel, [before, values[0]], sum)
+            {
+                let culprit = group.culprit(wave, lane, transfer.site);
+                return Err(self.explain_flaw(culprit, flaw, culprit, &wave.calls));
+            }
             wave.set(cell.slot(), lane, before);
             let effect = super::ordering::Effect { order, reads: op != Atomic::Store, writes: after.is_some() };
             self.synchronize(group, (wave, lane), transfer, offset, effect)?;
@@ -185,7 +194,7 @@ impl<'p> Machine<'p, '_> {
         }
         match (usage, &group.memories[memory.0 as usize].is_written) {
             (Usage::Write, Some(_)) => self.note_written(group, memory, offset, cell),
-            (Usage::Read, Some(is_written)) if !is_written[offset] => {
+            (Usage::Read, Some(is_written)) if !is_written[offset] && !cell.is_payload => {
                 let culprit = group.culprit(wave, lane, transfer.site);
                 return Err(self.explain_unwritten(culprit, &self.element(wave, transfer, lane)));
             }

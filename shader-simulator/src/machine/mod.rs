@@ -1,6 +1,7 @@
 //! Runs a dispatch: starts its workgroups, and gives their waves turns in an order that the seed decides.
 //!
-//! Two workgroups run at a time. If they only wait, more are started, as on a GPU with room for them.
+//! Two workgroups *lead*, and have a turn in every round. If they only wait, more are started, as on a GPU with room for
+//! them. Those share one turn a round, so the leaders get most of the budget however large the grid is.
 
 mod explain;
 mod floats;
@@ -12,6 +13,7 @@ mod subgroups;
 mod taints;
 mod wave;
 
+use std::collections::VecDeque;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
@@ -27,6 +29,9 @@ const MAX_RESIDENT: usize = 1 << 16;
 
 /// The most iterations in one turn of a wave.
 const MAX_TURN: u32 = 32;
+
+/// After so many rounds in which atomics change nothing, the workgroups may be waiting for one that has not started.
+const PATIENCE: usize = 64;
 
 /// A loop may wait for what an invocation that has panicked was to do, so little of the budget is left then.
 const BUDGET_AFTER_PANIC: u64 = 100_000;
@@ -152,54 +157,65 @@ impl<'p, 'd> Machine<'p, 'd> {
         let last = if self.settings.seed == 0 { 0 } else { self.random.u64(..) % workgroups.max(1) };
         let mut unstarted =
             (0..workgroups).map(|at| if has_progress { at } else { (last + workgroups - 1 - at) % workgroups });
-        let mut wanted = most.min(2);
-        let mut residents: Vec<Resident> = Vec::new();
-        let mut spare = Vec::new();
+        let leading = most.min(2);
+        let mut wanted = leading;
+        let (mut leaders, mut others, mut spare) = (Vec::new(), VecDeque::new(), Vec::new());
+        // The rounds since any wave moved, and those with atomics since memory changed.
+        let (mut still_rounds, mut polling_rounds) = (0, 0);
         loop {
-            let started = unstarted.by_ref().take(wanted - residents.len());
-            residents.extend(started.map(|number| self.start(number, &mut spare)));
-            if residents.is_empty() {
+            let started = unstarted.by_ref().take(wanted - leaders.len() - others.len());
+            others.extend(started.map(|number| self.start(number, &mut spare)));
+            leaders.extend(others.drain(..others.len().min(leading - leaders.len())));
+            if leaders.is_empty() {
                 return Ok(());
             }
-            let changes = self.changes;
-            let has_moved = self.round(&mut residents)?;
-            let count = residents.len();
+            let (changes, count) = (self.changes, leaders.len() + others.len());
+            let mut guest = others.pop_front();
+            self.has_polled = false;
+            self.random.shuffle(&mut leaders);
+            still_rounds += 1;
+            for resident in leaders.iter_mut().chain(&mut guest) {
+                if self.turn(resident)? {
+                    still_rounds = 0;
+                }
+            }
+            polling_rounds = if self.changes == changes { polling_rounds + usize::from(self.has_polled) } else { 0 };
+
             let has_ended = |it: &mut Resident| it.waves.iter().all(|wave| wave.state == State::Done);
-            spare.extend(residents.extract_if(.., has_ended).flat_map(|ended| ended.waves));
-            if residents.len() < count {
-                self.iterations = 0;
+            spare.extend(
+                leaders.extract_if(.., has_ended).chain(guest.take_if(has_ended)).flat_map(|ended| ended.waves),
+            );
+            others.extend(guest);
+            if leaders.len() + others.len() < count {
+                (self.iterations, still_rounds, polling_rounds) = (0, 0, 0);
                 continue;
             }
             let budget = if self.panic.is_some() { BUDGET_AFTER_PANIC } else { self.settings.budget };
-            let waits = self.changes == changes && (self.has_polled || !has_moved);
+            let is_stuck = still_rounds > others.len();
             let unstarted = unstarted.size_hint().0;
-            if waits && wanted < most && unstarted > 0 {
-                wanted = most.min(2 * wanted);
-            } else if !has_moved || self.iterations > budget {
-                return Err(self.explain_hang(&residents, has_moved, unstarted));
+            if (is_stuck || polling_rounds > PATIENCE + others.len()) && wanted < most && unstarted > 0 {
+                (wanted, still_rounds, polling_rounds) = (most.min(2 * wanted), 0, 0);
+            } else if is_stuck || self.iterations > budget {
+                leaders.extend(others);
+                return Err(self.explain_hang(&leaders, !is_stuck, unstarted));
             }
         }
     }
 
-    /// Gives each wave that can go on one turn. Returns whether there was any.
-    fn round(&mut self, residents: &mut [Resident]) -> Outcome<'p, bool> {
-        self.has_polled = false;
+    /// Gives each of a workgroup's waves that can go on one turn. Returns whether there was any.
+    fn turn(&mut self, Resident { group, waves }: &mut Resident) -> Outcome<'p, bool> {
         let mut has_moved = false;
-        self.random.shuffle(residents);
-        for Resident { group, waves } in residents {
-            self.random.shuffle(waves);
-            for wave in waves.iter_mut() {
-                if wave.state == State::Ready
-                    || matches!(wave.state, State::Spinning { changes } if changes != self.changes)
-                {
-                    let turn = self.random.u32(1..=MAX_TURN);
-                    wave.state = self.run_wave(group, wave, turn)?;
-                    has_moved = true;
-                }
+        self.random.shuffle(waves);
+        for wave in waves.iter_mut() {
+            if wave.state == State::Ready
+                || matches!(wave.state, State::Spinning { changes } if changes != self.changes)
+            {
+                let length = self.random.u32(1..=MAX_TURN);
+                wave.state = self.run_wave(group, wave, length)?;
+                has_moved = true;
             }
-            self.open_barrier(group, waves)?;
         }
-        Ok(has_moved)
+        self.open_barrier(group, waves).map(|()| has_moved)
     }
 
     /// `spare` has the waves of workgroups that have ended.

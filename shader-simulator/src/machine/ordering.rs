@@ -79,6 +79,8 @@ impl<'p> Machine<'p, '_> {
         Effect { order, reads, writes }: Effect,
     ) -> Outcome<'p> {
         let is_ordered = order == Order::AcquireRelease;
+        // A release costs as much as an iteration, and keeps memory too.
+        self.iterations += u64::from(is_ordered && writes);
         if self.program.accesses.is_empty() || !is_ordered && reads {
             return Ok(());
         }

@@ -45,6 +45,10 @@ impl<'p> Machine<'p, '_> {
             let value = self.get(wave, operand, lane);
             so_far = Some(so_far.map_or(value, |all| kernel.apply([all, value, 0])));
             taint = taint.or(wave.taints.as_ref().and_then(|taints| taints.get(operand, lane)));
+            if let (None, Some((all, sum)), true) = (taint, before.0.zip(so_far), self.settings.traps_non_finite) {
+                let flaw = Flaw::of_combination(kernel, [all, value], sum);
+                taint = wave.taints.as_mut().zip(flaw).map(|(taints, flaw)| taints.add(step.site, lane, flaw));
+            }
             give(wave, lane, if scan == Scan::Exclusive { before } else { (so_far, taint) });
         }
         if scan == Scan::Whole {

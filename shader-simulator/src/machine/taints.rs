@@ -20,6 +20,17 @@ pub enum Flaw {
     AbsentLane(i64),
     /// It is the first NaN or infinity.
     NonFinite { kernel: Kernel, operands: [Option<u64>; 3], result: u64 },
+    /// Likewise, from within a function of the library, with the first floats that it was given.
+    NonFiniteCall { arguments: [Option<(Scalar, u64)>; 4], result: (Scalar, u64) },
+}
+
+impl Flaw {
+    /// That of a sum or the like, if only its result is not finite.
+    pub fn of_combination(kernel: Kernel, [a, b]: [u64; 2], result: u64) -> Option<Self> {
+        let is_finite = |bits| as_f64(kernel.to, bits).is_finite();
+        let is_flawed = kernel.to.is_float() && is_finite(a) && is_finite(b) && !is_finite(result);
+        is_flawed.then_some(Self::NonFinite { kernel, operands: [Some(a), Some(b), None], result })
+    }
 }
 
 /// Stands for a site and a lane.
@@ -55,7 +66,7 @@ impl Taints {
     }
 
     fn is_non_finite(&self, taint: Taint) -> bool {
-        matches!(self.flaws[&taint].2, Flaw::NonFinite { .. })
+        !matches!(self.flaws[&taint].2, Flaw::AbsentLane(_))
     }
 }
 
@@ -106,13 +117,11 @@ impl<'p> Machine<'p, '_> {
             let values = compute.operands.map(|operand| self.get(wave, operand, lane));
             let result = self.get(wave, Operand::Slot(compute.result), lane);
             let is_non_finite = compute.kernel.to.is_float() && !as_f64(compute.kernel.to, result).is_finite();
+            let is_new = is_non_finite && self.settings.traps_non_finite && is_first(compute, values, result);
+            let flaw = is_new.then(|| self.non_finite((wave, lane), compute, values, result)).flatten();
             let taints = wave.taints.as_mut().expect("the wave has taints");
-            let mut taint = inherited(taints, compute, lane, values);
-            if taint.is_none() && is_non_finite && self.settings.traps_non_finite && is_first(compute, values, result) {
-                let operands = [0, 1, 2].map(|at| (at < compute.arity).then_some(values[at]));
-                taint =
-                    Some(taints.add(compute.site, lane, Flaw::NonFinite { kernel: compute.kernel, operands, result }));
-            }
+            let mut taint =
+                inherited(taints, compute, lane, values).or_else(|| Some(taints.add(compute.site, lane, flaw?)));
             if let Some(found) = taint.filter(|taint| taints.is_non_finite(*taint)) {
                 if is_users {
                     let (made_at, maker, flaw) = taints.flaws[&found];
@@ -124,6 +133,36 @@ impl<'p> Machine<'p, '_> {
             taints.set(compute.result, lane, taint);
         }
         Ok(())
+    }
+
+    /// `None` if the library's function only passes on what it was given.
+    fn non_finite(
+        &self,
+        (wave, lane): (&Wave, usize),
+        compute: &Compute,
+        values: [u64; 3],
+        result: u64,
+    ) -> Option<Flaw> {
+        let kernel = compute.kernel;
+        let given = &self.program.call_arguments[compute.call_arguments.clone()];
+        let value = |&(scalar, operand): &(Scalar, Operand)| (scalar, self.get(wave, operand, lane));
+        let is_nan = as_f64(kernel.to, result).is_nan();
+        let is_as_bad = |(scalar, bits)| as_f64(scalar, bits).is_nan() || !is_nan && as_f64(scalar, bits).is_infinite();
+        if given.iter().map(value).any(is_as_bad) {
+            return None;
+        }
+        let is_given = |operand: &Operand| given.iter().any(|(_, argument)| argument == operand);
+        Some(match given.is_empty() || compute.operands.iter().all(is_given) && kernel.from.is_float() {
+            true => Flaw::NonFinite {
+                kernel,
+                operands: [0, 1, 2].map(|at| (at < compute.arity).then_some(values[at])),
+                result,
+            },
+            false => Flaw::NonFiniteCall {
+                arguments: [0, 1, 2, 3].map(|at| given.get(at).map(value)),
+                result: (kernel.to, result),
+            },
+        })
     }
 }
 
@@ -153,8 +192,6 @@ fn is_first(compute: &Compute, values: [u64; 3], result: u64) -> bool {
     };
     match operation {
         Operation::Select => !was_already(if values[0] == 0 { 2 } else { 1 }),
-        // An infinity is taken apart and put together again by its bits, so they don't tell where it began.
-        Operation::Bitcast => false,
         _ => !from.is_float() || !(0..compute.arity).any(was_already),
     }
 }

@@ -4,9 +4,12 @@
 
 use rustc_hash::FxHashMap;
 use shader_ir::simulation::Simulation;
-use shader_ir::{Block, Exit, Function, Label, Loop, Module, Op, Provenance, Span, Stmt, Type, Value, Var};
+use shader_ir::{Block, Exit, Function, Inst, Label, Loop, Module, Op, Provenance, Span, Stmt, Type, Value, Var};
 
 use super::{Operand, Parameter, Program, Site, SiteId, Slot, Step};
+
+/// Enough for two `Mat4`s.
+const MAX_CALL_ARGUMENTS: usize = 32;
 
 pub(super) struct Translator<'s> {
     pub simulation: &'s Simulation,
@@ -14,6 +17,8 @@ pub(super) struct Translator<'s> {
     pub program: Program,
     /// The site of the instruction at hand.
     pub site: SiteId,
+    /// Where that site's own slots start, and where its `call_arguments` do.
+    pub site_start: (Slot, usize),
     /// The scalars of each variable.
     pub variables: FxHashMap<Var, Vec<Operand>>,
     pub callees: Vec<Callee>,
@@ -59,6 +64,7 @@ pub(super) fn translate(simulation: &Simulation) -> Program {
         sites: Vec::new(),
         accesses: Vec::new(),
         has_shuffles: false,
+        call_arguments: Vec::new(),
         files: simulation.files.iter().map(|(_, name)| name.clone()).collect(),
         calls: FxHashMap::default(),
     };
@@ -67,6 +73,7 @@ pub(super) fn translate(simulation: &Simulation) -> Program {
         module,
         program,
         site: SiteId(0),
+        site_start: (0, 0),
         variables: FxHashMap::default(),
         callees: Vec::new(),
         targets: FxHashMap::default(),
@@ -184,7 +191,7 @@ impl Translator<'_> {
         for stmt in &block.stmts {
             let landing = match stmt {
                 Stmt::Inst(inst) => {
-                    self.site = self.site_of(inst.span, inst.provenance);
+                    self.come_to(inst);
                     self.inst(inst);
                     continue;
                 }
@@ -208,6 +215,29 @@ impl Translator<'_> {
         }
         lands.into_iter().for_each(|land| self.skip_to_here(land));
         self.free_slot = first_free;
+    }
+
+    /// The library is inlined, so what a call was given are the floats that its instructions take from before it.
+    fn come_to(&mut self, inst: &Inst) {
+        let site = self.site_of(inst.span, inst.provenance);
+        if std::mem::replace(&mut self.site, site) != site || self.free_slot < self.site_start.0 {
+            self.site_start = (self.free_slot, self.program.call_arguments.len());
+        }
+        let (first_slot, first_argument) = self.site_start;
+        for arg in inst.args.iter().filter(|_| inst.provenance.is_in_library) {
+            let ty = self.module.type_of(*arg);
+            if !ty.is_leaf() || !ty.lane().is_float() {
+                continue;
+            }
+            for operand in self.scalars(*arg) {
+                let known = &mut self.program.call_arguments;
+                let has_room = known.len() - first_argument < MAX_CALL_ARGUMENTS;
+                let is_from_before = matches!(operand, Operand::Slot(slot) if slot < first_slot);
+                if has_room && is_from_before && !known[first_argument..].contains(&(ty.lane(), operand)) {
+                    known.push((ty.lane(), operand));
+                }
+            }
+        }
     }
 
     fn branch(&mut self, (condition, when): (Value, bool), body: &Block, span: Span) -> usize {
@@ -247,7 +277,9 @@ impl Translator<'_> {
     /// Puts a jump's values in their slots, and returns its landing.
     fn pass(&mut self, label: Label, args: &[Value]) -> usize {
         let Target { landing, slots, is_loop } = self.targets[&label].clone();
-        let mut moves: Vec<_> = self.all_scalars(args).into_iter().zip(slots.iter().copied()).collect();
+        let values =
+            if is_loop { self.all_scalars(args) } else { args.iter().flat_map(|it| self.result(*it)).collect() };
+        let mut moves: Vec<_> = values.into_iter().zip(slots.iter().copied()).collect();
         moves.retain(|(from, to)| *from != Operand::Slot(*to));
         // A loop's parameters may change places, so those that are read are first put aside.
         let mut aside = Vec::new();

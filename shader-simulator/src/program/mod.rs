@@ -50,6 +50,8 @@ pub struct Program {
     /// The site of each step that reads or writes memory which may have races.
     pub(crate) accesses: Vec<SiteId>,
     pub(crate) has_shuffles: bool,
+    /// The floats that each call of the library is given, one call after another.
+    pub(crate) call_arguments: Vec<(Scalar, Operand)>,
     files: Vec<String>,
     calls: FxHashMap<CallId, (String, SiteId)>,
 }
@@ -145,6 +147,8 @@ pub(crate) struct Compute {
     /// Those past `arity` repeat the first.
     pub operands: [Operand; 3],
     pub arity: usize,
+    /// In the library, those of the program's `call_arguments` that its call has used so far.
+    pub call_arguments: std::ops::Range<usize>,
     pub result: Slot,
     pub site: SiteId,
 }

@@ -5,7 +5,7 @@ use shader_ir::*;
 
 use super::control::{Translator, scalars_in};
 use super::{Collective, Compute, ImageStep, Input, Operand, Report, Slot, Step};
-use crate::kernels::{Kernel, Operation, from_f64};
+use crate::kernels::{Kernel, Operation, as_f64, from_f64};
 
 const ADD: Operation = Operation::Arith(Arith::Add);
 const SUB: Operation = Operation::Arith(Arith::Sub);
@@ -201,10 +201,24 @@ impl Translator<'_> {
             kernel: Kernel::new(operation, from, to),
             operands: [0, 1, 2].map(|at| operands.get(at).copied().unwrap_or(operands[0])),
             arity: operands.len(),
+            call_arguments: self.site_start.1..self.program.call_arguments.len(),
             result,
             site: self.site,
         }));
         Operand::Slot(result)
+    }
+
+    /// What a branch gives. The library's functions name the NaN or the infinity that they return, so a step is to make
+    /// that, where the trap can see it.
+    pub(super) fn result(&mut self, value: Value) -> Vec<Operand> {
+        let scalars = self.scalars(value);
+        let is_in_call = self.program.call_arguments.len() > self.site_start.1;
+        match value {
+            Value::Const(float, bits) if is_in_call && float.is_float() && !as_f64(float, bits).is_finite() => {
+                vec![self.compute(Operation::Bitcast, (Scalar::U64, float), &scalars)]
+            }
+            _ => scalars,
+        }
     }
 
     fn convert(&mut self, value: Operand, from: Scalar, to: Scalar) -> Operand {

@@ -14,6 +14,7 @@ pub struct Region {
     /// What messages call it.
     pub name: String,
     pub space: Space,
+    pub is_image: bool,
     /// In bytes, or in slots. For a slice, that of an element.
     pub size: usize,
     /// If it may have races, the bytes of its smallest number.
@@ -57,6 +58,8 @@ pub struct Cell {
     /// As the memory has it. That differs from the shader's only for a discriminant.
     pub stored: Scalar,
     pub lane: Scalar,
+    /// Whether it is a field of an enum's variant. Those of the other variants are copied, and may never be written.
+    pub is_payload: bool,
     /// What is stored, or the slot that is loaded.
     pub operand: Operand,
 }
@@ -105,6 +108,7 @@ impl Translator<'_> {
                 name: param.map_or("array".into(), |param| param.name.to_string()),
                 granule: (is_stored && !matches!(space, Space::Slots(_))).then_some(granule as usize),
                 space,
+                is_image: matches!(memory.kind, MemoryKind::Image(_)),
                 size,
             });
         }
@@ -131,7 +135,8 @@ impl Translator<'_> {
             len,
         };
         let (mut ty, mut layout, mut offset) = (memory.ty.clone(), layout_of(memory), 0);
-        let mut names = self.simulation.field_names.iter().find(|it| it.0 == access.memory).map(|it| &it.1);
+        let names = self.simulation.field_names.iter().find(|it| it.0 == access.memory).map(|it| &it.1);
+        let mut place = SourcePlace { names, is_payload: false };
         let (mut indices, mut path) = (Vec::new(), Vec::new());
         let is_slice = matches!(memory.kind, MemoryKind::Slice { .. });
         if is_slice {
@@ -145,8 +150,8 @@ impl Translator<'_> {
                 0 => (0, layout_of(&Memory::local(ty.part(0)))),
                 _ => layout.part(at),
             };
-            let named =
-                names.and_then(|FieldNames(all)| all.get(if let Type::Struct(_) = ty { at as usize } else { 0 }));
+            let named;
+            (named, place) = place.part(&ty, at);
             path.push(match (step, &ty, named) {
                 (ir::Step::Index, ..) => {
                     indices.push(index(part.size, Some(ty.parts() as usize)));
@@ -154,32 +159,56 @@ impl Translator<'_> {
                 }
                 (_, Type::Vector(..), _) => Segment::Text(format!(".{}", ["x", "y", "z", "w"][at as usize])),
                 (_, Type::Array(..), _) => Segment::Text(format!("[{at}]")),
-                (.., Some((Some(name), _))) => Segment::Text(format!(".{name}")),
+                (.., Some(name)) => Segment::Text(format!(".{name}")),
                 _ => Segment::Text(String::new()),
             });
-            names = named.map(|(_, inner)| inner);
             (ty, layout, offset) = (ty.part(at), part, offset + more);
         }
         let mut cells = Vec::with_capacity(scalars_in(&ty));
-        add_cells(&mut cells, &mut operands.into_iter(), (&ty, &layout), offset);
+        add_cells(&mut cells, &mut operands.into_iter(), (&ty, &layout, place), offset);
         let (guard, site) = (self.scalars(args[0])[0], self.site);
         Transfer { memory: access.memory, guard, indices, cells, path, site, access: self.access(access.memory) }
+    }
+}
+
+/// What the source's type says of a part of a memory.
+#[derive(Clone, Copy)]
+struct SourcePlace<'s> {
+    names: Option<&'s FieldNames>,
+    is_payload: bool,
+}
+
+impl<'s> SourcePlace<'s> {
+    /// One of its parts, and that one's name.
+    fn part(self, ty: &Type, index: u32) -> (Option<&'s str>, Self) {
+        let parts = self.names.map_or(&[][..], |FieldNames(all)| all);
+        let is_struct = matches!(ty, Type::Struct(_));
+        // Only an enum's tag is a field without a name.
+        let is_payload = self.is_payload || is_struct && index > 0 && matches!(parts, [(None, _), ..]);
+        let part = parts.get(if is_struct { index as usize } else { 0 });
+        (part.and_then(|(name, _)| name.as_deref()), Self { names: part.map(|(_, inner)| inner), is_payload })
     }
 }
 
 fn add_cells(
     cells: &mut Vec<Cell>,
     operands: &mut impl Iterator<Item = Operand>,
-    (ty, layout): (&Type, &Layout),
+    (ty, layout, place): (&Type, &Layout, SourcePlace<'_>),
     offset: u32,
 ) {
     if let (Type::Scalar(lane), Kind::Scalar(stored)) = (ty, &layout.kind) {
         let operand = operands.next().expect("each scalar has an operand");
-        return cells.push(Cell { offset: offset as usize, stored: *stored, lane: *lane, operand });
+        return cells.push(Cell {
+            offset: offset as usize,
+            stored: *stored,
+            lane: *lane,
+            is_payload: place.is_payload,
+            operand,
+        });
     }
     for index in 0..ty.parts() {
         let (more, part) = layout.part(index);
-        add_cells(cells, operands, (&ty.part(index), &part), offset + more);
+        add_cells(cells, operands, (&ty.part(index), &part, place.part(ty, index).1), offset + more);
     }
 }
 

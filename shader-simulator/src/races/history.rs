@@ -35,6 +35,10 @@ pub struct Fact {
 struct Node {
     parents: [Knowledge; 2],
     fact: Option<Fact>,
+    /// The first node of its *chain*, in which each is a parent of the next. The holders of a lock make one, so those who
+    /// wait for it learn of each holder without a new node.
+    chain: Knowledge,
+    ends_chain: bool,
 }
 
 /// A walk through a node's ancestors, from the latest, and the times that it has found.
@@ -57,23 +61,31 @@ impl History {
         self.nodes.get(knowledge.0.checked_sub(1)? as usize)
     }
 
-    fn add(&mut self, node: Node) -> Knowledge {
-        self.nodes.push(node);
-        Knowledge(self.nodes.len().try_into().expect("memory runs out before the numbers do"))
+    fn add(&mut self, parents: [Knowledge; 2], fact: Option<Fact>) -> Knowledge {
+        let own = Knowledge((self.nodes.len() + 1).try_into().expect("memory runs out before the numbers do"));
+        let ends = parents.into_iter().filter(|parent| self.node(*parent).is_some_and(|node| node.ends_chain));
+        let chain = ends.max().map_or(own, |parent| {
+            let parent = &mut self.nodes[parent.0 as usize - 1];
+            parent.ends_chain = false;
+            parent.chain
+        });
+        self.nodes.push(Node { parents, fact, chain, ends_chain: true });
+        own
     }
 
     /// What both know, and one more fact.
     pub fn learn(&mut self, parents: [Knowledge; 2], fact: Fact) -> Knowledge {
-        self.add(Node { parents, fact: Some(fact) })
+        self.add(parents, Some(fact))
     }
 
     /// What either knows.
     pub fn join(&mut self, a: Knowledge, b: Knowledge) -> Knowledge {
         let (earlier, later) = (a.min(b), a.max(b));
-        let adds_nothing = earlier == later
-            || earlier == Knowledge::default()
-            || self.node(later).is_some_and(|node| node.parents.contains(&earlier));
-        if adds_nothing { later } else { self.add(Node { parents: [a, b], fact: None }) }
+        let adds_nothing = match (self.node(earlier), self.node(later)) {
+            (Some(old), Some(new)) => old.chain == new.chain || new.parents.contains(&earlier),
+            _ => true,
+        };
+        if adds_nothing { later } else { self.add([a, b], None) }
     }
 
     /// Whether the node's own fact has the access.

@@ -67,7 +67,7 @@ impl Simulator {
     }
 
     /// Sets how many iterations of loops all subgroups may make, with no workgroup ending, before a kernel counts as
-    /// one that can't end. It is 10,000,000 otherwise.
+    /// one that can't end. Each `Release` counts as one too. It is 10,000,000 otherwise.
     pub fn budget(self, iterations: u64) -> Self {
         Self { budget: Some(iterations), ..self }
     }
