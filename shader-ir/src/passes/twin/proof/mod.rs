@@ -1,6 +1,6 @@
 //! Lets the host prove that checks can't fail, as `shader_abi::proof` describes.
 //!
-//! The [`Survey`] finds the checks, and what is known where each stands. The [`Analysis`] writes a formula for whether
+//! The `Survey` finds the checks, and what is known where each stands. The `Analysis` writes a formula for whether
 //! one may fail, and each formula becomes a *goal*. The check, and what was to keep its failure harmless, then go by the
 //! goal's specialization constant:
 //!
