@@ -48,6 +48,8 @@ impl Companion<'_> {
             };
             let (constructor, values) = match kind {
                 ParamKind::Builtin | ParamKind::Varyings | ParamKind::Workgroup => continue,
+                // The compiler refuses it.
+                _ if kind.is_vertex_buffer() => continue,
                 ParamKind::Value | ParamKind::Spec => (code!(value::<#data>), vec![code!(&#name), content()]),
                 ParamKind::Uniform => (code!(value::<#data>), vec![code!(#name), content()]),
                 ParamKind::Slice(SliceUsage::Atomics) => (code!(atomics), vec![code!(#name)]),
