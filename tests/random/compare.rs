@@ -67,6 +67,10 @@ fn difference(gpu: &Device, program: fn(u32, u32) -> u32, dispatch: Dispatch) ->
         Err(Error::Panic(panic)) => {
             return Some(format!("only the GPU panics on {:?}: {panic:?}", inputs[panic.invocation.x as usize]));
         }
+        // Some programs use `f64`, which SwiftShader lacks.
+        Err(ref error @ Error::Unsupported { .. }) if !crate::support::ran::<()>(gpu, Err(error.clone())) => {
+            return None;
+        }
         Err(error) => return Some(error.to_string()),
     };
     if let Some(at) = (0..inputs.len()).find(|&at| results[at] != wanted[at]) {
