@@ -10,10 +10,13 @@ pub struct Layout {
     pub entry_point: &'static str,
     /// The pipeline stage.
     pub stage: Stage,
+    /// The subgroup size that the pipeline must require, from the option `subgroup_size`.
+    pub subgroup_size: Option<u32>,
     /// Descriptors, in parameter order.
     pub bindings: &'static [Binding],
     /// The by-value parameters. They are push constants, unless `bindings` has one of kind
-    /// [`BindingKind::Parameters`].
+    /// [`BindingKind::Parameters`]. With `#[each]` parameters the last is `grid`: three `u32`s, which count the
+    /// invocations along x, y and z.
     pub values: &'static [Value],
     /// Specialization constants, in parameter order.
     pub spec_constants: &'static [SpecConstant],
@@ -158,6 +161,7 @@ constructors! {
     Layout(
         entry_point: &'static str,
         stage: Stage,
+        subgroup_size: Option<u32>,
         bindings: &'static [Binding],
         values: &'static [Value],
         spec_constants: &'static [SpecConstant],

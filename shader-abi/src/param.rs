@@ -49,6 +49,30 @@ pub enum SliceUsage {
     Instances,
 }
 
+/// What of a slice one invocation is given.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub enum Portion {
+    /// All of it. This also stands for what is no slice.
+    Whole,
+    /// `&mut T`, or `&T` with atomics: the only element.
+    Only,
+    /// `#[each] &T`: the element with its own number.
+    Element,
+    /// `#[each] &[T]`: one of as many equal parts as the grid has invocations.
+    Share,
+    /// `#[each(chunks(n))] &[T]`: the next `n` elements, or those that are left.
+    Chunk(u32),
+}
+
+impl Portion {
+    /// Whether each invocation has its own.
+    #[inline]
+    pub fn is_each(self) -> bool {
+        !matches!(self, Self::Whole | Self::Only)
+    }
+}
+
 impl ParamKind {
     /// Whether the host passes an argument for it.
     pub fn has_argument(self) -> bool {
@@ -73,13 +97,18 @@ impl ParamKind {
     }
 }
 
-/// One argument of `dispatch`, `draw` or `with`, and how it reaches the twin.
+/// One argument of `dispatch`, `draw` or `with`, and how it reaches the twin. A tuple, an `Option` or a struct of slices
+/// is one for each of its parts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Param {
     /// The parameter's name.
     pub name: &'static str,
     /// What it is.
     pub kind: ParamKind,
+    /// What of a slice each invocation is given. The twin takes for granted that the slice has that.
+    pub portion: Portion,
+    /// The bytes of the value, the pointee or the element, if the host passes those and they are known.
+    pub size: Option<u32>,
     /// A descriptor's binding, or a specialization constant's `SpecId`.
     pub binding: u32,
     /// The length of an array of textures, and otherwise 1.

@@ -25,6 +25,8 @@ pub struct Twin<Words: 'static, Bytes: 'static, Message: 'static> {
     pub variants: &'static [TwinVariant<Words>],
     /// `[1, 1, 1]` outside compute shaders.
     pub workgroup_size: [u32; 3],
+    /// What becomes of a grid that ends inside a workgroup.
+    pub grid_fit: GridFit,
     /// The workgroup memory that it declares.
     pub workgroup_bytes: u32,
     /// The locations that its varyings take.
@@ -45,6 +47,18 @@ pub struct Twin<Words: 'static, Bytes: 'static, Message: 'static> {
     pub early_tests: EarlyTests,
     /// Present in a compute shader, with the feature `simulator`.
     pub simulation: Option<&'static Simulation<Bytes, Message>>,
+}
+
+/// What becomes of a grid that ends inside a workgroup. Unless it is rounded up, the shader has `#[each]` parameters,
+/// and its last argument is the invocations along x, y and z.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum GridFit {
+    /// The whole workgroup runs.
+    RoundedUp,
+    /// The invocations past the grid do nothing.
+    Exact,
+    /// It is refused: the invocations past it would have no elements, and a barrier waits for them.
+    WholeWorkgroups,
 }
 
 /// What the simulator runs in a twin's place.
@@ -80,8 +94,8 @@ pub struct TwinVariant<Words> {
 /// The runtime takes the first of these that the twin has and the device allows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum VariantKind {
-    /// It adds to an `AtomicF32` with one instruction.
-    FloatAtomics,
+    /// It adds to an `AtomicF32`, or takes a dot product of packed bytes, with one instruction.
+    Extensions,
     /// The twin's own module.
     Plain,
     /// All its integers have 32 bits. It takes those of its specialization constants that had not by [`spec_word_id`].

@@ -34,6 +34,8 @@ fn add_overflows<T>(a: T, b: T) -> bool;
 fn sub_overflows<T>(a: T, b: T) -> bool;
 fn mul_overflows<T>(a: T, b: T) -> bool;
 fn gpu_mul_high(a: u32, b: u32) -> u32;
+fn gpu_unsigned_dot4(a: u32, b: u32) -> u32;
+fn gpu_signed_dot4(a: u32, b: u32) -> u32;
 fn gpu_count_ones(a: u32) -> u32;
 fn gpu_reverse_bits(a: u32) -> u32;
 // Both give `u32::MAX` for 0.
@@ -122,6 +124,14 @@ fn atomic_or<T>(at: &T, order: Ordering, value: T) -> T;
 fn atomic_xor<T>(at: &T, order: Ordering, value: T) -> T;
 // Each `u32` is the bits of an `f32`.
 fn atomic_float_add(at: &u32, order: Ordering, value: u32) -> u32;
+fn gpu_fence();
+
+// Cooperative matrices, of the type `M`. `array` is workgroup memory, and all the numbers must lie inside it.
+fn matrix_splat<T, M>(value: T) -> M;
+fn matrix_mul_add<A, B, M>(a: A, b: B, sum: M) -> M;
+fn matrix_load_rows<T, M>(array: &[T], start: u32, stride: u32) -> M;
+fn matrix_load_columns<T, M>(array: &[T], start: u32, stride: u32) -> M;
+fn matrix_store_rows<T, M>(array: &mut [T], start: u32, stride: u32, matrix: M);
 
 // Images. `at` includes the layer, and a texel must lie inside the image.
 fn image_size<I, S>(image: &I, level: u32) -> S;
@@ -140,6 +150,7 @@ fn image_gather<I, S, C>(image: &I, sampler: S, at: C, constant_channel: u32) ->
 pub fn zeroed<T>() -> T;
 
 // module: shader_runtime::gpu
+pub fn workgroup_size() -> UVec3;
 pub fn workgroup_barrier();
 pub fn storage_barrier();
 pub fn subgroup_barrier();

@@ -12,7 +12,7 @@ use crate::map::{Attribute, DefId, DefKind, Leaf, Map, leaves_of};
 use crate::parse::ast::{self, ItemId};
 use crate::resolve::Program;
 use crate::source::Token;
-use crate::{AbsentMember, Blame, Compiled, MarkedId, ParamKinds, Site, check, entry, report, stamps};
+use crate::{AbsentMember, Blame, Compiled, Entry, MarkedId, ParamKinds, Site, check, entry, report, stamps};
 
 pub struct Driver {
     session: Session,
@@ -90,7 +90,7 @@ impl Driver {
 
     /// The companion can't wait for the crate's other macros. So what is worked out for it here is then forgotten.
     fn kinds(&mut self, id: DefId, options: &[Token]) -> Vec<ParamKinds> {
-        if !self.map().may_hide_types(id, options) {
+        if self.map().def(id).kind != DefKind::Fn || !self.map().may_hide_types(id, options) {
             return Vec::new();
         }
         let parsed = self.parse_entry(id, options).ok();
@@ -116,8 +116,7 @@ impl Driver {
             let mut errors = self.check(id).to_vec();
             let mut entries = Vec::new();
             if errors.is_empty() && !marked.options.is_empty() {
-                let parsed = self.parse_entry(id, &marked.options).map_err(|error| vec![*error]);
-                match parsed.and_then(|(root, options)| entry::compile(&mut self.session, root, &options)) {
+                match self.compile(id, &marked.options) {
                     Ok(compiled) => entries = compiled,
                     Err(found) => errors = found,
                 }
@@ -155,6 +154,26 @@ impl Driver {
 
     fn check(&mut self, id: DefId) -> Rc<[Error]> {
         self.checked.entry(id).or_insert_with(|| check::marked(&mut self.session, id).into()).clone()
+    }
+
+    /// The instances that an entry point lists, or the one that an alias names.
+    fn compile(&mut self, id: DefId, options: &[Token]) -> Result<Vec<Entry>, Vec<Error>> {
+        let one = |error: Box<Error>| vec![*error];
+        let is_alias = self.map().def(id).kind == DefKind::Alias;
+        let (id, args) = match options {
+            [only] if only.is("instance") && is_alias => {
+                let alias = self.session.program.parsed_def(id).map_err(one)?;
+                let (function, args) = entry::named_by(&mut self.session, alias).map_err(one)?;
+                (function, Some(args))
+            }
+            [first, ..] if first.is("instance") => {
+                let message = "`#[shader(instance)]` has no other options, and goes on an alias: `type Name = kernel<f32>;`";
+                return Err(one(Error::shader(first.span, message)));
+            }
+            _ => (id, None),
+        };
+        let (root, options) = self.parse_entry(id, options).map_err(one)?;
+        entry::compile(&mut self.session, root, &options, args)
     }
 
     /// An entry point, and its options.

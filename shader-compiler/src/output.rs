@@ -24,8 +24,36 @@ pub struct Compiled {
     pub stamps: Option<Stamps>,
 }
 
-/// The kind of each parameter of an entry point's instance, unless the parameter has an error.
-pub type ParamKinds = Vec<Option<ParamKind>>;
+/// How each parameter of an entry point's instance is passed, unless the parameter has an error.
+pub type ParamKinds = Vec<Option<(ParamKind, Form)>>;
+
+/// How a parameter, as it is written, stands to the arguments that reach the device.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    /// It is one of them.
+    Whole,
+    /// It refers to the only element of a slice.
+    Only,
+    /// `#[each] &T`
+    Element,
+    /// `#[each] &[T]`
+    Chunk,
+    /// It is taken apart, or converted: a `usize`, a tuple, an `Option`, a range or a struct of slices.
+    Parts(Lends),
+    /// A `#[spec]` enum, whose discriminant is passed.
+    Variant,
+}
+
+/// The most that the parts of a parameter borrow.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Lends {
+    /// They are all values.
+    Nothing,
+    /// Some are `&[T]`.
+    Shared,
+    /// Some are `&mut [T]`.
+    Exclusive,
+}
 
 /// An inherent member that a type was taken to lack.
 #[derive(Debug)]
@@ -69,7 +97,7 @@ pub struct Entry {
     pub runs_on_cpu: bool,
     /// What the host must pass.
     pub kinds: ParamKinds,
-    /// The size and the alignment that were assumed for each parameter.
+    /// The size and the alignment that were assumed for each parameter that is not taken apart.
     pub layouts: Vec<Option<(usize, usize)>>,
 }
 

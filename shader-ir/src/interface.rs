@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use shader_abi::{ByStage, ParamKind, Stage};
+use shader_abi::{ByStage, ParamKind, Portion, Stage};
 
 use crate::layout::{Field, Layout};
 use crate::op::named;
@@ -26,6 +26,7 @@ pub struct Param {
     pub name: Rc<str>,
     pub span: Span,
     pub kind: ParamKind,
+    pub portion: Portion,
     /// Absent for what comes in through ports.
     pub memory: Option<MemoryId>,
     /// That of the value, the pointee or the element, if the host passes its bytes.
@@ -181,12 +182,21 @@ impl Interface {
         self.params[..param].iter().filter(|param| param.kind == ParamKind::Spec).count() as u32
     }
 
+    pub fn has_each(&self) -> bool {
+        self.params.iter().any(|param| param.portion.is_each())
+    }
+
     pub fn reads(&self, builtin: Builtin) -> bool {
         self.inputs.iter().any(|input| input.kind == PortKind::Builtin(builtin))
     }
 }
 
 impl Param {
+    /// A built-in, until its fields are changed.
+    pub fn new(name: Rc<str>, span: Span) -> Self {
+        Self { name, span, kind: ParamKind::Builtin, portion: Portion::Whole, memory: None, layout: None }
+    }
+
     pub fn layout(&self) -> &Rc<Layout> {
         self.layout.as_ref().expect("a parameter that the host passes as bytes has a layout")
     }

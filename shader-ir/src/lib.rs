@@ -5,6 +5,7 @@
 pub mod build;
 pub mod interface;
 pub mod layout;
+mod matrix;
 mod memory;
 mod message;
 mod module;
@@ -23,6 +24,7 @@ mod visit;
 mod writer;
 
 pub use interface::Interface;
+pub use matrix::*;
 pub use memory::*;
 pub use message::*;
 pub use module::*;

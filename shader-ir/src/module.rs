@@ -251,6 +251,10 @@ impl Module {
         self.interface.workgroup_size != [1; 3] && self.any(|inst| inst.op.is_barrier())
     }
 
+    pub fn has_matrices(&self) -> bool {
+        self.any(|inst| matches!(inst.op, Op::Matrix(_)))
+    }
+
     pub fn add_memory(&mut self, memory: Memory) -> MemoryId {
         self.memories.push(memory);
         MemoryId(self.memories.len() as u32 - 1)

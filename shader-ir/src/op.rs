@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use crate::{CallId, FuncId, MemoryId, MessageId};
+use crate::{CallId, FuncId, Matrix, MemoryId, MessageId};
 
 /// An enum whose variants have names in the text form.
 macro_rules! named {
@@ -72,6 +72,7 @@ pub enum Op {
     Barrier(Barrier),
     AssumeUniform,
     Subgroup(Subgroup),
+    Matrix(Matrix),
     Derivative(Derivative),
     /// The arguments are the index in an array of textures, and then the intrinsic's own.
     Image(Image, MemoryId, Option<MemoryId>),
@@ -135,6 +136,10 @@ named! {
 named! {
     pub enum Math {
         MulHigh = "mul_high",
+        /// The sum of the products of the four bytes of two `u32`s.
+        UnsignedDot4 = "unsigned_dot4",
+        /// The same for signed bytes. The result is the bits of an `i32`.
+        SignedDot4 = "signed_dot4",
         CountOnes = "count_ones",
         ReverseBits = "reverse_bits",
         FindMsb = "find_msb",
@@ -206,6 +211,8 @@ named! {
         /// Both of those at once.
         All = "all",
         Subgroup = "subgroup",
+        /// It waits for nobody, and orders the invocation's own accesses as an acquire and a release do.
+        Fence = "fence",
     }
 }
 
@@ -276,6 +283,7 @@ impl Op {
             Self::Load(access) | Self::VolatileLoad(access) | Self::Store(access) | Self::Atomic(.., access) => {
                 Some(access)
             }
+            Self::Matrix(Matrix::Load(_, access) | Matrix::Store(_, access)) => Some(access),
             _ => None,
         }
     }

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::MatrixType;
+
 /// A type that is built into the language. The IR has only those that fit in one register.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[cfg_attr(feature = "simulation", derive(serde::Serialize, serde::Deserialize))]
@@ -25,6 +27,8 @@ pub enum Scalar {
     Str,
     U128,
     I128,
+    /// A whole cooperative matrix. Only its own operations look inside, and its one constant is zero.
+    Matrix(MatrixType),
 }
 
 use Scalar::*;
@@ -63,7 +67,7 @@ impl Scalar {
             Bool => 1,
             U8 | I8 => 8,
             U16 | I16 | F16 => 16,
-            U32 | I32 | F32 | Usize | Isize | Char | Str => 32,
+            U32 | I32 | F32 | Usize | Isize | Char | Str | Matrix(_) => 32,
             U64 | I64 | F64 => 64,
             U128 | I128 => 128,
         }
@@ -87,6 +91,10 @@ impl Scalar {
 
     pub fn is_float(self) -> bool {
         matches!(self, F16 | F32 | F64)
+    }
+
+    pub fn is_matrix(self) -> bool {
+        matches!(self, Matrix(_))
     }
 
     pub fn int(bits: u32, signed: bool) -> Self {
@@ -145,6 +153,9 @@ impl Scalar {
 
 impl fmt::Display for Scalar {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(NAMES[*self as usize].1)
+        match self {
+            Matrix(matrix) => matrix.fmt(f),
+            _ => f.write_str(NAMES.iter().find(|(scalar, _)| scalar == self).expect("each scalar has a name").1),
+        }
     }
 }

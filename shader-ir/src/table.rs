@@ -1,6 +1,7 @@
 //! The one table of what each operation takes, gives and does. The verifier and the passes ask it, and name no
 //! operations of their own for these questions. It has no default row, so a new operation doesn't compile without one.
 
+use crate::Matrix;
 use crate::op::{self, Op};
 
 pub struct Row {
@@ -143,6 +144,11 @@ impl Op {
                 Row::acts(nothing).among(Group::Workgroup)
             }
             Self::Barrier(Barrier::Subgroup) => Row::acts(nothing).among(Group::Subgroup),
+            Self::Barrier(Barrier::Fence) => Row::acts(nothing),
+            Self::Matrix(Matrix::Store(..)) => Row::acts(Structural).among(Group::Subgroup),
+            Self::Matrix(Matrix::Splat | Matrix::MulAdd | Matrix::Load(..)) => {
+                Row::reads(Structural, Varies::Always).among(Group::Subgroup)
+            }
             Self::Subgroup(op) => Row::reads(subgroup_signature(*op), Varies::Always).among(Group::Subgroup),
             Self::Derivative(_) => Row::reads(Generic(Class::Float, &[T], Some(T)), Varies::Always).among(Group::Quad),
             Self::Image(Image::Store, ..) => Row::acts(Structural),
@@ -197,6 +203,7 @@ fn math_row(math: op::Math) -> Row {
     let whole = |operands, result| Row::pure(Signature::Generic(Class::Float, operands, Some(result))).costly();
     match math {
         MulHigh => Row::lanewise(Class::U32, &[T, T], T),
+        UnsignedDot4 | SignedDot4 => Row::pure(Signature::Generic(Class::Any, &[Form::U32; 2], Some(Form::U32))),
         CountOnes | ReverseBits | FindMsb | FindLsb => Row::lanewise(Class::U32, &[T], T),
         Min | Max => Row::lanewise(Class::Number, &[T, T], T),
         Abs => Row::lanewise(Class::Number, &[T], T),

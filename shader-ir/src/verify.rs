@@ -133,6 +133,7 @@ impl Verifier<'_> {
                     && *rest == vec![ty.clone(); count]
                     && result == (*op != Atomic::Store).then_some(&ty)
             }),
+            (Op::Matrix(op), ..) => self.fits_matrices(op, operands, result) == Some(true),
             (Op::Check(message), [Type::Scalar(Scalar::Bool), values @ ..], None) => is_reported(message, values),
             (Op::Print(message), values, None) => is_reported(message, values),
             (Op::Image(op, image, sampler), [Type::Scalar(Scalar::U32), rest @ ..], _) => {
@@ -151,6 +152,25 @@ impl Verifier<'_> {
             }),
             _ => false,
         }
+    }
+
+    fn fits_matrices(&self, op: &Matrix, operands: &[Type], result: Option<&Type>) -> Option<bool> {
+        let matrix = |ty: &Type| if let Type::Scalar(Scalar::Matrix(matrix)) = ty { Some(*matrix) } else { None };
+        let component = |ty: &Type| matrix(ty).map(|matrix| Type::Scalar(matrix.component()));
+        Some(match (op, operands) {
+            (Matrix::Splat, [number]) => *number == component(result?)?,
+            (Matrix::MulAdd, [a, b, sum]) => {
+                let (a, b, c) = (matrix(a)?, matrix(b)?, matrix(sum)?);
+                [a.role, b.role, c.role] == [MatrixRole::A, MatrixRole::B, MatrixRole::Accumulator]
+                    && (a.rows, a.columns, b.columns) == (c.rows, b.rows, c.columns)
+                    && result? == sum
+            }
+            (Matrix::Load(_, access), _) => self.place(access, operands)? == (component(result?)?, &[Type::U32][..]),
+            (Matrix::Store(_, access), [.., stored]) => {
+                result.is_none() && self.place(access, operands)? == (component(stored)?, &[Type::U32, stored.clone()][..])
+            }
+            _ => false,
+        })
     }
 
     /// The type of the place that an instruction names, and its operands after the guard and the indices.

@@ -52,6 +52,7 @@ pub fn finish(input: TokenStream) -> TokenStream {
             let signatures = Signature::instances(function, &Options::parse(options), &compiled.early_kinds);
             entry_point(out, &compiled, &signatures)
         }
+        Kind::Named(_) if !options.is_empty() => entry_point(out, &compiled, &[]),
         _ => code!({ #out &[] }),
     }
 }

@@ -11,6 +11,8 @@ mod device_copy;
 mod finish;
 mod item;
 mod options;
+mod param;
+mod parts;
 mod rewrite;
 mod signature;
 mod tokens;
@@ -22,6 +24,8 @@ use proc_macro2::{Span, TokenStream as Tokens};
 ///
 /// `#[shader(compute, workgroup_size(64))]`, `#[shader(vertex)]` and `#[shader(fragment)]` make an entry point. The
 /// function stays as it is, and a struct of the same name gets its `SPIRV`, and a typed `dispatch`, `draw` or `with`.
+///
+/// `#[shader(instance)] type Name = kernel<f32>;` compiles a generic entry point, of any crate, for those arguments.
 ///
 /// What an entry point calls needs no attribute. A bare `#[shader]` lets a struct or an enum cross to the GPU. On any
 /// item, or on an inline `mod`, it also has the item checked where it stands.
@@ -46,11 +50,11 @@ pub fn derive_device_copy(item: TokenStream) -> TokenStream {
     derive(item, device_copy::derive_or_refuse)
 }
 
-/// Implements `DeviceCopy`, where the type allows it.
+/// Implements `DeviceCopy` where the type allows it, and otherwise lets a struct be passed field by field.
 #[doc(hidden)]
 #[proc_macro_derive(MaybeDeviceCopy)]
 pub fn derive_maybe_device_copy(item: TokenStream) -> TokenStream {
-    derive(item, device_copy::derive)
+    derive(item, |ty| parts::derive(ty).or_else(|| device_copy::derive(ty)))
 }
 
 /// Notes a type's shape, before other attribute macros see it.

@@ -12,8 +12,8 @@ use crate::tokens::{Paths, code, error, group, regrouped};
 use crate::{alteration, companion, compiler, device_copy, finish};
 
 /// The attributes of parameters and fields that only a shader knows.
-const OWN_ATTRIBUTES: [&str; 9] =
-    ["builtin", "binding", "input", "spec", "workgroup", "flat", "linear", "centroid", "sample"];
+const OWN_ATTRIBUTES: [&str; 10] =
+    ["builtin", "binding", "each", "input", "spec", "workgroup", "flat", "linear", "centroid", "sample"];
 
 pub fn attribute(options: TokenStream, tokens: TokenStream) -> TokenStream {
     let mut item = Item::parse(tokens.clone());
@@ -34,6 +34,10 @@ pub fn attribute(options: TokenStream, tokens: TokenStream) -> TokenStream {
             let companion = companion::companion(function, &Options::parse(options), &kinds, finish);
             let function = cleaned(item);
             code!(#[allow(clippy::too_many_arguments)] #function #companion)
+        }
+        Kind::Named(alias) if Options::is_instance(&options) && !is_member => {
+            let instance = companion::instance(alias, finish);
+            code!(#[allow(dead_code)] #item #instance)
         }
         // No item can stand beside a method, so the check goes inside it.
         Kind::Function(function) if is_member => {

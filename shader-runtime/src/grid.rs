@@ -7,7 +7,7 @@ use glam::{UVec2, UVec3};
 /// The extent of a dispatch.
 ///
 /// An integer, `[x, y]`, `[x, y, z]`, a `UVec2` or a `UVec3` counts invocations, and is rounded up to whole
-/// workgroups. [`Workgroups`] counts those directly. An empty grid does nothing.
+/// workgroups unless the shader has `#[each]` parameters. [`Workgroups`] counts those directly. An empty grid does nothing.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a grid",
     label = "expected a number of invocations",
@@ -16,6 +16,25 @@ use glam::{UVec2, UVec3};
 pub trait Grid {
     /// The workgroups along each axis, for workgroups of the given size.
     fn workgroups(self, workgroup_size: [u32; 3]) -> Result<[u32; 3], GridError>;
+
+    /// The invocations along each axis, not rounded up.
+    #[doc(hidden)]
+    fn __extent(self, _workgroup_size: [u32; 3]) -> Result<[u32; 3], GridError>
+    where
+        Self: Sized,
+    {
+        Err(GridError::Inexact)
+    }
+}
+
+/// The second method, for a grid that counts invocations.
+macro_rules! counts_invocations {
+    () => {
+        #[inline]
+        fn __extent(self, _: [u32; 3]) -> Result<[u32; 3], GridError> {
+            self.workgroups([1; 3])
+        }
+    };
 }
 
 /// A grid that counts workgroups, not invocations.
@@ -30,6 +49,8 @@ pub enum GridError {
     Negative,
     /// `global_invocation_id` would not fit in 32 bits.
     TooLarge,
+    /// The shader has `#[each]` parameters, and the grid is of a type that tells only its workgroups.
+    Inexact,
 }
 
 impl fmt::Display for GridError {
@@ -39,6 +60,10 @@ impl fmt::Display for GridError {
             Self::TooLarge => {
                 "the grid has more than 2^32 invocations along one axis, which `global_invocation_id` can't number; \
                  spread it over two axes"
+            }
+            Self::Inexact => {
+                "a shader with `#[each]` parameters needs its invocations counted, and a `Grid` of your own tells only \
+                 its workgroups; pass an integer, or an array of them"
             }
         })
     }
@@ -62,11 +87,17 @@ impl Grid for Workgroups {
         let fits = (0..3).all(|axis| u64::from(self.0[axis]) * u64::from(size[axis]) <= 1 << 32);
         if fits { Ok(self.0) } else { Err(GridError::TooLarge) }
     }
+
+    fn __extent(self, size: [u32; 3]) -> Result<[u32; 3], GridError> {
+        [0, 1, 2].map(|axis| u64::from(self.0[axis]) * u64::from(size[axis])).workgroups([1; 3])
+    }
 }
 
 macro_rules! integer_grids {
     ($($ty:ty),*) => {$(
         impl Grid for $ty {
+            counts_invocations!();
+
             #[inline]
             fn workgroups(self, size: [u32; 3]) -> Result<[u32; 3], GridError> {
                 [self, 1, 1].workgroups(size)
@@ -74,6 +105,8 @@ macro_rules! integer_grids {
         }
 
         impl Grid for [$ty; 1] {
+            counts_invocations!();
+
             #[inline]
             fn workgroups(self, size: [u32; 3]) -> Result<[u32; 3], GridError> {
                 self[0].workgroups(size)
@@ -81,6 +114,8 @@ macro_rules! integer_grids {
         }
 
         impl Grid for [$ty; 2] {
+            counts_invocations!();
+
             #[inline]
             fn workgroups(self, size: [u32; 3]) -> Result<[u32; 3], GridError> {
                 [self[0], self[1], 1].workgroups(size)
@@ -88,6 +123,8 @@ macro_rules! integer_grids {
         }
 
         impl Grid for [$ty; 3] {
+            counts_invocations!();
+
             #[inline]
             fn workgroups(self, size: [u32; 3]) -> Result<[u32; 3], GridError> {
                 let count = |n: $ty| {
@@ -102,6 +139,8 @@ macro_rules! integer_grids {
 integer_grids!(u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize);
 
 impl Grid for UVec2 {
+    counts_invocations!();
+
     #[inline]
     fn workgroups(self, size: [u32; 3]) -> Result<[u32; 3], GridError> {
         self.to_array().workgroups(size)
@@ -109,6 +148,8 @@ impl Grid for UVec2 {
 }
 
 impl Grid for UVec3 {
+    counts_invocations!();
+
     #[inline]
     fn workgroups(self, size: [u32; 3]) -> Result<[u32; 3], GridError> {
         self.to_array().workgroups(size)

@@ -26,9 +26,11 @@ pub mod __private;
 mod builtin_shaders;
 mod device_copy;
 pub mod dimension;
+mod each;
 pub mod format;
 pub mod gpu;
 mod grid;
+mod instance;
 mod linking;
 mod math_items;
 mod message;
@@ -52,6 +54,7 @@ pub use gpu::{AddressMode, Compare, Filter};
 pub use grid::{Grid, GridError, Workgroups};
 #[cfg(feature = "f16")]
 pub use half;
+pub use instance::Instance;
 pub use math_items::math;
 #[doc(inline)]
 pub use shader_abi::{Stage, layout::*};

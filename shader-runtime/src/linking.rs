@@ -1,6 +1,6 @@
 //! What ties the expansion of one `#[shader]` item to the others', and an entry point to its companion.
 
-use crate::twin::{Block, BlockPlace, EarlyTests, Twin};
+use crate::twin::{Block, BlockPlace, EarlyTests, GridFit, Twin};
 use crate::{DeviceCopy, Layout, Stage};
 
 /// One instance of an entry point.
@@ -22,12 +22,13 @@ const FAILED: &Compiled = &Compiled {
     layouts: &[],
     runs_on_cpu: true,
     twin: Twin {
-        layout: Layout::__new("", Stage::Compute, &[], &[], &[], &[], &[]),
+        layout: Layout::__new("", Stage::Compute, None, &[], &[], &[], &[], &[]),
         id: 0,
         words: &[],
         silent_words: None,
         variants: &[],
         workgroup_size: [1; 3],
+        grid_fit: GridFit::RoundedUp,
         workgroup_bytes: 0,
         varying_locations: 0,
         nesting: 0,
@@ -100,8 +101,20 @@ pub fn absent<T>() -> T {
 /// Each invocation's own copy of a by-value parameter, which need not be `Copy`.
 #[inline]
 pub fn copied<T: DeviceCopy>(value: &T) -> T {
+    // SAFETY: a `DeviceCopy` type is plain data.
+    unsafe { duplicated(value) }
+}
+
+/// The same for a parameter that may hold references.
+///
+/// # Safety
+///
+/// The value must be plain data and references. If one is `&mut`, a copy may be used only until the next is made, and
+/// the value itself not at all.
+#[inline]
+pub unsafe fn duplicated<T>(value: &T) -> T {
     const { assert!(!core::mem::needs_drop::<T>(), "a shader's parameter can't implement `Drop`") };
-    // SAFETY: the reference is valid for a read, and a `DeviceCopy` type is plain data, which may be copied bit for bit.
+    // SAFETY: the reference is valid for a read, and the caller vouches for the copy.
     unsafe { core::ptr::read(value) }
 }
 

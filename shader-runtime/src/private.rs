@@ -29,8 +29,16 @@
 //! | `x: Sampler`, `x: ComparisonSampler` | the same | `Arg::sampler(x)` |
 //! | `x: &I`: a texture, an array of them or a storage image | `x: &'a impl rt::Binds<I>` | `Arg::image::<I>(x)` |
 //! | `x: &mut I`: a storage image | `x: &'a mut impl rt::Binds<I>` | `Arg::image_mut::<I>(x)` |
+//! | `#[each] x: &T` or `&[T]`, `x: &mut T` | as for a slice of `T` | the same |
+//! | `#[spec] x: E`, an enum | `x: E` | `Arg::value(&(x as u32))` |
+//! | `x: P`, which is taken apart | `x: P`, or `x: impl p::Passes<P>` if it borrows | those that `Passes::pass` adds |
 //!
-//! `run_on_cpu` takes each of them with the shader's own type. With the feature `simulator`, it passes them to
+//! With `#[each]` parameters, the last argument is the grid's [`extent`]. `with` leaves that out, and the device adds it.
+//!
+//! A generic shader's methods are written once, for every [`Instance`](crate::Instance), unless its instances take
+//! different kinds of argument.
+//!
+//! `run_on_cpu` takes each with the shader's own type, and a slice for an `#[each]`. With the feature `simulator`, it passes them to
 //! `p::simulate` as `p::CpuArg`s, unless [`Compiled::runs_on_cpu`].
 //!
 //! # A compute shader
@@ -175,6 +183,8 @@
 //! }
 //! ```
 
+pub use alloc::vec::Vec;
+
 pub use shader_macro::{CompareShape, MaybeDeviceCopy, NoteShape, finish};
 
 #[cfg(not(feature = "std"))]
@@ -187,6 +197,7 @@ pub use crate::__keep_items as if_std;
 pub use crate::__keep_items as if_vulkan;
 pub use crate::__name_finish as name_finish;
 pub use crate::device_copy::{Case, Content, Field};
+pub use crate::each::{Portions, each_invocation, each_invocation_in_parallel, extent, extent_on_cpu};
 #[cfg(feature = "std")]
 pub use crate::gpu::quad::{Fragment, shade};
 pub use crate::grid::{Invocation, Invocations, invocations};

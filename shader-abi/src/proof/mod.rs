@@ -17,7 +17,7 @@ mod interval;
 pub use self::interval::{Interval, Operator};
 
 /// The most goals that one proof has. Further checks share them.
-pub const MAX_GOALS: usize = 61;
+pub const MAX_GOALS: usize = 60;
 
 /// Along this axis of a draw lie the indices of its vertices.
 pub const VERTEX_AXIS: u32 = 0;
@@ -32,6 +32,8 @@ pub enum Fact {
     NoOffsets,
     /// The grid is not split.
     WholeGrid,
+    /// The grid has one workgroup along y and z. Only a twin with `#[each]` parameters is told so.
+    OneRow,
     /// No check can fail, and nothing that it uses comes from work that may. So no invocation is ever stopped.
     Quiet,
     /// The checks of the goal with this index can't fail.
@@ -94,6 +96,7 @@ impl Fact {
             Self::NoOffsets => 0,
             Self::WholeGrid => 1,
             Self::Quiet => 2,
+            Self::OneRow => 63,
             Self::Goal(index) => 3 + index,
         }
     }
@@ -120,7 +123,8 @@ impl Facts {
     /// Each of them.
     pub fn iter(self) -> impl Iterator<Item = Fact> {
         let goals = (0..MAX_GOALS as u32).map(Fact::Goal);
-        [Fact::NoOffsets, Fact::WholeGrid, Fact::Quiet].into_iter().chain(goals).filter(move |fact| self.has(*fact))
+        let plain = [Fact::NoOffsets, Fact::WholeGrid, Fact::OneRow, Fact::Quiet];
+ plain.into_iter().chain(goals).filter(move |fact| self.has(*fact))
     }
 }
 

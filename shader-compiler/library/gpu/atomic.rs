@@ -44,6 +44,14 @@ pub type AtomicU32 = Atomic<u32>;
 pub type AtomicI32 = Atomic<i32>;
 pub type AtomicU64 = Atomic<u64>;
 pub type AtomicI64 = Atomic<i64>;
+pub fn fence(order: Ordering) {
+    assert!(!matches!(order, Ordering::Relaxed), "there is no such thing as a relaxed fence");
+    gpu_fence()
+}
+// Nothing interrupts an invocation.
+pub fn compiler_fence(order: Ordering) {
+    assert!(!matches!(order, Ordering::Relaxed), "there is no such thing as a relaxed fence");
+}
 
 // module: shader_runtime::gpu
 // A float has no compare-and-swap, so this holds its bits.

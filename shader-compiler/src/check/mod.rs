@@ -42,6 +42,8 @@ fn gather(session: &mut Session, id: DefId, items: &mut Vec<ItemId>, errors: &mu
     let inside = match def.kind {
         DefKind::Module(module) => session.program.map.defs_in(module),
         DefKind::Const if &*def.name == "_" => return,
+        // It names a companion, which is not on the map.
+        DefKind::Alias if def.is_entry_point() => return,
         _ => match session.program.parsed_def(id) {
             Ok(item) if is_for_the_cpu(session, item) => return,
             Ok(item) => {

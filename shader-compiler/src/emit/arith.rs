@@ -138,11 +138,24 @@ impl Emitter<'_> {
 
     /// The condition comes with its number of lanes, which is 0 for a scalar.
     pub(super) fn select(&mut self, (mut condition, lanes): (Id, u32), ty: &Type, yes: Id, no: Id) -> Id {
+        if ty.lane().is_matrix() {
+            let chosen = self.only_if_else(condition, Some(no), |_| Some((yes, ty.clone())));
+            return chosen.expect("both sides give a value");
+        }
         if lanes < ty.parts() && self.settings.version < spv::Version::V1_4 {
             condition =
                 self.op(S::CompositeConstruct, &ty.with_lane(Scalar::Bool), &vec![condition; ty.parts() as usize]);
         }
         self.op(S::Select, ty, &[condition, yes, no])
+    }
+
+    fn packed_dot(&mut self, is_signed: bool, args: &[Id]) -> Id {
+        self.out.add_capability(spv::SpirVCapability::DotProduct);
+        self.out.add_capability(spv::SpirVCapability::DotProductInput4x8BitPacked);
+        self.extension("SPV_KHR_integer_dot_product", spv::Version::V1_6);
+        let format = spv::Operand::PackedVectorFormat(spv::spirv::PackedVectorFormat::PackedVectorFormat4x8Bit);
+        let (operands, ty) = (vec![args[0].into(), args[1].into(), format], self.ty(&Type::U32));
+        self.with(|block, out| block.op_with(out, if is_signed { S::SDot } else { S::UDot }, ty, operands))
     }
 
     fn high_half(&mut self, lane: Scalar, a: Id, b: Id) -> Id {
@@ -233,6 +246,7 @@ impl Emitter<'_> {
         let is_fast = self.settings.floats == Floats::Fast;
         let glsl = match op {
             Math::MulHigh => return self.high_half(lane, args[0], args[1]),
+            Math::UnsignedDot4 | Math::SignedDot4 => return self.packed_dot(op == Math::SignedDot4, args),
             Math::CountOnes => return self.op(S::BitCount, ty, args),
             Math::ReverseBits => return self.op(S::BitReverse, ty, args),
             Math::Dot => return self.op(S::Dot, ty, args),

@@ -164,7 +164,17 @@ impl Emitter<'_> {
 
     pub(super) fn load_from(&mut self, pointer: Id, ty: &Type) -> Id {
         let ty = self.ty(ty);
-        self.with(|block, out| block.load(out, ty, pointer))
+        self.load_as(pointer, ty)
+    }
+
+    fn load_as(&mut self, pointer: Id, ty: u32) -> Id {
+        let operands = [pointer.into()].into_iter().chain(self.memory_access.map(Into::into)).collect();
+        self.with(|block, out| block.op_with(out, S::Load, ty, operands))
+    }
+
+    pub(super) fn store_to(&mut self, pointer: Id, value: Id) {
+        let operands = [pointer.into(), value.into()].into_iter().chain(self.memory_access.map(Into::into)).collect();
+        self.with(|block, _| block.effect_with(S::Store, operands));
     }
 
     /// The word that holds the byte `more` after an address's first, and that byte's first bit in it unless it is 0.
@@ -207,7 +217,7 @@ impl Emitter<'_> {
         let mut bits = None;
         for at in 0..address.stored.bytes() {
             let (pointer, byte) = self.byte_at(buffer, address, more + at);
-            let byte = self.with(|block, out| block.load(out, byte, pointer));
+            let byte = self.load_as(pointer, byte);
             let wide = self.op(S::UConvert, &Type::U32, &[byte]);
             let placed = self.word_op(Arith::Shl, wide, 8 * at);
             bits = Some(bits.map_or(placed, |low| self.arith(Arith::Or, &Type::U32, low, placed)));
@@ -234,12 +244,12 @@ impl Emitter<'_> {
                 let ((pointer, byte), shifted) =
                     (self.byte_at(buffer, address, more + at), self.word_op(Arith::Shr, bits, 8 * at));
                 let narrow = self.with(|block, out| block.op(out, S::UConvert, byte, &[shifted]));
-                self.with(|block, _| block.store(pointer, narrow));
+                self.store_to(pointer, narrow);
             }
             return;
         }
         let (pointer, bit) = self.word_at(buffer, address, more);
-        let Some(bit) = bit else { return self.with(|block, _| block.store(pointer, bits)) };
+        let Some(bit) = bit else { return self.store_to(pointer, bits) };
         // Another invocation may be writing the word's other bytes.
         let mask = self.word(u32::MAX >> (32 - 8 * address.stored.bytes()));
         let low = self.arith(Arith::And, &Type::U32, bits, mask);
@@ -333,13 +343,13 @@ impl Emitter<'_> {
     pub(super) fn write_at(&mut self, buffer: &Buffer, address: &Address, value: Id, ty: &Type) {
         if buffer.view == View::Typed && !matches!(address.declared, SpirVType::LaidOutStruct { .. }) {
             let pointer = self.typed_pointer(buffer, address, None);
-            return self.with(|block, _| block.store(pointer, value));
+            return self.store_to(pointer, value);
         }
         for index in 0..ty.parts().max(1) {
             let lane = if ty.parts() == 0 { value } else { self.extract(&ty.part(0), value, index) };
             if buffer.view == View::Typed {
                 let pointer = self.typed_pointer(buffer, address, Some(index));
-                self.with(|block, _| block.store(pointer, lane));
+                self.store_to(pointer, lane);
             } else {
                 self.write_lane(buffer, address, index * address.stored.bytes(), (lane, ty.lane()));
             }

@@ -110,7 +110,19 @@ impl Emitter<'_> {
         condition: Option<Id>,
         body: impl FnOnce(&mut Self) -> Option<(Id, Type)>,
     ) -> Option<Id> {
-        let Some(condition) = condition else { return body(self).map(|(value, _)| value) };
+        match condition {
+            Some(condition) => self.only_if_else(condition, None, body),
+            None => body(self).map(|(value, _)| value),
+        }
+    }
+
+    /// The same, with a value for where the condition fails. `None` stands for zero.
+    pub(super) fn only_if_else(
+        &mut self,
+        condition: Id,
+        otherwise: Option<Id>,
+        body: impl FnOnce(&mut Self) -> Option<(Id, Type)>,
+    ) -> Option<Id> {
         let mut header = self.take_block();
         let inside = self.new_label();
         let after = self.new_label();
@@ -122,8 +134,8 @@ impl Emitter<'_> {
         let taken = self.block.is_some().then(|| self.branch(after));
         self.open(after);
         let ((value, ty), taken) = result.zip(taken)?;
-        let zero = self.zero(&ty);
-        Some(self.phi(after, &ty, &[(value, taken), (zero, skipped)]))
+        let otherwise = otherwise.unwrap_or_else(|| self.zero(&ty));
+        Some(self.phi(after, &ty, &[(value, taken), (otherwise, skipped)]))
     }
 
     /// As `only_if`, for a body that has a value.

@@ -5,10 +5,12 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 use shader_abi::stage;
 use shader_ir::layout::{Kind, Layout};
+use shader_abi::ParamKind;
 use shader_ir::{Barrier, Binding, ImageClass, ImageType, MemoryId, MemoryKind, Op, Order};
 use shader_spirv::{Decoration, SpirVType, StorageClass, StructKind, StructMember, Version};
 
 use super::buffer::{Buffer, Usage, View};
+use crate::diagnostic::Error;
 use super::{Emitter, Id};
 
 #[derive(Default)]
@@ -84,12 +86,17 @@ impl Emitter<'_> {
         self.module.visit(&mut |inst| {
             self.globals.is_coherent |= matches!(
                 inst.op,
-                Op::Barrier(Barrier::Storage | Barrier::All | Barrier::Subgroup)
+                Op::Barrier(Barrier::Storage | Barrier::All | Barrier::Subgroup | Barrier::Fence)
                     | Op::Atomic(_, Order::AcquireRelease, _)
             );
         });
         for param in &self.module.interface.params {
             self.span = param.span;
+            if self.has_vulkan_model && self.globals.is_coherent && param.kind == (ParamKind::StorageImage { writable: true }) {
+                let message = "beside cooperative matrices, only `workgroup_barrier` and `Relaxed` atomics go with an image that \
+                               is written; write a buffer";
+                self.fail(Error::shader(param.span, message));
+            }
             if let Some(layout) =
                 param.layout.as_ref().filter(|layout| !layout.any(&|part| matches!(part.kind, Kind::Enum(..))))
             {
@@ -168,7 +175,8 @@ impl Emitter<'_> {
     }
 
     fn access(&self, writable: bool) -> Option<Decoration> {
-        if writable { self.globals.is_coherent.then_some(Decoration::Coherent) } else { Some(Decoration::NonWritable) }
+        let is_coherent = self.globals.is_coherent && !self.has_vulkan_model;
+        if writable { is_coherent.then_some(Decoration::Coherent) } else { Some(Decoration::NonWritable) }
     }
 
     fn storage_buffer(

@@ -214,7 +214,7 @@ impl Emitter<'_> {
         self.when(guard, |this| {
             let hops = this.hops(access, args);
             match this.target(access.memory, &hops, &ty) {
-                Target::Pointer(pointer) => this.with(|block, _| block.store(pointer, value)),
+                Target::Pointer(pointer) => this.store_to(pointer, value),
                 Target::Address(buffer, address) => this.write_at(&buffer, &address, value, &ty),
                 Target::Lane(buffer, address, index, len) => {
                     for lane in 0..len {

@@ -7,6 +7,7 @@ mod capability;
 mod control;
 mod globals;
 mod image;
+mod matrix;
 mod memory;
 mod parallel;
 mod ports;
@@ -90,6 +91,11 @@ struct Emitter<'e> {
     flow: control::Flow,
     /// The block in which a line was last announced, with its file and its number.
     line: Option<(spv::Label, &'e str, u32)>,
+    /// Whether it has Vulkan's memory model, which cooperative matrices need. There, barriers and atomics order only the
+    /// loads and stores that ask for it, and a variable can't be `Coherent`.
+    has_vulkan_model: bool,
+    /// What the load or the store at hand must say of its memory.
+    memory_access: Option<spv::MemoryAccess>,
 }
 
 /// A function that has been written.
@@ -118,6 +124,8 @@ pub fn emit(module: &Module, settings: &Settings) -> Result<Emitted> {
         block: None,
         flow: control::Flow::default(),
         line: None,
+        has_vulkan_model: module.has_matrices(),
+        memory_access: None,
     };
     emitter.finish()
 }
@@ -142,6 +150,9 @@ impl Emitter<'_> {
     fn finish(mut self) -> Result<Emitted> {
         self.out.add_capability(SpirVCapability::Shader);
         self.embed_sources();
+        if self.has_vulkan_model {
+            self.declare_vulkan_model();
+        }
         self.declare_globals();
         self.blame_types();
         for (index, is_called) in called_functions(self.module).into_iter().enumerate() {
@@ -224,6 +235,8 @@ impl Emitter<'_> {
         self.span = inst.span;
         self.announce_line();
         let ty = inst.result.map_or(Type::unit(), |var| self.module.type_of(Value::Var(var)));
+        let is_shared = inst.op.access().is_some_and(|at| self.module.memory(at.memory).is_written_by_others());
+        self.memory_access = (is_shared && self.has_vulkan_model).then_some(spv::MemoryAccess::NON_PRIVATE_POINTER);
         let result = match &inst.op {
             Op::Load(access) => Some(self.load(access, &inst.args, &ty)),
             Op::VolatileLoad(access) => Some(self.volatile_load(access, &inst.args, &ty)),
@@ -237,6 +250,7 @@ impl Emitter<'_> {
             }
             Op::Barrier(barrier) => return self.barrier(*barrier),
             Op::Subgroup(op) => Some(self.subgroup(*op, &inst.args, &ty)),
+            Op::Matrix(op) => self.matrix(op, &inst.args, &ty),
             Op::Image(op, image, sampler) => self.image(*op, (*image, *sampler), &inst.args, &ty),
             Op::IsHelper => Some(self.is_helper()),
             Op::Call(function, _) => {

@@ -36,7 +36,7 @@ impl Emitter<'_> {
             Scope::Device
         };
         let semantics = |this: &mut Self, ordering: Semantics| {
-            let all = ordering | Semantics::UNIFORM_MEMORY | Semantics::WORKGROUP_MEMORY | Semantics::IMAGE_MEMORY;
+            let all = this.with_transfers(ordering) | Semantics::UNIFORM_MEMORY | Semantics::WORKGROUP_MEMORY | Semantics::IMAGE_MEMORY;
             this.word(if order == Order::Relaxed { 0 } else { all.bits() })
         };
         let (opcode, ordering) = match op {
@@ -94,6 +94,16 @@ impl Emitter<'_> {
         }
     }
 
+    /// Under Vulkan's memory model, a release must say that it makes writes available, and an acquire visible.
+    fn with_transfers(&self, ordering: Semantics) -> Semantics {
+        match ordering {
+            _ if !self.has_vulkan_model => ordering,
+            Semantics::ACQUIRE => ordering | Semantics::MAKE_VISIBLE,
+            Semantics::RELEASE => ordering | Semantics::MAKE_AVAILABLE,
+            _ => ordering | Semantics::MAKE_VISIBLE | Semantics::MAKE_AVAILABLE,
+        }
+    }
+
     pub(super) fn barrier(&mut self, barrier: Barrier) {
         let storage = Semantics::UNIFORM_MEMORY | Semantics::IMAGE_MEMORY;
         let has_workgroups = self.module.interface.workgroup().is_some();
@@ -103,13 +113,16 @@ impl Emitter<'_> {
             Barrier::All => (Scope::Workgroup, storage | Semantics::WORKGROUP_MEMORY),
             Barrier::Subgroup if has_workgroups => (Scope::Subgroup, storage | Semantics::WORKGROUP_MEMORY),
             Barrier::Subgroup => (Scope::Subgroup, storage),
+            Barrier::Fence if has_workgroups => (Scope::Device, storage | Semantics::WORKGROUP_MEMORY),
+            Barrier::Fence => (Scope::Device, storage),
         };
         if barrier == Barrier::Subgroup {
             self.need_subgroups(Capability::GroupNonUniform);
         }
-        let args =
-            [scope as u32, scope as u32, (Semantics::ACQUIRE_RELEASE | memory).bits()].map(|word| self.word(word));
-        self.with(|block, _| block.effect(S::ControlBarrier, &args));
+        let semantics = self.with_transfers(Semantics::ACQUIRE_RELEASE) | memory;
+        let args = [scope as u32, scope as u32, semantics.bits()].map(|word| self.word(word));
+        let (op, args) = if barrier == Barrier::Fence { (S::MemoryBarrier, &args[1..]) } else { (S::ControlBarrier, &args[..]) };
+        self.with(|block, _| block.effect(op, args));
     }
 
     pub(super) fn need_subgroups(&mut self, capability: Capability) {

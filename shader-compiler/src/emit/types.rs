@@ -9,6 +9,7 @@ use crate::diagnostic::Error;
 pub(super) fn scalar_type(scalar: Scalar) -> SpirVType {
     match scalar {
         Scalar::Bool => SpirVType::Bool,
+        Scalar::Matrix(matrix) => super::matrix::matrix_type(matrix),
         _ if scalar.is_float() => SpirVType::Float { width: scalar.bits() },
         _ => SpirVType::Int { width: scalar.bits(), signed: scalar.is_signed() },
     }
@@ -36,6 +37,10 @@ impl Emitter<'_> {
             return *known;
         }
         match ty {
+            Type::Scalar(Scalar::Matrix(matrix)) => {
+                self.need_matrices();
+                self.ty(&Type::Scalar(matrix.component()));
+            }
             Type::Scalar(scalar) => {
                 let capability = match (scalar.bits(), scalar.is_float()) {
                     (8, _) => Some(Capability::Int8),
@@ -110,6 +115,7 @@ impl Emitter<'_> {
         let id = self.ty(&ty);
         let constant = match (value, module.constant_parts(value)) {
             (Value::Const(Scalar::Bool, bits), _) => Ok(self.out.constant_bool(bits != 0)),
+            (Value::Const(Scalar::Matrix(_), _), _) => self.out.constant_null(id),
             (Value::Const(_, bits), _) => self.out.constant(id, bits),
             (_, Some(_)) if self.is_zero(value) => Ok(self.zero(&ty)),
             (_, Some(parts)) if parts.len() > MAX_CONSTITUENTS as usize => {

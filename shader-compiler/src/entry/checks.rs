@@ -6,13 +6,16 @@ use shader_ir::{Module, Op};
 
 use crate::diagnostic::{Error, Result, Span};
 
-/// Refuses what only another stage can do. `discard` is where the shader discards, if it does.
-pub fn check_stage(module: &Module, discard: Option<Span>) -> Result<(), Vec<Error>> {
+/// Refuses what only another stage can do. The spans are where the shader discards, and asks for its workgroup's size.
+pub fn check_stage(module: &Module, discard: Option<Span>, asks_size: Option<Span>) -> Result<(), Vec<Error>> {
     let is_fragment = module.interface.stage == Stage::Fragment;
     let has_workgroups = module.interface.workgroup().is_some();
     let mut errors = Vec::new();
     if let Some(span) = discard.filter(|_| !is_fragment) {
         errors.push(*Error::shader(span, "only a fragment shader can `discard`; `return` instead"));
+    }
+    if let Some(span) = asks_size.filter(|_| !has_workgroups) {
+        errors.push(*Error::shader(span, "only a compute shader has workgroups; pass the size as a parameter"));
     }
     module.visit(&mut |inst| {
         let message = match inst.op {
@@ -25,6 +28,7 @@ pub fn check_stage(module: &Module, discard: Option<Span>) -> Result<(), Vec<Err
             Op::Barrier(_) if inst.op.is_barrier() && !has_workgroups => {
                 "only a compute shader has workgroups to wait for; remove this barrier"
             }
+            Op::Matrix(_) if !has_workgroups => "only a compute shader has cooperative matrices; use glam's",
             _ => return,
         };
         errors.push(*Error::shader(inst.span, message));

@@ -2,16 +2,21 @@
 
 mod checks;
 mod describe;
+mod each;
+mod instance;
 mod options;
+mod parts;
 mod pipeline;
 mod ports;
 mod signature;
 mod sources;
 
-use shader_abi::{ParamKind, TwinVariant, VariantKind};
+use std::cell::Cell;
+
+use shader_abi::{GridFit, ParamKind, TwinVariant, VariantKind};
 use shader_ir::interface::PortKind;
 use shader_ir::passes::twin::{Plan, Reporting};
-use shader_ir::{Module, Op};
+use shader_ir::{Module, Scalar};
 use shader_spirv::Version;
 
 use self::checks::{check_barriers, check_stage};
@@ -21,19 +26,30 @@ use self::signature::Signature;
 use crate::diagnostic::{Error, Result};
 use crate::emit::{Floats, Settings, SourceMap, emit};
 use crate::infer::Session;
-use crate::infer::ty::Args;
+use crate::infer::ty::{Args, Ty};
 use crate::lower::{Lowering, SizeWidth};
-use crate::parse::ast::{Attribute, Item, ItemId};
+use crate::parse::ast::{Attribute, Generic, Item, ItemId};
 use crate::specialize::size_width::with_fitting_size;
 use crate::specialize::{Merging, Specializer};
-use crate::{Entry, ParamKinds, Simulation};
+use crate::{Emitted, Entry, ParamKinds, Simulation, Twin};
 
-pub fn compile(session: &mut Session, root: ItemId, written: &[Attribute]) -> Result<Vec<Entry>, Vec<Error>> {
-    let options = Options::parse(session, root, written).map_err(|error| vec![*error])?;
+pub use self::instance::named_by;
+
+/// Compiles the instance with these generic arguments, or else each that the entry point lists.
+pub fn compile(
+    session: &mut Session,
+    root: ItemId,
+    written: &[Attribute],
+    args: Option<Args>,
+) -> Result<Vec<Entry>, Vec<Error>> {
+    let instances = match args {
+        Some(args) => Options::parse(session, root, written, Some(args)).map(|options| vec![options]),
+        None => Options::listed(session, root, written),
+    };
     let mut entries = Vec::new();
-    for args in &options.instances {
+    for options in &instances.map_err(|error| vec![*error])? {
         let compile = |cx: &mut Lowering| {
-            instance(cx, root, args, &options).map_err(|mut errors| {
+            compile_instance(cx, root, options).map_err(|mut errors| {
                 errors.iter_mut().for_each(|error| cx.add_calls(error));
                 errors
             })
@@ -49,25 +65,42 @@ pub fn compile(session: &mut Session, root: ItemId, written: &[Attribute]) -> Re
     Ok(entries)
 }
 
-/// For each instance, the kinds of its parameters.
+/// For each instance, the kinds of its parameters. If it lists none, they are those of one with numbers for arguments.
 pub fn param_kinds(session: &mut Session, root: ItemId, written: &[Attribute]) -> Option<Vec<ParamKinds>> {
-    let options = Options::parse(session, root, written).ok()?;
+    let mut instances = Options::listed(session, root, written).ok()?;
+    if instances.is_empty() {
+        let stand_in = |param: &Generic| if param.constant.is_some() { Ty::Number(1) } else { Ty::Scalar(Scalar::U32) };
+        let args = session.program.item(root).generics.iter().map(|param| stand_in(param)).collect();
+        instances.push(Options { args, ..Options::parse(session, root, written, None).ok()? });
+    }
     let mut cx = Lowering::new(session, false, SizeWidth::Narrow);
-    let kinds = |args| {
-        let mut signature = Signature::new(&mut cx, &options);
+    let kinds = |options| {
+        let mut signature = Signature::new(&mut cx, root, options);
         // The errors come again when it is compiled.
-        _ = signature.read(root, args);
+        _ = signature.read();
         signature.kinds
     };
-    Some(options.instances.iter().map(kinds).collect())
+    Some(instances.iter().map(kinds).collect())
 }
 
-fn instance(cx: &mut Lowering, root: ItemId, args: &Args, options: &Options) -> Result<Entry, Vec<Error>> {
-    let item = cx.session.program.item(root);
+/// What an instance's modules are made with, apart from its code.
+struct Frame<'f> {
+    options: &'f Options,
+    pipeline: &'f Pipeline<'f>,
+    parameters_binding: Option<shader_ir::Binding>,
+    grid_fit: GridFit,
+    simulation: Option<&'static Simulation>,
+}
+
+fn compile_instance(cx: &mut Lowering, root: ItemId, options: &Options) -> Result<Entry, Vec<Error>> {
+    let (item, args) = (cx.session.program.item(root), &options.args);
     let one = |error: Box<Error>| vec![*error.at_user(item.span)];
-    let mut signature = Signature::new(cx, options);
-    signature.read(root, args)?;
-    let Signature { interface, memories, arguments, parameters_binding, .. } = signature;
+    let mut signature = Signature::new(cx, root, options);
+    signature.read()?;
+    #[cfg(feature = "simulator")]
+    let held_types = std::mem::take(&mut signature.held_types);
+    let Signature { interface, memories, arguments, parameters_binding, grid, kinds, layouts, .. } = signature;
+    let grid_fit = Cell::new(if grid.is_some() { GridFit::Exact } else { GridFit::RoundedUp });
 
     let id = cx.item(root, args.clone());
     let pipeline = Pipeline::new(file_name(cx, &item, args), options);
@@ -76,17 +109,21 @@ fn instance(cx: &mut Lowering, root: ItemId, args: &Args, options: &Options) -> 
         (specializer.merging, specializer.inlines_loops) = (merging, inlines_loops);
         specializer.ir.module.interface = interface.clone();
         specializer.ir.module.memories = memories.clone();
-        specializer.entry_point(id, &arguments)
+        specializer.entry_point(id, &arguments, grid.map(|grid| (grid, grid_fit.get())))
     };
     let mut specialize = |merging, inlines_loops| {
         let (module, discard) = specialize_with(cx, options.bounds, merging, inlines_loops).map_err(one)?;
         pipeline.finished("specialize", &module).map_err(one)?;
         cx.sizes.follow(&module);
-        check_stage(&module, discard)?;
+        check_stage(&module, discard, cx.asks_workgroup_size)?;
         let silent = pipeline.optimize(&module, Reporting::Silent).map_err(one)?;
         Ok::<_, Vec<Error>>((module, silent))
     };
     let (mut module, mut silent) = specialize(Merging::Late, false)?;
+    if grid.is_some() && silent.has_barriers() {
+        grid_fit.set(GridFit::WholeWorkgroups);
+        (module, silent) = specialize(Merging::Late, false)?;
+    }
     // A quad can be held only in the entry point's own loops. A shader that is too large for that stays as it is.
     let has_calls_to_loops = module.functions.iter().rev().skip(1).any(|callee| callee.body.any_loop(|_| true));
     if has_calls_to_loops && silent.any(|inst| inst.op.needs_quad()) {
@@ -107,11 +144,14 @@ fn instance(cx: &mut Lowering, root: ItemId, args: &Args, options: &Options) -> 
             let is_unchecked = options.bounds == Bounds::Unchecked && options.report;
             let checked = is_unchecked.then(|| specialize_with(cx, Bounds::Skip, merging, false).ok()).flatten();
             let simulated = checked.map_or_else(|| module.clone(), |(checked, _)| checked);
-            Some(&*Box::leak(Box::new(describe::simulation(cx, (root, args), options, simulated).map_err(one)?)))
+            Some(&*Box::leak(Box::new(describe::simulation(cx, &held_types, options, simulated).map_err(one)?)))
         }
         _ => None,
     };
-    modules(cx, options, &pipeline, [module, silent], parameters_binding, simulation).map_err(one)
+    let runs_on_cpu = !needs_other_invocations(&module) && cx.asks_workgroup_size.is_none();
+    let frame = Frame { options, pipeline: &pipeline, parameters_binding, grid_fit: grid_fit.get(), simulation };
+    let (spirv, twin) = modules(cx, frame, [module, silent]).map_err(one)?;
+    Ok(Entry { spirv, twin, runs_on_cpu, kinds, layouts })
 }
 
 /// An instance's path and arguments, as a part of a file's name.
@@ -124,14 +164,8 @@ fn file_name(cx: &Lowering, item: &Item, args: &Args) -> String {
 }
 
 /// Writes an entry point's modules, from what the specializer made and from that without its panics and prints.
-fn modules(
-    cx: &Lowering,
-    options: &Options,
-    pipeline: &Pipeline,
-    [module, silent]: [Module; 2],
-    parameters_binding: Option<shader_ir::Binding>,
-    simulation: Option<&'static Simulation>,
-) -> Result<Entry> {
+fn modules(cx: &Lowering, frame: Frame, [module, silent]: [Module; 2]) -> Result<(Emitted, Twin)> {
+    let Frame { options, pipeline, parameters_binding, grid_fit, simulation } = frame;
     let sources = options.debug_info.then_some(cx as &dyn SourceMap);
     let portable = pipeline.portable(silent.clone(), parameters_binding)?;
     let spirv = emit(
@@ -171,7 +205,6 @@ fn modules(
     let own = variant(VariantKind::Plain, &plain)?;
     let variants = variants.iter().map(|(kind, twin)| variant(*kind, twin)).collect::<Result<_>>()?;
 
-    let params = &module.interface.params;
     let twin = describe::Describer {
         cx,
         module: &plain,
@@ -179,18 +212,10 @@ fn modules(
         origins: &origins,
         proof: &proof,
         early_tests,
+        grid_fit,
         simulation,
     };
-    Ok(Entry {
-        spirv,
-        twin: twin.twin(describe::layout(&portable), own, variants),
-        runs_on_cpu: !needs_other_invocations(&module),
-        kinds: params.iter().map(|param| Some(param.kind)).collect(),
-        layouts: params
-            .iter()
-            .map(|param| param.layout.as_ref().map(|it| (it.size as usize, it.align as usize)))
-            .collect(),
-    })
+    Ok((spirv, twin.twin(describe::layout(&portable, options.subgroup_size), own, variants)))
 }
 
 /// The runtime checks a twin's capabilities against the device, and removes what keeps floats exact if it must.
@@ -210,5 +235,5 @@ fn needs_other_invocations(module: &Module) -> bool {
     let is_of_subgroup = |kind: &PortKind| matches!(kind, PortKind::Builtin(builtin) if builtin.is_of_subgroup());
     module.interface.params.iter().any(|param| param.kind == ParamKind::Workgroup)
         || module.interface.inputs.iter().any(|input| is_of_subgroup(&input.kind))
-        || module.any(|inst| matches!(inst.op, Op::Barrier(_) | Op::Subgroup(_)))
+        || module.any(|inst| inst.op.is_collective() && !inst.op.needs_quad())
 }

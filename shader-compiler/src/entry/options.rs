@@ -9,12 +9,14 @@ use crate::diagnostic::{Error, Result, Span};
 use crate::emit::Floats;
 use crate::infer::Session;
 use crate::infer::ty::{Args, Ty};
-use crate::parse::ast::{Attribute, ItemId, Literal};
-use crate::specialize::Bounds;
+use crate::parse::ast::{Attribute, ItemId, Literal, Type, TypeKind};
+use crate::specialize::{Bounds, evaluate_integer};
 
+/// The options of one instance.
 pub struct Options {
     pub stage: Stage,
     pub workgroup_size: [u32; 3],
+    pub subgroup_size: Option<u32>,
     pub version: Version,
     /// `None` allows any.
     pub capabilities: Option<Vec<SpirVCapability>>,
@@ -25,8 +27,8 @@ pub struct Options {
     pub debug_info: bool,
     pub flip_y: bool,
     pub clamp_depth: bool,
-    /// The generic arguments of each instance.
-    pub instances: Vec<Args>,
+    /// The generic arguments of the instance that they are for.
+    pub args: Args,
 }
 
 /// How workgroup memory gets its zeros.
@@ -37,8 +39,8 @@ pub enum Zeroing {
     None,
 }
 
-const NAMES: &str = "`workgroup_size`, `spirv`, `capabilities`, `bounds`, `float`, `workgroup_memory`, `report`, \
-                     `debug_info`, `flip_y`, `clamp_depth`, `instances` and `unsafe`";
+const NAMES: &str = "`workgroup_size`, `subgroup_size`, `spirv`, `capabilities`, `bounds`, `float`, `workgroup_memory`, \
+                     `report`, `debug_info`, `flip_y`, `clamp_depth`, `instances` and `unsafe`";
 
 fn one_of<T: Copy>(option: &Attribute, choices: &[(&str, T)]) -> Result<T> {
     let chosen = choices.iter().find(|(name, _)| matches!(&option.value, Some(Literal::Str(text)) if **text == **name));
@@ -64,7 +66,27 @@ fn flag(option: &Attribute) -> Result<bool> {
 }
 
 impl Options {
-    pub fn parse(session: &mut Session, root: ItemId, written: &[Attribute]) -> Result<Self> {
+    /// Those of each instance that the entry point itself lists.
+    pub fn listed(session: &mut Session, root: ItemId, written: &[Attribute]) -> Result<Vec<Self>> {
+        let item = session.program.item(root);
+        let all = match written.iter().skip(1).find(|option| &*option.name == "instances") {
+            Some(list) => list.arguments.iter().map(|it| instance(session, root, it)).collect::<Result<_>>()?,
+            None if item.generics.is_empty() => vec![Args::default()],
+            None => {
+                Self::parse(session, root, written, None)?;
+                let message = "a generic entry point must list its arguments; add `instances(f32, u32)` or \
+                               `instances(<f32, 4>)`, or `instances()` to leave that to `#[shader(instance)]`";
+                return Err(Error::shader(item.span, message));
+            }
+        };
+        if all.is_empty() {
+            Self::parse(session, root, written, None)?;
+        }
+        all.into_iter().map(|args| Self::parse(session, root, written, Some(args))).collect()
+    }
+
+    /// Without `args`, it checks only the options that can't depend on them.
+    pub fn parse(session: &mut Session, root: ItemId, written: &[Attribute], args: Option<Args>) -> Result<Self> {
         let first = written.first().ok_or_else(|| Error::bug(Span::LIBRARY, "an entry point has no options"))?;
         let message = "the first option is the stage: `compute`, `vertex` or `fragment`";
         let stage = stage::named(&first.name).ok_or_else(|| Error::shader(first.span, message))?;
@@ -74,10 +96,11 @@ impl Options {
                 format!("`{}` takes no arguments; put other options after a comma", first.name),
             ));
         }
-        let item = session.program.item(root);
+        let has_args = args.is_some();
         let mut options = Self {
             stage,
             workgroup_size: [1; 3],
+            subgroup_size: None,
             version: Version::V1_3,
             capabilities: None,
             bounds: Bounds::Skip,
@@ -87,7 +110,7 @@ impl Options {
             debug_info: false,
             flip_y: false,
             clamp_depth: false,
-            instances: if item.generics.is_empty() { vec![Args::default()] } else { Vec::new() },
+            args: args.unwrap_or_default(),
         };
         let mut seen = Vec::new();
         for outer in &written[1..] {
@@ -97,16 +120,15 @@ impl Options {
                     return Err(Error::shader(option.span, format!("`{}` is given twice; remove one", option.name)));
                 }
                 seen.push(&option.name);
-                if is_unsafe { options.set_unsafe(option)? } else { options.set(session, root, option)? }
+                if is_unsafe {
+                    options.set_unsafe(option)?;
+                } else if has_args || !matches!(&*option.name, "workgroup_size" | "subgroup_size") {
+                    options.set(session, root, option)?;
+                }
             }
         }
         if stage == Stage::Compute && !seen.iter().any(|name| &***name == "workgroup_size") {
             return Err(Error::shader(first.span, "a compute shader needs a size; add `workgroup_size(64)`"));
-        }
-        if options.instances.is_empty() {
-            let message =
-                "a generic entry point must list its arguments; add `instances(f32, u32)` or `instances(<f32, 4>)`";
-            return Err(Error::shader(item.span, message));
         }
         Ok(options)
     }
@@ -132,7 +154,12 @@ impl Options {
         };
         match &*option.name {
             "workgroup_size" => {
-                self.workgroup_size = only_in(Stage::Compute).and_then(|()| workgroup_size(session, root, option))?
+                only_in(Stage::Compute)?;
+                self.workgroup_size = workgroup_size(session, (root, &self.args), option)?;
+            }
+            "subgroup_size" => {
+                only_in(Stage::Compute)?;
+                self.subgroup_size = Some(subgroup_size(session, (root, &self.args), option)?);
             }
             "spirv" => {
                 let names = ["1.0", "1.1", "1.2", "1.3", "1.4", "1.5", "1.6"];
@@ -164,9 +191,7 @@ impl Options {
             "debug_info" => self.debug_info = flag(option)?,
             "flip_y" => self.flip_y = only_in(Stage::Vertex).and_then(|()| flag(option))?,
             "clamp_depth" => self.clamp_depth = only_in(Stage::Fragment).and_then(|()| flag(option))?,
-            "instances" => {
-                self.instances = option.arguments.iter().map(|it| instance(session, root, it)).collect::<Result<_>>()?
-            }
+            "instances" => {}
             name => {
                 return Err(Error::shader(
                     option.span,
@@ -178,16 +203,35 @@ impl Options {
     }
 }
 
-fn argument(session: &mut Session, root: ItemId, argument: &Attribute) -> Result<Ty> {
-    let ty = argument.ty.as_ref().ok_or_else(|| Error::shader(argument.span, "expected a type or a constant"))?;
-    let mut infer = session.concrete(root);
-    let ty = infer.written_type(ty)?;
-    infer
-        .simplified(&ty, argument.span)
-        .map_err(|_| Error::shader(argument.span, "an option can't depend on generics; write it out"))
+/// A type or a constant that stands in the item `owner`, and names none of its parameters.
+pub fn concrete(session: &mut Session, owner: ItemId, written: &Type) -> Result<Ty> {
+    let mut infer = session.concrete(owner);
+    let ty = infer.written_type(written)?;
+    infer.simplified(&ty, written.span)
 }
 
-fn workgroup_size(session: &mut Session, root: ItemId, option: &Attribute) -> Result<[u32; 3]> {
+/// A number in an attribute of an entry point, which may depend on its generic arguments.
+pub fn number(session: &mut Session, (root, args): (ItemId, &Args), written: &Attribute) -> Result<i128> {
+    let missing = || Error::shader(written.span, "expected a number, or a constant");
+    let ty = written.ty.as_ref().ok_or_else(missing)?;
+    let value = match ty.kind {
+        TypeKind::Constant(id) => return evaluate_integer(session, id, args),
+        TypeKind::Param(index) => args[index as usize].clone(),
+        _ => concrete(session, root, ty)?,
+    };
+    if let Ty::Number(number) = value { Ok(number) } else { Err(missing()) }
+}
+
+fn subgroup_size(session: &mut Session, instance: (ItemId, &Args), option: &Attribute) -> Result<u32> {
+    if let [written] = &option.arguments[..]
+        && let size @ (4 | 8 | 16 | 32 | 64 | 128) = number(session, instance, written)?
+    {
+        return Ok(size as u32);
+    }
+    Err(Error::shader(option.span, "`subgroup_size` takes a power of two from 4 to 128, as in `subgroup_size(32)`"))
+}
+
+fn workgroup_size(session: &mut Session, instance: (ItemId, &Args), option: &Attribute) -> Result<[u32; 3]> {
     if !(1..=3).contains(&option.arguments.len()) {
         return Err(Error::shader(
             option.span,
@@ -196,8 +240,8 @@ fn workgroup_size(session: &mut Session, root: ItemId, option: &Attribute) -> Re
     }
     let mut size = [1; 3];
     for (axis, written) in size.iter_mut().zip(&option.arguments) {
-        *axis = match argument(session, root, written)? {
-            Ty::Number(number @ 1..=0xFFFF) => number as u32,
+        *axis = match number(session, instance, written)? {
+            number @ 1..=0xFFFF => number as u32,
             _ => {
                 return Err(Error::shader(
                     written.span,
@@ -221,5 +265,9 @@ fn instance(session: &mut Session, root: ItemId, written: &Attribute) -> Result<
             format!("the function has {count} generic parameters; give one argument for each, as in `<f32, 4>`"),
         ));
     }
-    parts.iter().map(|part| argument(session, root, part)).collect()
+    let argument = |part: &Attribute| {
+        let ty = part.ty.as_ref().ok_or_else(|| Error::shader(part.span, "expected a type or a constant"))?;
+        concrete(session, root, ty)
+    };
+    parts.iter().map(argument).collect()
 }

@@ -4,7 +4,7 @@
 use std::cell::Cell;
 use std::path::PathBuf;
 
-use shader_abi::{Stage, VariantKind};
+use shader_abi::{Portion, Stage, VariantKind};
 use shader_ir::passes::emulation::{Width, long, narrow, rounding};
 use shader_ir::passes::guards::{self, FailedLoad};
 use shader_ir::passes::quirks::floats::Hider;
@@ -16,9 +16,12 @@ use shader_ir::passes::uniformity::Uniformity;
 use shader_ir::passes::*;
 use shader_ir::{Binding, MemoryKind, Module, Span, verify};
 
+use shader_spirv::SpirVCapability;
+
 use super::options::{Options, Zeroing};
 use crate::diagnostic::{Error, Result};
 use crate::emit::{Floats, MAX_CONSTITUENTS};
+use crate::specialize::Bounds;
 
 /// Takes the modules of one entry point through the passes.
 pub struct Pipeline<'p> {
@@ -79,12 +82,19 @@ impl<'p> Pipeline<'p> {
     pub fn portable(&self, mut module: Module, parameters_binding: Option<Binding>) -> Result<Module> {
         let ir = &mut module;
         let may_gain_longs = self.options.floats == Floats::Exact && !Width::Long.is_in(ir);
+        let has_portions = ir.interface.params.iter().any(|param| param.portion != Portion::Whole);
+        if has_portions && self.options.bounds != Bounds::Unchecked {
+            self.run("portions", ir, portions::guard)?;
+        }
         self.for_any_device(ir)?;
         if may_gain_longs && Width::Long.is_in(ir) {
             self.run("split_longs", ir, long::split)?;
         }
         self.keep_quads(ir, false)?;
         self.exchange_bits(ir)?;
+        if !self.options.capabilities.iter().flatten().any(|it| *it == SpirVCapability::DotProduct) {
+            self.spell_out_dots(ir)?;
+        }
         let (fields, _) = ir.interface.value_fields();
         self.run("parameters", ir, |ir| parameters::gather(ir, &fields, parameters_binding))?;
         self.run("widen_loop_tests", ir, |ir| mesa::widen_loop_tests(ir, Drivers::All))?;
@@ -130,26 +140,38 @@ impl<'p> Pipeline<'p> {
             let ir = &mut module;
             self.exchange_bits(ir)?;
             self.run("zeroing", ir, |ir| zeroing::zero(ir, &zeroed))?;
+            if ir.interface.has_each() && ir.interface.workgroup_size[1..] == [1, 1] {
+                self.run("one_row", ir, twin::grid::offer_one_row)?;
+            }
             self.run("grid", ir, |ir| twin::grid::join(ir, twin))?;
             self.run("slices", ir, |ir| twin::slices::offset(ir, twin)).map(|()| module)
         };
 
-        let with_float_atomics = self.with_float_atomics(&module)?.map(finish).transpose()?;
+        let with_extensions = self.with_extensions(&module)?.map(finish).transpose()?;
+        self.spell_out_dots(&mut module)?;
         let plain = finish(module)?;
         let with_word_integers = self.with_word_integers(&plain)?;
         let variants =
-            [(VariantKind::FloatAtomics, with_float_atomics), (VariantKind::WordIntegers, with_word_integers)];
+            [(VariantKind::Extensions, with_extensions), (VariantKind::WordIntegers, with_word_integers)];
         let variants = variants.into_iter().filter_map(|(kind, module)| Some((kind, module?))).collect();
         Ok(Twins { plain, variants, origins: reported.origins })
     }
 
-    /// A device's own atomic sum need not keep subnormals, NaNs or the sign of a zero.
-    fn with_float_atomics(&self, module: &Module) -> Result<Option<Module>> {
-        if self.options.floats == Floats::Exact || !float_atomics::has_sums(module) {
+    /// The module with the instructions that only some devices have, if it has a use for any.
+    fn with_extensions(&self, module: &Module) -> Result<Option<Module>> {
+        // A device's own atomic sum need not keep subnormals, NaNs or the sign of a zero.
+        let may_sum = self.options.floats != Floats::Exact && float_atomics::has_sums(module);
+        let has_dots = packed_dots::are_in(module);
+        if !may_sum && !has_dots {
             return Ok(None);
         }
         let mut module = module.clone();
-        Ok(self.run("float_atomics", &mut module, float_atomics::make_native)?.then_some(module))
+        let has_sums = may_sum && self.run("float_atomics", &mut module, float_atomics::make_native)?;
+        Ok((has_sums || has_dots).then_some(module))
+    }
+
+    fn spell_out_dots(&self, ir: &mut Module) -> Result<()> {
+        if packed_dots::are_in(ir) { self.run("packed_dots", ir, packed_dots::spell_out) } else { Ok(()) }
     }
 
     fn exchange_bits(&self, ir: &mut Module) -> Result<()> {
@@ -162,7 +184,8 @@ impl<'p> Pipeline<'p> {
     fn with_word_integers(&self, module: &Module) -> Result<Option<Module>> {
         let widens = Width::Narrow.is_in(module);
         let splits = Width::Long.is_in(module) && long::can_split(module);
-        if !widens && !splits {
+        // A matrix reads its numbers as they are declared.
+        if !widens && !splits || module.has_matrices() {
             return Ok(None);
         }
         let mut module = module.clone();

@@ -1,44 +1,58 @@
 //! Reads an entry point's signature.
 
-use shader_abi::{ParamKind, SliceUsage, stage};
+use shader_abi::{ParamKind, Portion, SliceUsage, stage};
 use shader_ir::interface::*;
-use shader_ir::{Binding, Dimension, ImageClass, ImageType, Memory, MemoryKind, Scalar, Type};
+use shader_ir::layout::Layout;
+use shader_ir::{Binding, Dimension, ImageClass, ImageType, Memory, MemoryId, MemoryKind, Scalar, Type};
 
 use super::options::Options;
-use crate::ParamKinds;
 use crate::diagnostic::{Error, Result, Span};
-use crate::infer::ty::{Args, Head, Ty};
+use crate::infer::ty::{Head, Ty};
 use crate::lang::LangItem;
 use crate::lower::Lowering;
 use crate::parse::ast::{self, Attribute, Function, ItemId, Literal, Mutability, PatKind};
-use crate::specialize::Argument;
+use crate::specialize::{Argument, Grid};
+use crate::{Form, Lends, ParamKinds};
 
+/// The interface has a parameter for each argument that reaches the device. `arguments`, `kinds` and `layouts` have
+/// one for each that is written.
 pub struct Signature<'r, 's> {
     pub cx: &'r mut Lowering<'s>,
+    pub root: ItemId,
     pub options: &'r Options,
     pub interface: Interface,
     pub memories: Vec<Memory>,
+    /// What each memory holds, if that is data.
+    pub held_types: Vec<(MemoryId, Ty)>,
     pub arguments: Vec<Argument>,
     pub kinds: ParamKinds,
+    pub layouts: Vec<Option<(usize, usize)>>,
     /// Where the by-value parameters go in the portable module, if not in push constants.
     pub parameters_binding: Option<Binding>,
+    /// Present if it has `#[each]` parameters.
+    pub grid: Option<Grid>,
 }
 
 impl<'r, 's> Signature<'r, 's> {
-    pub fn new(cx: &'r mut Lowering<'s>, options: &'r Options) -> Self {
+    pub fn new(cx: &'r mut Lowering<'s>, root: ItemId, options: &'r Options) -> Self {
         Self {
             cx,
+            root,
             options,
             interface: Interface::new(options.stage, options.workgroup_size),
             memories: Vec::new(),
+            held_types: Vec::new(),
             arguments: Vec::new(),
             kinds: Vec::new(),
+            layouts: Vec::new(),
             parameters_binding: None,
+            grid: None,
         }
     }
 
     /// After an error, `kinds` still has those of the other parameters.
-    pub fn read(&mut self, root: ItemId, args: &Args) -> Result<(), Vec<Error>> {
+    pub fn read(&mut self) -> Result<(), Vec<Error>> {
+        let (root, args) = (self.root, &self.options.args);
         let item = self.cx.session.program.item(root);
         let function = item.function().ok_or_else(|| vec![*Error::bug(item.span, "an entry point is no function")])?;
         let types = self.cx.session.signature(root).map_err(|error| vec![*error])?;
@@ -52,6 +66,9 @@ impl<'r, 's> Signature<'r, 's> {
             errors.extend(read.err().map(|error| *error));
             self.kinds.resize(function.params.len().min(index + 1), None);
         }
+        if self.interface.has_each() {
+            errors.extend(self.add_grid(item.span).err().map(|error| *error));
+        }
         self.number_bindings(&mut errors);
         if errors.is_empty() { Ok(()) } else { Err(errors) }
     }
@@ -59,10 +76,12 @@ impl<'r, 's> Signature<'r, 's> {
     fn param(&mut self, source: &ast::Param, function: &Function, ty: &Ty) -> Result<()> {
         let name = match source.pat.kind {
             PatKind::Bind(local, ..) => function.locals[local.0 as usize].name.clone(),
-            _ => format!("argument{}", self.interface.params.len()).into(),
+            _ => format!("argument{}", self.kinds.len()).into(),
         };
         let span = source.ty.span;
-        let mut param = Param { name, span, kind: ParamKind::Builtin, memory: None, layout: None };
+        let mut param = Param::new(name, span);
+        let earlier = self.interface.params.len();
+        let mut form = Form::Whole;
         let (bindings, roles): (Vec<_>, Vec<_>) = source.attributes.iter().partition(|it| &*it.name == "binding");
         let first = self.interface.inputs.len() as u32;
         let mut argument = Argument::Inputs(first, None);
@@ -83,13 +102,18 @@ impl<'r, 's> Signature<'r, 's> {
                 argument = Argument::Inputs(first, most);
             }
             (Some(("input", role)), _) => self.input(role, ty, &mut param)?,
-            (Some(("spec", _)), _) => self.spec(ty, &mut param)?,
+            (Some(("spec", _)), _) => (argument, form) = self.spec(ty, &mut param)?,
+            (Some(("each", role)), _) => argument = self.each(role, ty, &mut param)?,
             (Some(("workgroup", role)), _) => argument = self.workgroup(role, ty, &mut param)?,
             (Some((name, role)), _) => {
                 return Err(Error::shader(
                     role.span,
                     format!("`#[{name}]` goes on a field of the varyings' struct, not on a parameter"),
                 ));
+            }
+            (None, _) if let Some(lends) = self.lends(ty, span)? => {
+                (param.kind, form) = (ParamKind::Value, Form::Parts(lends));
+                argument = self.parts(&param.name, ty, span)?;
             }
             (None, _) => argument = self.resource(ty, &mut param)?,
         }
@@ -101,33 +125,55 @@ impl<'r, 's> Signature<'r, 's> {
                 format!("`#[{}]` takes no arguments; `LAYOUT` says where each parameter goes", role.name),
             ));
         }
-        self.kinds.push(Some(param.kind));
-        if let Some(written) = bindings.first() {
-            if !has_binding(param.kind) || bindings.len() > 1 {
-                return Err(Error::shader(
-                    written.span,
-                    "only a buffer, an image or a sampler has a binding, and only one; remove this",
-                ));
-            }
-            self.memories[param.memory().0 as usize].binding = Some(self.binding(written)?);
+        let form = match param.portion {
+            Portion::Whole => form,
+            Portion::Only => Form::Only,
+            Portion::Element => Form::Element,
+            Portion::Share | Portion::Chunk(_) => Form::Chunk,
+        };
+        self.kinds.push(Some((param.kind, form)));
+        let layout = param.layout.as_ref().filter(|_| !matches!(form, Form::Parts(_) | Form::Variant));
+        self.layouts.push(layout.map(|it| (it.size as usize, it.align as usize)));
+        // The parts of a value have been added in its place.
+        if param.kind != ParamKind::Value || form == Form::Whole {
+            self.interface.params.push(param);
         }
-        self.interface.params.push(param);
         self.arguments.push(argument);
+
+        let Some(written) = bindings.first() else { return Ok(()) };
+        let mut descriptors = self.interface.params[earlier..].iter().filter(|param| has_binding(param.kind));
+        let (Some(only), None, 1) = (descriptors.next(), descriptors.next(), bindings.len()) else {
+            let message = "only a buffer, an image or a sampler has a binding, and only one; remove this";
+            return Err(Error::shader(written.span, message));
+        };
+        self.memories[only.memory().0 as usize].binding = Some(self.binding(written)?);
         Ok(())
     }
 
-    pub(super) fn memory(&mut self, param: &mut Param, kind: MemoryKind, ty: &Ty) -> Result<shader_ir::MemoryId> {
+    pub(super) fn memory(&mut self, param: &mut Param, kind: MemoryKind, ty: &Ty) -> Result<MemoryId> {
+        let id = MemoryId(self.memories.len() as u32);
         let is_laid_out = matches!(kind, MemoryKind::Slice { .. } | MemoryKind::Constant);
         param.layout = is_laid_out.then(|| self.cx.layout_of(ty, param.span)).transpose()?;
-        let ty = match kind {
-            MemoryKind::Image(_) | MemoryKind::Sampler => Type::unit(),
-            _ => self.cx.type_in_memory(ty, param.span)?,
-        };
-        self.memories.push(Memory { kind, ty, layout: param.layout.clone(), binding: None });
-        Ok(*param.memory.insert(shader_ir::MemoryId(self.memories.len() as u32 - 1)))
+        let is_data = !matches!(kind, MemoryKind::Image(_) | MemoryKind::Sampler);
+        let lowered = if is_data { self.cx.type_in_memory(ty, param.span)? } else { Type::unit() };
+        self.held_types.extend(is_data.then(|| (id, ty.clone())));
+        self.memories.push(Memory { kind, ty: lowered, layout: param.layout.clone(), binding: None });
+        Ok(*param.memory.insert(id))
     }
 
-    fn resource(&mut self, ty: &Ty, param: &mut Param) -> Result<Argument> {
+    /// Makes the parameter a storage buffer of these elements.
+    pub(super) fn slice(&mut self, param: &mut Param, element: &Ty, is_mutable: bool) -> Result<MemoryId> {
+        param.kind = ParamKind::Slice(match self.cx.session.lang_of(element) {
+            Some(LangItem::Atomic | LangItem::AtomicF32) => SliceUsage::Atomics,
+            _ if is_mutable => SliceUsage::Write,
+            _ if self.cx.holds_atomic(element, param.span)? => SliceUsage::HoldsAtomics,
+            _ => SliceUsage::Read,
+        });
+        let memory = self.memory(param, MemoryKind::Slice { writable: param.kind.is_written() }, element)?;
+        self.sized(param).map(|()| memory)
+    }
+
+    pub(super) fn resource(&mut self, ty: &Ty, param: &mut Param) -> Result<Argument> {
         let span = param.span;
         let Some(pointee) = ty.pointee() else {
             if matches!(self.cx.session.lang_of(ty), Some(LangItem::Sampler | LangItem::ComparisonSampler)) {
@@ -137,7 +183,7 @@ impl<'r, 's> Signature<'r, 's> {
             if self.image(ty, false).is_some() || self.cx.holds_atomic(ty, span)? {
                 return Err(Error::shader(
                     span,
-                    "this can't be passed by value; take a texture as `&T`, and atomics as `&[T]`",
+                    "this can't be passed by value; take a texture as `&T`, and atomics as `&T` or `&[T]`",
                 ));
             }
             param.kind = ParamKind::Value;
@@ -156,22 +202,11 @@ impl<'r, 's> Signature<'r, 's> {
             return self.memory(param, MemoryKind::Image(image), pointee).map(Argument::Reference);
         }
         if let (Some(Head::Slice), [element]) = (pointee.head(), pointee.args()) {
-            param.kind = ParamKind::Slice(match self.cx.session.lang_of(element) {
-                Some(LangItem::Atomic | LangItem::AtomicF32) => SliceUsage::Atomics,
-                _ if is_mutable => SliceUsage::Write,
-                _ if self.cx.holds_atomic(element, span)? => SliceUsage::HoldsAtomics,
-                _ => SliceUsage::Read,
-            });
-            let memory = self.memory(param, MemoryKind::Slice { writable: param.kind.is_written() }, element)?;
-            return self.sized(param).map(|()| Argument::Slice(memory));
+            return self.slice(param, element, is_mutable).map(Argument::Slice);
         }
         if is_mutable || self.cx.holds_atomic(pointee, span)? {
-            let name = self.cx.session.show(pointee);
-            let access = if is_mutable { "&mut " } else { "&" };
-            return Err(Error::shader(
-                span,
-                format!("a shader writes only to slices; take `{access}[{name}]`, or mark this `#[workgroup]`"),
-            ));
+            param.portion = Portion::Only;
+            return self.slice(param, pointee, is_mutable).map(|memory| Argument::Portion(memory, Portion::Only));
         }
         param.kind = ParamKind::Uniform;
         let memory = self.memory(param, MemoryKind::Constant, pointee)?;
@@ -204,18 +239,26 @@ impl<'r, 's> Signature<'r, 's> {
         Some(ImageType { dimension, component, class, count: None })
     }
 
-    fn spec(&mut self, ty: &Ty, param: &mut Param) -> Result<()> {
-        let message =
-            "a specialization constant is a `bool` or a number of fixed width; pass anything else without `#[spec]`";
-        let scalar = ty
-            .scalar()
-            .filter(|scalar| scalar.machine() == *scalar && scalar.bits() <= 64)
-            .ok_or_else(|| Error::shader(param.span, message))?;
+    fn spec(&mut self, ty: &Ty, param: &mut Param) -> Result<(Argument, Form)> {
+        let port = Argument::Inputs(self.interface.inputs.len() as u32, None);
+        let has_no_fields = |id| self.cx.session.program.item(id).variants().iter().all(|it| it.fields.is_empty());
+        let (scalar, argument, form) = match ty.scalar() {
+            Some(size) if size.is_size() => {
+                (size.machine(), Argument::Size(size, Box::new(port)), Form::Parts(Lends::Nothing))
+            }
+            Some(scalar) if scalar.machine() == scalar && scalar.bits() <= 64 => (scalar, port, Form::Whole),
+            None if self.cx.as_enum(ty).is_some_and(has_no_fields) => (Scalar::U32, port, Form::Variant),
+            _ => {
+                let message = "a specialization constant is a `bool`, a number of up to 64 bits, or an enum without \
+                               fields; pass anything else without `#[spec]`";
+                return Err(Error::shader(param.span, message));
+            }
+        };
         let id = self.interface.spec_id(self.interface.params.len());
         param.kind = ParamKind::Spec;
-        param.layout = Some(self.cx.layout_of(ty, param.span)?);
+        param.layout = Some(Layout::scalar(scalar));
         self.interface.inputs.push(Port { ty: Type::Scalar(scalar), kind: PortKind::Spec { id }, span: param.span });
-        Ok(())
+        Ok((argument, form))
     }
 
     fn workgroup(&mut self, role: &Attribute, ty: &Ty, param: &mut Param) -> Result<Argument> {
@@ -229,8 +272,11 @@ impl<'r, 's> Signature<'r, 's> {
         let message =
             "workgroup memory is a reference to a value of fixed size; write `&mut [T; N]` or `&[AtomicU32; N]`";
         let pointee = pointee.ok_or_else(|| Error::shader(param.span, message))?;
-        if self.cx.type_in_memory(pointee, param.span)?.has_pointer() {
+        let held = self.cx.type_in_memory(pointee, param.span)?;
+        if held.has_pointer() {
             return Err(Error::shader(param.span, "workgroup memory can't hold references; hold indices"));
+        } else if held.any_lane(&Scalar::is_matrix) {
+            return Err(Error::shader(param.span, "workgroup memory can't hold a cooperative matrix; `store` its numbers"));
         }
         param.kind = ParamKind::Workgroup;
         self.memory(param, MemoryKind::Workgroup, pointee).map(Argument::Reference)

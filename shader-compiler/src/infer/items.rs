@@ -138,7 +138,8 @@ impl Session {
             return Ok(*known);
         }
         let span = self.program.item(id).span;
-        let number = self.within(id).deeper(span, |infer| crate::specialize::evaluate_integer(infer.session, id))?;
+        let evaluate = |infer: &mut Infer| crate::specialize::evaluate_integer(infer.session, id, &Args::default());
+        let number = self.within(id).deeper(span, evaluate)?;
         self.items.numbers.insert(id, number);
         Ok(number)
     }

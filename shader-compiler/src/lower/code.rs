@@ -5,7 +5,7 @@
 use std::rc::Rc;
 
 use shader_ir::printed::Printed;
-use shader_ir::{Arith, Atomic, Image, Op, Scalar, SpliceId, Type, Value};
+use shader_ir::{Arith, Atomic, Image, Major, Op, Scalar, SpliceId, Type, Value};
 
 use super::erased::{ErasedId, VirtualCall};
 use super::shape::Shape;
@@ -60,6 +60,8 @@ pub enum Code {
     OverflowChecks,
     /// A `bool` from the entry point's options.
     ChecksBounds,
+    /// A vector from those options.
+    WorkgroupSize,
     Zero(Type),
     /// A value that is never read.
     Undefined,
@@ -114,6 +116,8 @@ pub enum Code {
     Atomic(Atomic, u32, Type),
     /// `image, sampler?, operands…` → `value`
     Image(Image, u32, Type),
+    /// `slice, start, stride` → `matrix`, or `slice, start, stride, matrix` → `()`
+    MatrixTransfer(Major, u32, Type),
     /// `values…` → `()`
     Report(Rc<Format>, Rc<[Printed]>),
     Call(FunctionId, u32),

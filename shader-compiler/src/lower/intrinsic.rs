@@ -40,6 +40,8 @@ pub(super) enum Intrinsic {
     Compare(BinaryOp),
     Atomic(Atomic),
     Image(Image),
+    MatrixTransfer(Major),
+    WorkgroupSize,
     Op(Op),
 }
 
@@ -72,6 +74,9 @@ impl Intrinsic {
             "same_value" => Self::SameValue,
             "discriminant_of" => Self::DiscriminantOf,
             "discard" => Self::Discard,
+            "workgroup_size" => Self::WorkgroupSize,
+            "matrix_load_rows" | "matrix_store_rows" => Self::MatrixTransfer(Major::Row),
+            "matrix_load_columns" => Self::MatrixTransfer(Major::Column),
             "gpu_less" => Self::Compare(BinaryOp::Lt),
             "gpu_less_equal" => Self::Compare(BinaryOp::Le),
             "gpu_equal" => Self::Compare(BinaryOp::Eq),
@@ -101,6 +106,9 @@ fn operation(name: &str) -> Option<Op> {
         "workgroup_barrier" => Op::Barrier(Barrier::Workgroup),
         "storage_barrier" => Op::Barrier(Barrier::Storage),
         "subgroup_barrier" => Op::Barrier(Barrier::Subgroup),
+        "fence" => Op::Barrier(Barrier::Fence),
+        "matrix_splat" => Op::Matrix(Matrix::Splat),
+        "matrix_mul_add" => Op::Matrix(Matrix::MulAdd),
         "assume_uniform" => Op::AssumeUniform,
         "dpdx" => Op::Derivative(Derivative::X),
         "dpdy" => Op::Derivative(Derivative::Y),
@@ -190,6 +198,8 @@ impl Builder<'_, '_> {
             Intrinsic::Compare(op) => Code::Compare(op),
             Intrinsic::Atomic(op) => Code::Atomic(op, count - 2, ty),
             Intrinsic::Image(op) => Code::Image(op, count, ty),
+            Intrinsic::MatrixTransfer(major) => Code::MatrixTransfer(major, count, ty),
+            Intrinsic::WorkgroupSize => Code::WorkgroupSize,
             Intrinsic::Op(op) => {
                 if matches!(op, Op::Arith(Arith::Shl | Arith::Shr)) && ty.parts() > 0 {
                     self.push(Code::Splat(ty.parts()));

@@ -18,7 +18,9 @@ impl Lowering<'_> {
         if matches!(ty.head(), Some(Head::Dyn(_) | Head::FnPointer(_))) {
             return refuse("it is an address on the host; pass a number or an enum, and choose by it in the shader");
         }
-        self.type_in_memory(ty, span)?;
+        if self.type_in_memory(ty, span)?.as_lane().is_some_and(Scalar::is_matrix) {
+            return refuse("a subgroup holds it; pass its numbers, and `load` it from workgroup memory");
+        }
         match (ty, ty.length()) {
             (Ty::Scalar(Scalar::Usize | Scalar::Isize), _) => refuse("it has no fixed width; use `u32` or `i32`"),
             (Ty::Scalar(Scalar::Char | Scalar::Str), _) => refuse("use `u32` or `u8`"),

@@ -52,6 +52,8 @@ pub struct Lowering<'s> {
     holds: u32,
     /// Whether any function lowered so far has a barrier.
     pub has_barrier: bool,
+    /// Where the shader first asks for the size of its workgroup.
+    pub asks_workgroup_size: Option<Span>,
 }
 
 /// How many bits `usize` and `isize` have.
@@ -111,6 +113,7 @@ impl<'s> Lowering<'s> {
             strings: Vec::new(),
             holds: 0,
             has_barrier: false,
+            asks_workgroup_size: None,
         }
     }
 

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use shader_ir::printed::{Printed, Variant};
-use shader_ir::{Scalar, Type};
+use shader_ir::{MatrixRole, MatrixType, Scalar, Type};
 
 use super::Lowering;
 use crate::diagnostic::{Error, Result, Span};
@@ -46,7 +46,7 @@ impl Lowering<'_> {
     }
 
     /// For an enum, its item.
-    pub(super) fn as_enum(&self, ty: &Ty) -> Option<ItemId> {
+    pub fn as_enum(&self, ty: &Ty) -> Option<ItemId> {
         let Some(Head::Adt(id)) = ty.head() else { return None };
         self.session.program.item(id).adt()?.is_enum.then_some(id)
     }
@@ -98,6 +98,15 @@ impl Lowering<'_> {
         lowered
     }
 
+    fn matrix_role(&self, ty: &Ty) -> Option<MatrixRole> {
+        match self.session.lang_of(ty)? {
+            LangItem::MatrixA => Some(MatrixRole::A),
+            LangItem::MatrixB => Some(MatrixRole::B),
+            LangItem::Accumulator => Some(MatrixRole::Accumulator),
+            _ => None,
+        }
+    }
+
     fn compound(&mut self, ty: &Ty, head: Head, args: &Args, span: Span) -> Result<Type> {
         let mut parts = Vec::new();
         match (head, ty.length()) {
@@ -110,6 +119,17 @@ impl Lowering<'_> {
             (Head::Ref(_), _) if args[0].head() == Some(Head::Slice) => parts.extend([Type::Pointer, Type::U32]),
             (Head::Ref(_) | Head::FnPointer(_), _) => return Ok(Type::Pointer),
             (Head::Fn(_) | Head::Constructor(..) | Head::Foreign(_), _) => {}
+            (Head::Adt(_), _) if let Some(role) = self.matrix_role(ty) => {
+                let matrix = match &args[..] {
+                    [Ty::Scalar(component), Ty::Number(rows), Ty::Number(columns)] => {
+                        MatrixType::new(role, *component, *rows, *columns)
+                    }
+                    _ => None,
+                };
+                let message = "a cooperative matrix holds `f16`, `f32`, `u8`, `i8`, `u32` or `i32`, and each of its sides is \
+                               a power of two up to 128";
+                return matrix.map(|it| Type::Scalar(Scalar::Matrix(it))).ok_or_else(|| Error::shader(span, message));
+            }
             (Head::Tuple | Head::Adt(_), _) => {
                 if let Head::Adt(id) = head {
                     self.session.program.refuse_drop(id)?;

@@ -24,7 +24,7 @@ const SCALAR_CONSTANTS: &str = "MIN MAX EPSILON INFINITY NEG_INFINITY NAN MIN_PO
 
 /// What the library has of the runtime and of glam, and the runtime's prelude leaves out.
 const NOT_IN_THE_RUNTIMES_PRELUDE: &str = "FloatExt DAffine2 DAffine3 bvec3a bvec4a Texture DepthTexture StorageImage \
-    SubgroupValue SubgroupNumber SubgroupBits Differentiable";
+    SubgroupValue SubgroupNumber SubgroupBits Differentiable MatrixA MatrixB Accumulator workgroup_size";
 
 fn is_among(name: &str, words: &str) -> bool {
     words.split(' ').any(|word| word == name)

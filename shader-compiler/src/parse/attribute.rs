@@ -7,8 +7,8 @@ use syn::{Token, token};
 use super::*;
 
 /// The attributes that the compiler reads. Any other means nothing to a shader.
-const KNOWN: [&str; 11] =
-    ["derive", "repr", "builtin", "binding", "input", "spec", "workgroup", "flat", "linear", "centroid", "sample"];
+const KNOWN: [&str; 12] =
+    ["derive", "repr", "builtin", "binding", "each", "input", "spec", "workgroup", "flat", "linear", "centroid", "sample"];
 
 pub(super) fn is_read(attribute: &crate::map::Attribute) -> bool {
     KNOWN.iter().chain(&["default", "track_caller"]).any(|name| attribute.is(name))
@@ -77,7 +77,15 @@ impl Parser<'_> {
     fn option(&mut self, parent: &str, input: ParseStream) -> syn::Result<Result<Attribute>> {
         let mut option = self.word("".into(), input.span());
         let ty = match parent {
-            "workgroup_size" | "align" => self.constant(&input.parse()?, None),
+            "align" | "chunks" => self.constant(&input.parse()?, None),
+            // Only a size may name the function's own parameters.
+            "workgroup_size" | "subgroup_size" => {
+                let root = self.owner.item.map(|root| self.items[root.0 as usize].generics.clone());
+                let outer = std::mem::replace(&mut self.owner.generics, root.unwrap_or_default());
+                let size = self.constant(&input.parse()?, None);
+                self.owner.generics = outer;
+                size
+            }
             "instances" if input.peek(Token![<]) => {
                 let list: syn::AngleBracketedGenericArguments = input.parse()?;
                 let part = |it| {

@@ -57,13 +57,13 @@ impl Specializer<'_, '_> {
     }
 }
 
-/// The value of an integer constant that has no generics.
-pub fn evaluate_integer(session: &mut Session, id: ItemId) -> Result<i128> {
+/// The value of an integer constant. `args` are those of the item around it, and may be left out if it names none.
+pub fn evaluate_integer(session: &mut Session, id: ItemId, args: &Args) -> Result<i128> {
     let span = session.program.item(id).span;
     let body = session.body(id, &Args::default())?;
     let is_signed = body.table.resolve(&body.main.result).scalar().is_some_and(Scalar::is_signed);
     size_width::with_fitting_size(session, false, |cx| {
-        let function = cx.item(id, Args::default());
+        let function = cx.item(id, args.clone());
         let value = Specializer::new(cx, Bounds::Skip, span).integer_constant(function, is_signed)?;
         value.ok_or_else(|| Error::rust(span, "expected an integer constant"))
     })

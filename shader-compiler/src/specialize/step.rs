@@ -59,6 +59,11 @@ impl Specializer<'_, '_> {
             Code::DebugAssertions => Val::Leaf(Value::bool(self.profile().debug_assertions)),
             Code::OverflowChecks => Val::Leaf(Value::bool(self.profile().overflow_checks)),
             Code::ChecksBounds => Val::Leaf(Value::bool(self.bounds != Bounds::Unchecked || self.is_evaluating)),
+            Code::WorkgroupSize => {
+                self.cx.asks_workgroup_size.get_or_insert(self.ir.span);
+                let lanes = self.ir.module.interface.workgroup_size.map(Value::u32);
+                Val::Leaf(self.ir.composite(&Type::Vector(Scalar::U32, 3), &lanes))
+            }
             Code::Zero(ty) => self.zero_or_missing(ty, path),
             Code::Undefined => Val::Undefined,
             Code::Pop => {
@@ -130,6 +135,7 @@ impl Specializer<'_, '_> {
             }
             (Code::Report(format, shapes), _) => return self.report(format, shapes, operands, stack),
             (Code::Image(op, _, ty), _) => return self.image(*op, operands, ty),
+            (Code::MatrixTransfer(major, _, ty), _) => return self.transfer_matrix(*major, operands, ty),
             (Code::Atomic(op, _, ty), _) => {
                 let is_relaxed = matches!(self.ir.part(&operands[1], 0), Val::Leaf(tag) if tag.bits() == Some(RELAXED));
                 let values: Vec<_> = operands[2..].iter().map(|operand| self.ir.leaf(operand, ty)).collect();
@@ -215,7 +221,7 @@ fn operand_count(code: &Code) -> usize {
         Code::Get(_) => 0,
         Code::Offset | Code::Index | Code::Arith(_) | Code::Compare(_) => 2,
         Code::Select(_) => 3,
-        Code::Op(_, count, _) | Code::Image(_, count, _) => *count as usize,
+        Code::Op(_, count, _) | Code::Image(_, count, _) | Code::MatrixTransfer(_, count, _) => *count as usize,
         Code::Atomic(_, count, _) => *count as usize + 2,
         Code::Report(_, shapes) => shapes.len(),
         _ => 1,

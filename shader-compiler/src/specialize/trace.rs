@@ -11,7 +11,7 @@ use crate::lower::code::FunctionId;
 pub(super) struct Tracing {
     calls: FxHashMap<Call, CallId>,
     /// Where each of the entry point's parameters leads.
-    pub parameters: Vec<Root>,
+    pub parameters: Vec<Option<Root>>,
 }
 
 /// How the function that is being inlined was reached.
@@ -57,6 +57,6 @@ impl Specializer<'_, '_> {
             other => other,
         };
         let [only] = pointer.pointees() else { return None };
-        self.tracing.parameters.iter().position(|root| *root == only.route.root).map(|index| index as u32)
+        self.tracing.parameters.iter().position(|root| *root == Some(only.route.root)).map(|index| index as u32)
     }
 }

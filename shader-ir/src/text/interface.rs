@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Formatter};
 
-use shader_abi::{ParamKind, SliceUsage, stage};
+use shader_abi::{Portion, ParamKind, SliceUsage, stage};
 
 use super::ops;
 use super::parse::{Parser, Result};
@@ -38,9 +38,17 @@ impl Module {
             let at = binding.map_or(String::new(), |Binding { set, binding }| format!(" at {set} {binding}"));
             writeln!(f, "memory m{index}: {ty} = {}{at}", self.memory_kind(*kind))?;
         }
-        for Param { name, kind, memory, span: _, layout: _ } in params {
+        for Param { name, kind, portion, memory, span: _, layout: _ } in params {
             let (_, kind) = PARAM_KINDS.iter().find(|(known, _)| known == kind).expect("each kind has a name");
-            writeln!(f, "param {} = {kind}{}", quoted(name), memory.map_or(String::new(), |id| format!(" m{}", id.0)))?;
+            let memory = memory.map_or(String::new(), |id| format!(" m{}", id.0));
+            let portion = match portion {
+                Portion::Whole => String::new(),
+                Portion::Only => " only".into(),
+                Portion::Element => " element".into(),
+                Portion::Share => " share".into(),
+                Portion::Chunk(len) => format!(" chunk {len}"),
+            };
+            writeln!(f, "param {} = {kind}{memory}{portion}", quoted(name))?;
         }
         for (keyword, ports) in [("input", inputs), ("output", outputs)] {
             for (index, Port { ty, kind, span: _ }) in ports.iter().enumerate() {
@@ -152,7 +160,13 @@ impl Parser<'_> {
         let declared = |word| ops::memory(word).filter(|id| id.0 < count);
         let memory = has_memory.then(|| self.take("a memory", declared)).transpose()?;
         let layout = memory.and_then(|id| self.module.memory(id).layout.clone());
-        self.module.interface.params.push(Param { name, span: Span::LIBRARY, kind, memory, layout });
+        let plain = [("only", Portion::Only), ("element", Portion::Element), ("share", Portion::Share)];
+        let portion = match plain.into_iter().find(|(word, _)| self.eat(word)) {
+            Some((_, portion)) => portion,
+            None if self.eat("chunk") => Portion::Chunk(self.number()?),
+            None => Portion::Whole,
+        };
+        self.module.interface.params.push(Param { name, span: Span::LIBRARY, kind, portion, memory, layout });
         Ok(())
     }
 

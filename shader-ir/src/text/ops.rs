@@ -62,6 +62,10 @@ impl Display for Op {
                 let (_, name) = SUBGROUP_OPS.iter().find(|(known, _)| known == op).expect("each operation has a name");
                 write!(f, "subgroup.{name}")
             }
+            Self::Matrix(Matrix::Splat) => f.write_str("matrix.splat"),
+            Self::Matrix(Matrix::MulAdd) => f.write_str("matrix.mul_add"),
+            Self::Matrix(Matrix::Load(major, access)) => write!(f, "matrix.load.{}.{access}", major.name()),
+            Self::Matrix(Matrix::Store(major, access)) => write!(f, "matrix.store.{}.{access}", major.name()),
             Self::Derivative(axis) => write!(f, "derivative.{}", axis.name()),
             Self::Image(op, image, None) => write!(f, "image.{}.m{}", op.name(), image.0),
             Self::Image(op, image, Some(sampler)) => write!(f, "image.{}.m{}.m{}", op.name(), image.0, sampler.0),
@@ -112,6 +116,10 @@ pub(super) fn named(name: &str) -> Option<Op> {
         ["assume_uniform"] => Op::AssumeUniform,
         ["subgroup", op, scan] => Op::Subgroup(Subgroup::Combine(Combine::named(op)?, Scan::named(scan)?)),
         ["subgroup", op] => Op::Subgroup(SUBGROUP_OPS.iter().find(|(_, known)| *known == op)?.0),
+        ["matrix", "splat"] => Op::Matrix(Matrix::Splat),
+        ["matrix", "mul_add"] => Op::Matrix(Matrix::MulAdd),
+        ["matrix", "load", major, ref place @ ..] => Op::Matrix(Matrix::Load(Major::named(major)?, access(place)?)),
+        ["matrix", "store", major, ref place @ ..] => Op::Matrix(Matrix::Store(Major::named(major)?, access(place)?)),
         ["derivative", axis] => Op::Derivative(Derivative::named(axis)?),
         ["image", op, image] => Op::Image(Image::named(op)?, memory(image)?, None),
         ["image", op, image, sampler] => Op::Image(Image::named(op)?, memory(image)?, Some(memory(sampler)?)),

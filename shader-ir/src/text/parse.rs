@@ -59,7 +59,7 @@ fn scalar_constant(token: &str) -> Option<Value> {
         return Some(Value::bool(value));
     }
     let (number, scalar) = token.rsplit_once('_')?;
-    Some(match (Scalar::named(scalar)?, number.strip_prefix("0x")) {
+    Some(match (scalar_named(scalar)?, number.strip_prefix("0x")) {
         (scalar, Some(bits)) => Value::Const(scalar, u64::from_str_radix(bits, 16).ok()?),
         (Scalar::F32, _) => Value::Const(Scalar::F32, number.parse::<f32>().ok()?.to_bits().into()),
         (Scalar::F64, _) => Value::Const(Scalar::F64, number.parse::<f64>().ok()?.to_bits()),
@@ -126,6 +126,7 @@ impl<'t> Parser<'t> {
             return self.expect("]").map(|()| Type::Array(Rc::new(element), len));
         }
         self.take("a type", |token| match token.split_once('x') {
+            _ if let Some(matrix) = MatrixType::named(token) => Some(Type::Scalar(Scalar::Matrix(matrix))),
             Some((lane, len)) => Some(Type::Vector(Scalar::named(lane)?, len.parse().ok()?)),
             None => Scalar::named(token).map(Type::Scalar),
         })
@@ -238,4 +239,8 @@ impl<'t> Parser<'t> {
         let op = self.take("an operation", ops::named)?;
         Ok(Stmt::Inst(Inst::new(result, op, self.in_parentheses(Self::value)?, Span::LIBRARY)))
     }
+}
+
+fn scalar_named(name: &str) -> Option<Scalar> {
+    Scalar::named(name).or_else(|| MatrixType::named(name).map(Scalar::Matrix))
 }

@@ -3,28 +3,50 @@
 mod on_cpu;
 mod on_device;
 
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::format_ident;
 use shader_abi::{ByStage, Stage};
 use shader_compiler::ParamKinds;
-use syn::GenericParam;
+use syn::{GenericParam, Generics};
 
 use crate::item::{Function, find};
-use crate::options::Options;
+use crate::options::{Options, expressions_after};
 use crate::signature::Signature;
 use crate::tokens::{Paths, code, error};
 
-/// The companion of one instance.
+/// The methods of one instance's companion, or those of all instances at once.
 struct Companion<'c> {
     signature: &'c Signature,
     paths: &'c Paths,
     /// The function, with its generic arguments.
     function: TokenStream,
+    /// Present if the methods are those of all instances.
+    generics: Option<&'c Generics>,
     /// The constant that describes it.
     compiled: TokenStream,
+    /// The `Shader` that says whether the CPU can call it.
+    shader: TokenStream,
     /// `unsafe`, if the methods that run it on the device are.
     device_safety: Option<TokenStream>,
     cpu_safety: Option<TokenStream>,
+}
+
+/// The generic parameters and the bounds of one method.
+#[derive(Default)]
+struct Header {
+    generics: TokenStream,
+    bounds: TokenStream,
+}
+
+impl Header {
+    /// Adds a generic parameter that can only be the type `ty`. A bound can name that, where it can't name a type whose
+    /// lifetimes are left out.
+    fn name_for(&mut self, index: usize, ty: &TokenStream) -> Ident {
+        let name = format_ident!("__Parameter{index}", span = Span::mixed_site());
+        self.generics.extend(code!(#name,));
+        self.bounds.extend(code!(fn(#ty): ::core::ops::Fn(#name),));
+        name
+    }
 }
 
 fn allowed_lints() -> TokenStream {
@@ -44,27 +66,83 @@ pub fn companion(function: &Function, options: &Options, kinds: &[ParamKinds], f
         return error(message, conditional.pound_token.span);
     }
     let paths = &Paths::new();
-    let p = &paths.p;
+    let Paths { rt, p } = paths;
     let allowed = allowed_lints();
     let name = &function.signature.ident;
     let all = format_ident!("__shader_{name}", name = name, span = Span::call_site());
     let mut out = declaration(function);
     out.extend(code!(#[doc(hidden)] #allowed const #all: &[#p::Compiled] = #finish;));
+    out.extend(use_of_sizes(function, options));
 
     let is_unsafe = matches!(function.signature.safety, syn::Safety::Unsafe(_));
-    for (index, signature) in Signature::instances(function, options, kinds).iter().enumerate() {
-        let arguments = &signature.arguments;
-        let companion = Companion {
+    let instances = Signature::instances(function, options, kinds);
+    let generic = Signature::generic(function, options.stage, kinds, &instances);
+    let companion = |signature, generics, compiled, shader| {
+        let arguments = Signature::arguments(signature);
+        Companion {
             signature,
             paths,
             function: code!(#name::<#(#arguments),*>),
-            compiled: code!(#p::instance(#all, #index)),
+            generics,
+            compiled,
+            shader,
             device_safety: (is_unsafe || options.has_unsafe).then(|| code!(unsafe)),
             cpu_safety: is_unsafe.then(|| code!(unsafe)),
-        };
-        out.extend(companion.implementations(options.stage));
+        }
+    };
+    for (index, signature) in instances.iter().enumerate() {
+        let compiled = code!(#p::instance(#all, #index));
+        let shader = code!(#p::Shader<{ #compiled.runs_on_cpu }>);
+        let instance = companion(signature, None, compiled, shader);
+        out.extend(instance.constants(options.stage));
+        if !signature.arguments().is_empty() {
+            out.extend(implement_instance(&instance.function, code!(()), &instance.compiled));
+        }
+        if generic.is_none() {
+            out.extend(instance.methods(options.stage));
+        }
+    }
+    if let Some(signature) = &generic {
+        let instance = code!(Self as #rt::Instance<__Site>);
+        let (compiled, shader) = (code!(<#instance>::__COMPILED), code!(<#instance>::__OnCpu));
+        out.extend(companion(signature, Some(&function.signature.generics), compiled, shader).methods(options.stage));
     }
     out
+}
+
+/// Shows rustc the constants that only attributes name, which it would take for unused.
+fn use_of_sizes(function: &Function, options: &Options) -> Option<TokenStream> {
+    let each = function.params().filter_map(|param| find(&param.attrs, "each")?.meta.require_list().ok());
+    let chunks: Vec<_> = each.flat_map(|list| expressions_after("chunks", &Vec::from_iter(list.tokens.clone()))).collect();
+    let named: Vec<_> = options.sizes.iter().chain(&chunks).filter(|size| !matches!(size, syn::Expr::Lit(_))).collect();
+    let (generics, allowed) = (&function.signature.generics, allowed_lints());
+    let clause = &generics.where_clause;
+    (!named.is_empty()).then(|| code!(#allowed const _: () = { fn __sizes #generics () #clause { #(let _ = #named;)* } };))
+}
+
+/// What `#[shader(instance)]` adds to an alias. The type that names the site lets any crate implement the trait.
+pub fn instance(alias: &Ident, finish: TokenStream) -> TokenStream {
+    let (Paths { p, .. }, allowed) = (Paths::new(), allowed_lints());
+    let implementation = implement_instance(&code!(#alias), code!(__Here), &code!(#p::instance(__INSTANCE, 0)));
+    code! {
+        #allowed #[allow(unreachable_pub, non_local_definitions)]
+        const _: () = {
+            const __INSTANCE: &[#p::Compiled] = #finish;
+            pub struct __Here;
+            #implementation
+        };
+    }
+}
+
+fn implement_instance(companion: &TokenStream, site: TokenStream, compiled: &TokenStream) -> TokenStream {
+    let (Paths { rt, p }, allowed) = (Paths::new(), allowed_lints());
+    code! {
+        #allowed
+        unsafe impl #rt::Instance<#site> for #companion {
+            const __COMPILED: &'static #p::Compiled = #compiled;
+            type __OnCpu = #p::Shader<{ #compiled.runs_on_cpu }>;
+        }
+    }
 }
 
 fn declaration(Function { visibility, signature, .. }: &Function) -> TokenStream {
@@ -85,37 +163,56 @@ impl Companion<'_> {
     fn implementation(&self, members: TokenStream) -> TokenStream {
         let allowed = allowed_lints();
         let function = &self.function;
-        code!(#allowed impl #function { #members })
+        let params = self.generics.iter().flat_map(|it| &it.params).filter(|it| !matches!(it, GenericParam::Lifetime(_)));
+        let clause = self.generics.map(|generics| &generics.where_clause);
+        code!(#allowed impl<#(#params),*> #function #clause { #members })
     }
 
-    /// Without a stage, the compiler has an error to give, and the companion has only what every stage's has.
-    fn implementations(&self, stage: Option<Stage>) -> TokenStream {
+    /// How each method's header starts.
+    fn header(&self) -> Header {
+        let rt = &self.paths.rt;
+        match self.generics {
+            Some(_) => Header { generics: code!(__Site,), bounds: code!(Self: #rt::Instance<__Site>,) },
+            None => Header::default(),
+        }
+    }
+
+    fn twin(&self) -> TokenStream {
+        let compiled = &self.compiled;
+        if self.generics.is_some() { code!(&#compiled.twin) } else { code!(Self::__TWIN) }
+    }
+
+    fn constants(&self, stage: Option<Stage>) -> TokenStream {
         let Self { paths: Paths { rt, p }, function, compiled, .. } = self;
-        let mut out = self.implementation(code! {
+        let of_compute = (stage == Some(Stage::Compute)).then(|| {
+            code! {
+                /// The invocations in a workgroup, along x, y and z.
+                pub const WORKGROUP_SIZE: [u32; 3] = #compiled.twin.workgroup_size;
+            }
+        });
+        self.implementation(code! {
             /// The portable SPIR-V module, for any Vulkan or wgpu program. It has only the signature's bindings.
             pub const SPIRV: &'static [u32] = #compiled.spirv;
             /// What an engine must bind to run [`SPIRV`](Self::SPIRV).
             pub const LAYOUT: #rt::Layout = #compiled.twin.layout;
+            #of_compute
             #[doc(hidden)] pub const __TWIN: &'static #p::Twin = &#compiled.twin;
             // Nothing else need call the function, and it is still in use.
             #[doc(hidden)] pub fn __use() { let _ = #function; }
-        });
+        })
+    }
+
+    /// Without a stage, the compiler has an error to give, and the companion has no methods.
+    fn methods(&self, stage: Option<Stage>) -> Option<TokenStream> {
         let own = ByStage::<fn(&Self) -> _> { compute: Self::compute, vertex: Self::vertex, fragment: Self::fragment };
-        out.extend(stage.map(|stage| own.of(stage)(self)));
-        out
+        stage.map(|stage| own.of(stage)(self))
     }
 
     fn compute(&self) -> TokenStream {
         let p = &self.paths.p;
-        let compiled = &self.compiled;
-        let on_cpu = self.compute_on_cpu();
-        let everywhere = self.implementation(code! {
-            /// The invocations in a workgroup, along x, y and z.
-            pub const WORKGROUP_SIZE: [u32; 3] = #compiled.twin.workgroup_size;
-            #on_cpu
-        });
+        let on_cpu = self.implementation(self.compute_on_cpu());
         let on_device = self.implementation(self.compute_on_device());
-        code!(#everywhere #p::if_vulkan! { #on_device })
+        code!(#on_cpu #p::if_vulkan! { #on_device })
     }
 
     fn vertex(&self) -> TokenStream {

@@ -2,10 +2,12 @@
 
 use proc_macro2::{Ident, Span, TokenStream};
 use shader_abi::{ParamKind, SliceUsage};
+use shader_compiler::{Form, Lends};
 
-use super::Companion;
+use super::on_device::{Erased, list};
+use super::{Companion, Header};
 use crate::compiler::is_in_editor;
-use crate::signature::Param;
+use crate::param::Param;
 use crate::tokens::{Paths, code};
 
 /// The built-ins that the CPU has.
@@ -15,62 +17,108 @@ const FRAGMENT_BUILTINS: [&str; 4] = ["position", "front_facing", "sample_index"
 
 impl Companion<'_> {
     pub(super) fn compute_on_cpu(&self) -> TokenStream {
-        let (Paths { rt, p }, safety) = (self.paths, &self.cpu_safety);
-        let ((params, call), bounds) = (self.cpu_call(&COMPUTE_BUILTINS), self.cpu_bounds());
-        let (more_bounds, simulation) = self.simulation().unwrap_or_default();
+        let (Paths { rt, p }, safety, twin) = (self.paths, &self.cpu_safety, self.twin());
+        let ((params, call), mut header) = (self.cpu_call(&COMPUTE_BUILTINS), self.cpu_header());
+        let simulation = self.simulation(&mut header);
+        let mut doc = "Calls the function for each invocation that `dispatch` would start, one after another, on this thread.";
+        let (start, run) = if self.signature.has_each() {
+            let each = self.signature.params.iter().filter(|param| param.is_each()).enumerate();
+            let portions = each.map(|(nth, Param { name, is_mutable, .. })| {
+                let constructor = if *is_mutable { code!(exclusive) } else { code!(shared) };
+                code!(let #name = #p::Portions::#constructor(#twin, #nth, grid, #name);)
+            });
+            let mut walk = code!(each_invocation);
+            if !self.signature.params.iter().any(is_shared_mutably) {
+                doc = "Calls the function for each invocation that `dispatch` would start, on all cores.";
+                walk = code!(each_invocation_in_parallel);
+            }
+            let run = code!(#(#portions)* unsafe { #p::#walk(#twin, grid, |invocation, number| { let _ = #call; }) });
+            (code!(let grid = #p::extent_on_cpu(#twin, grid);), run)
+        } else {
+            (code!(), code!(for invocation in #p::invocations(grid, (#twin).workgroup_size) { let _ = #call; }))
+        };
+        let Header { generics, bounds } = header;
         code! {
-            /// Calls the function for each invocation that `dispatch` would start, one after another, on this thread.
+            #[doc = #doc]
             ///
             /// A shader with barriers, workgroup memory or subgroups needs the feature `simulator`, and runs on that.
             #[track_caller]
-            pub #safety fn run_on_cpu(grid: impl #rt::Grid, #(#params),*) where #bounds #more_bounds {
+            pub #safety fn run_on_cpu<#generics>(grid: impl #rt::Grid, #(#params),*) where #bounds {
+                #start
                 #simulation
-                for invocation in #p::invocations(grid, Self::WORKGROUP_SIZE) {
-                    let _ = #call;
-                }
+                #run
             }
         }
     }
 
-    /// More bounds for `run_on_cpu`, and its start, which hands the simulator a shader that the CPU can't call.
-    fn simulation(&self) -> Option<(TokenStream, TokenStream)> {
+    /// The start of `run_on_cpu`, which hands the simulator a shader that the CPU can't call.
+    fn simulation(&self, header: &mut Header) -> Option<TokenStream> {
         if !cfg!(feature = "simulator") || is_in_editor() {
             return None;
         }
-        let (p, compiled) = (&self.paths.p, &self.compiled);
-        let shader = code!(#p::Shader<{ #compiled.runs_on_cpu }>);
-        let mut bounds = TokenStream::new();
+        let (p, compiled, shader, twin) = (&self.paths.p, &self.compiled, &self.shader, self.twin());
+        let mut conversions = TokenStream::new();
         let mut arguments = Vec::new();
-        for Param { name, kind, data, .. } in &self.signature.params {
-            let mut content = || {
-                bounds.extend(code!(for<'__x> #shader: #p::Copies<#data>,));
-                code!(<#shader as #p::Copies<#data>>::CONTENT)
-            };
-            let (constructor, values) = match kind {
-                ParamKind::Builtin | ParamKind::Varyings | ParamKind::Workgroup => continue,
-                // The compiler refuses it.
-                _ if kind.is_vertex_buffer() => continue,
-                ParamKind::Value | ParamKind::Spec => (code!(value::<#data>), vec![code!(&#name), content()]),
-                ParamKind::Uniform => (code!(value::<#data>), vec![code!(#name), content()]),
-                ParamKind::Slice(SliceUsage::Atomics) => (code!(atomics), vec![code!(#name)]),
-                ParamKind::Slice(SliceUsage::Write) => (code!(slice_mut::<#data>), vec![code!(#name), content()]),
-                ParamKind::Slice(_) => (code!(slice::<#data>), vec![code!(#name), content()]),
-                ParamKind::Sampler => (code!(sampler), vec![code!(#name)]),
-                ParamKind::Texture | ParamKind::StorageImage { writable: false } => (code!(image), vec![code!(#name)]),
-                ParamKind::StorageImage { writable: true } => (code!(image_mut), vec![code!(#name)]),
-            };
-            arguments.push(code!(#p::CpuArg::#constructor(#(#values),*)));
+        // The compiler refuses a vertex buffer here.
+        let is_passed = |param: &Param| param.kind.has_argument() && !param.kind.is_vertex_buffer();
+        for (index, param @ Param { name, ty, .. }) in self.signature.params.iter().enumerate().filter(|(_, it)| is_passed(it)) {
+            arguments.push(match param.form {
+                Form::Parts(_) => {
+                    let named = header.name_for(index, ty);
+                    header.bounds.extend(code!(#shader: #p::CopiesParts<#named>,));
+                    let value = code!(&*(&raw const #name).cast::<#named>());
+                    Erased::Several(code!(<#shader as #p::CopiesParts<#named>>::pass(#value, &mut args)))
+                }
+                Form::Variant => {
+                    conversions.extend(code!(let #name = #name as ::core::primitive::u32;));
+                    Erased::One(code!(#p::CpuArg::plain(&#name)))
+                }
+                Form::Whole | Form::Only | Form::Element | Form::Chunk => Erased::One(self.simulated(param, header)),
+            });
         }
-        let call = code!(unsafe { #p::simulate(Self::__TWIN, grid, &mut [#(#arguments),*]) });
-        Some((bounds, code!(if const { !#compiled.runs_on_cpu } { return #call; })))
+        arguments.extend(self.signature.has_each().then(|| Erased::One(code!(#p::CpuArg::plain(&grid)))));
+        let args = list(arguments, self.paths);
+        Some(code! {
+            if const { !#compiled.runs_on_cpu } {
+                #conversions
+                return unsafe { #p::simulate(#twin, grid, &mut #args) };
+            }
+        })
+    }
+
+    /// A `CpuArg` for a parameter that is one argument.
+    fn simulated(&self, Param { name, kind, form, data, is_mutable, .. }: &Param, header: &mut Header) -> TokenStream {
+        let (p, shader) = (&self.paths.p, &self.shader);
+        let mut content = || {
+            header.bounds.extend(code!(for<'__x> #shader: #p::Copies<#data>,));
+            code!(<#shader as #p::Copies<#data>>::CONTENT)
+        };
+        let slice = match (form, is_mutable) {
+            (Form::Only, true) => code!(::core::slice::from_mut(#name)),
+            (Form::Only, false) => code!(::core::slice::from_ref(#name)),
+            _ => code!(#name),
+        };
+        let (constructor, values) = match kind {
+            ParamKind::Builtin | ParamKind::Varyings | ParamKind::Workgroup => unreachable!("the host passes nothing"),
+            ParamKind::Value | ParamKind::Spec => (code!(value::<#data>), vec![code!(&#name), content()]),
+            ParamKind::Uniform => (code!(value::<#data>), vec![code!(#name), content()]),
+            ParamKind::Slice(SliceUsage::Atomics) => (code!(shared), vec![slice]),
+            ParamKind::Slice(_) if *is_mutable => (code!(slice_mut::<#data>), vec![slice, content()]),
+            ParamKind::Slice(_) => (code!(slice::<#data>), vec![slice, content()]),
+            ParamKind::Sampler => (code!(sampler), vec![code!(#name)]),
+            ParamKind::Texture | ParamKind::StorageImage { writable: false } => (code!(image), vec![code!(#name)]),
+            ParamKind::StorageImage { writable: true } => (code!(image_mut), vec![code!(#name)]),
+        };
+        code!(#p::CpuArg::#constructor(#(#values),*))
     }
 
     pub(super) fn fragment_on_cpu(&self) -> TokenStream {
         let (Paths { rt, p }, safety, result) = (self.paths, &self.cpu_safety, &self.signature.result);
-        let ((params, call), bounds) = (self.cpu_call(&FRAGMENT_BUILTINS), self.cpu_bounds());
+        let ((params, call), Header { generics, bounds }) = (self.cpu_call(&FRAGMENT_BUILTINS), self.cpu_header());
         code! {
             /// Calls the function for each pixel, and returns them row by row, with `None` where one was discarded.
-            pub #safety fn run_on_cpu(size: impl ::core::convert::Into<#rt::glam::UVec2>, #(#params),*) -> #p::Pixels<#result>
+            pub #safety fn run_on_cpu<#generics>(size: impl ::core::convert::Into<#rt::glam::UVec2>, #(#params),*)
+                -> #p::Pixels<#result>
             where #bounds
             {
                 #p::shade(size, |invocation| #call)
@@ -78,12 +126,13 @@ impl Companion<'_> {
         }
     }
 
-    /// The parameters of `run_on_cpu`, and its call of the function, which takes its built-ins from `invocation`.
+    /// The parameters of `run_on_cpu`, and its call of the function. That takes its built-ins from `invocation`, and its
+    /// portions by `number`.
     fn cpu_call(&self, builtins: &[&str]) -> (Vec<TokenStream>, TokenStream) {
         let (Paths { rt, p }, function) = (self.paths, &self.function);
         let mut params = Vec::new();
         let mut arguments = Vec::new();
-        for Param { name, kind, ty, builtin, .. } in &self.signature.params {
+        for param @ Param { name, kind, form, ty, held, builtin, .. } in &self.signature.params {
             arguments.push(match kind {
                 ParamKind::Builtin if let Some(builtin) = builtin.as_deref().filter(|it| builtins.contains(it)) => {
                     let field = Ident::new(builtin, Span::mixed_site());
@@ -94,25 +143,43 @@ impl Companion<'_> {
                     code!(#name(invocation.position))
                 }
                 _ if !kind.has_argument() || kind.is_vertex_buffer() => code!(#p::absent()),
+                _ if param.is_each() => {
+                    let mutability = param.is_mutable.then(|| code!(mut));
+                    let portion = if *form == Form::Element { code!(element) } else { code!(chunk) };
+                    params.push(code!(#name: &#mutability [#held]));
+                    code!(&#mutability *#name.#portion(number))
+                }
                 _ => {
                     params.push(code!(#name: #ty));
-                    if is_copied(*kind) { code!(#p::copied(&#name)) } else { code!(#name) }
+                    match form {
+                        Form::Parts(_) | Form::Variant => code!(#p::duplicated(&#name)),
+                        _ if is_copied(param) => code!(#p::copied(&#name)),
+                        _ => code!(#name),
+                    }
                 }
             });
         }
         (params, code!(unsafe { #function(#(#arguments),*) }))
     }
 
-    /// These hold only where the CPU can run the shader.
-    fn cpu_bounds(&self) -> TokenStream {
-        let (Paths { rt, p }, compiled) = (self.paths, &self.compiled);
-        let values = self.signature.params.iter().filter(|param| is_copied(param.kind) && !is_in_editor());
-        let types = values.map(|param| &param.ty);
-        code!(for<'__x> #p::Shader<{ #compiled.runs_on_cpu }>: #p::RunsOnCpu, #(for<'__x> #types: #rt::DeviceCopy,)*)
+    /// Its bounds hold only where the CPU can run the shader.
+    fn cpu_header(&self) -> Header {
+        let (Paths { rt, p }, shader) = (self.paths, &self.shader);
+        let mut header = self.header();
+        header.bounds.extend(code!(for<'__x> #shader: #p::RunsOnCpu,));
+        for Param { ty, .. } in self.signature.params.iter().filter(|param| is_copied(param) && !is_in_editor()) {
+            header.bounds.extend(code!(for<'__x> #ty: #rt::DeviceCopy,));
+        }
+        header
     }
 }
 
-/// Whether each invocation gets a copy of its own.
-fn is_copied(kind: ParamKind) -> bool {
-    matches!(kind, ParamKind::Value | ParamKind::Spec)
+/// Whether it is plain data, of which each invocation gets a copy.
+fn is_copied(param: &Param) -> bool {
+    matches!(param.kind, ParamKind::Value | ParamKind::Spec) && param.form == Form::Whole
+}
+
+/// Whether all invocations get the same `&mut`, which only one thread can have.
+fn is_shared_mutably(param: &Param) -> bool {
+    param.is_mutable && param.kind.has_argument() && !param.is_each() || param.form == Form::Parts(Lends::Exclusive)
 }

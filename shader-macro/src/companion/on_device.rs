@@ -2,10 +2,11 @@
 
 use proc_macro2::{Ident, TokenStream};
 use shader_abi::{ParamKind, SliceUsage};
+use shader_compiler::{Form, Lends};
 
-use super::Companion;
+use super::{Companion, Header};
 use crate::compiler::is_in_editor;
-use crate::signature::Param;
+use crate::param::Param;
 use crate::tokens::{Paths, code};
 
 /// What the three methods share.
@@ -13,25 +14,66 @@ use crate::tokens::{Paths, code};
 struct Arguments<'a> {
     names: Vec<&'a Ident>,
     params: TokenStream,
-    bounds: TokenStream,
-    /// An `Arg` for each parameter.
-    erased: TokenStream,
+    header: Header,
+    /// Statements that make what the arguments refer to.
+    conversions: TokenStream,
+    erased: Vec<Erased>,
+}
+
+/// What a parameter adds to a list of arguments.
+#[derive(Clone)]
+pub(super) enum Erased {
+    /// This expression.
+    One(TokenStream),
+    /// What this statement pushes to `args`.
+    Several(TokenStream),
+}
+
+/// An array of the arguments, or a vector if the tokens don't tell their number.
+pub(super) fn list(erased: impl IntoIterator<Item = Erased>, Paths { p, .. }: &Paths) -> TokenStream {
+    let mut elements = Some(Vec::new());
+    let mut statements = Vec::new();
+    for argument in erased {
+        statements.push(match argument {
+            Erased::One(one) => {
+                elements.iter_mut().for_each(|elements| elements.push(one.clone()));
+                code!(args.push(#one))
+            }
+            Erased::Several(statement) => {
+                elements = None;
+                statement
+            }
+        });
+    }
+    match elements {
+        Some(elements) => code!([#(#elements),*]),
+        None => code!({ let mut args = #p::Vec::new(); #(#statements;)* args }),
+    }
 }
 
 impl Companion<'_> {
     pub(super) fn compute_on_device(&self) -> TokenStream {
         let (Paths { rt, p }, safety, arguments) = (self.paths, &self.device_safety, self.arguments());
         let with = self.with(&arguments, code!(#rt::ComputeCall<'a>), code!(compute_call));
-        let Arguments { params, bounds, erased, .. } = arguments;
+        let Arguments { params, header: Header { generics, bounds }, mut conversions, mut erased, .. } = arguments;
+        let twin = self.twin();
+        let mut doc = "Enqueues the shader for a grid of invocations, which is rounded up to whole workgroups.";
+        if self.signature.has_each() {
+            doc = "Enqueues the shader for a grid of invocations, each with its own part of the `#[each]` buffers.";
+            conversions.extend(code!(let grid = #p::extent(#twin, grid)?;));
+            erased.push(Erased::One(code!(#p::Arg::value(&grid))));
+        }
+        let args = list(erased, self.paths);
         code! {
             #with
 
-            /// Enqueues the shader for a grid of invocations, which is rounded up to whole workgroups.
-            pub #safety fn dispatch<'a>(gpu: &#rt::Device, grid: impl #rt::Grid, #params)
+            #[doc = #doc]
+            pub #safety fn dispatch<'a, #generics>(gpu: &#rt::Device, grid: impl #rt::Grid, #params)
                 -> ::core::result::Result<(), #rt::Error>
             where #bounds
             {
-                unsafe { #p::dispatch(gpu, Self::__TWIN, grid, &[#erased]) }
+                #conversions
+                unsafe { #p::dispatch(gpu, #twin, grid, &#args) }
             }
         }
     }
@@ -53,69 +95,91 @@ impl Companion<'_> {
         if varyings.is_some() {
             return with;
         }
-        let Arguments { names, params, bounds, .. } = arguments;
+        let Arguments { names, params, header: Header { generics, bounds }, .. } = arguments;
         code! {
             #with
 
             /// Enqueues the shader for every pixel of the target.
-            pub #safety fn draw<'a>(
+            pub #safety fn draw<'a, #generics>(
                 gpu: &#rt::Device,
                 target: &mut #rt::Image<impl #rt::format::ColorFormat, impl #rt::Renderable>,
                 #params
             ) -> ::core::result::Result<(), #rt::Error>
             where #bounds
             {
-                gpu.render(target).cover(unsafe { Self::with(#(#names),*) }).map(|_| ())
+                gpu.render(target).cover(unsafe { Self::with::<#generics>(#(#names),*) }).map(|_| ())
             }
         }
     }
 
-    fn with(
-        &self,
-        Arguments { params, bounds, erased, .. }: &Arguments,
-        call: TokenStream,
-        make: TokenStream,
-    ) -> TokenStream {
-        let p = &self.paths.p;
-        let safety = &self.device_safety;
+    fn with(&self, arguments: &Arguments, call: TokenStream, make: TokenStream) -> TokenStream {
+        let Arguments { params, header: Header { generics, bounds }, conversions, erased, .. } = arguments;
+        let (p, safety, twin) = (&self.paths.p, &self.device_safety, self.twin());
+        let args = list(erased.iter().cloned(), self.paths);
         code! {
             /// The shader with its arguments, for the device's other ways to run one.
-            pub #safety fn with<'a>(#params) -> #call where #bounds {
-                unsafe { #p::#make(Self::__TWIN, &[#erased]) }
+            pub #safety fn with<'a, #generics>(#params) -> #call where #bounds {
+                #conversions
+                unsafe { #p::#make(#twin, &#args) }
             }
         }
     }
 
     fn arguments(&self) -> Arguments<'_> {
-        use SliceUsage::*;
         let Paths { rt, p } = self.paths;
-        let mut all = Arguments::default();
-        for param @ Param { name, kind, data, .. } in &self.signature.params {
-            let (ty, erased) = match kind {
-                ParamKind::Builtin | ParamKind::Varyings | ParamKind::Workgroup => continue,
-                // An editor can't be told what an alias stands for, and should not mark the call.
-                _ if is_in_editor() && param.is_plainly_misread() => (code!(impl Sized), code!(value(&#name))),
-                ParamKind::Value | ParamKind::Spec => (code!(#data), code!(value(&#name))),
-                ParamKind::Uniform => (code!(&#data), code!(value(#name))),
-                ParamKind::Slice(Read | HoldsAtomics | Vertices | Instances) => {
-                    (code!(impl #rt::SliceArgument<'a, #data>), code!(slice(#name.into())))
+        let mut all = Arguments { header: self.header(), ..Arguments::default() };
+        let passed = self.signature.params.iter().enumerate().filter(|(_, param)| param.kind.has_argument());
+        for (index, param @ Param { name, ty, data, .. }) in passed {
+            let pass = |ty: &TokenStream| code!(#p::Passes::<#ty, #p::OnDevice>::pass(::core::option::Option::Some(&#name), &mut args));
+            let (given, erased) = match param.form {
+                Form::Parts(Lends::Nothing) => {
+                    all.header.bounds.extend(code!(for<'__x> #ty: #p::Passes<#ty, #p::OnDevice>,));
+                    (ty.clone(), Erased::Several(pass(ty)))
                 }
-                ParamKind::Slice(Write | Atomics) => (code!(&'a mut #rt::Buffer<#data>), code!(slice_mut(#name))),
-                ParamKind::Sampler => (code!(#data), code!(sampler(#name))),
-                ParamKind::Texture | ParamKind::StorageImage { writable: false } => {
-                    (code!(&'a impl #rt::Binds<#data>), code!(image::<#data>(#name)))
+                Form::Parts(_) => {
+                    let named = all.header.name_for(index, ty);
+                    (code!(impl #p::Passes<#named, #p::OnDevice> + 'a), Erased::Several(pass(&code!(#named))))
                 }
-                ParamKind::StorageImage { writable: true } => {
-                    (code!(&'a mut impl #rt::Binds<#data>), code!(image_mut::<#data>(#name)))
+                Form::Variant => {
+                    all.conversions.extend(code!(let #name = #name as ::core::primitive::u32;));
+                    (ty.clone(), Erased::One(code!(#p::Arg::value(&#name))))
+                }
+                Form::Whole | Form::Only | Form::Element | Form::Chunk => {
+                    let (given, constructor) = self.one_argument(param);
+                    (given, Erased::One(code!(#p::Arg::#constructor)))
                 }
             };
             if param.has_layout() && !is_in_editor() {
-                all.bounds.extend(code!(for<'__x> #data: #rt::DeviceCopy,));
+                all.header.bounds.extend(code!(for<'__x> #data: #rt::DeviceCopy,));
             }
             all.names.push(name);
-            all.params.extend(code!(#name: #ty,));
-            all.erased.extend(code!(#p::Arg::#erased,));
+            all.params.extend(code!(#name: #given,));
+            all.erased.push(erased);
         }
         all
+    }
+
+    /// The type that the host passes, and the call of the constructor that makes an `Arg` of it.
+    fn one_argument(&self, param @ Param { name, kind, data, .. }: &Param) -> (TokenStream, TokenStream) {
+        use SliceUsage::*;
+        let rt = &self.paths.rt;
+        match kind {
+            ParamKind::Builtin | ParamKind::Varyings | ParamKind::Workgroup => unreachable!("the host passes nothing"),
+            // An editor can't be told what an alias stands for, and should not mark the call.
+            _ if is_in_editor() && param.is_plainly_misread() => (code!(impl Sized), code!(value(&#name))),
+            ParamKind::Value | ParamKind::Spec => (code!(#data), code!(value(&#name))),
+            ParamKind::Uniform => (code!(&#data), code!(value(#name))),
+            ParamKind::Slice(Read | HoldsAtomics | Vertices | Instances) => {
+                (code!(impl #rt::SliceArgument<'a, #data>), code!(slice(#name.into())))
+            }
+            ParamKind::Slice(Write | Atomics) => (code!(&'a mut #rt::Buffer<#data>), code!(slice_mut(#name))),
+            ParamKind::Sampler => (code!(#data), code!(sampler(#name))),
+            ParamKind::Texture | ParamKind::StorageImage { writable: false } => {
+                (code!(&'a impl #rt::Binds<#data>), code!(image::<#data>(#name)))
+            }
+            ParamKind::StorageImage { writable: true } => {
+                (code!(&'a mut impl #rt::Binds<#data>), code!(image_mut::<#data>(#name)))
+            }
+        }
     }
 }

@@ -21,7 +21,7 @@ macro_rules! by_constructor {
 }
 
 by_constructor! {
-    Layout(entry_point, stage; bindings, values, spec_constants, vertex_buffers, targets)
+    Layout(entry_point, stage, subgroup_size; bindings, values, spec_constants, vertex_buffers, targets)
     Binding(name, set, binding, kind, count)
     Value(name, offset, size)
     SpecConstant(name, id, size)

@@ -6,7 +6,7 @@ mod report;
 
 use proc_macro2::{Literal, Span, TokenStream};
 use quote::quote;
-use shader_abi::{Block, BlockPlace, EarlyTests, Param, ParamKind, SliceUsage, Tables, TwinVariant, VariantKind};
+use shader_abi::{Block, BlockPlace, EarlyTests, GridFit, Param, ParamKind, Portion, SliceUsage, Tables, TwinVariant, VariantKind};
 use shader_compiler::{Emitted, Entry, Simulation, Splice, TableContents, Twin};
 
 use crate::tokens::Paths;
@@ -116,6 +116,7 @@ impl Constant for Twin {
         silent_words,
         variants,
         workgroup_size,
+        grid_fit,
         workgroup_bytes,
         varying_locations,
         nesting,
@@ -151,7 +152,7 @@ impl Constant for TwinVariant<Emitted> {
 }
 
 impl Constant for VariantKind {
-    by_variants!(VariantKind { FloatAtomics, Plain, WordIntegers });
+    by_variants!(VariantKind { Extensions, Plain, WordIntegers });
 }
 
 impl Constant for Emitted {
@@ -212,7 +213,23 @@ impl Constant for TableContents {
 }
 
 impl Constant for Param {
-    by_fields!(Param { name, kind, binding, count, offset });
+    by_fields!(Param { name, kind, portion, size, binding, count, offset });
+}
+
+impl Constant for Portion {
+    fn tokens(&self) -> TokenStream {
+        match self {
+            Self::Whole => quote!(p::Portion::Whole),
+            Self::Only => quote!(p::Portion::Only),
+            Self::Element => quote!(p::Portion::Element),
+            Self::Share => quote!(p::Portion::Share),
+            Self::Chunk(len) => quote!(p::Portion::Chunk(#len)),
+        }
+    }
+}
+
+impl Constant for GridFit {
+    by_variants!(GridFit { RoundedUp, Exact, WholeWorkgroups });
 }
 
 impl Constant for ParamKind {

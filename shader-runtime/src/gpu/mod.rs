@@ -4,6 +4,8 @@
 mod atomic;
 mod cpu;
 mod fragment;
+mod matrix;
+mod packed;
 mod sampler;
 mod storage_image;
 mod subgroup;
@@ -16,6 +18,8 @@ pub(crate) use cpu::quad;
 #[cfg(feature = "simulator")]
 pub(crate) use cpu::{Lookup, Volume};
 pub use fragment::*;
+pub use matrix::*;
+pub use packed::*;
 pub use sampler::*;
 pub use storage_image::*;
 pub use subgroup::*;

@@ -1,6 +1,18 @@
-//! Barriers.
+//! Barriers, and what else a workgroup has in common.
+
+use glam::UVec3;
 
 use super::needs_other_invocations;
+
+/// The entry point's `workgroup_size`, as a constant, for a function that many entry points call.
+///
+/// # Panics
+///
+/// In a plain call on the CPU. With the feature `simulator`, `run_on_cpu` runs it.
+#[track_caller]
+pub fn workgroup_size() -> UVec3 {
+    needs_other_invocations("workgroup_size")
+}
 
 /// Waits for the whole workgroup, and makes its writes to workgroup memory visible to it.
 ///

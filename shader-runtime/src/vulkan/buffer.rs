@@ -8,19 +8,20 @@ use std::ops::{Bound, RangeBounds};
 use std::sync::Arc;
 
 use super::content::{self, Bytes};
-use super::driver::MemoryUse;
-use super::loan::Loan;
+use super::loan::{Extent, Loan};
 use super::storage::Storage;
-use crate::{Device, DeviceCopy, Error};
+use crate::{Device, DeviceCopy, Error, Readback};
 
 /// An array of `T`s in the device's memory, with the bytes that Rust gives them.
 ///
 /// Pass `&buffer` or [`buffer.slice(a..b)`](Self::slice) for a shader's `&[T]`, and `&mut buffer` or
 /// [`buffer.slice_mut(a..b)`](Self::slice_mut) for its `&mut [T]`. It may be dropped while work that uses it is queued.
+// A loan holds a part as a `Buffer<()>`, and lends it with its own type.
+#[repr(C)]
 pub struct Buffer<T> {
     /// Its place when it was made or last lent a part. [`Self::place`] gives today's.
     origin: Place,
-    pub(super) loan: Option<Box<Loan<T>>>,
+    pub(super) loan: Option<Box<Loan>>,
     element: PhantomData<fn() -> T>,
 }
 
@@ -30,18 +31,29 @@ pub(super) struct Place {
     pub storage: Arc<Storage>,
     pub first: usize,
     pub len: usize,
+    pub stride: usize,
     /// Why the elements are not there, if a loan could not be settled.
     pub fault: Option<Arc<Error>>,
 }
 
 impl Place {
     /// New memory, whose contents are undefined.
-    pub fn new<T>(device: &Device, len: usize) -> Result<Self, Error> {
-        // A twin may read one element past its slice.
-        let bytes = (len as u64).saturating_add(1).saturating_mul(size_of::<T>() as u64);
-        let bytes = bytes.max(4).checked_next_multiple_of(4).unwrap_or(u64::MAX);
+    fn new<T>(device: &Device, len: usize, allocate: fn(&Device, u64) -> Result<Storage, Error>) -> Result<Self, Error> {
+        let bytes = Self::bytes_for(len, size_of::<T>());
         device.allocation_limit().check(bytes, format_args!("a buffer of {len} `{}`s", type_name::<T>()))?;
-        Ok(Self { storage: Arc::new(Storage::new(device, bytes, MemoryUse::Data)?), first: 0, len, fault: None })
+        Ok(Self { storage: Arc::new(allocate(device, bytes)?), first: 0, len, stride: size_of::<T>(), fault: None })
+    }
+
+    /// The bytes to allocate. A twin may read element 0 of an empty slice, so there is room for one more.
+    pub fn bytes_for(len: usize, stride: usize) -> u64 {
+        let bytes = (len as u64).saturating_add(1).saturating_mul(stride as u64);
+        bytes.max(4).checked_next_multiple_of(4).unwrap_or(u64::MAX)
+    }
+
+    #[inline]
+    pub fn span(&self) -> Span<'_> {
+        let Self { storage, first, len, stride, fault } = self;
+        Span { storage, first: *first, len: *len, stride: *stride, fault: fault.as_deref() }
     }
 }
 
@@ -83,8 +95,8 @@ impl Span<'_> {
     }
 
     pub fn overlaps(&self, other: &Self) -> bool {
-        let start = self.first.max(other.first);
-        let end = (self.first + self.len).min(other.first + other.len);
+        let start = self.offset().max(other.offset());
+        let end = (self.offset() + self.bytes()).min(other.offset() + other.bytes());
         std::ptr::eq(self.storage, other.storage) && start < end
     }
 }
@@ -92,7 +104,7 @@ impl Span<'_> {
 impl Device {
     /// A buffer that holds a copy of `data`.
     pub fn buffer<T: DeviceCopy>(&self, data: &[T]) -> Result<Buffer<T>, Error> {
-        let mut buffer = Buffer::at(Place::new::<T>(self, data.len())?);
+        let mut buffer = Buffer::at(Place::new::<T>(self, data.len(), Storage::for_data)?);
         buffer.origin.storage.zero_from(size_of_val(data) as u64)?;
         buffer.write(data)?;
         Ok(buffer)
@@ -100,9 +112,17 @@ impl Device {
 
     /// A buffer of `len` elements whose bytes are all zero.
     pub fn zeros<T: DeviceCopy>(&self, len: usize) -> Result<Buffer<T>, Error> {
-        let buffer = Buffer::at(Place::new::<T>(self, len)?);
+        let buffer = Buffer::at(Place::new::<T>(self, len, Storage::for_data)?);
         buffer.origin.storage.zero_from(0)?;
         Ok(buffer)
+    }
+
+    /// A buffer of `len` elements for work in between, whose bytes are whatever earlier work left there.
+    ///
+    /// When it is dropped, the next such buffer of about its size takes its memory, even while work on it is queued. So
+    /// a function that needs room on each call allocates only on the first.
+    pub fn scratch<T: DeviceCopy>(&self, len: usize) -> Result<Buffer<T>, Error> {
+        Place::new::<T>(self, len, Storage::for_scratch).map(Buffer::at)
     }
 }
 
@@ -119,8 +139,7 @@ impl<T> Buffer<T> {
 
     #[inline]
     pub(crate) fn span(&self) -> Span<'_> {
-        let Place { storage, first, len, fault } = self.place();
-        Span { storage, first: *first, len: *len, stride: size_of::<T>(), fault: fault.as_deref() }
+        self.place().span()
     }
 
     /// The device that holds it.
@@ -159,18 +178,51 @@ impl<T> Buffer<T> {
     /// If the range is out of bounds, as slicing does.
     #[track_caller]
     pub fn slice_mut(&mut self, range: impl RangeBounds<usize>) -> &mut Self {
-        let Span { first, len, .. } = self.slice(range).span;
+        let part = Extent::of(self.slice(range).span);
+        self.lend(part, None).first.as_buffer_of()
+    }
+
+    /// The elements before `middle` and those from there on, as two parts that one dispatch can take. Each is like one
+    /// from [`slice_mut`](Self::slice_mut).
+    ///
+    /// # Panics
+    ///
+    /// If `middle` is past the end.
+    #[track_caller]
+    pub fn split_at_mut(&mut self, middle: usize) -> (&mut Self, &mut Self) {
+        let [before, after] = [self.slice(..middle), self.slice(middle..)].map(|part| Extent::of(part.span));
+        let Loan { first, second, .. } = self.lend(before, Some(after));
+        (first.as_buffer_of(), second.as_mut().expect("two parts were lent").as_buffer_of())
+    }
+
+    /// Its bytes as elements of another type, to read: `floats.cast::<Vec4>()`.
+    ///
+    /// # Panics
+    ///
+    /// Unless they are a whole number of `U`s. A part must also start a whole number of `U`s into its buffer.
+    #[track_caller]
+    pub fn cast<U: DeviceCopy>(&self) -> BufferSlice<'_, U> {
+        BufferSlice::from(self).cast()
+    }
+
+    /// The same, to write. The result is like a part from [`slice_mut`](Self::slice_mut).
+    #[track_caller]
+    pub fn cast_mut<U: DeviceCopy>(&mut self) -> &mut Buffer<U> {
+        let part = Extent::of(self.cast::<U>().span);
+        self.lend(part, None).first.as_buffer_of()
+    }
+
+    fn lend(&mut self, first: Extent, second: Option<Extent>) -> &mut Loan {
         if let Some(moved) = self.loan.as_ref().and_then(|loan| loan.settle(&self.origin)) {
             self.origin = moved.clone();
         }
-        let start = first - self.origin.first;
-        let loan = Loan::new(&self.origin, start..start + len);
+        let loan = Loan::new(&self.origin, first, second);
         match &mut self.loan {
             Some(last) => {
                 **last = loan;
-                &mut last.part
+                last
             }
-            empty => &mut empty.insert(Box::new(loan)).part,
+            empty => empty.insert(Box::new(loan)),
         }
     }
 
@@ -197,10 +249,10 @@ impl<T> Buffer<T> {
 }
 
 impl<T: DeviceCopy> Buffer<T> {
-    /// Waits for the queued work, and copies the elements to the host.
+    /// Waits for the work that writes this buffer, and copies the elements to the host. Later work may still be running.
     ///
-    /// Like [`Device::finish`], it returns the panic of one of this thread's shaders. It also returns that of any
-    /// shader that wrote this buffer. Either is returned once, and the next call gives the elements.
+    /// It returns the panic of any shader that wrote this buffer, or of one of this thread's that has finished. Either is
+    /// returned once, and the next call gives the elements.
     pub fn to_vec(&self) -> Result<Vec<T>, Error> {
         self.slice(..).to_vec()
     }
@@ -208,6 +260,11 @@ impl<T: DeviceCopy> Buffer<T> {
     /// As [`to_vec`](Self::to_vec), into a slice of the same length.
     pub fn read(&self, into: &mut [T]) -> Result<(), Error> {
         self.slice(..).read(into)
+    }
+
+    /// Starts a read of the elements as the work that is queued so far leaves them, and returns at once.
+    pub fn read_later(&self) -> Result<Readback<T>, Error> {
+        self.slice(..).read_later()
     }
 
     /// Replaces the elements with as many others. Work that is already queued sees the old ones.
@@ -321,6 +378,19 @@ impl<'a, T> BufferSlice<'a, T> {
             ..self
         }
     }
+
+    /// As [`Buffer::cast`].
+    #[track_caller]
+    pub fn cast<U: DeviceCopy>(self) -> BufferSlice<'a, U> {
+        let (start, bytes, stride) = (self.span.offset() as usize, self.span.bytes() as usize, size_of::<U>());
+        assert!(
+            stride > 0 && start.is_multiple_of(stride) && bytes.is_multiple_of(stride),
+            "bytes {start}..{} of a buffer are not whole `{}`s, of {stride} bytes each",
+            start + bytes,
+            type_name::<U>()
+        );
+        BufferSlice { span: Span { first: start / stride, len: bytes / stride, stride, ..self.span }, element: PhantomData }
+    }
 }
 
 impl<T: DeviceCopy> BufferSlice<'_, T> {
@@ -329,6 +399,13 @@ impl<T: DeviceCopy> BufferSlice<'_, T> {
         let span = self.span.intact()?;
         // SAFETY: a download that succeeds fills its argument.
         unsafe { receive(span.len, |bytes| span.storage.download(span.offset(), bytes)) }
+    }
+
+    /// As [`Buffer::read_later`].
+    pub fn read_later(&self) -> Result<Readback<T>, Error> {
+        let span = self.span.intact()?;
+        let copy = |staging: &Storage| staging.copy_from(0, span.storage, span.offset(), span.bytes());
+        Readback::start(span.storage, span.len, copy)
     }
 
     /// As [`Buffer::read`].

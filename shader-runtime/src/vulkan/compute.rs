@@ -11,11 +11,14 @@ use super::error::Limit;
 use super::queue::{Domain, Event, Scratch, Use};
 use super::shader::{Arg, ArgKind, Bindings, Blame, Call, Launch, Pipeline};
 use crate::builtin_shaders::check_indirect_counts;
-use crate::twin::{BlockPlace, Twin};
+use crate::twin::{BlockPlace, GridFit, Twin};
 use crate::{BufferSlice, ComputeCall, Device, Error, Grid};
 
 /// The most dispatches that one grid is split into: enough for 2^32 workgroups along one axis.
 const MAX_PIECES: u64 = 1 << 17;
+
+/// So many may take long, even without a loop.
+const MANY_INVOCATIONS: u64 = 1 << 22;
 
 /// Queues a compute shader.
 ///
@@ -107,8 +110,7 @@ fn volume(size: UVec3) -> u64 {
 impl Device {
     /// Queues a compute shader, as its companion's `dispatch` does.
     pub fn dispatch(&self, grid: impl Grid, call: ComputeCall<'_>) -> Result<(), Error> {
-        let call = call.0.call();
-        self.run(call, grid.workgroups(call.twin.workgroup_size)?, Blame::default())
+        call.0.over(grid, |call, groups| self.run(call, groups, Blame::default()))
     }
 
     /// Queues a compute shader whose workgroups along x, y and z are the first three elements of `counts`, as earlier
@@ -126,6 +128,13 @@ impl Device {
         if counts.len() < 3 {
             let len = counts.len();
             return Err(Error::argument(format_args!("an indirect dispatch takes 3 counts, but the buffer has {len}")));
+        }
+        if call.twin.grid_fit != GridFit::RoundedUp {
+            return Err(Error::argument(format_args!(
+                "shader {} has `#[each]` parameters, whose lengths can't be checked against counts on the device; take \
+                 slices, and index them",
+                call.name()
+            )));
         }
         call.check(self)?;
 
@@ -159,10 +168,11 @@ impl Device {
         let commands = recorder.prepare(&bindings.uses);
         recorder.bind(pipeline.point, pipeline.handle);
         // SAFETY: the batch is recording and keeps what is used, and the counts will be within the limit.
-        unsafe {
-            bindings.bind((context, &mut recorder.batch.scratch), commands, &pipeline, &[call])?;
+        recorder.batch.timed(&[call], |scratch| unsafe {
+            bindings.bind((context, scratch), commands, &pipeline, &[call])?;
             context.device.cmd_dispatch_indirect(commands, *checked.handle, 0);
-        }
+            Ok::<_, Error>(())
+        })?;
         queue.trace.push(|| Event::Dispatch);
         queue.recorded(0)
     }
@@ -176,6 +186,10 @@ impl Device {
         }
         let (mut state, pipeline) = self.compute_pipeline(call, &pieces.launch())?;
         let State { queue, bindings, .. } = &mut *state;
+        let invocations = volume(pieces.groups).saturating_mul(volume(call.twin.workgroup_size.into()));
+        if invocations >= MANY_INVOCATIONS || call.twin.report.as_ref().is_some_and(|report| report.loops) {
+            queue.set_apart_long_work()?;
+        }
         let mut recorder = queue.recorder()?;
         let context = recorder.context;
         bindings.gather((context, &mut recorder.batch.scratch, recorder.hazards), &pipeline, &[call], blame)?;
@@ -183,10 +197,11 @@ impl Device {
         let commands = recorder.prepare(&bindings.uses);
         recorder.bind(pipeline.point, pipeline.handle);
         // SAFETY: the batch is recording, and keeps its scratch and the resources that it has just noted.
-        let count =
-            unsafe { pieces.record((context, &mut recorder.batch.scratch), (bindings, commands), &pipeline, call) }?;
+        let count = recorder.batch.timed(&[call], |scratch| unsafe {
+            pieces.record((context, scratch), (bindings, commands), &pipeline, call)
+        })?;
         (0..count).for_each(|_| queue.trace.push(|| Event::Dispatch));
-        queue.recorded(volume(pieces.groups).saturating_mul(volume(call.twin.workgroup_size.into())))
+        queue.recorded(invocations)
     }
 
     #[inline]

@@ -16,7 +16,7 @@ use crate::{DeviceInfo, Error};
 /// A GPU, with a queue of work.
 ///
 /// Dispatches, draws, writes and copies are queued in order, behind the barriers that they need, and return at once.
-/// [`Buffer::to_vec`](crate::Buffer::to_vec) and [`Device::finish`] wait.
+/// [`Device::finish`] waits for all of it, and [`Buffer::to_vec`](crate::Buffer::to_vec) for what writes that buffer.
 ///
 /// Threads can share it, and a clone is another handle to the same device. Buffers and images hold one too. When the
 /// last is dropped, the queued work is finished.
@@ -152,16 +152,11 @@ impl Device {
     ///
     /// Like every wait, it then prints what this thread's shaders printed, and returns the first panic among them.
     pub fn finish(&self) -> Result<(), Error> {
-        self.finish_before_reading(None)
-    }
-
-    /// As `finish`, and also returns the panic of any thread's shader that wrote the resource.
-    pub(crate) fn finish_before_reading(&self, read: Option<ResourceId>) -> Result<(), Error> {
         #[cfg(feature = "simulator")]
         if let Some(simulator) = self.simulator() {
-            return simulator.report(read);
+            return simulator.report(None);
         }
-        self.wait_and_report(|queue| queue.latest(), read)
+        self.wait_and_report(|queue| queue.latest(), None)
     }
 
     /// Waits for a batch, prints what this thread's shaders printed, and returns the first panic that is due.

@@ -162,8 +162,9 @@ pub struct Panic {
 }
 
 impl Error {
+    /// An [`Error::InvalidArgument`], for a library of shaders to return. `reason` says what is wrong, and what to pass.
     #[cold]
-    pub(crate) fn argument(reason: impl fmt::Display) -> Self {
+    pub fn argument(reason: impl fmt::Display) -> Self {
         Self::InvalidArgument { reason: reason.to_string() }
     }
 }

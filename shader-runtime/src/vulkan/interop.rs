@@ -109,10 +109,10 @@ impl Device {
     ) -> Result<Recorded, Error> {
         self.require_vulkan("`record`")?;
         let context = self.context();
-        let call = call.0.call();
         let mut scratch = Scratch::default();
-        call.check(self)?;
-        if let Some(pieces) = Pieces::new(self.limits(), call, grid.workgroups(call.twin.workgroup_size)?)? {
+        call.0.over(grid, |call, groups| {
+            call.check(self)?;
+            let Some(pieces) = Pieces::new(self.limits(), call, groups)? else { return Ok(()) };
             let (mut state, pipeline) = self.compute_pipeline(call, &pieces.launch())?;
             let State { queue, bindings, .. } = &mut *state;
             let mut recorder = queue.recorder()?;
@@ -123,9 +123,9 @@ impl Device {
             // SAFETY: the caller vouches for the command buffer, and keeps the scratch and the arguments.
             unsafe {
                 context.device.cmd_bind_pipeline(commands, pipeline.point, pipeline.handle);
-                pieces.record((context, &mut scratch), (bindings, commands), &pipeline, call)?;
+                pieces.record((context, &mut scratch), (bindings, commands), &pipeline, call).map(drop)
             }
-        }
+        })?;
         Ok(Recorded { scratch, gpu: self.clone() })
     }
 }

@@ -15,7 +15,7 @@ use spirv::{Decoration, Op};
 use super::error::Limit;
 use super::shader::{Arg, ArgKind, Bindings, Blame, Call, instructions};
 use super::{content, lock};
-use crate::twin::{Block, BlockPlace, EarlyTests, Param, ParamKind, SliceUsage, Twin};
+use crate::twin::{GridFit, Portion, Block, BlockPlace, EarlyTests, Param, ParamKind, SliceUsage, Twin};
 use crate::{Buffer, BufferSlice, Device, DeviceCopy, Error, Grid, Layout, Stage};
 
 /// A compute shader from another compiler, such as glslc, DXC or Slang, that takes buffers and push constants.
@@ -104,15 +104,16 @@ impl Kernel {
         let twin = *lock(&LOADED).entry(id).or_insert_with(|| {
             let params = (0..).zip(params).map(|(binding, Parameter { name, kind, .. })| {
                 let offset = if kind == ParamKind::Value { 0 } else { Bindings::EXACT };
-                Param { name: name.leak(), kind, binding, count: 1, offset }
+                Param { name: name.leak(), kind, portion: Portion::Whole, size: None, binding, count: 1, offset }
             });
             Box::leak(Box::new(Twin {
-                layout: Layout::__new(name.to_owned().leak(), Stage::Compute, &[], &[], &[], &[], &[]),
+                layout: Layout::__new(name.to_owned().leak(), Stage::Compute, None, &[], &[], &[], &[], &[]),
                 id,
                 words: words.leak(),
                 silent_words: None,
                 variants: &[],
                 workgroup_size,
+                grid_fit: GridFit::RoundedUp,
                 workgroup_bytes: workgroup_bytes.try_into().unwrap_or(u32::MAX),
                 varying_locations: 0,
                 nesting: 0,

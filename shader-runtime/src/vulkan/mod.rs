@@ -17,8 +17,10 @@ mod kernel;
 mod loan;
 mod profiling;
 mod queue;
+mod readback;
 mod resource;
 mod shader;
+mod side_queue;
 #[cfg(feature = "simulator")]
 mod simulator;
 mod storage;
@@ -39,6 +41,7 @@ pub mod public {
     #[cfg(feature = "load")]
     pub use super::kernel::{Kernel, KernelArg};
     pub use super::profiling::{Label, Timestamp};
+    pub use super::readback::Readback;
     pub use super::shader::{Accepts, ComputeCall, FragmentCall, Input, NoInput, VertexCall};
     #[cfg(feature = "simulator")]
     pub use super::simulator::Simulator;
@@ -47,9 +50,10 @@ pub mod public {
 /// What the expansion of `#[shader]` calls.
 pub mod expansion {
     pub use super::compute::dispatch;
+    pub use super::shader::parts::{Args, OnDevice, Passes, PassesField, Side};
     pub use super::shader::{Arg, compute_call, fragment_call, vertex_call};
     #[cfg(feature = "simulator")]
-    pub use super::simulator::on_cpu::{Copies, CpuArg, simulate};
+    pub use super::simulator::on_cpu::{Copies, CopiesParts, CpuArg, simulate};
 }
 
 /// No lock here is held across a user's code, so a panic elsewhere is no reason to stop.

@@ -6,9 +6,11 @@ use std::time::Duration;
 
 use ash::vk;
 
-use super::driver::Owned;
+use super::buffer::receive;
+use super::driver::{MemoryUse, Owned};
 use super::queue::{Domain, Use};
 use super::resource::Resource;
+use super::storage::Storage;
 use crate::{Device, Error};
 
 /// The moment at which the device finished the work that was queued before it.
@@ -20,7 +22,11 @@ use crate::{Device, Error};
 /// println!("it took {:?}", gpu.timestamp()?.since(&start)?);
 /// # Ok::<(), shader_runtime::Error>(())
 /// ```
-pub struct Timestamp(Resource<Owned<vk::QueryPool>>);
+pub struct Timestamp {
+    /// The query is copied to this, since some drivers wait for all their work before they give it to the host.
+    ticks: Storage,
+    _pool: Resource<Owned<vk::QueryPool>>,
+}
 
 /// Groups the work that is queued until it is dropped, in debuggers such as RenderDoc.
 #[derive(Debug)]
@@ -37,17 +43,25 @@ impl Device {
             // SAFETY: the description is valid on any device.
             Owned::new(context, unsafe { context.device.create_query_pool(&info, None) })
         })?;
+        let ticks = Storage::new(self, 8, MemoryUse::Host)?;
         #[cfg(feature = "simulator")]
         if let Some(simulator) = self.simulator() {
-            simulator.read_clock(pool.id);
-            return Ok(Timestamp(pool));
+            simulator.read_clock(ticks.id);
+            return Ok(Timestamp { ticks, _pool: pool });
         }
-        // SAFETY: the query is reset and written once, outside a render pass, on a queue that has timestamps.
-        self.lock()?.queue.transfer(&[Use::write(pool.id, Domain::Transfer)], 0, |device, commands| unsafe {
+        let uses = [pool.id, ticks.id].map(|id| Use::write(id, Domain::Transfer));
+        let flags = vk::QueryResultFlags::TYPE_64 | vk::QueryResultFlags::WAIT;
+        let mut state = self.lock()?;
+        // SAFETY: the query is reset and written once, outside a render pass, on a queue that has timestamps. The buffer
+        // has room for its result.
+        state.queue.transfer(&uses, 0, |device, commands| unsafe {
             device.cmd_reset_query_pool(commands, **pool, 0, 1);
             device.cmd_write_timestamp(commands, vk::PipelineStageFlags::BOTTOM_OF_PIPE, **pool, 0);
+            device.cmd_copy_query_pool_results(commands, **pool, 0, 1, *ticks.handle, 0, 8, flags);
         })?;
-        Ok(Timestamp(pool))
+        state.queue.note_timestamp();
+        drop(state);
+        Ok(Timestamp { ticks, _pool: pool })
     }
 
     /// Starts a label: `let _label = gpu.label("blur");`. Labels nest, and all threads share them.
@@ -67,32 +81,18 @@ impl Device {
 }
 
 impl Timestamp {
-    /// Waits for the queued work, as [`Device::finish`] does, and gives the device's time since an earlier timestamp.
-    /// It is zero if that one is later.
+    /// Waits for the work that was queued before the two, and gives the device's time since the earlier timestamp. It is
+    /// zero if that one is later. Like any wait, this returns the panic of one of this thread's shaders.
     pub fn since(&self, earlier: &Self) -> Result<Duration, Error> {
-        let gpu = &self.0.device;
-        gpu.check_owns(&earlier.0.device, "the earlier timestamp")?;
-        gpu.finish()?;
-        #[cfg(feature = "simulator")]
-        if let Some(simulator) = gpu.simulator() {
-            return Ok(simulator.time_between(earlier.0.id, self.0.id));
-        }
-        // The clock wraps round, so the difference is a signed number of its width.
-        let unused_bits = 64 - gpu.context().queue_family().timestamp_valid_bits;
-        let ticks = (self.ticks()?.wrapping_sub(earlier.ticks()?) << unused_bits).cast_signed() >> unused_bits;
-        Ok(Duration::from_nanos((ticks as f64 * f64::from(gpu.limits().timestamp_period)) as u64))
+        let gpu = &self.ticks.device;
+        gpu.check_owns(&earlier.ticks.device, "the earlier timestamp")?;
+        let (end, start) = (self.ticks()?, earlier.ticks()?);
+        Ok(if gpu.is_simulator() { Duration::from_nanos(end.saturating_sub(start)) } else { gpu.context().time_between(start, end) })
     }
 
     fn ticks(&self) -> Result<u64, Error> {
-        let device = &self.0.device.context().device;
-        let mut ticks = [0u64];
-        let flags = vk::QueryResultFlags::TYPE_64 | vk::QueryResultFlags::WAIT;
-        // SAFETY: the work that writes the query is done, and the result has 64 bits.
-        let read = unsafe { device.get_query_pool_results(**self.0, 0, &mut ticks, flags) };
-        let queue = &mut self.0.device.lock()?.queue;
-        queue.notice(read)?;
-        queue.confirm()?;
-        Ok(ticks[0])
+        // SAFETY: a download that succeeds fills its argument.
+        Ok(unsafe { receive::<u64>(1, |bytes| self.ticks.download(0, bytes)) }?[0])
     }
 }
 

@@ -4,7 +4,7 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use super::driver::Context;
-use super::queue::ResourceId;
+use super::queue::{Queue, ResourceId};
 use crate::{Device, Error};
 
 /// When this is dropped, its object lives on until the work that uses it is done.
@@ -27,13 +27,32 @@ impl<T: Send + 'static> Resource<T> {
         let object = match create(device.context()) {
             // What has been dropped may make room, once its work is done.
             Err(Error::OutOfMemory) => {
+                device.lock()?.queue.drop_spares();
                 drop(device.wait_for(|queue| queue.latest())?);
                 create(device.context())
             }
             created => created,
         }?;
         let id = device.lock()?.queue.hazards.add();
-        Ok(Self { device: device.clone(), id, object: Some(object), bytes })
+        Ok(Self::adopt(device, id, bytes, object))
+    }
+
+    /// Takes over an object whose hazards are tracked under `id`.
+    pub fn adopt(device: &Device, id: ResourceId, bytes: u64, object: T) -> Self {
+        Self { device: device.clone(), id, object: Some(object), bytes }
+    }
+
+    /// Gives the queue its object, unless that is gone. Nothing may be done with it afterwards but to drop it.
+    pub fn hand_over(&mut self, give: impl FnOnce(&mut Queue, T, ResourceId)) {
+        if let Some(object) = self.object.take() {
+            give(&mut self.device.lock_even_if_lost().queue, object, self.id);
+        }
+    }
+
+    /// Starts the queued work, and waits for that which writes it. Returns the first panic that is due.
+    pub fn wait_to_read(&self) -> Result<(), Error> {
+        self.device.flush()?;
+        self.device.wait_and_report(|queue| queue.hazards[self.id].written_in, Some(self.id))
     }
 
     /// Waits until no queued work uses it.
@@ -50,6 +69,17 @@ impl<T: Send + 'static> Resource<T> {
         }
         self.wait()?;
         self.device.lock()?.queue.inherit(self.id, copy.id);
+        Ok(())
+    }
+
+    /// The same without waiting, for a copy that has just been queued.
+    pub fn pass_coming_failures_to(&self, copy: ResourceId) -> Result<(), Error> {
+        #[cfg(feature = "simulator")]
+        if let Some(simulator) = self.device.simulator() {
+            simulator.inherit(self.id, copy);
+            return Ok(());
+        }
+        self.device.lock()?.queue.inherit_until_written(self.id, copy);
         Ok(())
     }
 
@@ -77,9 +107,7 @@ impl<T: Send + 'static> Drop for Resource<T> {
         if let Some(simulator) = self.device.simulator() {
             return simulator.free(self.id);
         }
-        let object = self.object.take();
-        let queue = &mut self.device.lock_even_if_lost().queue;
-        queue.keep_until(queue.hazards[self.id].batch, object, self.bytes);
-        queue.hazards.remove(self.id);
+        let bytes = self.bytes;
+        self.hand_over(|queue, object, id| queue.discard(object, id, bytes));
     }
 }

@@ -19,6 +19,16 @@ pub struct Storage {
     resource: Resource<RawBuffer>,
     /// Guards the mapping. Borrows don't, since a buffer and its parts share this.
     host: RwLock<()>,
+    /// Whether the queue keeps it for the next of its kind, once it is dropped.
+    is_scratch: bool,
+}
+
+impl Drop for Storage {
+    fn drop(&mut self) {
+        if self.is_scratch {
+            self.resource.hand_over(|queue, buffer, id| queue.keep_spare(buffer, id));
+        }
+    }
 }
 
 impl Deref for Storage {
@@ -33,7 +43,26 @@ impl Deref for Storage {
 impl Storage {
     pub fn new(device: &Device, size: u64, usage: MemoryUse) -> Result<Self, Error> {
         let resource = Resource::new(device, size, |context| RawBuffer::new(context, size, usage))?;
-        Ok(Self { resource, host: RwLock::new(()) })
+        Ok(Self { resource, host: RwLock::new(()), is_scratch: false })
+    }
+
+    pub fn for_data(device: &Device, size: u64) -> Result<Self, Error> {
+        Self::new(device, size, MemoryUse::Data)
+    }
+
+    /// It may be larger than `size`, and still be in use by queued work.
+    pub fn for_scratch(device: &Device, size: u64) -> Result<Self, Error> {
+        if device.is_simulator() {
+            // Zeros would hide that a shader counts on them.
+            let storage = Self::for_data(device, size)?;
+            return storage.fill(0, size, 0xCDCD_CDCD).map(|()| storage);
+        }
+        let spare = device.lock()?.queue.take_spare(size);
+        let resource = match spare {
+            Some((buffer, id)) => Resource::adopt(device, id, buffer.size, buffer),
+            None => Resource::new(device, size, |context| RawBuffer::new(context, size, MemoryUse::Data))?,
+        };
+        Ok(Self { resource, host: RwLock::new(()), is_scratch: true })
     }
 
     /// The first byte, if the host may write there now.
@@ -92,15 +121,19 @@ impl Storage {
         Ok(())
     }
 
-    /// Waits for all the queued work, and fills `bytes`.
+    /// Waits for the work that writes it, and fills `bytes`.
     pub fn download(&self, offset: u64, bytes: &mut Bytes) -> Result<(), Error> {
         #[cfg(feature = "simulator")]
         if let Some(simulator) = self.device.simulator() {
             return simulator.read(self.id, offset, bytes);
         }
         if self.mapped().is_some() {
-            self.device.finish_before_reading(Some(self.id))?;
+            self.wait_to_read()?;
             return self.load(offset, bytes);
+        }
+        if self.device.context().side_queue.is_some() && self.device.lock()?.queue.has_work_after_write(self.id) {
+            self.wait_to_read()?;
+            return self.download_aside(offset, bytes);
         }
         let total = bytes.len();
         let staging = self.staging(bytes.len())?;
@@ -111,12 +144,24 @@ impl Storage {
             self.device.flush()
         };
         fetch(0)?;
-        self.device.finish_before_reading(Some(self.id))?;
+        self.wait_to_read()?;
         (1..staging.len()).try_for_each(fetch)?;
         for (index, (chunk, stage)) in bytes.chunks_mut(STAGING_BYTES).zip(staging.iter().cycle()).enumerate() {
             stage.wait()?;
             stage.load(0, chunk)?;
             fetch(index + staging.len())?;
+        }
+        Ok(())
+    }
+
+    /// Copies on the side queue, past the work that fills the main one. The work that writes it is done.
+    fn download_aside(&self, offset: u64, bytes: &mut Bytes) -> Result<(), Error> {
+        let staging = Self::new(&self.device, bytes.len().clamp(4, STAGING_BYTES) as u64, MemoryUse::Host)?;
+        for (src_offset, chunk) in (offset..).step_by(STAGING_BYTES).zip(bytes.chunks_mut(STAGING_BYTES)) {
+            let region = vk::BufferCopy { src_offset, dst_offset: 0, size: chunk.len() as u64 };
+            // SAFETY: the region lies inside both buffers. The caller borrows the source's, and the target is ours alone.
+            unsafe { self.device.copy_aside(*self.handle, *staging.handle, region) }?;
+            staging.load(0, chunk)?;
         }
         Ok(())
     }

@@ -63,6 +63,12 @@ impl Options {
         self
     }
 
+    /// Also reads as a GPU with a second queue does.
+    pub fn always_aside(mut self) -> Self {
+        self.settings.always_aside = true;
+        self.always_stage()
+    }
+
     /// Puts descriptors in sets, as where `VK_KHR_push_descriptor` is missing.
     pub fn no_push_descriptors(self) -> Self {
         Self { no_push_descriptors: true, ..self }

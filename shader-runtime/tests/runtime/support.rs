@@ -109,12 +109,13 @@ impl Shader {
     fn new(name: &'static str, stage: Stage, targets: &'static [Components]) -> Self {
         let start = stage::push_constants(stage).start;
         let twin = Twin {
-            layout: Layout::__new(name, stage, &[], &[], &[], &[], targets),
+            layout: Layout::__new(name, stage, None, &[], &[], &[], &[], targets),
             id: 0,
             words: &[],
             silent_words: None,
             variants: &[],
             workgroup_size: [1; 3],
+            grid_fit: GridFit::RoundedUp,
             workgroup_bytes: 0,
             varying_locations: 0,
             nesting: 1,
@@ -183,7 +184,7 @@ impl Shader {
     }
 
     fn param(mut self, name: &'static str, kind: ParamKind, binding: u32, offset: u32) -> Self {
-        self.params.push(Param { name, kind, binding, count: 1, offset });
+        self.params.push(Param { name, kind, portion: Portion::Whole, size: None, binding, count: 1, offset });
         self
     }
 

@@ -142,6 +142,10 @@ impl<'p> Machine<'p, '_> {
         )
     }
 
+    pub(super) fn explain_uncooperative(&self, culprit: Culprit, why: &str) -> Finding<'p> {
+        self.finding(culprit, format!("a whole subgroup must work on a cooperative matrix, and alike, but {why}"))
+    }
+
     pub(super) fn explain_end_of_time(&self, culprit: Culprit, end: u64) -> Finding<'p> {
         let limit = format!("on this grid the simulator can follow {end} barriers and releases in one workgroup");
         self.finding(culprit, format!("{limit}; use a smaller grid, or fewer rounds"))

@@ -68,6 +68,24 @@ impl<'p> Machine<'p, '_> {
         Ok(())
     }
 
+    pub(super) fn fence(&mut self, group: &mut Workgroup, wave: &mut Wave, site: SiteId) -> Outcome<'p> {
+        if self.program.accesses.is_empty() {
+            return Ok(());
+        }
+        self.tick(group, group.culprit(wave, wave.active.first(), site))?;
+        for lane in wave.active {
+            // Like a release, it costs as much as an iteration.
+            self.iterations += 1;
+            for class in Class::ALL {
+                let (fact, at) = (fact(group, wave, 1 << lane, class), class as usize);
+                let (history, known, fenced) = (&mut self.histories[at], &mut wave.knowledge[at][lane], &mut wave.fenced[lane]);
+                *known = history.join(*known, std::mem::take(&mut fenced.seen[at]));
+                fenced.released[at] = history.learn([*known, Knowledge::default()], fact);
+            }
+        }
+        Ok(())
+    }
+
     /// An atomic keeps what has been released to it. Any update passes that on, which is a release sequence, and a
     /// plain store ends it.
     pub(super) fn synchronize(
@@ -81,7 +99,7 @@ impl<'p> Machine<'p, '_> {
         let is_ordered = order == Order::AcquireRelease;
         // A release costs as much as an iteration, and keeps memory too.
         self.iterations += u64::from(is_ordered && writes);
-        if self.program.accesses.is_empty() || !is_ordered && reads {
+        if self.program.accesses.is_empty() || !is_ordered && reads && !self.program.has_fences {
             return Ok(());
         }
         if is_ordered && writes {
@@ -96,17 +114,20 @@ impl<'p> Machine<'p, '_> {
         if !reads {
             released.remove(&key);
         }
-        if !is_ordered {
+        if !is_ordered && !self.program.has_fences {
             return Ok(());
         }
         let mut kept = released.get(&key).copied().unwrap_or_default();
         for (class, kept) in kept.iter_mut().enumerate() {
             let (history, known) = (&mut self.histories[class], &mut wave.knowledge[class][lane]);
-            if writes {
+            if writes && is_ordered {
                 *kept = history.learn([*known, *kept], facts[class]);
+            } else if writes {
+                *kept = history.join(*kept, wave.fenced[lane].released[class]);
             }
             if reads {
-                *known = history.join(*known, *kept);
+                let learner = if is_ordered { known } else { &mut wave.fenced[lane].seen[class] };
+                *learner = history.join(*learner, *kept);
             }
         }
         if writes {

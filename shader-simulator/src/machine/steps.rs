@@ -63,6 +63,8 @@ impl<'p> Machine<'p, '_> {
                 Step::Check(condition, report) => self.check(group, wave, *condition, report),
                 Step::Print(report) => self.print(wave, report),
                 Step::Barrier(Barrier::Subgroup, site) => self.subgroup_barrier(group, wave, *site)?,
+                Step::Barrier(Barrier::Fence, site) => self.fence(group, wave, *site)?,
+                Step::Cooperate(operands, site) => self.cooperate(group, wave, operands, *site)?,
                 Step::Barrier(..) => return Ok(State::AtBarrier),
                 Step::AssumeUniform(operands, site) => self.assume_uniform(group, wave, operands, *site)?,
                 Step::Subgroup(collective) => self.collective(wave, collective),

@@ -79,6 +79,22 @@ impl<'p> Machine<'p, '_> {
         }
     }
 
+    /// What Vulkan asks of each operation on a cooperative matrix.
+    pub(super) fn cooperate(&self, group: &Workgroup, wave: &Wave, operands: &[Operand], site: SiteId) -> Outcome<'p> {
+        let first = wave.active.first();
+        let culprit = group.culprit(wave, first, site);
+        // After a panic, the lanes that are left are all that can come.
+        let absent = (0..self.settings.subgroup_size as usize).find(|lane| wave.active.0 >> lane & 1 == 0);
+        if let Some(absent) = absent.filter(|lane| wave.alive.0 >> lane & 1 == 1 || wave.first + lane >= self.program.invocations()) {
+            return Err(self.explain_uncooperative(culprit, &format!("its lane {absent} is not here")));
+        }
+        let differs = |lane: &usize| operands.iter().any(|it| self.get(wave, *it, *lane) != self.get(wave, *it, first));
+        match wave.active.into_iter().find(differs) {
+            Some(lane) => Err(self.explain_uncooperative(culprit, &format!("its lane {lane} has other operands"))),
+            None => Ok(()),
+        }
+    }
+
     pub(super) fn assume_uniform(
         &self,
         group: &mut Workgroup,

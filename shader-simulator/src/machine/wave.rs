@@ -56,6 +56,15 @@ pub enum State {
     Done,
 }
 
+/// How a lane's relaxed atomics take part in the order of its fences. Each has one entry for each class.
+#[derive(Clone, Copy, Default)]
+pub struct Fenced {
+    /// What its writes release, which is what it knew at its last fence.
+    pub released: [Knowledge; 2],
+    /// What its reads have seen, which it acquires at its next.
+    pub seen: [Knowledge; 2],
+}
+
 pub struct Wave {
     /// The `local_invocation_index` of lane 0.
     pub first: usize,
@@ -75,6 +84,8 @@ pub struct Wave {
     pub calls: Vec<CallId>,
     /// By class and by lane.
     pub knowledge: [Vec<Knowledge>; 2],
+    /// By lane, in a program that has fences.
+    pub fenced: Vec<Fenced>,
     /// Present if a value may be one that is wrong to use.
     pub taints: Option<Taints>,
     /// Whether anything that the next iteration could see of its own has changed since the last began.
@@ -101,6 +112,7 @@ impl Wave {
             returns: Vec::new(),
             calls: Vec::new(),
             knowledge: [(); 2].map(|()| vec![Knowledge::default(); width]),
+            fenced: vec![Fenced::default(); if program.has_fences { width } else { 0 }],
             taints: has_taints.then(|| Taints::new(program.slots, width)),
             has_changed: true,
             last_iteration: (0, Lanes(0), 0),
@@ -117,6 +129,7 @@ impl Wave {
         self.active = Lanes(u128::MAX >> (128 - invocations.len()));
         self.alive = self.active;
         self.knowledge.iter_mut().for_each(|lanes| lanes.fill(Knowledge::default()));
+        self.fenced.fill(Fenced::default());
         self.has_changed = true;
         self.assumptions.clear();
     }

@@ -64,6 +64,7 @@ pub(super) fn translate(simulation: &Simulation) -> Program {
         sites: Vec::new(),
         accesses: Vec::new(),
         has_shuffles: false,
+        has_fences: false,
         call_arguments: Vec::new(),
         files: simulation.files.iter().map(|(_, name)| name.clone()).collect(),
         calls: FxHashMap::default(),
@@ -87,6 +88,7 @@ pub(super) fn translate(simulation: &Simulation) -> Program {
 /// The number of scalars in a type.
 pub(super) fn scalars_in(ty: &Type) -> usize {
     match ty {
+        Type::Scalar(shader_ir::Scalar::Matrix(matrix)) => matrix.numbers(),
         Type::Scalar(_) => 1,
         Type::Vector(_, len) | Type::Array(_, len) => *len as usize * scalars_in(&ty.part(0)),
         Type::Struct(fields) => fields.iter().map(scalars_in).sum(),
@@ -131,7 +133,7 @@ impl Translator<'_> {
 
     pub fn scalars(&mut self, value: Value) -> Vec<Operand> {
         match (value, self.module.constant_parts(value)) {
-            (Value::Const(_, bits), _) => vec![self.constant(bits)],
+            (Value::Const(scalar, bits), _) => vec![self.constant(bits); scalars_in(&Type::Scalar(scalar))],
             (_, Some(parts)) => self.all_scalars(parts),
             (Value::Var(var), None) => self.variables[&var].clone(),
         }

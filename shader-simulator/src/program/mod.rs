@@ -15,6 +15,7 @@
 //! ```
 
 mod control;
+mod matrices;
 mod operations;
 mod regions;
 
@@ -50,6 +51,7 @@ pub struct Program {
     /// The site of each step that reads or writes memory which may have races.
     pub(crate) accesses: Vec<SiteId>,
     pub(crate) has_shuffles: bool,
+    pub(crate) has_fences: bool,
     /// The floats that each call of the library is given, one call after another.
     pub(crate) call_arguments: Vec<(Scalar, Operand)>,
     files: Vec<String>,
@@ -137,6 +139,8 @@ pub(crate) enum Step {
     Print(Report),
     Barrier(Barrier, SiteId),
     AssumeUniform(Vec<Operand>, SiteId),
+    /// Fails unless the whole subgroup is here, and has the same operands.
+    Cooperate(Vec<Operand>, SiteId),
     Subgroup(Collective),
     Image(ImageStep),
 }

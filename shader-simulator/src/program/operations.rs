@@ -31,7 +31,11 @@ impl Translator<'_> {
             Op::Input(port) => return self.input(inst, *port),
             Op::Check(message) => Step::Check(self.scalars(inst.args[0])[0], self.report(*message, &inst.args[1..])),
             Op::Print(message) => Step::Print(self.report(*message, &inst.args)),
-            Op::Barrier(barrier) => Step::Barrier(*barrier, self.site),
+            Op::Barrier(barrier) => {
+                self.program.has_fences |= *barrier == Barrier::Fence;
+                Step::Barrier(*barrier, self.site)
+            }
+            Op::Matrix(op) => return self.matrix(inst, op),
             Op::Subgroup(op) => return self.subgroup(inst, *op),
             Op::Image(op, memory, sampler) => self.image(inst, *op, (*memory, *sampler)),
             Op::Call(callee, call) => return self.call(inst, *callee, *call),
@@ -46,12 +50,12 @@ impl Translator<'_> {
         self.push(step);
     }
 
-    fn results(&mut self, inst: &Inst) -> std::ops::Range<Slot> {
+    pub(super) fn results(&mut self, inst: &Inst) -> std::ops::Range<Slot> {
         let first = self.allocate(0);
         first..first + self.define(inst.result.as_slice()).len()
     }
 
-    fn name(&mut self, inst: &Inst, scalars: Vec<Operand>) {
+    pub(super) fn name(&mut self, inst: &Inst, scalars: Vec<Operand>) {
         self.variables.insert(inst.result.expect("the instruction has a result"), scalars);
     }
 
@@ -190,7 +194,7 @@ impl Translator<'_> {
     }
 
     /// An `f16` is computed with as an `f32`, and then rounded.
-    fn compute(&mut self, operation: Operation, (from, to): (Scalar, Scalar), operands: &[Operand]) -> Operand {
+    pub(super) fn compute(&mut self, operation: Operation, (from, to): (Scalar, Scalar), operands: &[Operand]) -> Operand {
         if from == Scalar::F16 && !matches!(operation, Operation::Select | Operation::Convert | Operation::Bitcast) {
             let wide: Vec<_> = operands.iter().map(|it| self.convert(*it, from, Scalar::F32)).collect();
             let result = self.compute(operation, (Scalar::F32, widened(to)), &wide);
@@ -221,7 +225,7 @@ impl Translator<'_> {
         }
     }
 
-    fn convert(&mut self, value: Operand, from: Scalar, to: Scalar) -> Operand {
+    pub(super) fn convert(&mut self, value: Operand, from: Scalar, to: Scalar) -> Operand {
         if from == to { value } else { self.compute(Operation::Convert, (from, to), &[value]) }
     }
 

@@ -53,6 +53,9 @@ impl Display for SpirVType {
             Self::AccelerationStructure => f.write_str("acceleration_structure"),
             Self::RayQuery => f.write_str("ray_query"),
             Self::BufferAddress => f.write_str("buffer_address"),
+            Self::CooperativeMatrix { component, rows, columns, usage } => {
+                write!(f, "cooperative_matrix<{component}, {rows}, {columns}, {usage}>")
+            }
             Self::Other { opcode } => match Op::from_u32(*opcode) {
                 Some(op) => write!(f, "Op{op:?}"),
                 None => write!(f, "OpUnknown({opcode})"),

@@ -142,6 +142,18 @@ pub enum SpirVType {
     /// A pointer into `PhysicalStorageBuffer` memory. It leaves out its pointee, which may contain the pointer itself.
     /// The writer declares it as a pointer to `u32`; use [`Pointer`](Self::Pointer) to name another pointee.
     BufferAddress,
+    /// A matrix that a whole subgroup holds, from `SPV_KHR_cooperative_matrix`. Reflection gives
+    /// [`Other`](Self::Other) for one.
+    CooperativeMatrix {
+        /// An integer or a float.
+        component: Box<SpirVType>,
+        /// At least 1.
+        rows: u32,
+        /// At least 1.
+        columns: u32,
+        /// 0 for the left factor, 1 for the right one, 2 for an accumulator.
+        usage: u32,
+    },
     /// A type that reflection has no variant for, such as a cooperative matrix. The writer refuses it.
     Other {
         /// The opcode that declares the type.

@@ -104,6 +104,12 @@ impl SpirVType {
                 }
                 _ => Err("a sampled image wraps an image type"),
             },
+            Self::CooperativeMatrix { component, rows: 1.., columns: 1.., usage: ..=2 }
+                if matches!(**component, Self::Int { .. } | Self::Float { .. }) =>
+            {
+                Ok(())
+            }
+            Self::CooperativeMatrix { .. } => Err("a cooperative matrix has rows and columns of numbers, and a `usage` up to 2"),
             Self::Other { .. } => Err("a type without a variant of its own is declared with `add_type`"),
         }
     }

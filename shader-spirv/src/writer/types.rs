@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::{BuildError, SpirVModule};
-use crate::{Decoration, Op, Operand, SpirVCapability, SpirVInstruction, SpirVType, StorageClass, StructKind};
+use crate::{Decoration, Op, Operand, Scope, SpirVCapability, SpirVInstruction, SpirVType, StorageClass, StructKind};
 
 /// One level of a type, over the ids of its parts. Two types merge exactly when these are equal.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -215,6 +215,11 @@ impl SpirVModule {
             T::Sampler => (Op::TypeSampler, vec![]),
             T::SampledImage(image) => (Op::TypeSampledImage, vec![self.part(image)?]),
             T::AccelerationStructure => (Op::TypeAccelerationStructureKHR, vec![]),
+            T::CooperativeMatrix { component, rows, columns, usage } => {
+                let mut operands = vec![self.part(component)?, Operand::IdScope(self.constant_u32(Scope::Subgroup as u32).id())];
+                operands.extend([rows, columns, usage].map(|number| Operand::IdRef(self.constant_u32(*number).id())));
+                (Op::TypeCooperativeMatrixKHR, operands)
+            }
             T::RayQuery => (Op::TypeRayQueryKHR, vec![]),
             T::SpecArray { spec_id: None, .. } | T::StridedSpecArray { spec_id: None, .. } | T::Other { .. } => {
                 unreachable!("`check` refuses `{ty}`")

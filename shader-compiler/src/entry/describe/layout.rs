@@ -8,7 +8,7 @@ use shader_ir::{MemoryKind, Module, Scalar, Type};
 
 use super::{descriptor_count, list, text};
 
-pub fn layout(module: &Module) -> Layout {
+pub fn layout(module: &Module, subgroup_size: Option<u32>) -> Layout {
     let interface = &module.interface;
     let (fields, end) = interface.value_fields();
     let block = module.memories.iter().find(|memory| memory.kind == MemoryKind::Parameters);
@@ -23,6 +23,7 @@ pub fn layout(module: &Module) -> Layout {
     Layout::__new(
         text(&module.entry().name),
         interface.stage,
+        subgroup_size,
         list(interface.params.iter().filter_map(|param| binding(module, param)).chain(block)),
         list(values.map(|(param, field)| Value::__new(text(&param.name), start + field.offset, field.layout.size))),
         list(of_kind(|kind| kind == ParamKind::Spec).map(|index| spec_constant(module, index))),

@@ -10,7 +10,7 @@ mod simulation;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use shader_abi::layout::Layout;
-use shader_abi::{Block, BlockPlace, EarlyTests, Param, ParamKind, Stage, Tables, TwinVariant, stage};
+use shader_abi::{Block, BlockPlace, EarlyTests, GridFit, Param, ParamKind, Stage, Tables, TwinVariant, stage};
 use shader_ir::interface::PortKind;
 use shader_ir::passes::twin::proof::Proof;
 use shader_ir::passes::twin::report::Origins;
@@ -32,6 +32,7 @@ pub struct Describer<'d> {
     pub origins: &'d Origins,
     pub proof: &'d Proof,
     pub early_tests: EarlyTests,
+    pub grid_fit: GridFit,
     pub simulation: Option<&'static Simulation>,
 }
 
@@ -59,6 +60,7 @@ impl Describer<'_> {
             silent_words,
             variants: list(variants),
             workgroup_size: interface.workgroup_size,
+            grid_fit: self.grid_fit,
             workgroup_bytes,
             varying_locations: ports.filter(|port| matches!(port.kind, PortKind::Varying { .. })).count() as u32,
             params: list((0..interface.params.len()).filter_map(|index| self.param(index))),
@@ -85,6 +87,8 @@ impl Describer<'_> {
         param.kind.has_argument().then(|| Param {
             name: text(&param.name),
             kind: param.kind,
+            portion: param.portion,
+            size: param.layout.as_ref().map(|layout| layout.size),
             binding: binding.or(spec_id).unwrap_or(0),
             count: param.memory.map_or(1, |id| descriptor_count(self.module.memory(id).kind)),
             offset: field.map_or(0, |field| self.plan.offset(field)),

@@ -1,8 +1,7 @@
 //! What the simulator needs of a compute shader.
 
-use shader_abi::ParamKind;
 use shader_ir::layout::Layout;
-use shader_ir::passes::dead_code;
+use shader_ir::passes::{dead_code, packed_dots};
 use shader_ir::passes::twin::report::Origins;
 use shader_ir::simulation::{self as ir, FieldNames};
 use shader_ir::{MemoryId, Module};
@@ -12,22 +11,23 @@ use super::{list, text};
 use crate::diagnostic::{Result, Span};
 use crate::emit::Floats;
 use crate::entry::options::{Options, Zeroing};
-use crate::infer::ty::{Args, Head, Ty};
+use crate::infer::ty::{Head, Ty};
 use crate::lang::LangItem;
 use crate::lower::Lowering;
-use crate::parse::ast::ItemId;
 use crate::{Simulation, TableContents};
 
 /// `module` is what the specializer made. It is not optimized, since a load that the source makes only under a
 /// condition could then race where the source's doesn't.
 pub fn simulation(
     cx: &mut Lowering,
-    (root, args): (ItemId, &Args),
+    held_types: &[(MemoryId, Ty)],
     options: &Options,
     mut module: Module,
 ) -> Result<Simulation> {
     dead_code::eliminate(&mut module);
-    let field_names = names_in_parameters(cx, (root, args), &module)?;
+    packed_dots::spell_out(&mut module);
+    let names = |(memory, ty): &(MemoryId, Ty)| Ok((*memory, names_in(cx, ty, Span::LIBRARY)?));
+    let field_names = held_types.iter().map(names).collect::<Result<_>>()?;
     let mut origins = Origins::default();
     let message_numbers = module.messages.iter().map(|message| origins.message(message)).collect();
     let splices =
@@ -51,25 +51,6 @@ pub fn simulation(
         strings: list(cx.strings.iter().map(|string| text(string))),
         reports: options.report,
     })
-}
-
-fn names_in_parameters(
-    cx: &mut Lowering,
-    (root, args): (ItemId, &Args),
-    module: &Module,
-) -> Result<Vec<(MemoryId, FieldNames)>> {
-    let mut names = Vec::new();
-    for (param, ty) in module.interface.params.iter().zip(cx.session.signature(root)?.iter()) {
-        let ty = cx.simplified(ty.subst(args), root, param.span)?;
-        let held = match (param.kind, ty.pointee()) {
-            (ParamKind::Slice(_), Some(slice)) => &slice.args()[0],
-            (ParamKind::Workgroup | ParamKind::Uniform, Some(pointee)) => pointee,
-            (ParamKind::Value, _) => &ty,
-            _ => continue,
-        };
-        names.push((param.memory(), names_in(cx, held, param.span)?));
-    }
-    Ok(names)
 }
 
 fn names_in(cx: &mut Lowering, ty: &Ty, span: Span) -> Result<FieldNames> {

@@ -44,7 +44,7 @@ pub fn round_doubles(module: &mut Module, drivers: Drivers) {
 /// Its memory is coherent anyway.
 pub fn drop_fences(module: &mut Module) {
     let is_fence =
-        |inst: &Inst| matches!(inst.op, Op::Barrier(Barrier::Subgroup) | Op::Atomic(_, Order::AcquireRelease, _));
+        |inst: &Inst| matches!(inst.op, Op::Barrier(Barrier::Subgroup | Barrier::Fence) | Op::Atomic(_, Order::AcquireRelease, _));
     if !module.any(is_fence) {
         return;
     }

@@ -34,3 +34,21 @@ pub fn join(module: &mut Module, twin: Twin) {
         writer.finish(&inst, whole);
     });
 }
+
+/// Most grids are one row. Where the driver knows that, an `#[each]` parameter's index is just the id along x.
+pub fn offer_one_row(module: &mut Module) {
+    module.rewrite(|writer, inst| {
+        let kind = if let Op::Input(port) = inst.op { &writer.module.interface.inputs[port as usize].kind } else {
+            return writer.keep(inst);
+        };
+        if *kind != PortKind::Builtin(Builtin::GlobalInvocationId) {
+            return writer.keep(inst);
+        }
+        let id = writer.copy(&inst);
+        let x = writer.extract(id, 0);
+        let in_row = writer.op(Op::Construct, &[x, Value::u32(0), Value::u32(0)], Builtin::GlobalInvocationId.ty());
+        let is_one_row = writer.knows(Fact::OneRow);
+        let id = writer.select(is_one_row, in_row, id);
+        writer.finish(&inst, id);
+    });
+}

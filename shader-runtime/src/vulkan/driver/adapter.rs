@@ -3,7 +3,7 @@
 use std::ffi::CStr;
 use std::fmt;
 
-use ash::{khr, vk};
+use ash::{ext, khr, vk};
 use shader_abi::Quirk;
 
 use super::Instance;
@@ -57,6 +57,8 @@ pub struct Adapter {
     pub v11: vk::PhysicalDeviceVulkan11Properties<'static>,
     pub v12: vk::PhysicalDeviceVulkan12Properties<'static>,
     pub max_push_descriptors: u32,
+    /// All zeros without the extension.
+    pub subgroup_sizes: vk::PhysicalDeviceSubgroupSizeControlProperties<'static>,
     pub memory: vk::PhysicalDeviceMemoryProperties,
     pub families: Vec<vk::QueueFamilyProperties>,
     extensions: Vec<vk::ExtensionProperties>,
@@ -90,13 +92,18 @@ impl Adapter {
         let mut v11 = vk::PhysicalDeviceVulkan11Properties::default();
         let mut v12 = vk::PhysicalDeviceVulkan12Properties::default();
         let mut push = vk::PhysicalDevicePushDescriptorPropertiesKHR::default();
+        let mut subgroup_sizes = vk::PhysicalDeviceSubgroupSizeControlProperties::default();
         let mut all = vk::PhysicalDeviceProperties2::default().push_next(&mut v11).push_next(&mut v12);
-        if extensions.iter().any(|found| found.extension_name_as_c_str() == Ok(khr::push_descriptor::NAME)) {
+        let has = |name| extensions.iter().any(|found| found.extension_name_as_c_str() == Ok(name));
+        if has(khr::push_descriptor::NAME) {
             all = all.push_next(&mut push);
+        }
+        if has(ext::subgroup_size_control::NAME) {
+            all = all.push_next(&mut subgroup_sizes);
         }
         // SAFETY: the device has Vulkan 1.2, and the extension of each other structure in the chain.
         unsafe { raw.get_physical_device_properties2(physical, &mut all) };
-        (v11.p_next, v12.p_next) = (std::ptr::null_mut(), std::ptr::null_mut());
+        [v11.p_next, v12.p_next, subgroup_sizes.p_next] = [std::ptr::null_mut(); 3];
 
         let local =
             memory.memory_heaps_as_slice().iter().filter(|heap| heap.flags.contains(vk::MemoryHeapFlags::DEVICE_LOCAL));
@@ -115,7 +122,22 @@ impl Adapter {
             subgroup_size: v11.subgroup_size,
         };
         let max_push_descriptors = push.max_push_descriptors;
-        Ok(Self { physical, info, core, v11, v12, max_push_descriptors, memory, families, extensions })
+        Ok(Self { physical, info, core, v11, v12, max_push_descriptors, subgroup_sizes, memory, families, extensions })
+    }
+
+    /// The family of a second queue that can copy, on a GPU with memory of its own. One that can do least else is the
+    /// likeliest to be an engine apart.
+    pub fn side_family(&self, main: u32) -> Option<u32> {
+        use vk::QueueFlags as Flags;
+        let can_copy = |(index, family): &(u32, &vk::QueueFamilyProperties)| {
+            let is_for_video = family.queue_flags.intersects(Flags::VIDEO_DECODE_KHR | Flags::VIDEO_ENCODE_KHR);
+            family.queue_flags.intersects(Flags::TRANSFER | Flags::COMPUTE)
+                && !is_for_video
+                && family.queue_count > u32::from(*index == main)
+        };
+        let families = (0..).zip(&self.families).filter(can_copy);
+        let best = families.min_by_key(|(_, family)| family.queue_flags.as_raw().count_ones());
+        best.map(|(index, _)| index).filter(|_| self.info.kind == DeviceKind::Discrete)
     }
 
     /// Every usable device, the best first. It is never empty.

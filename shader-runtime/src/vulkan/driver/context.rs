@@ -4,11 +4,12 @@ use std::ffi::CString;
 use std::fmt::Display;
 use std::path::PathBuf;
 use std::sync::Mutex;
+use std::time::Duration;
 
 use ash::{ext, khr, vk};
 
 use super::memory::Heaps;
-use super::{Adapter, Features, Instance};
+use super::{Adapter, Features, Instance, MatrixProduct};
 use crate::Error;
 
 /// How a device is opened. All but the first are for tests.
@@ -16,6 +17,8 @@ use crate::Error;
 pub struct Settings {
     pub cache_folder: Option<PathBuf>,
     pub always_stage: bool,
+    /// Where there is no side queue, the main one stands in.
+    pub always_aside: bool,
     pub memory_budget: Option<u64>,
     pub trace: bool,
     pub omit_barriers: bool,
@@ -30,8 +33,12 @@ pub struct Context {
     /// Only the holder of the device's lock may use it.
     pub queue: vk::Queue,
     pub family: u32,
+    /// The family and the handle of a queue for reads, where those must be copied first. The same lock guards it.
+    pub side_queue: Option<(u32, vk::Queue)>,
     pub adapter: Adapter,
     pub features: Features,
+    /// The products of cooperative matrices that a subgroup of a compute shader can take.
+    pub matrix_products: Vec<MatrixProduct>,
     pub settings: Settings,
     pub push_descriptors: Option<khr::push_descriptor::Device>,
     pub debug_utils: Option<ext::debug_utils::Device>,
@@ -57,7 +64,15 @@ impl Context {
         settings: Settings,
     ) -> Result<Self, Error> {
         let family = adapter.family().expect("only adapters that compute are listed");
-        let queues = [vk::DeviceQueueCreateInfo::default().queue_family_index(family).queue_priorities(&[0.5])];
+        let side_family = adapter.side_family(family);
+        let of_family = |family, count| {
+            vk::DeviceQueueCreateInfo::default().queue_family_index(family).queue_priorities(&[0.5; 2][..count])
+        };
+        let queues = match side_family {
+            Some(side) if side == family => vec![of_family(family, 2)],
+            Some(side) => vec![of_family(family, 1), of_family(side, 1)],
+            None => vec![of_family(family, 1)],
+        };
         let extensions: Vec<_> = features.extensions.iter().map(|name| name.as_ptr()).collect();
         let device = features.chained(|all| {
             let info = vk::DeviceCreateInfo::default().queue_create_infos(&queues).enabled_extension_names(&extensions);
@@ -65,10 +80,14 @@ impl Context {
             unsafe { instance.raw.create_device(adapter.physical, &info.push_next(all), None) }
         })?;
         let owner = Owner(device.clone());
-        // SAFETY: the device was made with this queue.
-        let queue = unsafe { device.get_device_queue(family, 0) };
+        // SAFETY: the device was made with these queues.
+        let (queue, side_queue) = unsafe {
+            let side = |side| (side, device.get_device_queue(side, u32::from(side == family)));
+            (device.get_device_queue(family, 0), side_family.map(side))
+        };
+        let side_queue = side_queue.or(settings.always_aside.then_some((family, queue)));
         let context = Self::adopt(instance, adapter, device, (family, queue), features, settings)?;
-        Ok(Self { _owner: Some(owner), ..context })
+        Ok(Self { side_queue, _owner: Some(owner), ..context })
     }
 
     /// A device that someone else destroys.
@@ -84,11 +103,13 @@ impl Context {
         let labels = instance.extensions.contains(&ext::debug_utils::NAME);
         Ok(Self {
             heaps: Mutex::new(Heaps::new(&instance, &adapter, &device)?),
+            matrix_products: MatrixProduct::all(&instance, &adapter, &features)?,
             push_descriptors: pushes.then(|| khr::push_descriptor::Device::new(&instance.raw, &device)),
             debug_utils: labels.then(|| ext::debug_utils::Device::new(&instance.raw, &device)),
             device,
             queue,
             family,
+            side_queue: None,
             adapter,
             features,
             settings,
@@ -103,6 +124,14 @@ impl Context {
 
     pub fn queue_family(&self) -> &vk::QueueFamilyProperties {
         &self.adapter.families[self.family as usize]
+    }
+
+    /// The time from one reading of the queue's clock to another, or zero if that one is earlier.
+    pub fn time_between(&self, start: u64, end: u64) -> Duration {
+        // The clock wraps round, so the difference is a signed number of its width.
+        let unused_bits = 64 - self.queue_family().timestamp_valid_bits;
+        let ticks = (end.wrapping_sub(start) << unused_bits).cast_signed() >> unused_bits;
+        Duration::from_nanos((ticks as f64 * f64::from(self.limits().timestamp_period)) as u64)
     }
 
     /// Fails unless the device has a feature.

@@ -9,7 +9,10 @@ use super::{Adapter, Instance};
 
 /// Extensions that are turned on wherever they exist.
 const WANTED: &[&CStr] = &[
+    khr::cooperative_matrix::NAME,
     khr::push_descriptor::NAME,
+    khr::shader_integer_dot_product::NAME,
+    ext::subgroup_size_control::NAME,
     khr::portability_subset::NAME,
     khr::shader_non_semantic_info::NAME,
     khr::swapchain::NAME,
@@ -17,22 +20,72 @@ const WANTED: &[&CStr] = &[
     ext::shader_demote_to_helper_invocation::NAME,
 ];
 
-/// What is turned on. No structure in it points at another.
-#[derive(Clone, Default)]
-pub struct Features {
-    pub core: vk::PhysicalDeviceFeatures,
-    pub v11: vk::PhysicalDeviceVulkan11Features<'static>,
-    pub v12: vk::PhysicalDeviceVulkan12Features<'static>,
-    pub atomic_float: vk::PhysicalDeviceShaderAtomicFloatFeaturesEXT<'static>,
-    pub demote: vk::PhysicalDeviceShaderDemoteToHelperInvocationFeatures<'static>,
-    pub portability: vk::PhysicalDevicePortabilitySubsetFeaturesKHR<'static>,
-    pub extensions: Vec<&'static CStr>,
+/// Declares `Features` with a field for the structure of each extension, and what must be done alike for all of them.
+macro_rules! features {
+    ($($field:ident: $structure:ident, $extension:expr;)*) => {
+        /// What is turned on. No structure in it points at another.
+        #[derive(Clone, Default)]
+        pub struct Features {
+            pub core: vk::PhysicalDeviceFeatures,
+            pub v11: vk::PhysicalDeviceVulkan11Features<'static>,
+            pub v12: vk::PhysicalDeviceVulkan12Features<'static>,
+            $(pub $field: vk::$structure<'static>,)*
+            pub extensions: Vec<&'static CStr>,
+        }
+
+        impl Features {
+            /// Lends the structures out as one chain.
+            pub fn chained<R>(&mut self, with: impl FnOnce(&mut vk::PhysicalDeviceFeatures2<'_>) -> R) -> R {
+                let mut all = vk::PhysicalDeviceFeatures2::default().features(self.core);
+                all = all.push_next(&mut self.v11).push_next(&mut self.v12);
+                $(if self.extensions.contains(&$extension) {
+                    all = all.push_next(&mut self.$field);
+                })*
+                let result = with(&mut all);
+                self.unlink();
+                result
+            }
+
+            /// Copies an extension's structure, if it is one of ours.
+            ///
+            /// # Safety
+            ///
+            /// It must be what its type says.
+            unsafe fn copy_extension(&mut self, structure: *const vk::BaseInStructure<'_>) {
+                // SAFETY: the caller vouches for the structure.
+                unsafe {
+                    $(if (*structure).s_type == self.$field.s_type {
+                        self.$field = *structure.cast();
+                    })*
+                }
+            }
+
+            fn unlink(&mut self) {
+                for next in [&mut self.v11.p_next, &mut self.v12.p_next, $(&mut self.$field.p_next),*] {
+                    *next = ptr::null_mut();
+                }
+            }
+        }
+    };
+}
+
+features! {
+    atomic_float: PhysicalDeviceShaderAtomicFloatFeaturesEXT, ext::shader_atomic_float::NAME;
+    demote: PhysicalDeviceShaderDemoteToHelperInvocationFeatures, ext::shader_demote_to_helper_invocation::NAME;
+    dots: PhysicalDeviceShaderIntegerDotProductFeatures, khr::shader_integer_dot_product::NAME;
+    matrices: PhysicalDeviceCooperativeMatrixFeaturesKHR, khr::cooperative_matrix::NAME;
+    portability: PhysicalDevicePortabilitySubsetFeaturesKHR, khr::portability_subset::NAME;
+    subgroup_sizes: PhysicalDeviceSubgroupSizeControlFeatures, ext::subgroup_size_control::NAME;
 }
 
 impl Features {
     /// All that the adapter has, except what slows every shader down.
     pub fn supported(instance: &Instance, adapter: &Adapter) -> Self {
-        let usable = |name| name != khr::swapchain::NAME || instance.extensions.contains(&khr::surface::NAME);
+        let usable = |name| match name {
+            _ if name == khr::swapchain::NAME => instance.extensions.contains(&khr::surface::NAME),
+            _ if name == khr::cooperative_matrix::NAME => !super::matrices::are_unknown_to_layers(instance, adapter),
+            _ => true,
+        };
         let extensions = WANTED.iter().copied().filter(|&name| adapter.has_extension(name) && usable(name)).collect();
         let mut features = Self { extensions, ..Self::default() };
         features.core = features.chained(|all| {
@@ -41,6 +94,7 @@ impl Features {
             all.features
         });
         features.core.robust_buffer_access = vk::FALSE;
+        features.matrices.cooperative_matrix_robust_buffer_access = vk::FALSE;
         features.v11.protected_memory = vk::FALSE;
         features.v12.buffer_device_address = vk::FALSE;
         features.v12.buffer_device_address_capture_replay = vk::FALSE;
@@ -73,10 +127,7 @@ impl Features {
                     }
                     Type::PHYSICAL_DEVICE_VULKAN_1_1_FEATURES => features.v11 = *next.cast(),
                     Type::PHYSICAL_DEVICE_VULKAN_1_2_FEATURES => features.v12 = *next.cast(),
-                    Type::PHYSICAL_DEVICE_SHADER_ATOMIC_FLOAT_FEATURES_EXT => features.atomic_float = *next.cast(),
-                    Type::PHYSICAL_DEVICE_PORTABILITY_SUBSET_FEATURES_KHR => features.portability = *next.cast(),
-                    Type::PHYSICAL_DEVICE_SHADER_DEMOTE_TO_HELPER_INVOCATION_FEATURES => features.demote = *next.cast(),
-                    _ => {}
+                    _ => features.copy_extension(next),
                 }
                 next = (*next).p_next;
             }
@@ -92,32 +143,5 @@ impl Features {
     /// Whether a feature of the portability subset is there, as it is on every conformant device.
     pub fn portable(&self, feature: vk::Bool32) -> bool {
         feature == vk::TRUE || !self.has(khr::portability_subset::NAME)
-    }
-
-    /// Lends the structures out as one chain.
-    pub fn chained<R>(&mut self, with: impl FnOnce(&mut vk::PhysicalDeviceFeatures2<'_>) -> R) -> R {
-        let mut all = vk::PhysicalDeviceFeatures2::default().features(self.core);
-        all = all.push_next(&mut self.v11).push_next(&mut self.v12);
-        if self.extensions.contains(&ext::shader_atomic_float::NAME) {
-            all = all.push_next(&mut self.atomic_float);
-        }
-        if self.extensions.contains(&ext::shader_demote_to_helper_invocation::NAME) {
-            all = all.push_next(&mut self.demote);
-        }
-        if self.extensions.contains(&khr::portability_subset::NAME) {
-            all = all.push_next(&mut self.portability);
-        }
-        let result = with(&mut all);
-        self.unlink();
-        result
-    }
-
-    fn unlink(&mut self) {
-        let Self { core: _, v11, v12, atomic_float, demote, portability, extensions: _ } = self;
-        for next in
-            [&mut v11.p_next, &mut v12.p_next, &mut atomic_float.p_next, &mut demote.p_next, &mut portability.p_next]
-        {
-            *next = ptr::null_mut();
-        }
     }
 }

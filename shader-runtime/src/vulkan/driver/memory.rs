@@ -148,15 +148,19 @@ impl RawBuffer {
         use vk::BufferUsageFlags as Flags;
         let storage = Flags::STORAGE_BUFFER | Flags::TRANSFER_SRC | Flags::TRANSFER_DST;
         let flags = match usage {
-            MemoryUse::Uniforms => Flags::UNIFORM_BUFFER,
+            MemoryUse::Uniforms => Flags::UNIFORM_BUFFER | Flags::STORAGE_BUFFER,
             MemoryUse::Tables => Flags::STORAGE_BUFFER,
             MemoryUse::Host => storage,
             _ => storage | Flags::INDIRECT_BUFFER | Flags::INDEX_BUFFER | Flags::VERTEX_BUFFER | Flags::UNIFORM_BUFFER,
         };
         let device = &context.device;
+        let mut info = vk::BufferCreateInfo::default().size(size).usage(flags);
+        let families = [context.family, context.side_queue.map_or(context.family, |(family, _)| family)];
+        if families[0] != families[1] && matches!(usage, MemoryUse::Data | MemoryUse::Host) {
+            info = info.sharing_mode(vk::SharingMode::CONCURRENT).queue_family_indices(&families);
+        }
         // SAFETY: the size is valid, and the new buffer is bound once, to memory that meets its requirements.
         unsafe {
-            let info = vk::BufferCreateInfo::default().size(size).usage(flags);
             let handle = Owned::new(context, device.create_buffer(&info, None))?;
             let requirements = device.get_buffer_memory_requirements(*handle);
             let memory =

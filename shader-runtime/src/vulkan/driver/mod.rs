@@ -5,6 +5,7 @@ mod cache_file;
 mod context;
 mod features;
 mod instance;
+mod matrices;
 mod memory;
 mod owned;
 
@@ -18,3 +19,4 @@ pub(crate) use memory::{Memory, MemoryUse, RawBuffer};
 #[cfg(feature = "window")]
 pub(crate) use owned::Destroy;
 pub(crate) use owned::Owned;
+pub use matrices::{MatrixProduct, Number};

@@ -8,8 +8,8 @@ use glam::UVec2;
 use super::texels::{AnyImage, Shape};
 use crate::dimension::{D2, Dimension, DimensionKind};
 use crate::format::{Component, Format};
-use crate::vulkan::{buffer, content};
-use crate::{Device, Error};
+use crate::vulkan::content;
+use crate::{Device, Error, Readback};
 
 /// Texels of [format](crate::format) `F` in the device's memory, in a shape of [dimension](crate::dimension) `D`.
 ///
@@ -88,8 +88,12 @@ impl<F: Format, D: Dimension> Image<F, D> {
     /// Waits for the queued work, and copies level 0 to the host. It returns panics as
     /// [`Buffer::to_vec`](crate::Buffer::to_vec) does.
     pub fn to_vec(&self) -> Result<Vec<F::Texel>, Error> {
-        // SAFETY: a download that succeeds fills its argument.
-        unsafe { buffer::receive(self.any.shape.texels() as usize, |bytes| self.any.download(bytes)) }
+        self.read_later()?.wait()
+    }
+
+    /// Starts a read of level 0 as the work that is queued so far leaves it, and returns at once.
+    pub fn read_later(&self) -> Result<Readback<F::Texel>, Error> {
+        Readback::start(&self.any, self.any.shape.texels() as usize, |staging| self.any.copy_to(staging))
     }
 
     /// Replaces level 0. Work that is already queued sees the old texels.

@@ -391,8 +391,8 @@ impl<'a> Inner<'a> {
         };
         // SAFETY: the render pass is open and suits the pipeline, the batch keeps what is used, the rectangles lie in
         // the target, and the indices in their buffer. The twin reads its own vertices, so no index can do harm.
-        unsafe {
-            bindings.bind((context, &mut recorder.batch.scratch), commands, &pipeline, calls)?;
+        recorder.batch.timed(calls, |scratch| unsafe {
+            bindings.bind((context, scratch), commands, &pipeline, calls)?;
             device.cmd_set_viewport(commands, 0, &[viewport]);
             device.cmd_set_scissor(commands, 0, &[scissor]);
             match vertices {
@@ -405,7 +405,8 @@ impl<'a> Inner<'a> {
                     device.cmd_draw_indexed(commands, count, instances, 0, 0, self.instances.start);
                 }
             }
-        }
+            Ok::<_, Error>(())
+        })?;
         queue.trace.push(|| Event::Draw);
         queue.recorded(u64::from(view.extent.width) * u64::from(view.extent.height))
     }

@@ -302,10 +302,9 @@ impl AnyImage {
         Ok(())
     }
 
-    /// A buffer for level 0, and the copy between the two.
-    fn staging(&self) -> Result<(Storage, [vk::BufferImageCopy; 1]), Error> {
-        let region = vk::BufferImageCopy::default().image_subresource(self.level(0)).image_extent(self.shape.extent(0));
-        Ok((Storage::new(&self.device, self.shape.texels() * self.texel_bytes, MemoryUse::Host)?, [region]))
+    /// The copy between level 0 and a buffer.
+    fn first_level_region(&self) -> [vk::BufferImageCopy; 1] {
+        [vk::BufferImageCopy::default().image_subresource(self.level(0)).image_extent(self.shape.extent(0))]
     }
 
     /// `bytes` fill level 0, and any depths among them lie from 0 to 1.
@@ -316,7 +315,7 @@ impl AnyImage {
             simulator.write(self.id, 0, bytes);
             return Ok(());
         }
-        let (staging, region) = self.staging()?;
+        let (staging, region) = (Storage::new(&self.device, bytes.len() as u64, MemoryUse::Host)?, self.first_level_region());
         staging.store(0, bytes);
         // SAFETY: the image is in that layout and has one sample, and the buffer is as large as the region.
         self.transfer(&[Use::read(staging.id, Domain::Transfer), self.as_target()], |device, commands| unsafe {
@@ -330,25 +329,19 @@ impl AnyImage {
         })
     }
 
-    pub fn download(&self, bytes: &mut Bytes) -> Result<(), Error> {
+    /// Queues a copy of level 0 to a buffer that has room for it.
+    pub fn copy_to(&self, staging: &Storage) -> Result<(), Error> {
         self.check_host_copies()?;
         #[cfg(feature = "simulator")]
         if let Some(simulator) = self.device.simulator() {
-            return simulator.read(self.id, 0, bytes);
+            simulator.copy((self.id, 0), (staging.id, 0), self.shape.texels() * self.texel_bytes);
+            return Ok(());
         }
-        let (staging, region) = self.staging()?;
+        let (from, region) = (self.as_source(), self.first_level_region());
         // SAFETY: as in `upload`.
-        self.transfer(&[self.as_source(), Use::write(staging.id, Domain::Transfer)], |device, commands| unsafe {
-            device.cmd_copy_image_to_buffer(
-                commands,
-                *self.handle,
-                Layout::TRANSFER_SRC_OPTIMAL,
-                *staging.handle,
-                &region,
-            );
-        })?;
-        self.device.finish_before_reading(Some(self.id))?;
-        staging.load(0, bytes)
+        self.transfer(&[from, Use::write(staging.id, Domain::Transfer)], |device, commands| unsafe {
+            device.cmd_copy_image_to_buffer(commands, *self.handle, from.layout, *staging.handle, &region);
+        })
     }
 
     /// Copies level 0 of another image, with the same device, format, width, height, depth and samples, to as many

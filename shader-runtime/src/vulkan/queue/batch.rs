@@ -5,9 +5,11 @@ use std::time::Duration;
 
 use ash::vk;
 
+use super::profile::Timings;
 use super::{Inbox, Scratch};
 use crate::Error;
 use crate::vulkan::driver::{Context, MemoryUse, Owned, RawBuffer};
+use crate::vulkan::shader::Call;
 
 /// A thread that waits on it outside the device's lock holds a clone.
 pub type Fence = Arc<Owned<vk::Fence>>;
@@ -25,6 +27,7 @@ pub struct Batch {
     /// One word, which the batch's last command sets to `RAN_TO_ITS_END`.
     receipt: RawBuffer,
     pub scratch: Scratch,
+    timings: Option<Timings>,
     /// Objects that were dropped while this batch still used them.
     pub garbage: Vec<Box<dyn Send>>,
     pub garbage_bytes: u64,
@@ -40,6 +43,7 @@ pub struct Recording {
     pub pipeline: vk::Pipeline,
     /// The render pass that has begun and not ended.
     pub pass: Option<u64>,
+    pub has_timestamp: bool,
 }
 
 fn new_fence(context: &Arc<Context>) -> Result<Fence, Error> {
@@ -74,7 +78,8 @@ impl Batch {
         let scratch = Scratch::default();
         let state = Recording::default();
         let receipt = RawBuffer::new(context, 4, MemoryUse::Host)?;
-        Ok(Self { commands, pool, fence, receipt, scratch, garbage: Vec::new(), garbage_bytes: 0, state })
+        let timings = Timings::new(context)?;
+        Ok(Self { commands, pool, fence, receipt, scratch, timings, garbage: Vec::new(), garbage_bytes: 0, state })
     }
 
     /// Starts to record. The batch is new or retired.
@@ -90,7 +95,19 @@ impl Batch {
             self.receipt.host().write_bytes(0, 4);
             context.device.reset_fences(&[**self.fence])?;
             context.device.reset_command_pool(*self.pool, vk::CommandPoolResetFlags::empty())?;
-            Ok(context.device.begin_command_buffer(self.commands, &info)?)
+            context.device.begin_command_buffer(self.commands, &info)?;
+            self.timings.iter_mut().for_each(|timings| timings.reset(self.commands));
+        }
+        Ok(())
+    }
+
+    /// Has `record` record a dispatch or a draw, which a profile counts for these calls.
+    #[inline]
+    pub(crate) fn timed<R>(&mut self, calls: &[Call<'_>], record: impl FnOnce(&mut Scratch) -> R) -> R {
+        match &mut self.timings {
+            // SAFETY: a batch is recording for as long as anything is recorded.
+            Some(timings) => unsafe { timings.around(self.commands, calls, || record(&mut self.scratch)) },
+            None => record(&mut self.scratch),
         }
     }
 
@@ -116,6 +133,7 @@ impl Batch {
     /// Cleans up, once its work is done.
     pub fn retire(&mut self, inbox: &mut Inbox) {
         self.scratch.reports.deliver(inbox);
+        self.timings.iter_mut().for_each(Timings::collect);
         self.scratch.uniforms.reset();
         self.scratch.sets.reset();
         self.garbage.clear();

@@ -127,6 +127,8 @@ pub struct Tracked {
     reads: [u64; DOMAINS.len()],
     /// The last batch that used it.
     pub batch: u64,
+    /// The last that wrote it.
+    pub written_in: u64,
     pub image: Option<(vk::Image, vk::ImageAspectFlags)>,
     pub layout: vk::ImageLayout,
     /// It has been a storage image, so it is sampled in the general layout too: one command may do both.
@@ -169,6 +171,13 @@ impl Hazards {
     pub fn remove(&mut self, id: ResourceId) {
         self[id] = Tracked { generation: id.generation.wrapping_add(1), ..Tracked::default() };
         self.free.push(id.index);
+    }
+
+    /// Gives a resource a new id. The work on it still orders what follows, and what went wrong with it is forgotten.
+    pub fn renew(&mut self, id: ResourceId) -> ResourceId {
+        let generation = id.generation.wrapping_add(1);
+        (self[id].generation, self[id].is_doubtful) = (generation, false);
+        ResourceId { generation, ..id }
     }
 
     pub fn contains(&self, id: ResourceId) -> bool {
@@ -241,6 +250,9 @@ impl Hazards {
             }
             if !write {
                 tracked.reads[domain as usize] = tick;
+            }
+            if write {
+                tracked.written_in = batch;
             }
             tracked.batch = batch;
         }

@@ -4,9 +4,11 @@ mod batch;
 mod hazards;
 mod inbox;
 mod lineage;
+mod profile;
 mod recorder;
 mod reports;
 mod scratch;
+mod spares;
 
 use std::collections::VecDeque;
 use std::ffi::CString;
@@ -21,11 +23,13 @@ pub(crate) use hazards::{Hazards, ResourceId, Use};
 pub(crate) use inbox::Inbox;
 #[cfg(feature = "simulator")]
 pub(crate) use inbox::ThreadId;
+#[cfg(feature = "simulator")]
+pub(crate) use profile::time_on_host;
 pub(crate) use recorder::{Recorder, transition, whole};
 use reports::Reports;
 pub(crate) use scratch::Scratch;
 
-use super::driver::Context;
+use super::driver::{Context, RawBuffer};
 use crate::Error;
 
 /// A batch is submitted at this many commands, or at this much work, so that the device runs while the host records.
@@ -83,6 +87,10 @@ pub struct Queue {
     open: Option<Batch>,
     spare: Vec<Batch>,
     garbage_bytes: u64,
+    /// Scratch buffers that have been dropped, the oldest first.
+    spare_buffers: Vec<(RawBuffer, ResourceId)>,
+    /// Resources, and their copies that are not yet written.
+    heirs: Vec<(ResourceId, ResourceId)>,
     /// The debug labels that are open, outermost first. Each batch opens and closes them all.
     labels: Vec<CString>,
     pub hazards: Hazards,
@@ -101,6 +109,8 @@ impl Queue {
             open: None,
             spare: Vec::new(),
             garbage_bytes: 0,
+            spare_buffers: Vec::new(),
+            heirs: Vec::new(),
             labels: Vec::new(),
             hazards: Hazards::default(),
             inbox: Inbox::default(),
@@ -252,9 +262,12 @@ impl Queue {
             let Some(mut batch) = self.running.pop_front() else { break };
             self.garbage_bytes -= batch.garbage_bytes;
             batch.retire(&mut self.inbox);
+            self.retired += 1;
+            for (from, to) in std::mem::take(&mut self.heirs) {
+                self.inherit_until_written(from, to);
+            }
             self.inbox.trim(|id| self.hazards.contains(id));
             self.spare.push(batch);
-            self.retired += 1;
         }
         Ok(())
     }
@@ -269,6 +282,36 @@ impl Queue {
     pub fn inherit(&mut self, from: ResourceId, to: ResourceId) {
         self.inbox.inherit(from, to);
         self.hazards[to].is_doubtful |= self.hazards[from].is_doubtful;
+    }
+
+    /// The same for what has gone wrong so far, and for what does until the batch that last writes `to` is retired.
+    pub fn inherit_until_written(&mut self, from: ResourceId, to: ResourceId) {
+        self.inbox.inherit(from, to);
+        if self.hazards.contains(to) && !self.is_written(to) {
+            self.heirs.push((from, to));
+        }
+    }
+
+    /// Whether all the work that writes a resource is retired.
+    pub fn is_written(&self, id: ResourceId) -> bool {
+        self.hazards[id].written_in <= self.retired
+    }
+
+    /// Whether a batch that may still be running comes after the last one that writes a resource.
+    pub fn has_work_after_write(&self, id: ResourceId) -> bool {
+        self.latest() > self.hazards[id].written_in.max(self.retired)
+    }
+
+    /// Before a command that may take long, ends the batch, so that a read of what came before needn't wait for it. Behind
+    /// a backlog that would gain little, and after a timestamp it would add the host's time to the device's.
+    pub fn set_apart_long_work(&mut self) -> Result<(), Error> {
+        let is_worth_it = |batch: &Batch| batch.state.commands > 0 && !batch.state.has_timestamp;
+        if self.running.len() < 2 && self.open.as_ref().is_some_and(is_worth_it) { self.submit() } else { Ok(()) }
+    }
+
+    /// Notes that the open batch reads the clock.
+    pub fn note_timestamp(&mut self) {
+        self.open.iter_mut().for_each(|batch| batch.state.has_timestamp = true);
     }
 
     /// Retires what has finished, without waiting.
@@ -292,6 +335,12 @@ impl Queue {
 
     pub fn is_idle(&self, id: ResourceId) -> bool {
         self.hazards[id].batch <= self.retired
+    }
+
+    /// Forgets a resource, and drops its object once the work on it is done.
+    pub fn discard(&mut self, object: impl Send + 'static, id: ResourceId, bytes: u64) {
+        self.keep_until(self.hazards[id].batch, object, bytes);
+        self.hazards.remove(id);
     }
 
     /// Drops an object once the given batch has run.

@@ -57,6 +57,12 @@ impl Uniforms {
         Ok((descriptor, chunk.host().wrapping_add(offset as usize)))
     }
 
+    /// The same for a storage buffer, which may have to be more aligned.
+    pub fn take_as_storage(&mut self, context: &Arc<Context>, size: u64) -> Result<(vk::DescriptorBufferInfo, *mut u8), Error> {
+        self.used = self.used.next_multiple_of(context.limits().min_storage_buffer_offset_alignment);
+        self.take(context, size)
+    }
+
     /// Starts afresh, once the work is done.
     pub fn reset(&mut self) {
         self.chunks.retain(|chunk| chunk.size == UNIFORM_CHUNK_BYTES);

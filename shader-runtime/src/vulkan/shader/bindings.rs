@@ -79,7 +79,7 @@ impl Bindings {
             let domain = if twin.layout.stage == Stage::Compute { Domain::Compute } else { Domain::Graphics };
             self.blocks[index].bytes.clear();
             self.blocks[index].bytes.resize(twin.block.size as usize, MaybeUninit::new(0));
-            for (&Param { kind, binding, offset, .. }, arg, subject) in call.params() {
+            for (&Param { kind, binding, offset, size, .. }, arg, subject) in call.params() {
                 match (kind, *arg) {
                     (ParamKind::Value, ArgKind::Value(value)) => {
                         value.copy_to(&mut self.blocks[index].bytes[offset as usize..]);
@@ -87,6 +87,11 @@ impl Bindings {
                     (ParamKind::Spec, ArgKind::Value(_)) => {}
                     (ParamKind::Uniform, ArgKind::Value(value)) => {
                         self.add_buffer(binding, Type::UNIFORM_BUFFER, uniform(context, scratch, value, &subject)?);
+                    }
+                    (ParamKind::Slice(_), ArgKind::NoSlice) => self.add_no_elements(context, scratch, binding, size)?,
+                    // Only a cast leaves a buffer without room for one element.
+                    (ParamKind::Slice(_), ArgKind::Slice { span, .. }) if span.stride as u64 > span.storage.size => {
+                        self.add_no_elements(context, scratch, binding, size)?;
                     }
                     (ParamKind::Slice(_), ArgKind::Slice { span, .. }) => {
                         let descriptor = if offset == Self::EXACT {
@@ -154,6 +159,21 @@ impl Bindings {
         self.buffers.push(descriptor);
         let p_buffer_info = self.buffers.as_ptr().wrapping_add(self.buffers.len() - 1);
         self.writes.push(vk::WriteDescriptorSet { p_buffer_info, ..write(binding, kind, 1) });
+    }
+
+    /// Binds an empty slice that has no buffer. A load that fails reads element 0 all the same.
+    #[cold]
+    fn add_no_elements(
+        &mut self,
+        context: &Arc<Context>,
+        scratch: &mut Scratch,
+        binding: u32,
+        stride: Option<u32>,
+    ) -> Result<(), Error> {
+        let size = u64::from(stride.unwrap_or(4)).next_multiple_of(4);
+        let (descriptor, _) = scratch.uniforms.take_as_storage(context, size)?;
+        self.add_buffer(binding, Type::STORAGE_BUFFER, descriptor);
+        Ok(())
     }
 
     fn add_images(

@@ -7,11 +7,11 @@ use std::mem::MaybeUninit;
 use super::module;
 use crate::device_copy::Content;
 use crate::gpu::Filter;
-use crate::twin::{Param, ParamKind, Twin};
+use crate::twin::{GridFit, Param, ParamKind, Portion, Twin};
 use crate::vulkan::buffer::Span;
 use crate::vulkan::content;
 use crate::vulkan::graphics::{AnySampler, ImageList};
-use crate::{Binds, Buffer, BufferSlice, Device, DeviceCopy, Error};
+use crate::{Binds, Buffer, BufferSlice, Device, DeviceCopy, Error, Grid, each};
 
 /// The content of a value that is copied as it is.
 const BYTES: &Content = &<u8 as DeviceCopy>::CONTENT;
@@ -24,13 +24,18 @@ pub struct Arg<'a>(pub(crate) ArgKind<'a>);
 pub(crate) enum ArgKind<'a> {
     Value(Value<'a>),
     Slice { span: Span<'a>, exclusive: bool },
+    /// That of an `Option` which has none.
+    NoSlice,
     Images { list: &'a dyn ImageList, exclusive: bool },
     Sampler(AnySampler),
+    /// A `usize` or an `isize` that doesn't fit in 32 bits. A call that has one fails its check.
+    TooLarge(i128),
 }
 
 /// A borrowed value of some [`DeviceCopy`] type.
 #[derive(Clone, Copy)]
 pub(crate) struct Value<'a> {
+    /// Null stands for zeros.
     start: *const u8,
     pub size: usize,
     content: &'static Content,
@@ -42,6 +47,9 @@ impl Value<'_> {
     #[inline]
     pub fn copy_to(self, bytes: &mut content::Bytes) {
         let bytes = &mut bytes[..self.size];
+        if self.start.is_null() {
+            return bytes.fill(MaybeUninit::new(0));
+        }
         // SAFETY: the value is borrowed and has this content, and `bytes` is as long.
         unsafe { content::copy(self.content, self.size, self.start, bytes.as_mut_ptr().cast()) };
     }
@@ -62,12 +70,22 @@ impl Value<'_> {
     #[inline]
     pub unsafe fn number(self, offset: usize, size: usize) -> Option<u64> {
         assert!(size <= 8 && offset + size <= self.size, "a number lies inside its value");
+        if self.start.is_null() {
+            return Some(0);
+        }
         let mut bytes = [0; 8];
         (!self.content.atomic).then(|| {
             // SAFETY: the bytes lie inside the borrowed value, which has no atomics, and the caller vouches for them.
             unsafe { bytes.as_mut_ptr().copy_from_nonoverlapping(self.start.add(offset), size) };
             u64::from_le_bytes(bytes)
         })
+    }
+
+    /// The invocations along each axis, if it is the last argument of a shader with `#[each]` parameters.
+    #[inline]
+    pub fn extent(self) -> [u32; 3] {
+        // SAFETY: that argument is three `u32`s.
+        [0, 4, 8].map(|offset| unsafe { self.number(offset, 4) }.expect("an extent has no atomics") as u32)
     }
 
     pub fn is_bool(self) -> bool {
@@ -90,6 +108,11 @@ impl<'a> Arg<'a> {
     pub(crate) unsafe fn with_content<T>(value: &'a T, content: &'static Content) -> Self {
         let start = (&raw const *value).cast();
         Self(ArgKind::Value(Value { start, size: size_of::<T>(), content, borrow: PhantomData }))
+    }
+
+    /// As many zeros as a `T` has bytes.
+    pub(crate) fn zeros<T>() -> Self {
+        Self(ArgKind::Value(Value { start: std::ptr::null(), size: size_of::<T>(), content: BYTES, borrow: PhantomData }))
     }
 
     /// A value that has already been copied.
@@ -157,11 +180,25 @@ impl<'a> Call<'a> {
     /// Checks what the arguments' types can't say.
     #[inline]
     pub fn check(self, gpu: &Device) -> Result<(), Error> {
-        assert_eq!(self.twin.params.len(), self.args.len(), "a call has an argument for each parameter");
+        if self.twin.params.len() != self.args.len() {
+            return Err(mismatch(&format_args!("shader {}", self.name())));
+        }
+        let extent = match self.args.last() {
+            Some(Arg(ArgKind::Value(last))) if self.twin.grid_fit != GridFit::RoundedUp => last.extent(),
+            _ => [1; 3],
+        };
         for (index, (param, arg, subject)) in self.params().enumerate() {
+            let is_slice = matches!(param.kind, ParamKind::Slice(_));
+            let differs = |size: usize| param.size.is_some_and(|own| own as usize != size);
             match *arg {
+                ArgKind::Value(value) if is_slice || differs(value.size) => return Err(mismatch(&subject)),
+                ArgKind::Slice { span, .. } if !is_slice || differs(span.stride) => return Err(mismatch(&subject)),
+                ArgKind::TooLarge(value) => return Err(too_large(&subject, value)),
                 ArgKind::Slice { span, exclusive } => {
                     span.check(gpu, &subject)?;
+                    if param.portion != Portion::Whole {
+                        each::check(self.twin, param, span.len, extent).map_err(Error::argument)?;
+                    }
                     let clashes = |other: &Arg<'_>| matches!(other.0, ArgKind::Slice { span: rival, exclusive: also } if (exclusive || also) && rival.overlaps(&span));
                     if self.args[..index].iter().any(clashes) {
                         let reason = "overlaps another argument, and one of them is `&mut`; pass separate elements";
@@ -169,7 +206,7 @@ impl<'a> Call<'a> {
                     }
                 }
                 ArgKind::Images { list, .. } => self.check_images(gpu, param, list, &subject)?,
-                ArgKind::Value(_) | ArgKind::Sampler(_) => {}
+                ArgKind::Value(_) | ArgKind::NoSlice | ArgKind::Sampler(_) => {}
             }
         }
         Ok(())
@@ -220,6 +257,19 @@ impl<'a> Call<'a> {
     }
 }
 
+/// An instance from another crate may have arguments that the generic companion doesn't pass as the shader takes them.
+#[cold]
+fn mismatch(subject: &dyn fmt::Display) -> Error {
+    Error::argument(format_args!(
+        "{subject} is not laid out as the shader takes it; list this instance in the shader's own `instances(...)`"
+    ))
+}
+
+#[cold]
+pub(crate) fn too_large(subject: &dyn fmt::Display, value: i128) -> Error {
+    Error::argument(format_args!("{subject} is {value}, which doesn't fit in 32 bits; make the parameter a `u64` or an `i64`"))
+}
+
 /// A call that keeps its own copy of each value.
 pub(crate) struct Saved<'a> {
     twin: &'static Twin,
@@ -261,6 +311,17 @@ impl Saved<'_> {
 
     pub fn call(&self) -> Call<'_> {
         Call { twin: self.twin, args: &self.args }
+    }
+
+    /// Lends a compute shader's whole call, and the workgroups of its grid.
+    pub fn over<R>(&self, grid: impl Grid, run: impl FnOnce(Call<'_>, [u32; 3]) -> Result<R, Error>) -> Result<R, Error> {
+        let twin = self.twin;
+        if twin.grid_fit == GridFit::RoundedUp {
+            return run(self.call(), grid.workgroups(twin.workgroup_size)?);
+        }
+        let extent = each::extent(twin, grid)?;
+        let args = [&self.args[..], &[Arg::value(&extent)]].concat();
+        run(Call { twin, args: &args }, extent.workgroups(twin.workgroup_size)?)
     }
 }
 

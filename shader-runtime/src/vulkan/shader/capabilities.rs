@@ -50,6 +50,7 @@ fn support(context: &Context, capability: Capability) -> Option<(bool, &'static 
         C::StorageImageExtendedFormats | C::SignedZeroInfNanPreserve => Some((true, "")),
         // It has a feature for buffers and one for workgroup memory, and `check` asks for those that are used.
         C::AtomicFloat32AddEXT => Some((true, "")),
+        C::CooperativeMatrixKHR => Some((!context.matrix_products.is_empty(), "cooperative matrices")),
         C::GroupNonUniform => subgroup(Subgroup::BASIC, "subgroups"),
         C::GroupNonUniformVote => subgroup(Subgroup::VOTE, "subgroup votes"),
         C::GroupNonUniformArithmetic => subgroup(Subgroup::ARITHMETIC, "subgroup arithmetic"),
@@ -82,6 +83,8 @@ fn support(context: &Context, capability: Capability) -> Option<(bool, &'static 
             SampleRateShading => core.sample_rate_shading "`sampleRateShading`",
             InterpolationFunction => core.sample_rate_shading "`sampleRateShading`",
             DemoteToHelperInvocation => demote.shader_demote_to_helper_invocation "`shaderDemoteToHelperInvocation`",
+            DotProduct => dots.shader_integer_dot_product "`shaderIntegerDotProduct`",
+            DotProductInput4x8BitPacked => dots.shader_integer_dot_product "`shaderIntegerDotProduct`",
             ImageGatherExtended => core.shader_image_gather_extended "`shaderImageGatherExtended`",
             MinLod => core.shader_resource_min_lod "`shaderResourceMinLod`",
             StorageImageReadWithoutFormat => core.shader_storage_image_read_without_format "`shaderStorageImageReadWithoutFormat`",
@@ -97,6 +100,8 @@ fn has_extension(context: &Context, name: &str) -> bool {
     match name.strip_prefix("SPV_").unwrap_or(name) {
         "EXT_demote_to_helper_invocation" => context.features.has(ext::shader_demote_to_helper_invocation::NAME),
         "EXT_shader_atomic_float_add" => context.features.has(ext::shader_atomic_float::NAME),
+        "KHR_cooperative_matrix" => context.features.has(khr::cooperative_matrix::NAME),
+        "KHR_integer_dot_product" => context.features.has(khr::shader_integer_dot_product::NAME),
         "KHR_non_semantic_info" => context.features.has(khr::shader_non_semantic_info::NAME),
         other => CORE_EXTENSIONS.contains(&other),
     }

@@ -4,7 +4,7 @@ use shader_abi::proof::{Fact, Facts, Interval};
 
 use super::bindings::first_in_window;
 use super::{ArgKind, Call};
-use crate::twin::{Proof, ProofInput};
+use crate::twin::{GridFit, Proof, ProofInput};
 use crate::vulkan::driver::Context;
 use crate::vulkan::queue::{Hazards, ResourceId};
 
@@ -52,6 +52,7 @@ impl Premises {
         let may_be_stopped = proof.polls && uses_doubtful(hazards, call, launch);
         self.given = (self.given.with(Fact::NoOffsets, !has_offsets))
             .with(Fact::WholeGrid, !launch.is_split)
+            .with(Fact::OneRow, call.twin.grid_fit != GridFit::RoundedUp && launch.most[1..] == [1, 1])
             .with(Fact::Quiet, !may_be_stopped);
         for input in proof.inputs {
             let number = match (*input, call.args) {
@@ -60,6 +61,7 @@ impl Premises {
                 (ProofInput::Len(argument), args) if let ArgKind::Slice { span, .. } = args[argument as usize].0 => {
                     span.len as u64
                 }
+                (ProofInput::Len(argument), args) if let ArgKind::NoSlice = args[argument as usize].0 => 0,
                 (ProofInput::Number { argument, offset, bytes }, args)
                     if let ArgKind::Value(value) = args[argument as usize].0 =>
                 {
@@ -84,7 +86,7 @@ impl Premises {
             facts = facts.with(Fact::Goal(goal), is_reached);
             is_quiet &= is_reached;
         }
-        let given = [Fact::NoOffsets, Fact::WholeGrid].into_iter();
+        let given = [Fact::NoOffsets, Fact::WholeGrid, Fact::OneRow].into_iter();
         given.fold(facts, |facts, fact| facts.with(fact, self.given.has(fact))).with(Fact::Quiet, is_quiet)
     }
 }
@@ -95,6 +97,6 @@ fn uses_doubtful(hazards: &Hazards, call: Call<'_>, launch: &Launch<'_>) -> bool
         || call.args.iter().any(|arg| match arg.0 {
             ArgKind::Slice { span, .. } => is_doubtful(span.storage.id),
             ArgKind::Images { list, .. } => (0..).map_while(|index| list.nth_image(index)).any(|it| is_doubtful(it.id)),
-            ArgKind::Value(_) | ArgKind::Sampler(_) => false,
+            ArgKind::Value(_) | ArgKind::NoSlice | ArgKind::Sampler(_) | ArgKind::TooLarge(_) => false,
         })
 }

@@ -24,7 +24,7 @@ pub fn check_shape(
         VariantKind::WordIntegers => {
             "use less `#[workgroup]` memory, where each integer takes 4 bytes or more on this device"
         }
-        VariantKind::FloatAtomics | VariantKind::Plain => "use less `#[workgroup]` memory",
+        VariantKind::Extensions | VariantKind::Plain => "use less `#[workgroup]` memory",
     };
     Limit::new("maxComputeSharedMemorySize", limits.max_compute_shared_memory_size, remedy)
         .check(variant.workgroup_bytes, subject)?;

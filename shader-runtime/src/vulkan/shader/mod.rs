@@ -6,8 +6,10 @@ mod capabilities;
 mod facts;
 pub(super) mod limits;
 mod module;
+pub(super) mod parts;
 mod pipeline;
 mod pipelines;
+mod subgroups;
 mod variants;
 
 pub(crate) use bindings::{Bindings, Blame};
@@ -21,4 +23,4 @@ pub(crate) use module::instructions;
 pub(crate) use pipeline::{Created, Parts, Pipeline};
 pub(crate) use pipelines::Pipelines;
 #[cfg(feature = "simulator")]
-pub(crate) use {call::Value, pipeline::descriptors};
+pub(crate) use {call::Value, call::too_large, pipeline::descriptors};

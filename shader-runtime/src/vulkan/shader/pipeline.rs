@@ -8,6 +8,7 @@ use ash::vk::{self, DescriptorType as Type};
 use shader_abi::proof::Facts;
 use shader_abi::{ByStage, Quirk, spec_word_id};
 
+use super::subgroups::Subgroups;
 use super::{ArgKind, Call, Launch, limits, module, variants};
 use crate::twin::{BlockPlace, EarlyTests, ParamKind, Tables, Twin};
 use crate::vulkan::driver::{Context, MemoryUse, Owned, RawBuffer};
@@ -70,6 +71,7 @@ struct Checked<'a> {
     stage: vk::ShaderStageFlags,
     words: Cow<'static, [u32]>,
     reports: bool,
+    subgroups: Subgroups,
     name: CString,
     constants: Vec<vk::SpecializationMapEntry>,
     constant_bytes: Vec<u8>,
@@ -102,6 +104,7 @@ impl<'a> Checked<'a> {
         let (variant, mut words) = variants::choose(context, twin, is_silent, &subject)?;
         limits::check_shape(context.limits(), (twin, &variant), &subject)?;
         limits::check_nesting(context, &variant, &subject)?;
+        let subgroups = Subgroups::of(context, twin, &words, &subject)?;
         let tests_early = match twin.early_tests {
             EarlyTests::Never => false,
             EarlyTests::UnlessDepthIsWritten => !launch.writes_depth,
@@ -125,7 +128,7 @@ impl<'a> Checked<'a> {
             constant_bytes.extend(bits.to_le_bytes());
         }
         let name = CString::new(shader).expect("a function's name has no NUL");
-        Ok(Self { call, stage, words, reports, name, constants, constant_bytes })
+        Ok(Self { call, stage, words, reports, subgroups, name, constants, constant_bytes })
     }
 
     fn push_range(&self) -> Option<vk::PushConstantRange> {
@@ -224,10 +227,18 @@ pub fn build(
         .iter()
         .map(|stage| vk::SpecializationInfo::default().map_entries(&stage.constants).data(&stage.constant_bytes))
         .collect();
-    let infos: Vec<_> = (stages.iter().zip(&modules).zip(&constants))
-        .map(|((stage, module), constants)| {
-            let info =
-                vk::PipelineShaderStageCreateInfo::default().stage(stage.stage).module(**module).name(&stage.name);
+    let size_of_stage = |stage: &Checked<'_>| {
+        let info = vk::PipelineShaderStageRequiredSubgroupSizeCreateInfo::default();
+        stage.subgroups.required_size.map(|size| info.required_subgroup_size(size))
+    };
+    let mut sizes: Vec<_> = stages.iter().map(size_of_stage).collect();
+    let infos: Vec<_> = (stages.iter().zip(&modules).zip(&constants).zip(&mut sizes))
+        .map(|(((stage, module), constants), size)| {
+            let info = vk::PipelineShaderStageCreateInfo::default().flags(stage.subgroups.flags);
+            let mut info = info.stage(stage.stage).module(**module).name(&stage.name);
+            if let Some(size) = size {
+                info = info.push_next(size);
+            }
             if stage.constants.is_empty() { info } else { info.specialization_info(constants) }
         })
         .collect();

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ffi::CString;
 use std::ops::Range;
 use std::sync::Mutex;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use shader_simulator::Settings;
 
@@ -16,7 +16,7 @@ use crate::vulkan::content::Bytes;
 use crate::vulkan::error::Limit;
 use crate::vulkan::graphics::Shape;
 use crate::vulkan::lock;
-use crate::vulkan::queue::{Inbox, ResourceId, ThreadId};
+use crate::vulkan::queue::{Inbox, ResourceId, ThreadId, time_on_host};
 use crate::vulkan::shader::{ArgKind, Blame, Call};
 use crate::{DeviceInfo, DeviceKind, Error};
 
@@ -24,6 +24,7 @@ pub struct Simulated {
     pub info: DeviceInfo,
     pub limits: Limits,
     settings: Settings,
+    opened: Instant,
     state: Mutex<State>,
 }
 
@@ -31,7 +32,6 @@ pub struct Simulated {
 struct State {
     /// Of each resource that is alive.
     memories: HashMap<ResourceId, Vec<u8>>,
-    times: HashMap<ResourceId, Instant>,
     resources_made: u64,
     inbox: Inbox,
     labels: Vec<String>,
@@ -53,7 +53,7 @@ impl Simulated {
             memory: limits.max_memory_allocation_size,
             subgroup_size: settings.subgroup_size,
         };
-        Self { info, limits, settings, state: Mutex::default() }
+        Self { info, limits, settings, opened: Instant::now(), state: Mutex::default() }
     }
 
     pub fn allocation_limit(&self) -> Limit {
@@ -77,9 +77,7 @@ impl Simulated {
     }
 
     pub fn free(&self, id: ResourceId) {
-        let mut state = lock(&self.state);
-        state.memories.remove(&id);
-        state.times.remove(&id);
+        lock(&self.state).memories.remove(&id);
     }
 
     pub fn write(&self, id: ResourceId, offset: u64, bytes: &Bytes) {
@@ -111,13 +109,9 @@ impl Simulated {
         *state.memory(id) = picture.bytes;
     }
 
-    pub fn read_clock(&self, timestamp: ResourceId) {
-        lock(&self.state).times.insert(timestamp, Instant::now());
-    }
-
-    pub fn time_between(&self, earlier: ResourceId, later: ResourceId) -> Duration {
-        let times = &lock(&self.state).times;
-        times[&later].saturating_duration_since(times[&earlier])
+    /// Writes the nanoseconds since the device was opened.
+    pub fn read_clock(&self, ticks: ResourceId) {
+        lock(&self.state).memory(ticks).copy_from_slice(&(self.opened.elapsed().as_nanos() as u64).to_ne_bytes());
     }
 
     /// Starts a label, or ends the last.
@@ -162,6 +156,8 @@ impl Simulated {
                     let images = (0..).map_while(|index| list.nth_image(index));
                     Input::Images(images.map(|it| lent.picture(state, it.id, (it.shape, it.codec))).collect())
                 }
+                ArgKind::NoSlice => lent.arguments.add_bytes(&[]),
+                ArgKind::TooLarge(_) => unreachable!("the call has been checked"),
                 ArgKind::Sampler(sampler) => Input::Sampler(sampler),
             };
             lent.arguments.inputs.push(input);
@@ -170,7 +166,7 @@ impl Simulated {
         let thread = ThreadId::current();
         let reports = call.twin.simulation.is_some_and(|simulation| simulation.reports);
         let print = &mut |kind, text: &str| state.inbox.print(thread, kind, text);
-        let outcome = lent.arguments.run(call.twin, (&self.settings, reports), groups, print);
+        let outcome = time_on_host(call, || lent.arguments.run(call.twin, (&self.settings, reports), groups, print));
         lent.give_back(state);
         if let Err(mut panic) = outcome {
             panic.shader = blame.shader.unwrap_or(panic.shader);

@@ -14,11 +14,12 @@ use crate::format::{Component, Rgba32Uint, StorageFormat};
 use crate::gpu::{DepthTexture, StorageImage, Texture};
 use crate::linking::{RunsOnCpu, Shader};
 use crate::message::MessageKind;
-use crate::twin::Twin;
+use crate::twin::{GridFit, Twin};
 use crate::vulkan::content;
 use crate::vulkan::graphics::{AnySampler, Shape};
-use crate::vulkan::shader::{Arg, ArgKind};
-use crate::{DeviceCopy, Error, Grid};
+use crate::vulkan::shader::parts::{Args, Passes, Side, passes};
+use crate::vulkan::shader::{Arg, ArgKind, too_large};
+use crate::{DeviceCopy, Error, Grid, each};
 
 #[diagnostic::do_not_recommend]
 impl RunsOnCpu for Shader<false> {}
@@ -35,6 +36,47 @@ impl<T> Copies<T> for Shader<true> {
 
 impl<T: DeviceCopy> Copies<T> for Shader<false> {
     const CONTENT: Option<&'static Content> = Some(&T::CONTENT);
+}
+
+/// The same for a parameter that is taken apart.
+pub trait CopiesParts<P> {
+    /// Adds its parts. Any `&mut` among them is the simulator's to write to, for as long as they live.
+    fn pass<'a>(value: &'a P, args: &mut Vec<CpuArg<'a>>);
+}
+
+impl<P> CopiesParts<P> for Shader<true> {
+    fn pass<'a>(_: &'a P, _: &mut Vec<CpuArg<'a>>) {
+        unreachable!("only a shader that is simulated comes here")
+    }
+}
+
+impl<P: Passes<P, OnCpu>> CopiesParts<P> for Shader<false> {
+    fn pass<'a>(value: &'a P, args: &mut Vec<CpuArg<'a>>) {
+        P::pass(Some(value), args);
+    }
+}
+
+/// A shader's slices are the host's.
+pub enum OnCpu {}
+
+impl Side for OnCpu {
+    type Arg<'a> = CpuArg<'a>;
+}
+
+passes! {
+    [T: DeviceCopy] &[T] as &[T], OnCpu: |this, args| args.push(CpuArg::shared(this.copied().unwrap_or_default()));
+    [T: DeviceCopy] &mut [T] as &mut [T], OnCpu: |this, args| {
+        // SAFETY: a `&mut [T]` is laid out as this pointer is. Only `simulate` writes through it, by its own contract.
+        let all = this.map(|slice| unsafe { std::ptr::from_ref(slice).cast::<*mut [T]>().read() });
+        let all = all.unwrap_or(&mut []);
+        args.push(CpuArg::elements(all.cast::<T>(), all.len(), &T::CONTENT, true));
+    };
+}
+
+impl<'a> From<Arg<'a>> for CpuArg<'a> {
+    fn from(arg: Arg<'a>) -> Self {
+        Self(Kind::Plain(arg))
+    }
 }
 
 /// One argument of `run_on_cpu`, without its type.
@@ -72,6 +114,11 @@ impl<'a> CpuArg<'a> {
         Self(Kind::Plain(unsafe { Arg::with_content(value, known(content)) }))
     }
 
+    /// For a value that the companion has made.
+    pub fn plain<T: DeviceCopy>(value: &'a T) -> Self {
+        Arg::value(value).into()
+    }
+
     /// For `&[T]`.
     ///
     /// # Safety
@@ -90,8 +137,8 @@ impl<'a> CpuArg<'a> {
         Self::elements(slice.as_mut_ptr(), slice.len(), known(content), true)
     }
 
-    /// For a slice of atomics.
-    pub fn atomics<A: DeviceCopy>(slice: &'a [A]) -> Self {
+    /// For a slice that is known to be `DeviceCopy`, such as one of atomics.
+    pub fn shared<A: DeviceCopy>(slice: &'a [A]) -> Self {
         Self::elements(slice.as_ptr().cast_mut(), slice.len(), &A::CONTENT, false)
     }
 
@@ -120,7 +167,7 @@ impl<'a> CpuArg<'a> {
 ///
 /// # Safety
 ///
-/// The arguments must be of the types of the twin's parameters.
+/// The arguments must be of the types of the twin's parameters, and nothing else may use a `&mut` that is among them.
 ///
 /// # Panics
 ///
@@ -136,6 +183,10 @@ pub unsafe fn simulate(twin: &'static Twin, grid: impl Grid, args: &mut [CpuArg<
 fn run(twin: &'static Twin, groups: [u32; 3], args: &mut [CpuArg<'_>]) -> Result<(), Error> {
     let settings = Simulator::new().with_variable()?.settings()?;
     check_atomics_are_apart(twin, args)?;
+    let extent = match args.last() {
+        Some(CpuArg(Kind::Plain(Arg(ArgKind::Value(last))))) if twin.grid_fit != GridFit::RoundedUp => last.extent(),
+        _ => [1; 3],
+    };
     let mut arguments = Arguments::default();
     for (param, CpuArg(kind)) in twin.params.iter().zip(&*args) {
         let mut add =
@@ -145,8 +196,15 @@ fn run(twin: &'static Twin, groups: [u32; 3], args: &mut [CpuArg<'_>]) -> Result
             Kind::StorageImage(image) => add(image.pictures()),
             Kind::Plain(Arg(ArgKind::Value(value))) => arguments.add_value(param, *value),
             Kind::Plain(Arg(ArgKind::Sampler(sampler))) => Input::Sampler(*sampler),
+            Kind::Plain(Arg(ArgKind::TooLarge(value))) => {
+                let subject = format_args!("the argument `{}` of shader {}", param.name, twin.layout.entry_point);
+                return Err(too_large(&subject, *value));
+            }
             Kind::Plain(_) => unreachable!("the CPU passes no buffer and no image of a device"),
-            Kind::Slice(elements) => arguments.add_bytes(&elements.snapshot()),
+            Kind::Slice(elements) => {
+                each::check(twin, param, elements.len, extent).map_err(Error::argument)?;
+                arguments.add_bytes(&elements.snapshot())
+            }
         };
         arguments.inputs.push(input);
     }
