@@ -6,12 +6,8 @@ use shader_runtime::prelude::*;
 use support::Result;
 
 #[shader(compute, workgroup_size(64))]
-fn saxpy(#[builtin(global_invocation_id)] id: UVec3, a: f32, x: &[f32], y: &mut [f32]) {
-    let i = id.x as usize;
-    // The grid is rounded up to whole workgroups, so the last invocations may have no element.
-    if i < y.len() {
-        y[i] += a * x[i];
-    }
+fn saxpy(a: f32, #[each] x: &f32, #[each] y: &mut f32) {
+    *y += a * x;
 }
 
 fn run(gpu: &Device, len: usize) -> Result {

@@ -6,12 +6,11 @@ mod builds;
 mod dispatch;
 mod idioms;
 mod kernels;
-mod timing;
 mod transfer;
 mod wgsl;
 
 use shader_runtime::Device;
-use shader_workloads::Result;
+use shader_workloads::{Result, timing};
 
 type Suite = fn(&Device) -> Result;
 

@@ -39,11 +39,6 @@ pub fn argument(position: usize, what: &str, default: usize, allowed: RangeInclu
     number.filter(|number| allowed.contains(number)).ok_or(Failure(complaint))
 }
 
-/// The number of keys on the command line, or 16 million.
-pub fn key_count() -> Result<usize> {
-    argument(1, "the number of keys", 1 << 24, 0..=1 << 28)
-}
-
 /// A 16:9 picture of the width on the command line.
 pub fn picture_size(default_width: usize) -> Result<UVec2> {
     let width = argument(1, "the picture's width", default_width, 1..=16_384)? as u32;

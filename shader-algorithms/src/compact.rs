@@ -141,10 +141,19 @@ impl<'a> Selection<'a> {
     }
 
     fn apply<T>(&self, gpu: &Device, values: BufferSlice<'_, T>, kept: &mut Buffer<T>) -> Result<(), Error> {
-        if is_words::<T>() { self.apply_as::<u32, T>(gpu, values, kept) } else { self.apply_as::<u8, T>(gpu, values, kept) }
+        if is_words::<T>() {
+            self.apply_as::<u32, T>(gpu, values, kept)
+        } else {
+            self.apply_as::<u8, T>(gpu, values, kept)
+        }
     }
 
-    fn apply_as<U: Copy + DeviceCopy, T>(&self, gpu: &Device, values: BufferSlice<'_, T>, kept: &mut Buffer<T>) -> Result<(), Error>
+    fn apply_as<U: Copy + DeviceCopy, T>(
+        &self,
+        gpu: &Device,
+        values: BufferSlice<'_, T>,
+        kept: &mut Buffer<T>,
+    ) -> Result<(), Error>
     where
         move_flagged<U>: Instance,
     {
@@ -184,12 +193,21 @@ pub fn compact_into<'a, T: DeviceCopy>(
     count.copy_from(selection.count())
 }
 
-fn check_outputs<T>(function: &str, values: BufferSlice<'_, T>, kept: &Buffer<T>, count: &Buffer<u32>) -> Result<(), Error> {
+fn check_outputs<T>(
+    function: &str,
+    values: BufferSlice<'_, T>,
+    kept: &Buffer<T>,
+    count: &Buffer<u32>,
+) -> Result<(), Error> {
     check_len(function, "kept", kept.len(), (values.len(), "since all the values may be kept"))?;
     check_len(function, "count", count.len(), (1, "for the number of those kept"))
 }
 
-fn flags_by<T>(gpu: &Device, values: BufferSlice<'_, T>, predicate: impl CompiledPredicate<T>) -> Result<Buffer<bool>, Error> {
+fn flags_by<T>(
+    gpu: &Device,
+    values: BufferSlice<'_, T>,
+    predicate: impl CompiledPredicate<T>,
+) -> Result<Buffer<bool>, Error> {
     let mut flags = gpu.scratch(values.len())?;
     gpu.dispatch(values.len(), predicate.__test(values, &mut flags))?;
     Ok(flags)

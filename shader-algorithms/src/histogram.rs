@@ -61,7 +61,11 @@ fn count_bins<I: Copy + Into<u32>>(
 
 /// Queues the setting of each `bins[i]` to the number of times that `i` is among the indices. An index past the last bin
 /// is not counted, which is how to leave a value out.
-pub fn histogram<'a, I: BinIndex>(gpu: &Device, indices: impl Into<BufferSlice<'a, I>>, bins: &mut Buffer<u32>) -> Result<(), Error> {
+pub fn histogram<'a, I: BinIndex>(
+    gpu: &Device,
+    indices: impl Into<BufferSlice<'a, I>>,
+    bins: &mut Buffer<u32>,
+) -> Result<(), Error> {
     let indices = indices.into();
     let rounds = indices.len().div_ceil(MAX_WORKGROUPS * LANES).max(MIN_ROUNDS);
     // An empty grid has the arguments checked, so that an error leaves the bins as they are.

@@ -50,7 +50,12 @@ pub trait CompiledOperation<T: DeviceCopy>: Operation<T> {
     #[doc(hidden)]
     fn __reduce<'a>(tiles: u32, values: BufferSlice<'a, T>, totals: &'a mut Buffer<T>) -> ComputeCall<'a>;
     #[doc(hidden)]
-    fn __scan<'a>(tiles: u32, inclusive: bool, starts: Option<&'a Buffer<T>>, values: &'a mut Buffer<T>) -> ComputeCall<'a>;
+    fn __scan<'a>(
+        tiles: u32,
+        inclusive: bool,
+        starts: Option<&'a Buffer<T>>,
+        values: &'a mut Buffer<T>,
+    ) -> ComputeCall<'a>;
 }
 
 /// Compiles the kernels that reduce and scan a type by an [`Operation`]: `compile_operation!(Farthest, Vec2);`

@@ -50,7 +50,11 @@ fn put_items<T: Copy>(values: &mut [T], start: usize, items: [T; ITEMS]) {
     }
 }
 
-fn scan<T: DeviceCopy, O: CompiledOperation<T>>(gpu: &Device, inclusive: bool, values: &mut Buffer<T>) -> Result<(), Error> {
+fn scan<T: DeviceCopy, O: CompiledOperation<T>>(
+    gpu: &Device,
+    inclusive: bool,
+    values: &mut Buffer<T>,
+) -> Result<(), Error> {
     let spans = Spans::of(values.len());
     let mut starts = None;
     if spans.count > 1 {
@@ -76,11 +80,19 @@ where
 }
 
 /// As [`inclusive_scan`], by any operation.
-pub fn inclusive_scan_by<T: DeviceCopy, O: CompiledOperation<T>>(gpu: &Device, _: O, values: &mut Buffer<T>) -> Result<(), Error> {
+pub fn inclusive_scan_by<T: DeviceCopy, O: CompiledOperation<T>>(
+    gpu: &Device,
+    _: O,
+    values: &mut Buffer<T>,
+) -> Result<(), Error> {
     scan::<T, O>(gpu, true, values)
 }
 
 /// As [`exclusive_scan`], by any operation. The first value becomes its identity.
-pub fn exclusive_scan_by<T: DeviceCopy, O: CompiledOperation<T>>(gpu: &Device, _: O, values: &mut Buffer<T>) -> Result<(), Error> {
+pub fn exclusive_scan_by<T: DeviceCopy, O: CompiledOperation<T>>(
+    gpu: &Device,
+    _: O,
+    values: &mut Buffer<T>,
+) -> Result<(), Error> {
     scan::<T, O>(gpu, false, values)
 }

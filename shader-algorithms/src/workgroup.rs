@@ -40,7 +40,12 @@ pub fn reduce<T: Copy, const N: usize>(shared: &mut [T; N], lane: u32, value: T,
 }
 
 /// The values up to and including this invocation's, combined.
-pub fn inclusive_scan<T: Copy, const N: usize>(shared: &mut [T; N], lane: u32, value: T, combine: impl Fn(T, T) -> T) -> T {
+pub fn inclusive_scan<T: Copy, const N: usize>(
+    shared: &mut [T; N],
+    lane: u32,
+    value: T,
+    combine: impl Fn(T, T) -> T,
+) -> T {
     scan_runs(shared, lane, value, &combine);
     let through = prefix(shared, lane, &combine);
     workgroup_barrier();

@@ -167,7 +167,8 @@ impl Driver {
                 (function, Some(args))
             }
             [first, ..] if first.is("instance") => {
-                let message = "`#[shader(instance)]` has no other options, and goes on an alias: `type Name = kernel<f32>;`";
+                let message =
+                    "`#[shader(instance)]` has no other options, and goes on an alias: `type Name = kernel<f32>;`";
                 return Err(one(Error::shader(first.span, message)));
             }
             _ => (id, None),

@@ -167,7 +167,8 @@ impl Verifier<'_> {
             }
             (Matrix::Load(_, access), _) => self.place(access, operands)? == (component(result?)?, &[Type::U32][..]),
             (Matrix::Store(_, access), [.., stored]) => {
-                result.is_none() && self.place(access, operands)? == (component(stored)?, &[Type::U32, stored.clone()][..])
+                result.is_none()
+                    && self.place(access, operands)? == (component(stored)?, &[Type::U32, stored.clone()][..])
             }
             _ => false,
         })

@@ -33,7 +33,10 @@ impl Options {
         let instances = |input: ParseStream| Punctuated::<_, Token![,]>::parse_terminated_with(input, instance);
         Self {
             stage: tokens.first().and_then(|first| stage::named(&first.to_string())),
-            sizes: ["workgroup_size", "subgroup_size"].into_iter().flat_map(|name| expressions_after(name, &tokens)).collect(),
+            sizes: ["workgroup_size", "subgroup_size"]
+                .into_iter()
+                .flat_map(|name| expressions_after(name, &tokens))
+                .collect(),
             has_unsafe: position("unsafe").is_some(),
             instances: list.and_then(|list| instances.parse2(list.stream()).ok()).into_iter().flatten().collect(),
         }

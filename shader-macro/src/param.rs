@@ -178,7 +178,8 @@ impl Param {
     pub fn correct(&mut self, (kind, form): (ParamKind, Form)) {
         let (Paths { p, .. }, ty) = (Paths::new(), &self.ty);
         (self.kind, self.form) = (kind, form);
-        self.is_mutable |= matches!(kind, ParamKind::Slice(SliceUsage::Write) | ParamKind::StorageImage { writable: true });
+        self.is_mutable |=
+            matches!(kind, ParamKind::Slice(SliceUsage::Write) | ParamKind::StorageImage { writable: true });
         let held = match (kind, form) {
             (ParamKind::Uniform | ParamKind::Texture | ParamKind::StorageImage { .. }, _)
             | (_, Form::Only | Form::Element) => code!(<fn(#ty) as #p::Reference>::Referent),

@@ -13,12 +13,14 @@ fn lacks_layout(ty: &Type) -> bool {
         Type::Paren(inner) => lacks_layout(&inner.elem),
         Type::Array(array) => lacks_layout(&array.elem),
         Type::Tuple(_) => true,
-        Type::Path(path) if let (None, Some(last)) = (&path.qself, path.path.segments.last()) => match &last.arguments {
-            PathArguments::AngleBracketed(list) if last.ident.to_string().starts_with("Range") => {
-                matches!(list.args.first(), Some(GenericArgument::Type(bound)) if lacks_layout(bound))
+        Type::Path(path) if let (None, Some(last)) = (&path.qself, path.path.segments.last()) => {
+            match &last.arguments {
+                PathArguments::AngleBracketed(list) if last.ident.to_string().starts_with("Range") => {
+                    matches!(list.args.first(), Some(GenericArgument::Type(bound)) if lacks_layout(bound))
+                }
+                _ => ["usize", "isize", "Option"].iter().any(|name| last.ident == name),
             }
-            _ => ["usize", "isize", "Option"].iter().any(|name| last.ident == name),
-        },
+        }
         _ => false,
     }
 }
@@ -73,9 +75,11 @@ pub fn derive(ty: &DeriveInput) -> Option<TokenStream> {
         }
     };
     let side = format_ident!("__Side", span = Span::mixed_site());
-    let mut out = implementation(std::slice::from_ref(&side), code!(#side), &types, own.clone(), data.fields.members().collect());
+    let mut out =
+        implementation(std::slice::from_ref(&side), code!(#side), &types, own.clone(), data.fields.members().collect());
     if borrows {
-        let params: Vec<_> = (0..types.len()).map(|at| format_ident!("__Given{at}", span = Span::mixed_site())).collect();
+        let params: Vec<_> =
+            (0..types.len()).map(|at| format_ident!("__Given{at}", span = Span::mixed_site())).collect();
         let given: Vec<_> = params.iter().map(ToTokens::to_token_stream).collect();
         let members = (0..types.len()).map(syn::Member::from).collect();
         out.extend(implementation(&params, code!(#p::OnDevice), &given, code!((#(#params,)*)), members));

@@ -76,10 +76,16 @@ impl Signature {
     }
 
     /// The one in terms of the function's own generic parameters, if it has any and they pass alike in all `instances`.
-    pub fn generic(function: &Function, stage: Option<Stage>, actual: &[ParamKinds], instances: &[Self]) -> Option<Self> {
+    pub fn generic(
+        function: &Function,
+        stage: Option<Stage>,
+        actual: &[ParamKinds],
+        instances: &[Self],
+    ) -> Option<Self> {
         let generics = &function.signature.generics;
         let names: Vec<_> = generics.params.iter().filter_map(name_of_generic).collect();
-        let bounds = generics.type_params().map(ToTokens::to_token_stream).chain([generics.where_clause.to_token_stream()]);
+        let bounds =
+            generics.type_params().map(ToTokens::to_token_stream).chain([generics.where_clause.to_token_stream()]);
         if names.is_empty() || has_lifetime(bounds.collect()) {
             return None;
         }

@@ -66,8 +66,12 @@ fn not_whole(twin: &Twin, extent: [u32; 3]) -> String {
 #[cold]
 fn misfit(twin: &Twin, param: &Param, len: usize, count: u128) -> String {
     let need = match param.portion {
-        Portion::Whole | Portion::Only => "the shader refers to one; pass a buffer of one, or `slice_mut(i..=i)`".into(),
-        Portion::Element => format!("each of {count} invocations needs its own; use a smaller grid, or a longer buffer"),
+        Portion::Whole | Portion::Only => {
+            "the shader refers to one; pass a buffer of one, or `slice_mut(i..=i)`".into()
+        }
+        Portion::Element => {
+            format!("each of {count} invocations needs its own; use a smaller grid, or a longer buffer")
+        }
         Portion::Share => format!("{count} invocations can't share them equally; pass a multiple of {count}"),
         Portion::Chunk(size) => {
             format!("{count} invocations each need a chunk of {size}; use a grid of {}", len.div_ceil(size as usize))
@@ -121,7 +125,10 @@ impl<'a, T> Portions<'a, T> {
     /// Its part of the slice. Those of two invocations don't overlap.
     #[inline]
     pub fn chunk(&self, number: usize) -> *mut [T] {
-        core::ptr::slice_from_raw_parts_mut(self.element(number), self.stride.min(self.all.len() - number * self.stride))
+        core::ptr::slice_from_raw_parts_mut(
+            self.element(number),
+            self.stride.min(self.all.len() - number * self.stride),
+        )
     }
 }
 

@@ -25,11 +25,12 @@ pub use crate::format::{R16Float, Rg16Float, Rgba16Float};
 pub use crate::gpu::{
     AtomicF32, ComparisonSampler, DepthTexture2d, DepthTexture2dArray, DepthTextureCube, Sampler, StorageImage1d,
     StorageImage2d, StorageImage2dArray, StorageImage3d, Texture1d, Texture2d, Texture2dArray, Texture2dMultisampled,
-    Texture3d, TextureCube, assume_uniform, discard, dot4_i8_packed, dot4_u8_packed, dpdx, dpdy, fwidth, storage_barrier, subgroup_add, subgroup_all,
-    subgroup_and, subgroup_any, subgroup_ballot, subgroup_barrier, subgroup_broadcast, subgroup_broadcast_first,
-    subgroup_elect, subgroup_exclusive_add, subgroup_exclusive_mul, subgroup_inclusive_add, subgroup_inclusive_mul,
-    subgroup_max, subgroup_min, subgroup_mul, subgroup_or, subgroup_shuffle, subgroup_shuffle_down,
-    subgroup_shuffle_up, subgroup_shuffle_xor, subgroup_xor, workgroup_barrier,
+    Texture3d, TextureCube, assume_uniform, discard, dot4_i8_packed, dot4_u8_packed, dpdx, dpdy, fwidth,
+    storage_barrier, subgroup_add, subgroup_all, subgroup_and, subgroup_any, subgroup_ballot, subgroup_barrier,
+    subgroup_broadcast, subgroup_broadcast_first, subgroup_elect, subgroup_exclusive_add, subgroup_exclusive_mul,
+    subgroup_inclusive_add, subgroup_inclusive_mul, subgroup_max, subgroup_min, subgroup_mul, subgroup_or,
+    subgroup_shuffle, subgroup_shuffle_down, subgroup_shuffle_up, subgroup_shuffle_xor, subgroup_xor,
+    workgroup_barrier,
 };
 #[cfg(feature = "vulkan")]
 pub use crate::{Buffer, Device, Image};

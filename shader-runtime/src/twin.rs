@@ -4,7 +4,9 @@ pub use shader_abi::proof::{Input as ProofInput, Interval, Operator, Proof, Step
 pub use shader_abi::report::{
     CUT_LOOP_MESSAGE, CallSite, Caller, LOG_HEADER_WORDS, Origin, PANIC_HEADER_WORDS, PRINT_HEADER_WORDS, STOP_REQUEST,
 };
-pub use shader_abi::{Block, BlockPlace, EarlyTests, GridFit, Param, ParamKind, Portion, SliceUsage, VariantKind, stage};
+pub use shader_abi::{
+    Block, BlockPlace, EarlyTests, GridFit, Param, ParamKind, Portion, SliceUsage, VariantKind, stage,
+};
 
 use crate::message::Message;
 

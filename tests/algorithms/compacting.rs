@@ -50,7 +50,8 @@ fn lengths_must_match() -> Outcome {
     let gpu = gpu();
     let (values, flags) = (gpu.buffer(&[1u32, 2, 3])?, gpu.buffer(&[true; 3])?);
     assert_refused(algorithms::compact(&gpu, &values, flags.slice(1..)), "`flags` of `compact` has 2 elements");
-    let into = |kept, count| algorithms::compact_into(&gpu, &values, &flags, &mut gpu.zeros(kept)?, &mut gpu.zeros(count)?);
+    let into =
+        |kept, count| algorithms::compact_into(&gpu, &values, &flags, &mut gpu.zeros(kept)?, &mut gpu.zeros(count)?);
     assert_refused(into(2, 1), "`kept`");
     assert_refused(into(3, 0), "`count`");
     Ok(())

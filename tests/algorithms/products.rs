@@ -20,7 +20,8 @@ impl Case {
         multiply: impl FnOnce(&Buffer<T>, &Buffer<T>, &mut Buffer<T>) -> Outcome,
     ) -> Outcome {
         let Self { size: [m, n, k], batch, transposed } = *self;
-        let numbers = |len| Vec::from_iter(random(len + 1).into_iter().skip(1).map(|bits| T::from((bits % 7) as i8 - 3)));
+        let numbers =
+            |len| Vec::from_iter(random(len + 1).into_iter().skip(1).map(|bits| T::from((bits % 7) as i8 - 3)));
         let (a, mut b) = (numbers(batch * m * k), numbers(batch * k * n));
         b.reverse();
         let mut c = gpu.buffer(&vec![T::from(99); batch * m * n])?;
@@ -28,7 +29,8 @@ impl Case {
         for (at, got) in c.to_vec()?.into_iter().enumerate() {
             let (matrix, row, column) = (at / n / m, at / n % m, at % n);
             let left = |step: usize| a[matrix * m * k + if transposed[0] { step * m + row } else { row * k + step }];
-            let right = |step: usize| b[matrix * k * n + if transposed[1] { column * k + step } else { step * n + column }];
+            let right =
+                |step: usize| b[matrix * k * n + if transposed[1] { column * k + step } else { step * n + column }];
             let want: f32 = (0..k).map(|step| left(step).into() * right(step).into()).sum();
             assert_eq!(got.into(), want, "at {at} of {:?}, transposed {transposed:?}", self.size);
         }
@@ -64,7 +66,15 @@ impl Case {
 type OnSmallUnits = multiply_cooperatively<8, 8>;
 
 fn cases() -> Vec<Case> {
-    let sizes = [([65, 3, 17], 2), ([2, 67, 33], 1), ([1, 1, 1], 3), ([33, 9, 0], 1), ([9, 34, 40], 2), ([0, 5, 5], 1), ([4, 4, 4], 0)];
+    let sizes = [
+        ([65, 3, 17], 2),
+        ([2, 67, 33], 1),
+        ([1, 1, 1], 3),
+        ([33, 9, 0], 1),
+        ([9, 34, 40], 2),
+        ([0, 5, 5], 1),
+        ([4, 4, 4], 0),
+    ];
     let case = |(turn, (size, batch)): (usize, _)| Case { size, batch, transposed: [turn & 1 != 0, turn & 2 != 0] };
     sizes.into_iter().chain([sizes[0]]).enumerate().map(case).collect()
 }

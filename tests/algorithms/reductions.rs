@@ -89,7 +89,10 @@ fn the_plain_functions_and_their_errors() -> Outcome {
     assert_eq!((algorithms::min(&gpu, &values)?, algorithms::max(&gpu, &values)?), (Some(-1.0), Some(5.0)));
     assert_eq!((algorithms::sum(&gpu, &empty)?, algorithms::min(&gpu, &empty)?), (0, None));
     let (first, rest) = values.split_at_mut(2);
-    assert_refused(algorithms::reduce_into(&gpu, Sum, &rest, first), "`result` of `reduce_into` has 2 elements, and must have 1");
+    assert_refused(
+        algorithms::reduce_into(&gpu, Sum, &rest, first),
+        "`result` of `reduce_into` has 2 elements, and must have 1",
+    );
     algorithms::reduce_into(&gpu, Sum, &rest, first.slice_mut(1..))?;
     algorithms::exclusive_scan(&gpu, &mut values)?;
     assert_eq!(values.to_vec()?, [0.0, 2.0, 6.0, 5.0]);
@@ -99,17 +102,11 @@ fn the_plain_functions_and_their_errors() -> Outcome {
 #[test]
 fn scratch_memory_is_reused() -> Outcome {
     let gpu = testing::Options::default().open();
-    let [mut keys, mut values] = [(); 2].map(|()| gpu.zeros::<u32>(20_000).unwrap());
-    let mut rounds = |count| {
-        (0..count).try_for_each(|_| algorithms::sort_pairs(&gpu, &mut keys, &mut values))?;
-        gpu.finish().map(|()| testing::allocated_bytes(&gpu))
-    };
-    let (once, often) = (rounds(1)?, rounds(1)?);
-    assert_eq!(once, often);
-    // Twenty sorts are queued at once, in the memory of less than three.
-    let gpu = testing::Options::default().memory_budget(once + (2 << 20)).trace().open();
-    let [mut keys, mut values] = [(); 2].map(|()| gpu.zeros::<u32>(20_000).unwrap());
-    (0..20).try_for_each(|_| algorithms::sort_pairs(&gpu, &mut keys, &mut values))?;
-    assert!(testing::allocated_bytes(&gpu) < once + 2 * 160_000);
+    let [mut keys, mut values] = [(); 2].map(|()| gpu.zeros::<u32>(1 << 17).unwrap());
+    algorithms::sort_pairs(&gpu, &mut keys, &mut values)?;
+    let after_one = testing::allocated_bytes(&gpu);
+    // Each needs 1 MiB, and none is waited for.
+    (0..4).try_for_each(|_| algorithms::sort_pairs(&gpu, &mut keys, &mut values))?;
+    assert!(testing::allocated_bytes(&gpu) < after_one + (1 << 20));
     gpu.finish()
 }

@@ -27,7 +27,9 @@ fn check<K: Key + Copy, V: DeviceCopy + Copy + PartialEq>(
 #[test]
 fn equal_keys_keep_their_order() -> Outcome {
     // Few bits differ, and those in every byte.
-    everywhere(|gpu, len| check(gpu, random(len).into_iter().map(|bits| bits as u32 & 0x8118_4281), u32::cmp, |at| at as u32))
+    everywhere(|gpu, len| {
+        check(gpu, random(len).into_iter().map(|bits| bits as u32 & 0x8118_4281), u32::cmp, |at| at as u32)
+    })
 }
 
 #[test]
@@ -37,7 +39,12 @@ fn every_key_has_its_order_and_any_value_follows() -> Outcome {
         let bits = || random(2500).into_iter();
         check(&gpu, bits().map(|bits| bits as u32), u32::cmp, |at| at as u8)?;
         check(&gpu, bits().map(|bits| bits as i32), i32::cmp, |at| [at as u16; 3])?;
-        check(&gpu, bits().map(|bits| f32::from_bits(bits as u32)).chain(specials.map(|it| it as f32)), f32::total_cmp, |at| at as u64)?;
+        check(
+            &gpu,
+            bits().map(|bits| f32::from_bits(bits as u32)).chain(specials.map(|it| it as f32)),
+            f32::total_cmp,
+            |at| at as u64,
+        )?;
         check(&gpu, bits(), u64::cmp, |at| Vec3::splat(at as f32))?;
         check(&gpu, bits().map(|bits| bits as i64 >> (bits & 63)), i64::cmp, |at| at as u32)?;
         check(&gpu, bits().map(f64::from_bits).chain(specials), f64::total_cmp, |at| at % 3 == 0)?;
@@ -52,7 +59,10 @@ fn every_key_has_its_order_and_any_value_follows() -> Outcome {
 fn a_part_is_sorted_and_lengths_must_match() -> Outcome {
     let gpu = gpu();
     let mut keys = gpu.buffer(&[9i64, 3, -4, 1, -8])?;
-    assert_refused(algorithms::sort_pairs(&gpu, &mut keys, &mut gpu.zeros::<u8>(4)?), "has 4 elements, and must have 5");
+    assert_refused(
+        algorithms::sort_pairs(&gpu, &mut keys, &mut gpu.zeros::<u8>(4)?),
+        "has 4 elements, and must have 5",
+    );
     algorithms::sort(&gpu, keys.slice_mut(1..4))?;
     assert_eq!(keys.to_vec()?, [9, -4, 1, 3, -8]);
     Ok(())

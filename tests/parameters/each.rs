@@ -53,12 +53,20 @@ fn a_buffer_must_have_an_element_for_each() -> Outcome {
 }
 
 #[shader(compute, workgroup_size(4, 2, 2))]
-fn ids_in_blocks(#[builtin(global_invocation_id)] id: UVec3, #[builtin(local_invocation_index)] lane: u32, #[each] out: &mut UVec4) {
+fn ids_in_blocks(
+    #[builtin(global_invocation_id)] id: UVec3,
+    #[builtin(local_invocation_index)] lane: u32,
+    #[each] out: &mut UVec4,
+) {
     *out = id.extend(lane + 1);
 }
 
 #[shader(compute, workgroup_size(8))]
-fn ids_in_rows(#[each] out: &mut UVec4, #[builtin(workgroup_id)] group: UVec3, #[builtin(global_invocation_id)] id: UVec3) {
+fn ids_in_rows(
+    #[each] out: &mut UVec4,
+    #[builtin(workgroup_id)] group: UVec3,
+    #[builtin(global_invocation_id)] id: UVec3,
+) {
     *out = id.extend(group.element_sum() + 1);
 }
 
@@ -88,7 +96,12 @@ fn elements_go_row_by_row() -> Outcome {
 const TRIPLE: usize = 3;
 
 #[shader(compute, workgroup_size(8))]
-fn spread(#[each] row: &[u32], #[each(chunks(TRIPLE))] out: &mut [u32], #[each] ends: &mut [u32; 2], total: &AtomicU32) {
+fn spread(
+    #[each] row: &[u32],
+    #[each(chunks(TRIPLE))] out: &mut [u32],
+    #[each] ends: &mut [u32; 2],
+    total: &AtomicU32,
+) {
     let sum: u32 = row.iter().sum();
     out.fill(sum + out.len() as u32);
     *ends = [row[0], row[row.len() - 1]];
@@ -103,18 +116,29 @@ fn an_invocation_can_have_a_chunk() -> Outcome {
     spread::run_on_cpu(11, &rows, &mut want, &mut want_ends, &want_total);
     assert_eq!((want[0], want[30], want_ends[10]), (13, 261, [50, 54]));
 
-    let (given, mut out, mut ends, mut total) = (gpu.buffer(&rows)?, gpu.zeros(31)?, gpu.zeros::<u32>(22)?, gpu.zeros(1)?);
+    let (given, mut out, mut ends, mut total) =
+        (gpu.buffer(&rows)?, gpu.zeros(31)?, gpu.zeros::<u32>(22)?, gpu.zeros(1)?);
     spread::dispatch(&gpu, 11, &given, &mut out, ends.cast_mut(), &mut total)?;
     assert_eq!((out.to_vec()?, total.to_vec()?), (want.to_vec(), vec![want_total.into_inner()]));
     assert_eq!(ends.to_vec()?, want_ends.concat());
 
-    assert_refused(spread::dispatch(&gpu, 10, &given, &mut out, ends.cast_mut(), &mut total), "can't share them equally");
-    assert_refused(spread::dispatch(&gpu, 11, &given, out.slice_mut(1..), ends.cast_mut(), &mut total), "use a grid of 10");
+    assert_refused(
+        spread::dispatch(&gpu, 10, &given, &mut out, ends.cast_mut(), &mut total),
+        "can't share them equally",
+    );
+    assert_refused(
+        spread::dispatch(&gpu, 11, &given, out.slice_mut(1..), ends.cast_mut(), &mut total),
+        "use a grid of 10",
+    );
     Ok(())
 }
 
 #[shader(compute, workgroup_size(8))]
-fn reverse_groups(#[builtin(local_invocation_index)] lane: u32, #[workgroup] shared: &mut [u32; 8], #[each] value: &mut u32) {
+fn reverse_groups(
+    #[builtin(local_invocation_index)] lane: u32,
+    #[workgroup] shared: &mut [u32; 8],
+    #[each] value: &mut u32,
+) {
     shared[lane as usize] = *value;
     workgroup_barrier();
     *value = shared[7 - lane as usize];
@@ -150,7 +174,10 @@ fn the_cpu_uses_its_cores_and_passes_a_panic_on() {
     let mut others = [0; 2];
     meet::run_on_cpu(2, &AtomicU32::new(u32::from(cores == 1)), &mut others);
     assert!(others.iter().all(|count| *count > 0), "the first invocation never saw the second");
-    assert_panics(|| look_up::run_on_cpu(1000, &[0; 999], &mut Vec::from_iter(0..1000)), "the len is 999 but the index is 999");
+    assert_panics(
+        || look_up::run_on_cpu(1000, &[0; 999], &mut Vec::from_iter(0..1000)),
+        "the len is 999 but the index is 999",
+    );
 }
 
 #[test]

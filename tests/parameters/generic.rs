@@ -28,7 +28,11 @@ mod library {
 
     /// Its helper is private, and its workgroup's size is the type's.
     #[shader(compute, workgroup_size(T::WIDTH * 2), instances(<u32, 1>))]
-    pub fn advance<T: Step, const TIMES: usize>(#[builtin(workgroup_id)] group: UVec3, steps: Steps, #[each(chunks(TIMES))] values: &mut [T]) {
+    pub fn advance<T: Step, const TIMES: usize>(
+        #[builtin(workgroup_id)] group: UVec3,
+        steps: Steps,
+        #[each(chunks(TIMES))] values: &mut [T],
+    ) {
         values.iter_mut().for_each(|value| *value = value.step(amount(&steps, group.x)));
     }
 
@@ -59,7 +63,10 @@ const PAIR: usize = 2;
 #[shader(instance)]
 type AdvancePairs = library::advance<u32, PAIR>;
 
-fn advanced<T: Step + DeviceCopy, const TIMES: usize, S>(gpu: &Device, values: &[T]) -> Result<Vec<T>, shader_runtime::Error>
+fn advanced<T: Step + DeviceCopy, const TIMES: usize, S>(
+    gpu: &Device,
+    values: &[T],
+) -> Result<Vec<T>, shader_runtime::Error>
 where
     advance<T, TIMES>: Instance<S>,
 {

@@ -22,7 +22,10 @@ fn native_dot(a: u32, out: &mut u32) {
 fn packed_dot_products_with_and_without_the_instruction() -> Outcome {
     validate!(dots, native_dot);
     let has_instruction = |words| support::disassemble(words).contains("OpUDot");
-    assert_eq!([dots::SPIRV, dots::__TWIN.variants[0].words, native_dot::SPIRV].map(has_instruction), [false, true, true]);
+    assert_eq!(
+        [dots::SPIRV, dots::__TWIN.variants[0].words, native_dot::SPIRV].map(has_instruction),
+        [false, true, true]
+    );
     let words = [support::inputs(), vec![0x8080_8080, 0x7F80_FF01]].concat();
     let pairs: Vec<_> = words.iter().flat_map(|a| words.iter().rev().step_by(23).map(|b| [*a, *b])).collect();
     let mut want = vec![[0; 2]; pairs.len()];
@@ -143,7 +146,9 @@ where
     let factors: Vec<_> = (0..128).map(|at| [factor(number(at)), factor(number(at * at))]).collect();
     let mut want: Vec<_> = (0..128).map(|at| sum(number(at + 5))).collect();
     let (given, mut sums) = (gpu.buffer(&factors)?, gpu.buffer(&want)?);
-    let mut run = |settings| product::<F, S>::dispatch(gpu, 8, settings, given.cast(), sums.cast_mut()).and_then(|()| sums.to_vec());
+    let mut run = |settings| {
+        product::<F, S>::dispatch(gpu, 8, settings, given.cast(), sums.cast_mut()).and_then(|()| sums.to_vec())
+    };
     if !(gpu.has_cooperative_matrices::<F, S>([8; 3]) && gpu.has_subgroup_size(8)) {
         assert!(matches!(run((3, 8, 0)), Err(shader_runtime::Error::Unsupported { .. })));
         return Ok(());

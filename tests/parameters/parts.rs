@@ -64,7 +64,10 @@ fn a_usize_is_the_hosts_or_is_refused() -> Outcome {
     assert_eq!((out.to_vec()?[0], want), ([15 << 10, u32::MAX], want));
     let phrase = "`height` of shader area is 4294967296, which doesn't fit in 32 bits";
     assert_refused(area::dispatch(&gpu, 1, 1, 1 << 32, 0, 1, &mut out), phrase);
-    assert_refused(gpu.dispatch(1, area::with(1, 1, -(1 << 31) - 1, 1, &mut out)), "`shift` of shader area is -2147483649");
+    assert_refused(
+        gpu.dispatch(1, area::with(1, 1, -(1 << 31) - 1, 1, &mut out)),
+        "`shift` of shader area is -2147483649",
+    );
     assert_refused(area::dispatch(&gpu, 1, 1, 1, 0, 1 << 33, &mut out), "`divisor`");
     Ok(())
 }
@@ -124,7 +127,12 @@ fn a_struct_of_slices_is_a_tuple_of_buffers() -> Outcome {
 }
 
 #[shader(compute, workgroup_size(4))]
-fn rotate(#[builtin(local_invocation_index)] lane: u32, by: usize, (from, to): (Option<&[u32]>, &mut [u32]), last: &mut u32) {
+fn rotate(
+    #[builtin(local_invocation_index)] lane: u32,
+    by: usize,
+    (from, to): (Option<&[u32]>, &mut [u32]),
+    last: &mut u32,
+) {
     to[lane as usize] = from.map_or(lane, |from| from[(lane as usize + by) % 4]);
     storage_barrier();
     if lane == 0 {

@@ -1,11 +1,12 @@
 //! A device that keeps the driver's statistics of each pipeline. The runtime adopts it, and is none the wiser: the two
 //! functions that create pipelines are wrapped.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::ffi::CStr;
 
-use shader_runtime::ash::{self, khr, vk};
+use shader_runtime::ash::{self, ext, khr, vk};
+use shader_runtime::half::f16;
 use shader_runtime::{Device, RawDevice};
 use shader_workloads::Result;
 
@@ -17,8 +18,8 @@ const CAPTURE: vk::PipelineCreateFlags = vk::PipelineCreateFlags::from_raw(
 thread_local! {
     static DRIVER: Cell<Option<(vk::PFN_vkCreateComputePipelines, vk::PFN_vkCreateGraphicsPipelines)>> = const { Cell::new(None) };
     static EXECUTABLES: Cell<Option<khr::pipeline_executable_properties::Device>> = const { Cell::new(None) };
-    /// What the driver said of the latest pipeline, which may be gone by now.
-    static LATEST: Cell<Option<Result<Report>>> = const { Cell::new(None) };
+    /// What the driver said of each pipeline, which may be gone by now.
+    static REPORTS: RefCell<Vec<Result<Report>>> = const { RefCell::new(Vec::new()) };
 }
 
 pub struct Report {
@@ -42,7 +43,8 @@ macro_rules! wrappers {
             unsafe {
                 let info = (*info).flags((*info).flags | CAPTURE);
                 let result = create(device, vk::PipelineCache::null(), 1, &info, allocator, pipeline);
-                LATEST.set(Some(result.result().map_err(Into::into).and_then(|()| report(*pipeline))));
+                let said = result.result().map_err(Into::into).and_then(|()| report(*pipeline));
+                REPORTS.with_borrow_mut(|reports| reports.push(said));
                 result
             }
         }
@@ -54,8 +56,8 @@ wrappers! {
     create_graphics(GraphicsPipelineCreateInfo) = 1;
 }
 
-/// Runs `work` on a new device, and returns what the driver said of the last pipeline that it built.
-pub fn last_pipeline(work: impl FnOnce(&Device) -> Result) -> Result<Report> {
+/// Runs `work` on a new device, and returns what the driver said of each pipeline that it built.
+pub fn pipelines(work: impl FnOnce(&Device) -> Result) -> Result<Vec<Report>> {
     let host = Device::new()?;
     let raw = host.raw();
     let (mut v11, mut v12) =
@@ -64,7 +66,13 @@ pub fn last_pipeline(work: impl FnOnce(&Device) -> Result) -> Result<Report> {
     let mut features =
         vk::PhysicalDeviceFeatures2::default().push_next(&mut v11).push_next(&mut v12).push_next(&mut executables);
     let queues = [vk::DeviceQueueCreateInfo::default().queue_family_index(raw.queue_family).queue_priorities(&[0.5])];
-    let extensions = [khr::pipeline_executable_properties::NAME, khr::push_descriptor::NAME].map(CStr::as_ptr);
+    let mut extensions = vec![khr::pipeline_executable_properties::NAME.as_ptr(), khr::push_descriptor::NAME.as_ptr()];
+    let mut matrices = vk::PhysicalDeviceCooperativeMatrixFeaturesKHR::default();
+    let mut subgroups = vk::PhysicalDeviceSubgroupSizeControlFeatures::default();
+    if host.has_cooperative_matrices::<f16, f32>([16; 3]) {
+        extensions.extend([khr::cooperative_matrix::NAME, ext::subgroup_size_control::NAME].map(CStr::as_ptr));
+        features = features.push_next(&mut matrices).push_next(&mut subgroups);
+    }
     // SAFETY: the device is made with what the driver offers, and is destroyed after all that was made from it.
     unsafe {
         raw.instance.get_physical_device_features2(raw.physical_device, &mut features);
@@ -86,7 +94,7 @@ pub fn last_pipeline(work: impl FnOnce(&Device) -> Result) -> Result<Report> {
         work(&Device::adopt(raw, &info)?)?;
         real.destroy_device(None);
     }
-    LATEST.take().ok_or("no pipeline was built")?
+    REPORTS.take().into_iter().collect()
 }
 
 /// # Safety

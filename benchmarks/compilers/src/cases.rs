@@ -112,6 +112,7 @@ pub const CASES: &[Case] = &[
     kernel!(sha256, 100, 100u32; source = noise::<u32>(1600), => [0u32; 800]),
     kernel!(blur, [32, 32], 32u32; source = noise::<Vec4>(LEN), => [Vec4::ZERO; LEN]),
     Case { name: "raymarch", group: Group::Kernels, run: march },
+    Case { name: "each", group: Group::Idioms, run: each },
     idiom!(iter_dot, 16u32; a = noise::<f32>(16 * LEN), b = noise::<f32>(16), => [0.0f32; LEN]),
     idiom!(index_dot, 16u32; a = noise::<f32>(16 * LEN), b = noise::<f32>(16), => [0.0f32; LEN]),
     idiom!(chunks4, 16u32; a = noise::<u32>(16 * LEN), => [0u32; LEN]),
@@ -160,4 +161,31 @@ fn march(gpu: &Device, only: Option<Version>) -> Result {
         (None, Version::Twin) => Ok(raymarch::fast::raymarch::draw(gpu, &mut image()?)?),
         (None, _) => Ok(raymarch::ordered::raymarch::draw(gpu, &mut image()?)?),
     }
+}
+
+/// saxpy with `#[each]` parameters. Its peer takes a length where it takes a grid.
+fn each(gpu: &Device, only: Option<Version>) -> Result {
+    use idioms::{fast, ordered, unchecked};
+    let (source, mut outputs) = (gpu.buffer(&noise::<f32>(1000))?, Vec::new());
+    for version in only.map_or(Version::ALL.to_vec(), |only| vec![only]) {
+        let mut target = gpu.buffer(&noise::<f32>(1000))?;
+        match (
+            version.module("each", "saxpy.comp", [unchecked::each::SPIRV, fast::each::SPIRV, ordered::each::SPIRV])?,
+            version,
+        ) {
+            (Some((words, entry)), _) => {
+                let args =
+                    [KernelArg::read(&source), KernelArg::write(&mut target), KernelArg::value(&[1000u32, 1, 1])];
+                // SAFETY: the modules are valid, and stay inside these buffers.
+                unsafe { glsl::kernel(&words, entry)?.dispatch(gpu, 1000, &args) }
+            }
+            (None, Version::Twin) => fast::each::dispatch(gpu, 1000, &source, &mut target),
+            (None, _) => ordered::each::dispatch(gpu, 1000, &source, &mut target),
+        }?;
+        if only.is_some() {
+            return Ok(());
+        }
+        outputs.push(target.to_vec()?);
+    }
+    agree("each", &outputs)
 }

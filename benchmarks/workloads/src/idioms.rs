@@ -44,6 +44,11 @@ const CRC: [u32; 256] = {
 
 in_three_ways! {
     workgroup_size(64)
+    pub fn each(#[each] source: &f32, #[each] target: &mut f32) {
+        *target += 2.5 * source;
+    }
+
+    workgroup_size(64)
     pub fn iter_dot(#[builtin(global_invocation_id)] id: UVec3, n: u32, a: &[f32], b: &[f32], out: &mut [f32]) {
         let (row, n) = (id.x as usize, n as usize);
         out[row] = a[row * n..][..n].iter().zip(b).map(|(a, b)| a * b).sum();

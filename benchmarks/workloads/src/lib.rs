@@ -28,5 +28,6 @@ pub mod idioms;
 pub mod kernels;
 pub mod raw;
 pub mod raymarch;
+pub mod timing;
 
 pub type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;

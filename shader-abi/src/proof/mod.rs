@@ -124,7 +124,7 @@ impl Facts {
     pub fn iter(self) -> impl Iterator<Item = Fact> {
         let goals = (0..MAX_GOALS as u32).map(Fact::Goal);
         let plain = [Fact::NoOffsets, Fact::WholeGrid, Fact::OneRow, Fact::Quiet];
- plain.into_iter().chain(goals).filter(move |fact| self.has(*fact))
+        plain.into_iter().chain(goals).filter(move |fact| self.has(*fact))
     }
 }
 

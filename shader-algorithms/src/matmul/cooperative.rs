@@ -57,9 +57,13 @@ pub fn multiply_cooperatively<const TILE: usize, const WIDTH: u32>(
         workgroup_barrier();
         for step in 0..DEPTH / tile {
             let start = |line: u32| line as usize * PITCH + (step * tile) as usize;
-            let [left, right] = [own_column, own_column + tile].map(|column| MatrixB::<f16, TILE, TILE>::load_transposed(b_block, start(column), PITCH));
-            let [upper, lower] = [own_row, own_row + tile].map(|row| MatrixA::<f16, TILE, TILE>::load(a_block, start(row), PITCH));
-            let add = |[first, second]: [Accumulator<f32, TILE, TILE>; 2], rows| [first.add_product(rows, left), second.add_product(rows, right)];
+            let [left, right] = [own_column, own_column + tile]
+                .map(|column| MatrixB::<f16, TILE, TILE>::load_transposed(b_block, start(column), PITCH));
+            let [upper, lower] =
+                [own_row, own_row + tile].map(|row| MatrixA::<f16, TILE, TILE>::load(a_block, start(row), PITCH));
+            let add = |[first, second]: [Accumulator<f32, TILE, TILE>; 2], rows| {
+                [first.add_product(rows, left), second.add_product(rows, right)]
+            };
             sums = [add(sums[0], upper), add(sums[1], lower)];
         }
         workgroup_barrier();
@@ -71,7 +75,8 @@ pub fn multiply_cooperatively<const TILE: usize, const WIDTH: u32>(
         workgroup_barrier();
         for round in 0..tile * tile / WIDTH {
             let index = round * WIDTH + lane;
-            let (row, column) = (group.y * side + first_row + index / tile, group.x * side + first_column + index % tile);
+            let (row, column) =
+                (group.y * side + first_row + index / tile, group.x * side + first_column + index % tile);
             if row < m && column < n {
                 c[((group.z * m + row) * n + column) as usize] = f16::from_f32(tiles[own_tile + index as usize]);
             }

@@ -86,7 +86,12 @@ fn place_in_block(index: u32, is_deep: bool, [lines, depth]: [u32; 2]) -> [u32; 
 pub trait Factor: DeviceCopy + Sealed {
     /// The buffers have the lengths that the product calls for, and it is not empty.
     #[doc(hidden)]
-    unsafe fn __multiply(gpu: &Device, product: Product, factors: [BufferSlice<'_, Self>; 2], c: &mut Buffer<Self>) -> Result<(), Error>;
+    unsafe fn __multiply(
+        gpu: &Device,
+        product: Product,
+        factors: [BufferSlice<'_, Self>; 2],
+        c: &mut Buffer<Self>,
+    ) -> Result<(), Error>;
 }
 
 /// Whether each factor's lines lie together, and its layout.
@@ -95,7 +100,12 @@ fn layouts(Product { size: [m, n, k], transposed: [a, b], .. }: Product) -> [(bo
 }
 
 impl Factor for f32 {
-    unsafe fn __multiply(gpu: &Device, product: Product, [a, b]: [BufferSlice<'_, Self>; 2], c: &mut Buffer<Self>) -> Result<(), Error> {
+    unsafe fn __multiply(
+        gpu: &Device,
+        product: Product,
+        [a, b]: [BufferSlice<'_, Self>; 2],
+        c: &mut Buffer<Self>,
+    ) -> Result<(), Error> {
         let [(a_is_deep, rows), (b_is_deep, columns)] = layouts(product);
         // SAFETY: the caller vouches for the lengths.
         unsafe { multiply::<f32>::dispatch(gpu, product.grid(SIDE), a_is_deep, b_is_deep, (rows, a), (columns, b), c) }
@@ -103,7 +113,12 @@ impl Factor for f32 {
 }
 
 impl Factor for f16 {
-    unsafe fn __multiply(gpu: &Device, product: Product, [a, b]: [BufferSlice<'_, Self>; 2], c: &mut Buffer<Self>) -> Result<(), Error> {
+    unsafe fn __multiply(
+        gpu: &Device,
+        product: Product,
+        [a, b]: [BufferSlice<'_, Self>; 2],
+        c: &mut Buffer<Self>,
+    ) -> Result<(), Error> {
         let [(a_is_deep, rows), (b_is_deep, columns)] = layouts(product);
         let (grid, a, b) = (product.grid(SIDE), (rows, a), (columns, b));
         // A CPU only pretends to have matrix units, and a small product would mostly multiply padding.

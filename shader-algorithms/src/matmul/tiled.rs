@@ -47,7 +47,13 @@ impl Number for f16 {
 }
 
 /// `corner` has the matrix, the first line and the first step.
-fn load_block<T: Number>(block: &mut Block, lane: u32, is_deep: bool, (layout, numbers): (Layout, &[T]), corner: [u32; 3]) {
+fn load_block<T: Number>(
+    block: &mut Block,
+    lane: u32,
+    is_deep: bool,
+    (layout, numbers): (Layout, &[T]),
+    corner: [u32; 3],
+) {
     for round in 0..SIDE * DEPTH / LANES as u32 {
         let [line, step] = place_in_block(round * LANES as u32 + lane, is_deep, [SIDE, DEPTH]);
         let number = layout.get(numbers, is_deep, [corner[0], corner[1] + line, corner[2] + step], T::ZERO);

@@ -145,7 +145,12 @@ impl Tile {
 ///
 /// The grid must have a workgroup for each tile, `places` an element for each digit of each tile, and both buffers of a
 /// pair the same length, with room for a value for each key.
-#[shader(compute, workgroup_size(LANES), instances(u32, u8), unsafe(bounds = "unchecked", workgroup_memory = "uninitialized"))]
+#[shader(
+    compute,
+    workgroup_size(LANES),
+    instances(u32, u8),
+    unsafe(bounds = "unchecked", workgroup_memory = "uninitialized")
+)]
 pub fn move_by_digit<U: Copy>(
     #[builtin(workgroup_id)] group: UVec3,
     #[builtin(num_workgroups)] tiles: UVec3,
@@ -183,7 +188,8 @@ pub fn move_by_digit<U: Copy>(
     let (values, moved_values) = (values.unwrap_or_default(), moved_values.unwrap_or_default());
     for (item, entry) in own.into_iter().enumerate() {
         let position = item as u32 * WIDTH + lane;
-        let (source, target) = (first + (entry & 0xFFFF), tile.bases[(entry >> DIGIT_SHIFT) as usize].wrapping_add(position));
+        let (source, target) =
+            (first + (entry & 0xFFFF), tile.bases[(entry >> DIGIT_SHIFT) as usize].wrapping_add(position));
         // The places are wrong if an earlier panic has stopped the scan.
         if position < len && target < keys.len() as u32 / key_words {
             elements::copy(key_words, (keys, source), (moved_keys, target));

@@ -37,7 +37,11 @@ pub fn sort<K: Key>(gpu: &Device, keys: &mut Buffer<K>) -> Result<(), Error> {
 }
 
 /// Queues the sorting of the keys, and moves each value along with its key. Equal keys keep their order.
-pub fn sort_pairs<K: Key, V: DeviceCopy>(gpu: &Device, keys: &mut Buffer<K>, values: &mut Buffer<V>) -> Result<(), Error> {
+pub fn sort_pairs<K: Key, V: DeviceCopy>(
+    gpu: &Device,
+    keys: &mut Buffer<K>,
+    values: &mut Buffer<V>,
+) -> Result<(), Error> {
     check_len("sort_pairs", "values", values.len(), (keys.len(), "one for each key"))?;
     if is_words::<V>() {
         sort_units(gpu, keys, Some(values.cast_mut::<u32>()))
@@ -47,7 +51,11 @@ pub fn sort_pairs<K: Key, V: DeviceCopy>(gpu: &Device, keys: &mut Buffer<K>, val
 }
 
 /// `values` has as many units for each key.
-fn sort_units<K: Key, U: Copy + DeviceCopy>(gpu: &Device, keys: &mut Buffer<K>, values: Option<&mut Buffer<U>>) -> Result<(), Error>
+fn sort_units<K: Key, U: Copy + DeviceCopy>(
+    gpu: &Device,
+    keys: &mut Buffer<K>,
+    values: Option<&mut Buffer<U>>,
+) -> Result<(), Error>
 where
     move_by_digit<U>: Instance,
 {

@@ -3,15 +3,15 @@
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
+use shader_abi::ParamKind;
 use shader_abi::stage;
 use shader_ir::layout::{Kind, Layout};
-use shader_abi::ParamKind;
 use shader_ir::{Barrier, Binding, ImageClass, ImageType, MemoryId, MemoryKind, Op, Order};
 use shader_spirv::{Decoration, SpirVType, StorageClass, StructKind, StructMember, Version};
 
 use super::buffer::{Buffer, Usage, View};
-use crate::diagnostic::Error;
 use super::{Emitter, Id};
+use crate::diagnostic::Error;
 
 #[derive(Default)]
 pub(super) struct Globals {
@@ -92,7 +92,10 @@ impl Emitter<'_> {
         });
         for param in &self.module.interface.params {
             self.span = param.span;
-            if self.has_vulkan_model && self.globals.is_coherent && param.kind == (ParamKind::StorageImage { writable: true }) {
+            if self.has_vulkan_model
+                && self.globals.is_coherent
+                && param.kind == (ParamKind::StorageImage { writable: true })
+            {
                 let message = "beside cooperative matrices, only `workgroup_barrier` and `Relaxed` atomics go with an image that \
                                is written; write a buffer";
                 self.fail(Error::shader(param.span, message));

@@ -36,7 +36,10 @@ impl Emitter<'_> {
             Scope::Device
         };
         let semantics = |this: &mut Self, ordering: Semantics| {
-            let all = this.with_transfers(ordering) | Semantics::UNIFORM_MEMORY | Semantics::WORKGROUP_MEMORY | Semantics::IMAGE_MEMORY;
+            let all = this.with_transfers(ordering)
+                | Semantics::UNIFORM_MEMORY
+                | Semantics::WORKGROUP_MEMORY
+                | Semantics::IMAGE_MEMORY;
             this.word(if order == Order::Relaxed { 0 } else { all.bits() })
         };
         let (opcode, ordering) = match op {
@@ -121,7 +124,8 @@ impl Emitter<'_> {
         }
         let semantics = self.with_transfers(Semantics::ACQUIRE_RELEASE) | memory;
         let args = [scope as u32, scope as u32, semantics.bits()].map(|word| self.word(word));
-        let (op, args) = if barrier == Barrier::Fence { (S::MemoryBarrier, &args[1..]) } else { (S::ControlBarrier, &args[..]) };
+        let (op, args) =
+            if barrier == Barrier::Fence { (S::MemoryBarrier, &args[1..]) } else { (S::ControlBarrier, &args[..]) };
         self.with(|block, _| block.effect(op, args));
     }
 

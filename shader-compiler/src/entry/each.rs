@@ -18,7 +18,8 @@ impl Signature<'_, '_> {
         }
         let Some(pointee) = ty.pointee() else {
             let name = self.cx.session.show(ty);
-            let message = format!("an `#[each]` parameter refers to a part of a buffer; write `&{name}`, or `&mut {name}`");
+            let message =
+                format!("an `#[each]` parameter refers to a part of a buffer; write `&{name}`, or `&mut {name}`");
             return Err(Error::shader(param.span, message));
         };
         let is_slice = pointee.head() == Some(Head::Slice);

@@ -41,9 +41,10 @@ impl Signature<'_, '_> {
     /// the type lacks a layout whatever they are.
     fn named_parts(&mut self, ty: &Ty, span: Span) -> Result<Option<(Vec<(String, Ty)>, bool)>> {
         Ok(match (ty.head(), ty.args()) {
-            (Some(Head::Tuple), parts) => {
-                Some((parts.iter().enumerate().map(|(index, part)| (format!(".{index}"), part.clone())).collect(), true))
-            }
+            (Some(Head::Tuple), parts) => Some((
+                parts.iter().enumerate().map(|(index, part)| (format!(".{index}"), part.clone())).collect(),
+                true,
+            )),
             (Some(Head::Array), [element, _]) if element.scalar().is_some_and(Scalar::is_size) => {
                 let message = format!("this has more than {MAX_SIZES} `usize`s; pass `u32`s, which are copied whole");
                 let len = ty.length().filter(|len| *len <= MAX_SIZES).ok_or_else(|| Error::shader(span, message))?;
@@ -73,8 +74,11 @@ impl Signature<'_, '_> {
             return Ok(Argument::Size(size, Box::new(self.part(name, &Ty::Scalar(size.machine()), span)?)));
         }
         let (parts, _) = self.named_parts(ty, span)?.ok_or_else(|| Error::bug(span, "this type has no parts"))?;
-        if self.cx.session.lang_of(ty) == Some(LangItem::Option) && self.lends(&parts[1].1, span)? > Some(Lends::Nothing) {
-            let message = "an `Option` that is passed holds a value, or one slice; make each slice an `Option` of its own";
+        if self.cx.session.lang_of(ty) == Some(LangItem::Option)
+            && self.lends(&parts[1].1, span)? > Some(Lends::Nothing)
+        {
+            let message =
+                "an `Option` that is passed holds a value, or one slice; make each slice an `Option` of its own";
             return Err(Error::shader(span, message));
         }
         let part = |(suffix, ty): &(String, Ty)| self.part(&format!("{name}{suffix}"), ty, span);

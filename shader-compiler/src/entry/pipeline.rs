@@ -151,8 +151,7 @@ impl<'p> Pipeline<'p> {
         self.spell_out_dots(&mut module)?;
         let plain = finish(module)?;
         let with_word_integers = self.with_word_integers(&plain)?;
-        let variants =
-            [(VariantKind::Extensions, with_extensions), (VariantKind::WordIntegers, with_word_integers)];
+        let variants = [(VariantKind::Extensions, with_extensions), (VariantKind::WordIntegers, with_word_integers)];
         let variants = variants.into_iter().filter_map(|(kind, module)| Some((kind, module?))).collect();
         Ok(Twins { plain, variants, origins: reported.origins })
     }

@@ -276,7 +276,10 @@ impl<'r, 's> Signature<'r, 's> {
         if held.has_pointer() {
             return Err(Error::shader(param.span, "workgroup memory can't hold references; hold indices"));
         } else if held.any_lane(&Scalar::is_matrix) {
-            return Err(Error::shader(param.span, "workgroup memory can't hold a cooperative matrix; `store` its numbers"));
+            return Err(Error::shader(
+                param.span,
+                "workgroup memory can't hold a cooperative matrix; `store` its numbers",
+            ));
         }
         param.kind = ParamKind::Workgroup;
         self.memory(param, MemoryKind::Workgroup, pointee).map(Argument::Reference)

@@ -7,8 +7,20 @@ use syn::{Token, token};
 use super::*;
 
 /// The attributes that the compiler reads. Any other means nothing to a shader.
-const KNOWN: [&str; 12] =
-    ["derive", "repr", "builtin", "binding", "each", "input", "spec", "workgroup", "flat", "linear", "centroid", "sample"];
+const KNOWN: [&str; 12] = [
+    "derive",
+    "repr",
+    "builtin",
+    "binding",
+    "each",
+    "input",
+    "spec",
+    "workgroup",
+    "flat",
+    "linear",
+    "centroid",
+    "sample",
+];
 
 pub(super) fn is_read(attribute: &crate::map::Attribute) -> bool {
     KNOWN.iter().chain(&["default", "track_caller"]).any(|name| attribute.is(name))

@@ -86,7 +86,9 @@ impl Specializer<'_, '_> {
     fn name_parameters(&mut self, argument: &Argument, variable: Option<Root>) {
         let root = match argument {
             Argument::Parts(parts) => return parts.iter().for_each(|part| self.name_parameters(part, None)),
-            Argument::Reference(memory) | Argument::Slice(memory) | Argument::Portion(memory, _) => Some(Root::Memory(*memory)),
+            Argument::Reference(memory) | Argument::Slice(memory) | Argument::Portion(memory, _) => {
+                Some(Root::Memory(*memory))
+            }
             Argument::Inputs(..) | Argument::Value(_) | Argument::Sampler(_) | Argument::Size(..) => variable,
         };
         self.tracing.parameters.push(root);

@@ -132,7 +132,10 @@ impl Specializer<'_, '_> {
     }
 
     fn belongs_in_memory(ty: &Type) -> bool {
-        matches!(ty, Type::Array(..)) && ty.leaves() > MAX_SELECTED && !ty.has_pointer() && !ty.any_lane(&shader_ir::Scalar::is_matrix)
+        matches!(ty, Type::Array(..))
+            && ty.leaves() > MAX_SELECTED
+            && !ty.has_pointer()
+            && !ty.any_lane(&shader_ir::Scalar::is_matrix)
     }
 
     pub(super) fn is_constant(&self, val: &Val) -> bool {

@@ -132,7 +132,9 @@ impl Specializer<'_, '_> {
         }
         let body = self.ir.take_block(root);
         let mut must_inline = self.discard.is_some() || self.inlines_loops && body.any_loop(|_| true);
-        body.visit(&mut |inst| must_inline |= matches!(inst.op, Op::Barrier(_) | Op::Subgroup(_) | Op::Matrix(_) | Op::Derivative(_)));
+        body.visit(&mut |inst| {
+            must_inline |= matches!(inst.op, Op::Barrier(_) | Op::Subgroup(_) | Op::Matrix(_) | Op::Derivative(_))
+        });
         (self.variables, self.arrays, self.discard) = outer;
         if must_inline {
             return Ok(None);

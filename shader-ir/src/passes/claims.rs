@@ -132,7 +132,8 @@ impl Claims {
         match stmt {
             Stmt::Inst(Inst { op: Op::Atomic(op, ..), .. }) => matches!(op, Atomic::Load | Atomic::CompareSwap),
             Stmt::Inst(inst) => {
-                self.is_poll(inst) || matches!(inst.op, Op::Barrier(_) | Op::Subgroup(_) | Op::Matrix(_) | Op::Derivative(_))
+                self.is_poll(inst)
+                    || matches!(inst.op, Op::Barrier(_) | Op::Subgroup(_) | Op::Matrix(_) | Op::Derivative(_))
             }
             Stmt::If { body, .. } => passes_poll(body),
             Stmt::Scope { .. } => false,

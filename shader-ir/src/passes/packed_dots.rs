@@ -13,7 +13,8 @@ pub fn spell_out(module: &mut Module) {
             Op::Math(Math::SignedDot4) => Scalar::I32,
             _ => return writer.keep(inst),
         };
-        let words = [0, 1].map(|at| if lane == Scalar::U32 { inst.args[at] } else { writer.convert(inst.args[at], lane) });
+        let words =
+            [0, 1].map(|at| if lane == Scalar::U32 { inst.args[at] } else { writer.convert(inst.args[at], lane) });
         let products = [24, 16, 8, 0].map(|above| {
             let [a, b] = words.map(|word| {
                 let topmost = if above == 0 { word } else { writer.arith(Arith::Shl, word, Value::u32(above)) };

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Formatter};
 
-use shader_abi::{Portion, ParamKind, SliceUsage, stage};
+use shader_abi::{ParamKind, Portion, SliceUsage, stage};
 
 use super::ops;
 use super::parse::{Parser, Result};

@@ -113,11 +113,13 @@ pub fn companion(function: &Function, options: &Options, kinds: &[ParamKinds], f
 /// Shows rustc the constants that only attributes name, which it would take for unused.
 fn use_of_sizes(function: &Function, options: &Options) -> Option<TokenStream> {
     let each = function.params().filter_map(|param| find(&param.attrs, "each")?.meta.require_list().ok());
-    let chunks: Vec<_> = each.flat_map(|list| expressions_after("chunks", &Vec::from_iter(list.tokens.clone()))).collect();
+    let chunks: Vec<_> =
+        each.flat_map(|list| expressions_after("chunks", &Vec::from_iter(list.tokens.clone()))).collect();
     let named: Vec<_> = options.sizes.iter().chain(&chunks).filter(|size| !matches!(size, syn::Expr::Lit(_))).collect();
     let (generics, allowed) = (&function.signature.generics, allowed_lints());
     let clause = &generics.where_clause;
-    (!named.is_empty()).then(|| code!(#allowed const _: () = { fn __sizes #generics () #clause { #(let _ = #named;)* } };))
+    (!named.is_empty())
+        .then(|| code!(#allowed const _: () = { fn __sizes #generics () #clause { #(let _ = #named;)* } };))
 }
 
 /// What `#[shader(instance)]` adds to an alias. The type that names the site lets any crate implement the trait.
@@ -163,7 +165,8 @@ impl Companion<'_> {
     fn implementation(&self, members: TokenStream) -> TokenStream {
         let allowed = allowed_lints();
         let function = &self.function;
-        let params = self.generics.iter().flat_map(|it| &it.params).filter(|it| !matches!(it, GenericParam::Lifetime(_)));
+        let params =
+            self.generics.iter().flat_map(|it| &it.params).filter(|it| !matches!(it, GenericParam::Lifetime(_)));
         let clause = self.generics.map(|generics| &generics.where_clause);
         code!(#allowed impl<#(#params),*> #function #clause { #members })
     }

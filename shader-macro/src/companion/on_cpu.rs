@@ -20,7 +20,8 @@ impl Companion<'_> {
         let (Paths { rt, p }, safety, twin) = (self.paths, &self.cpu_safety, self.twin());
         let ((params, call), mut header) = (self.cpu_call(&COMPUTE_BUILTINS), self.cpu_header());
         let simulation = self.simulation(&mut header);
-        let mut doc = "Calls the function for each invocation that `dispatch` would start, one after another, on this thread.";
+        let mut doc =
+            "Calls the function for each invocation that `dispatch` would start, one after another, on this thread.";
         let (start, run) = if self.signature.has_each() {
             let each = self.signature.params.iter().filter(|param| param.is_each()).enumerate();
             let portions = each.map(|(nth, Param { name, is_mutable, .. })| {
@@ -61,7 +62,9 @@ impl Companion<'_> {
         let mut arguments = Vec::new();
         // The compiler refuses a vertex buffer here.
         let is_passed = |param: &Param| param.kind.has_argument() && !param.kind.is_vertex_buffer();
-        for (index, param @ Param { name, ty, .. }) in self.signature.params.iter().enumerate().filter(|(_, it)| is_passed(it)) {
+        for (index, param @ Param { name, ty, .. }) in
+            self.signature.params.iter().enumerate().filter(|(_, it)| is_passed(it))
+        {
             arguments.push(match param.form {
                 Form::Parts(_) => {
                     let named = header.name_for(index, ty);

@@ -6,7 +6,9 @@ mod report;
 
 use proc_macro2::{Literal, Span, TokenStream};
 use quote::quote;
-use shader_abi::{Block, BlockPlace, EarlyTests, GridFit, Param, ParamKind, Portion, SliceUsage, Tables, TwinVariant, VariantKind};
+use shader_abi::{
+    Block, BlockPlace, EarlyTests, GridFit, Param, ParamKind, Portion, SliceUsage, Tables, TwinVariant, VariantKind,
+};
 use shader_compiler::{Emitted, Entry, Simulation, Splice, TableContents, Twin};
 
 use crate::tokens::Paths;

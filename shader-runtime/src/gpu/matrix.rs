@@ -70,7 +70,10 @@ fn check<T>(len: usize, start: usize, stride: usize, lines: usize, width: usize)
     let is_aligned = start.is_multiple_of(step) && stride.is_multiple_of(step);
     assert!(is_aligned, "a matrix's start {start} and stride {stride} must be multiples of {step}");
     let is_inside = width <= stride && stride <= len && start <= len && start + (lines - 1) * stride + width <= len;
-    assert!(is_inside, "{lines} runs of {width} numbers, {stride} apart from {start} on, overlap or leave an array of {len}");
+    assert!(
+        is_inside,
+        "{lines} runs of {width} numbers, {stride} apart from {start} on, overlap or leave an array of {len}"
+    );
 }
 
 macro_rules! loads {
@@ -108,7 +111,11 @@ impl<T: Copy, const ROWS: usize, const COLUMNS: usize> Accumulator<T, ROWS, COLU
 
     /// `self + a * b`. Integers wrap. A device sums floats in an order and with a precision of its own.
     #[must_use]
-    pub fn add_product<F: Copy, const DEPTH: usize>(mut self, a: MatrixA<F, ROWS, DEPTH>, b: MatrixB<F, DEPTH, COLUMNS>) -> Self
+    pub fn add_product<F: Copy, const DEPTH: usize>(
+        mut self,
+        a: MatrixA<F, ROWS, DEPTH>,
+        b: MatrixB<F, DEPTH, COLUMNS>,
+    ) -> Self
     where
         T: Accumulates<F>,
     {

@@ -38,7 +38,11 @@ pub(super) struct Place {
 
 impl Place {
     /// New memory, whose contents are undefined.
-    fn new<T>(device: &Device, len: usize, allocate: fn(&Device, u64) -> Result<Storage, Error>) -> Result<Self, Error> {
+    fn new<T>(
+        device: &Device,
+        len: usize,
+        allocate: fn(&Device, u64) -> Result<Storage, Error>,
+    ) -> Result<Self, Error> {
         let bytes = Self::bytes_for(len, size_of::<T>());
         device.allocation_limit().check(bytes, format_args!("a buffer of {len} `{}`s", type_name::<T>()))?;
         Ok(Self { storage: Arc::new(allocate(device, bytes)?), first: 0, len, stride: size_of::<T>(), fault: None })
@@ -389,7 +393,10 @@ impl<'a, T> BufferSlice<'a, T> {
             start + bytes,
             type_name::<U>()
         );
-        BufferSlice { span: Span { first: start / stride, len: bytes / stride, stride, ..self.span }, element: PhantomData }
+        BufferSlice {
+            span: Span { first: start / stride, len: bytes / stride, stride, ..self.span },
+            element: PhantomData,
+        }
     }
 }
 

@@ -15,7 +15,7 @@ use spirv::{Decoration, Op};
 use super::error::Limit;
 use super::shader::{Arg, ArgKind, Bindings, Blame, Call, instructions};
 use super::{content, lock};
-use crate::twin::{GridFit, Portion, Block, BlockPlace, EarlyTests, Param, ParamKind, SliceUsage, Twin};
+use crate::twin::{Block, BlockPlace, EarlyTests, GridFit, Param, ParamKind, Portion, SliceUsage, Twin};
 use crate::{Buffer, BufferSlice, Device, DeviceCopy, Error, Grid, Layout, Stage};
 
 /// A compute shader from another compiler, such as glslc, DXC or Slang, that takes buffers and push constants.

@@ -87,7 +87,11 @@ impl Timestamp {
         let gpu = &self.ticks.device;
         gpu.check_owns(&earlier.ticks.device, "the earlier timestamp")?;
         let (end, start) = (self.ticks()?, earlier.ticks()?);
-        Ok(if gpu.is_simulator() { Duration::from_nanos(end.saturating_sub(start)) } else { gpu.context().time_between(start, end) })
+        Ok(if gpu.is_simulator() {
+            Duration::from_nanos(end.saturating_sub(start))
+        } else {
+            gpu.context().time_between(start, end)
+        })
     }
 
     fn ticks(&self) -> Result<u64, Error> {

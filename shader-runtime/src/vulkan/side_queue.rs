@@ -12,7 +12,12 @@ impl Device {
     ///
     /// The device must have a side queue, and the region must lie inside two of its buffers. No other work may write
     /// the source's bytes or use the target until this returns.
-    pub(super) unsafe fn copy_aside(&self, source: vk::Buffer, target: vk::Buffer, region: vk::BufferCopy) -> Result<(), Error> {
+    pub(super) unsafe fn copy_aside(
+        &self,
+        source: vk::Buffer,
+        target: vk::Buffer,
+        region: vk::BufferCopy,
+    ) -> Result<(), Error> {
         let (context, device) = (self.context(), &self.context().device);
         let (family, queue) = context.side_queue.expect("the caller has looked for one");
         let for_host = vk::MemoryBarrier::default()

@@ -78,7 +78,8 @@ impl<'p> Machine<'p, '_> {
             self.iterations += 1;
             for class in Class::ALL {
                 let (fact, at) = (fact(group, wave, 1 << lane, class), class as usize);
-                let (history, known, fenced) = (&mut self.histories[at], &mut wave.knowledge[at][lane], &mut wave.fenced[lane]);
+                let (history, known, fenced) =
+                    (&mut self.histories[at], &mut wave.knowledge[at][lane], &mut wave.fenced[lane]);
                 *known = history.join(*known, std::mem::take(&mut fenced.seen[at]));
                 fenced.released[at] = history.learn([*known, Knowledge::default()], fact);
             }

@@ -85,7 +85,9 @@ impl<'p> Machine<'p, '_> {
         let culprit = group.culprit(wave, first, site);
         // After a panic, the lanes that are left are all that can come.
         let absent = (0..self.settings.subgroup_size as usize).find(|lane| wave.active.0 >> lane & 1 == 0);
-        if let Some(absent) = absent.filter(|lane| wave.alive.0 >> lane & 1 == 1 || wave.first + lane >= self.program.invocations()) {
+        if let Some(absent) =
+            absent.filter(|lane| wave.alive.0 >> lane & 1 == 1 || wave.first + lane >= self.program.invocations())
+        {
             return Err(self.explain_uncooperative(culprit, &format!("its lane {absent} is not here")));
         }
         let differs = |lane: &usize| operands.iter().any(|it| self.get(wave, *it, *lane) != self.get(wave, *it, first));

@@ -11,7 +11,9 @@ impl Translator<'_> {
         let operands = self.all_scalars(&inst.args);
         self.push(Step::Cooperate(operands.clone(), self.site));
         match op {
-            Matrix::Splat => self.name(inst, vec![operands[0]; self.matrix_type(inst.result.map(Value::Var)).numbers()]),
+            Matrix::Splat => {
+                self.name(inst, vec![operands[0]; self.matrix_type(inst.result.map(Value::Var)).numbers()])
+            }
             Matrix::MulAdd => self.mul_add(inst),
             Matrix::Load(major, access) => {
                 let ty = self.matrix_type(inst.result.map(Value::Var));
@@ -28,11 +30,18 @@ impl Translator<'_> {
             Matrix::Store(major, access) => {
                 // One lane stands for whichever would write each number.
                 let result = self.allocate(1);
-                let elect = Collective { op: Subgroup::Elect, operands: Vec::new(), combines: None, result, site: self.site };
+                let elect =
+                    Collective { op: Subgroup::Elect, operands: Vec::new(), combines: None, result, site: self.site };
                 self.push(Step::Subgroup(elect));
-                let guard = self.compute(Operation::Arith(Arith::And), (Scalar::Bool, Scalar::Bool), &[operands[0], Operand::Slot(result)]);
+                let guard = self.compute(
+                    Operation::Arith(Arith::And),
+                    (Scalar::Bool, Scalar::Bool),
+                    &[operands[0], Operand::Slot(result)],
+                );
                 let ty = self.matrix_type(Some(inst.args[3]));
-                for (index, number) in self.indices(ty, *major, operands[1], operands[2]).into_iter().zip(&operands[3..]) {
+                for (index, number) in
+                    self.indices(ty, *major, operands[1], operands[2]).into_iter().zip(&operands[3..])
+                {
                     let mut transfer = self.transfer(access, &inst.args, vec![*number]);
                     (transfer.guard, transfer.indices[0].operand) = (guard, index);
                     self.push(Step::Store(transfer));

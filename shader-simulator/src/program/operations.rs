@@ -194,7 +194,12 @@ impl Translator<'_> {
     }
 
     /// An `f16` is computed with as an `f32`, and then rounded.
-    pub(super) fn compute(&mut self, operation: Operation, (from, to): (Scalar, Scalar), operands: &[Operand]) -> Operand {
+    pub(super) fn compute(
+        &mut self,
+        operation: Operation,
+        (from, to): (Scalar, Scalar),
+        operands: &[Operand],
+    ) -> Operand {
         if from == Scalar::F16 && !matches!(operation, Operation::Select | Operation::Convert | Operation::Bitcast) {
             let wide: Vec<_> = operands.iter().map(|it| self.convert(*it, from, Scalar::F32)).collect();
             let result = self.compute(operation, (Scalar::F32, widened(to)), &wide);

@@ -76,9 +76,9 @@ impl Translator<'_> {
         let mut is_used = vec![false; self.module.memories.len()];
         let mut is_stored = is_used.clone();
         self.module.visit(&mut |inst| match &inst.op {
-            Op::Store(Access { memory, .. }) | Op::Matrix(ir::Matrix::Store(_, Access { memory, .. })) | Op::Image(Image::Store, memory, _) => {
-                is_stored[memory.0 as usize] = true
-            }
+            Op::Store(Access { memory, .. })
+            | Op::Matrix(ir::Matrix::Store(_, Access { memory, .. }))
+            | Op::Image(Image::Store, memory, _) => is_stored[memory.0 as usize] = true,
             op => op.access().into_iter().for_each(|access| is_used[access.memory.0 as usize] = true),
         });
         let mut first_values = Vec::new();

@@ -109,7 +109,9 @@ impl SpirVType {
             {
                 Ok(())
             }
-            Self::CooperativeMatrix { .. } => Err("a cooperative matrix has rows and columns of numbers, and a `usage` up to 2"),
+            Self::CooperativeMatrix { .. } => {
+                Err("a cooperative matrix has rows and columns of numbers, and a `usage` up to 2")
+            }
             Self::Other { .. } => Err("a type without a variant of its own is declared with `add_type`"),
         }
     }

@@ -216,7 +216,8 @@ impl SpirVModule {
             T::SampledImage(image) => (Op::TypeSampledImage, vec![self.part(image)?]),
             T::AccelerationStructure => (Op::TypeAccelerationStructureKHR, vec![]),
             T::CooperativeMatrix { component, rows, columns, usage } => {
-                let mut operands = vec![self.part(component)?, Operand::IdScope(self.constant_u32(Scope::Subgroup as u32).id())];
+                let mut operands =
+                    vec![self.part(component)?, Operand::IdScope(self.constant_u32(Scope::Subgroup as u32).id())];
                 operands.extend([rows, columns, usage].map(|number| Operand::IdRef(self.constant_u32(*number).id())));
                 (Op::TypeCooperativeMatrixKHR, operands)
             }

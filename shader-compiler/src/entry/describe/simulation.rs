@@ -1,8 +1,8 @@
 //! What the simulator needs of a compute shader.
 
 use shader_ir::layout::Layout;
-use shader_ir::passes::{dead_code, packed_dots};
 use shader_ir::passes::twin::report::Origins;
+use shader_ir::passes::{dead_code, packed_dots};
 use shader_ir::simulation::{self as ir, FieldNames};
 use shader_ir::{MemoryId, Module};
 

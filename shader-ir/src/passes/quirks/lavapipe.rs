@@ -43,8 +43,9 @@ pub fn round_doubles(module: &mut Module, drivers: Drivers) {
 /// It takes any fence for a workgroup barrier, and drops the invocations that are waiting at one when others finish.
 /// Its memory is coherent anyway.
 pub fn drop_fences(module: &mut Module) {
-    let is_fence =
-        |inst: &Inst| matches!(inst.op, Op::Barrier(Barrier::Subgroup | Barrier::Fence) | Op::Atomic(_, Order::AcquireRelease, _));
+    let is_fence = |inst: &Inst| {
+        matches!(inst.op, Op::Barrier(Barrier::Subgroup | Barrier::Fence) | Op::Atomic(_, Order::AcquireRelease, _))
+    };
     if !module.any(is_fence) {
         return;
     }

@@ -38,7 +38,9 @@ pub fn join(module: &mut Module, twin: Twin) {
 /// Most grids are one row. Where the driver knows that, an `#[each]` parameter's index is just the id along x.
 pub fn offer_one_row(module: &mut Module) {
     module.rewrite(|writer, inst| {
-        let kind = if let Op::Input(port) = inst.op { &writer.module.interface.inputs[port as usize].kind } else {
+        let kind = if let Op::Input(port) = inst.op {
+            &writer.module.interface.inputs[port as usize].kind
+        } else {
             return writer.keep(inst);
         };
         if *kind != PortKind::Builtin(Builtin::GlobalInvocationId) {

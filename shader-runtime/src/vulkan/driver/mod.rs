@@ -15,8 +15,8 @@ pub(crate) use cache_file::{PipelineCache, default_cache_folder};
 pub(crate) use context::{Context, Settings};
 pub(crate) use features::Features;
 pub(crate) use instance::Instance;
+pub use matrices::{MatrixProduct, Number};
 pub(crate) use memory::{Memory, MemoryUse, RawBuffer};
 #[cfg(feature = "window")]
 pub(crate) use owned::Destroy;
 pub(crate) use owned::Owned;
-pub use matrices::{MatrixProduct, Number};

@@ -315,7 +315,8 @@ impl AnyImage {
             simulator.write(self.id, 0, bytes);
             return Ok(());
         }
-        let (staging, region) = (Storage::new(&self.device, bytes.len() as u64, MemoryUse::Host)?, self.first_level_region());
+        let (staging, region) =
+            (Storage::new(&self.device, bytes.len() as u64, MemoryUse::Host)?, self.first_level_region());
         staging.store(0, bytes);
         // SAFETY: the image is in that layout and has one sample, and the buffer is as large as the region.
         self.transfer(&[Use::read(staging.id, Domain::Transfer), self.as_target()], |device, commands| unsafe {

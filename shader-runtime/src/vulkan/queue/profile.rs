@@ -78,7 +78,11 @@ impl Timings {
         if !*IS_ON {
             return Ok(None);
         }
-        context.require(context.queue_family().timestamp_valid_bits > 0, "`SHADER_PROFILE`", "timestamps on its queue")?;
+        context.require(
+            context.queue_family().timestamp_valid_bits > 0,
+            "`SHADER_PROFILE`",
+            "timestamps on its queue",
+        )?;
         let info = vk::QueryPoolCreateInfo::default().query_type(vk::QueryType::TIMESTAMP).query_count(QUERIES);
         // SAFETY: the description is valid on any device.
         let pool = Owned::new(context, unsafe { context.device.create_query_pool(&info, None) })?;
@@ -98,7 +102,12 @@ impl Timings {
     /// # Safety
     ///
     /// `commands` must be the batch's, and be recording.
-    pub unsafe fn around<R>(&mut self, commands: vk::CommandBuffer, calls: &[Call<'_>], record: impl FnOnce() -> R) -> R {
+    pub unsafe fn around<R>(
+        &mut self,
+        commands: vk::CommandBuffer,
+        calls: &[Call<'_>],
+        record: impl FnOnce() -> R,
+    ) -> R {
         let first = 2 * self.names.len() as u32;
         // Only commands that have failed can fill a batch so far.
         if first == QUERIES {
@@ -120,7 +129,8 @@ impl Timings {
         let mut ticks = vec![0u64; 2 * self.names.len()];
         let flags = vk::QueryResultFlags::TYPE_64;
         // SAFETY: these queries have been written, and each result has 64 bits.
-        let is_read = !ticks.is_empty() && unsafe { context.device.get_query_pool_results(*self.pool, 0, &mut ticks, flags) }.is_ok();
+        let is_read = !ticks.is_empty()
+            && unsafe { context.device.get_query_pool_results(*self.pool, 0, &mut ticks, flags) }.is_ok();
         for (name, &[start, end]) in self.names.drain(..).zip(ticks.as_chunks().0).filter(|_| is_read) {
             add(name, context.time_between(start, end));
         }

@@ -58,7 +58,11 @@ impl Uniforms {
     }
 
     /// The same for a storage buffer, which may have to be more aligned.
-    pub fn take_as_storage(&mut self, context: &Arc<Context>, size: u64) -> Result<(vk::DescriptorBufferInfo, *mut u8), Error> {
+    pub fn take_as_storage(
+        &mut self,
+        context: &Arc<Context>,
+        size: u64,
+    ) -> Result<(vk::DescriptorBufferInfo, *mut u8), Error> {
         self.used = self.used.next_multiple_of(context.limits().min_storage_buffer_offset_alignment);
         self.take(context, size)
     }

@@ -23,10 +23,16 @@ pub struct Arg<'a>(pub(crate) ArgKind<'a>);
 #[derive(Clone, Copy)]
 pub(crate) enum ArgKind<'a> {
     Value(Value<'a>),
-    Slice { span: Span<'a>, exclusive: bool },
+    Slice {
+        span: Span<'a>,
+        exclusive: bool,
+    },
     /// That of an `Option` which has none.
     NoSlice,
-    Images { list: &'a dyn ImageList, exclusive: bool },
+    Images {
+        list: &'a dyn ImageList,
+        exclusive: bool,
+    },
     Sampler(AnySampler),
     /// A `usize` or an `isize` that doesn't fit in 32 bits. A call that has one fails its check.
     TooLarge(i128),
@@ -112,7 +118,12 @@ impl<'a> Arg<'a> {
 
     /// As many zeros as a `T` has bytes.
     pub(crate) fn zeros<T>() -> Self {
-        Self(ArgKind::Value(Value { start: std::ptr::null(), size: size_of::<T>(), content: BYTES, borrow: PhantomData }))
+        Self(ArgKind::Value(Value {
+            start: std::ptr::null(),
+            size: size_of::<T>(),
+            content: BYTES,
+            borrow: PhantomData,
+        }))
     }
 
     /// A value that has already been copied.
@@ -267,7 +278,9 @@ fn mismatch(subject: &dyn fmt::Display) -> Error {
 
 #[cold]
 pub(crate) fn too_large(subject: &dyn fmt::Display, value: i128) -> Error {
-    Error::argument(format_args!("{subject} is {value}, which doesn't fit in 32 bits; make the parameter a `u64` or an `i64`"))
+    Error::argument(format_args!(
+        "{subject} is {value}, which doesn't fit in 32 bits; make the parameter a `u64` or an `i64`"
+    ))
 }
 
 /// A call that keeps its own copy of each value.
@@ -314,7 +327,11 @@ impl Saved<'_> {
     }
 
     /// Lends a compute shader's whole call, and the workgroups of its grid.
-    pub fn over<R>(&self, grid: impl Grid, run: impl FnOnce(Call<'_>, [u32; 3]) -> Result<R, Error>) -> Result<R, Error> {
+    pub fn over<R>(
+        &self,
+        grid: impl Grid,
+        run: impl FnOnce(Call<'_>, [u32; 3]) -> Result<R, Error>,
+    ) -> Result<R, Error> {
         let twin = self.twin;
         if twin.grid_fit == GridFit::RoundedUp {
             return run(self.call(), grid.workgroups(twin.workgroup_size)?);

@@ -57,7 +57,11 @@ impl Subgroups {
         let (asked, width) = (twin.layout.subgroup_size, twin.workgroup_size[0]);
         let required_size = asked.filter(|size| can_require(context, *size));
         if let Some(size) = asked {
-            context.require(required_size.is_some() || is_always(context, size), subject, format_args!("subgroups of {size}"))?;
+            context.require(
+                required_size.is_some() || is_always(context, size),
+                subject,
+                format_args!("subgroups of {size}"),
+            )?;
         }
         if let Some(size) = required_size {
             let most = context.adapter.subgroup_sizes.max_compute_workgroup_subgroups;
@@ -107,7 +111,8 @@ fn check_matrices(context: &Context, words: &[u32], subject: &dyn Display) -> Re
                     continue;
                 };
                 let has_it = |&MatrixProduct { size: [m, n, k], factor, sum }: &MatrixProduct| {
-                    [(factor, m, k), (factor, k, n), (sum, m, n)].get(usage as usize) == Some(&(component, rows, columns))
+                    [(factor, m, k), (factor, k, n), (sum, m, n)].get(usage as usize)
+                        == Some(&(component, rows, columns))
                 };
                 let feature = format_args!("cooperative matrices of {rows} by {columns} {component}s");
                 context.require(offered.iter().any(has_it), subject, feature)?;
@@ -118,12 +123,19 @@ fn check_matrices(context: &Context, words: &[u32], subject: &dyn Display) -> Re
             {
                 let size = [sum.rows, sum.columns, a.columns];
                 let has_it = offered.contains(&MatrixProduct { size, factor: a.component, sum: sum.component });
-                let feature = format_args!("cooperative products of size {size:?}, of {}s into {}s", a.component, sum.component);
+                let feature =
+                    format_args!("cooperative products of size {size:?}, of {}s into {}s", a.component, sum.component);
                 context.require(has_it, subject, feature)?;
                 matrices.insert(id, sum);
             }
             (
-                Some(Op::CooperativeMatrixLoadKHR | Op::Phi | Op::ConstantNull | Op::CompositeExtract | Op::FunctionParameter),
+                Some(
+                    Op::CooperativeMatrixLoadKHR
+                    | Op::Phi
+                    | Op::ConstantNull
+                    | Op::CompositeExtract
+                    | Op::FunctionParameter,
+                ),
                 &[ty, id, ..],
             ) => matrices.extend(matrices.get(&ty).map(|&matrix| (id, matrix))),
             _ => {}

@@ -114,7 +114,8 @@ impl Arguments {
         };
         let buffers = self.buffers.iter_mut().map(Vec::as_mut_slice).collect();
         let dispatch = Dispatch { workgroups, buffers, bindings, spec_constants, images: &mut images, reports, print };
-        let settings = Settings { subgroup_size: twin.layout.subgroup_size.unwrap_or(settings.subgroup_size), ..settings.clone() };
+        let settings =
+            Settings { subgroup_size: twin.layout.subgroup_size.unwrap_or(settings.subgroup_size), ..settings.clone() };
         program.run(&settings, dispatch).map_err(|failure| Box::new(as_panic(twin, simulation, *failure)))
     }
 }
