@@ -46,6 +46,8 @@ macro_rules! manual {
 manual! {
     readme: "../README.md",
     guide: "../docs/guide.md",
+    workgroups: "../docs/workgroups.md",
+    algorithms: "../docs/algorithms.md",
     language: "../docs/language.md",
     runtime: "../docs/runtime.md",
     graphics: "../docs/graphics.md",

@@ -34,6 +34,9 @@ pub trait Operation<T> {
     const IDENTITY: T;
     /// Whether the operands may be swapped, which makes a reduction faster.
     const IS_COMMUTATIVE: bool = false;
+    /// What a reduction starts from, if it has any values. Infinity would turn the least of NaNs into itself.
+    #[doc(hidden)]
+    const __PADDING: T = Self::IDENTITY;
 
     /// `a` stands for values that come before those of `b`.
     fn combine(a: T, b: T) -> T;
@@ -105,10 +108,11 @@ pub struct Min;
 pub struct Max;
 
 macro_rules! commutative {
-    ($operation:ident, $number:ident, $identity:expr, |$a:ident, $b:ident| $combined:expr) => {
+    ($operation:ident, $number:ident, $identity:expr, $(padding: $padding:expr,)? |$a:ident, $b:ident| $combined:expr) => {
         impl Operation<$number> for $operation {
             const IDENTITY: $number = $identity;
             const IS_COMMUTATIVE: bool = true;
+            $(const __PADDING: $number = $padding;)?
 
             fn combine($a: $number, $b: $number) -> $number {
                 $combined
@@ -129,9 +133,9 @@ macro_rules! integers {
 
 macro_rules! floats {
     ($($float:ident)*) => {$(
-        commutative!(Sum, $float, 0.0, |a, b| a + b);
-        commutative!(Min, $float, $float::INFINITY, |a, b| a.min(b));
-        commutative!(Max, $float, $float::NEG_INFINITY, |a, b| a.max(b));
+        commutative!(Sum, $float, 0.0, padding: -0.0, |a, b| a + b);
+        commutative!(Min, $float, $float::INFINITY, padding: $float::NAN, |a, b| a.min(b));
+        commutative!(Max, $float, $float::NEG_INFINITY, padding: $float::NAN, |a, b| a.max(b));
     )*};
 }
 

@@ -50,10 +50,10 @@ pub fn reduce_spans<T: Copy, O: Operation<T>>(
     values: &[T],
     totals: &mut [T],
 ) {
-    let mut total = O::IDENTITY;
+    let mut total = if values.is_empty() { O::IDENTITY } else { O::__PADDING };
     for tile in 0..tiles {
         let start = (group.x * tiles + tile) as usize * TILE + lane as usize * ITEMS;
-        let mut own = items(values, start, O::IDENTITY).into_iter().fold(O::IDENTITY, O::combine);
+        let mut own = items(values, start, O::__PADDING).into_iter().fold(O::__PADDING, O::combine);
         if !O::IS_COMMUTATIVE {
             own = workgroup::reduce(shared, lane, own, O::combine);
         }

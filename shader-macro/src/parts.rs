@@ -55,7 +55,8 @@ pub fn derive(ty: &DeriveInput) -> Option<TokenStream> {
     let own = code!(#name #arguments);
     let types: Vec<_> = data.fields.iter().map(|field| with_self_as(field.ty.to_token_stream(), &own)).collect();
     let implementation = |params: &[syn::Ident], side, given: &[TokenStream], subject, members: Vec<syn::Member>| {
-        let mut generics = ty.generics.clone();
+        let own_params = &ty.generics;
+        let mut generics: syn::Generics = syn::parse_quote!(#own_params);
         generics.params.extend(params.iter().map(|name| syn::GenericParam::Type(name.clone().into())));
         let declared = with_self_as(generics.split_for_impl().0.to_token_stream(), &own);
         let own_bounds = with_self_as(clause.map(|clause| &clause.predicates).to_token_stream(), &own);

@@ -88,6 +88,9 @@ fn the_plain_functions_and_their_errors() -> Outcome {
     let (mut values, empty) = (gpu.buffer(&[2.0, f32::NAN, -1.0, 5.0])?, gpu.zeros::<i32>(0)?);
     assert_eq!((algorithms::min(&gpu, &values)?, algorithms::max(&gpu, &values)?), (Some(-1.0), Some(5.0)));
     assert_eq!((algorithms::sum(&gpu, &empty)?, algorithms::min(&gpu, &empty)?), (0, None));
+    let nans = gpu.buffer(&[f32::NAN; 3000])?;
+    assert!([algorithms::min(&gpu, &nans)?, algorithms::max(&gpu, &nans)?].iter().all(|it| it.unwrap().is_nan()));
+    assert_eq!(algorithms::reduce(&gpu, Min, nans.slice(..0))?, f32::INFINITY);
     let (first, rest) = values.split_at_mut(2);
     assert_refused(
         algorithms::reduce_into(&gpu, Sum, &rest, first),
