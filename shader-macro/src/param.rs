@@ -91,7 +91,7 @@ impl Param {
         let mut param = Self { name, kind, form, ty, is_mutable: false, held, data, builtin };
         let has = |attribute| find(&source.attrs, attribute).is_some();
         if let Ok(ty) = syn::parse2(param.ty.clone()) {
-            param.read_type(&ty, has("each"));
+            param.read_type(&ty, has("each") && !matches!(stage, Some(Stage::Vertex | Stage::Fragment)));
         }
         (param.kind, param.form) = match stage {
             _ if has("builtin") => (ParamKind::Builtin, Form::Whole),

@@ -47,6 +47,8 @@ impl Version {
 pub enum Group {
     Kernels,
     Idioms,
+    /// Kernels with `#[each]` parameters.
+    Portions,
 }
 
 pub struct Case {
@@ -112,7 +114,7 @@ pub const CASES: &[Case] = &[
     kernel!(sha256, 100, 100u32; source = noise::<u32>(1600), => [0u32; 800]),
     kernel!(blur, [32, 32], 32u32; source = noise::<Vec4>(LEN), => [Vec4::ZERO; LEN]),
     Case { name: "raymarch", group: Group::Kernels, run: march },
-    Case { name: "each", group: Group::Idioms, run: each },
+    Case { name: "each", group: Group::Portions, run: each },
     idiom!(iter_dot, 16u32; a = noise::<f32>(16 * LEN), b = noise::<f32>(16), => [0.0f32; LEN]),
     idiom!(index_dot, 16u32; a = noise::<f32>(16 * LEN), b = noise::<f32>(16), => [0.0f32; LEN]),
     idiom!(chunks4, 16u32; a = noise::<u32>(16 * LEN), => [0u32; LEN]),

@@ -16,14 +16,14 @@ pub fn print(title: &str, cases: &[&Case], value: impl Fn(usize, Version) -> f64
     let titles = COLUMNS.map(|(title, ..)| title).join(" | ");
     println!("\n| {title} | GLSL's | {titles} |\n|{}", "---|".repeat(COLUMNS.len() + 2));
     let show = |ratios: &[f64]| ratios.iter().map(|ratio| format!("{ratio:.2}")).collect::<Vec<_>>().join(" | ");
-    for group in [Group::Kernels, Group::Idioms] {
+    for group in [Group::Kernels, Group::Idioms, Group::Portions] {
         let mut rows = Vec::new();
         for (index, case) in cases.iter().enumerate().filter(|(_, case)| case.group == group) {
             let ratios = COLUMNS.map(|(_, ours, peer)| value(index, ours) / value(index, peer));
             println!("| {} | {} | {} |", case.name, value(index, Version::Glsl), show(&ratios));
             rows.push(ratios);
         }
-        if !rows.is_empty() {
+        if rows.len() > 1 {
             let mean = |column: usize| (rows.iter().map(|row| row[column].ln()).sum::<f64>() / rows.len() as f64).exp();
             println!("| **{group:?}** | | {} |", show(&(0..COLUMNS.len()).map(mean).collect::<Vec<_>>()));
         }

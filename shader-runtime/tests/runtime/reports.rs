@@ -30,7 +30,7 @@ fn many_panics_are_one_error_with_counts() -> Test {
     for _ in 0..1500 {
         double(&gpu, 7, &mut gpu.zeros(1)?)?;
     }
-    let Err(Error::Panic(panic)) = gpu.zeros::<u32>(1)?.to_vec() else { panic!("any read is a wait") };
+    let Err(Error::Panic(panic)) = gpu.finish() else { panic!("`finish` waits for everything") };
     assert_eq!((&*panic.message, panic.invocations, panic.later_failures), ("bad value 4", 699_996, 1500));
     assert!(panic.to_string().ends_with("(699996 invocations panicked) (1500 later dispatches or draws failed too)"));
     gpu.finish()

@@ -9,4 +9,8 @@ fn kernel(view: View, #[each] value: &mut f32) {
     *value = view.numbers[0];
 }
 
+fn run(gpu: &Device, numbers: &Buffer<f32>, values: &mut Buffer<f32>) -> Result<(), shader_runtime::Error> {
+    kernel::dispatch(gpu, 64, View { numbers }, values)
+}
+
 fn main() {}
