@@ -10,11 +10,11 @@ use crate::LANES;
 pub const SIDE: u32 = 64;
 /// The terms of each sum that one block has.
 const DEPTH: u32 = 16;
-/// A block holds each step's numbers together. The gap keeps a line's numbers in different banks of memory.
-const PITCH: u32 = SIDE + 4;
+/// A block holds each step's numbers together, in fours. The gap keeps a line's numbers in different banks of memory.
+const PITCH: u32 = SIDE / 4 + 1;
 const ROWS: usize = 8;
 
-type Block = [f32; (DEPTH * PITCH) as usize];
+type Block = [Vec4; (DEPTH * PITCH) as usize];
 
 pub trait Number: Copy {
     const ZERO: Self;
@@ -54,10 +54,10 @@ fn load_block<T: Number>(
     (layout, numbers): (Layout, &[T]),
     corner: [u32; 3],
 ) {
-    for round in 0..SIDE * DEPTH / LANES as u32 {
-        let [line, step] = place_in_block(round * LANES as u32 + lane, is_deep, [SIDE, DEPTH]);
-        let number = layout.get(numbers, is_deep, [corner[0], corner[1] + line, corner[2] + step], T::ZERO);
-        block[(step * PITCH + line) as usize] = number.widened();
+    for round in 0..SIDE / 4 * DEPTH / LANES as u32 {
+        let [four, step] = place_in_block(round * LANES as u32 + lane, is_deep, [SIDE / 4, DEPTH]);
+        let number = |line| layout.get(numbers, is_deep, [corner[0], corner[1] + line, corner[2] + step], T::ZERO);
+        block[(step * PITCH + four) as usize] = Vec4::from([0, 1, 2, 3].map(|at| number(4 * four + at).widened()));
     }
 }
 
@@ -90,9 +90,10 @@ pub fn multiply<T: Number>(
         load_block(b_block, lane, b_is_deep, b, [group.z, group.x * SIDE, block * DEPTH]);
         workgroup_barrier();
         for step in 0..DEPTH {
-            let right = Vec4::from_slice(&b_block[(step * PITCH + own_column) as usize..]);
+            let right = b_block[(step * PITCH + own_column / 4) as usize];
+            let left = [0, 1].map(|four| a_block[(step * PITCH + own_row / 4 + four) as usize]);
             for (row, sum) in sums.iter_mut().enumerate() {
-                *sum += a_block[(step * PITCH + own_row) as usize + row] * right;
+                *sum += left[row / 4][row % 4] * right;
             }
         }
         workgroup_barrier();

@@ -43,7 +43,7 @@ impl Digit {
         Self { word: byte / 4, shift: byte % 4 * 8, flips }
     }
 
-    fn at(self, keys: &[u32], key_words: u32, index: u32) -> u32 {
+    pub fn at(self, keys: &[u32], key_words: u32, index: u32) -> u32 {
         let top = keys[(index * key_words + key_words - 1) as usize];
         let word = if key_words == 1 { top } else { keys[(index * key_words + self.word) as usize] };
         (word >> (self.shift & 31) ^ if top >> 31 == 0 { self.flips[0] } else { self.flips[1] }) & 0xFF

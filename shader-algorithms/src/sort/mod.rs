@@ -4,11 +4,13 @@
 //! Keys are handled as words, so a device needs no 64-bit numbers to sort them.
 
 mod kernels;
+mod runs;
 
 use shader_runtime::prelude::*;
-use shader_runtime::{DeviceCopy, Error, Instance};
+use shader_runtime::{DeviceCopy, DeviceKind, Error, Instance};
 
 use self::kernels::{DIGITS, Digit, Encoding, TILE, count_digits, move_by_digit};
+use self::runs::{RUN, count_in_runs, move_in_runs};
 use crate::elements::is_words;
 use crate::sealed::Sealed;
 use crate::{LANES, check_len, exclusive_scan};
@@ -58,10 +60,13 @@ fn sort_units<K: Key, U: Copy + DeviceCopy>(
 ) -> Result<(), Error>
 where
     move_by_digit<U>: Instance,
+    move_in_runs<U>: Instance,
 {
     let (len, key_words) = (keys.len(), (size_of::<K>() / 4) as u32);
     let value_units = values.as_ref().map_or(0, |values| values.len() / len.max(1)) as u32;
-    let tiles = len.div_ceil(TILE as usize);
+    // Fewer runs would leave a CPU's lanes idle.
+    let is_in_runs = gpu.info().kind == DeviceKind::Cpu && len >= 16 * RUN as usize;
+    let tiles = len.div_ceil(if is_in_runs { RUN } else { TILE } as usize);
     let mut places = gpu.scratch(tiles * DIGITS as usize)?;
     let mut spare_keys = gpu.scratch(len * key_words as usize)?;
     let mut spare_values = values.as_ref().map(|values| gpu.scratch(values.len())).transpose()?;
@@ -69,11 +74,19 @@ where
     // The passes are even in number, so the last one ends in the caller's buffers.
     for byte in 0..4 * key_words {
         let (grid, digit) = (tiles * LANES, Digit::of(K::__ENCODING, key_words, byte));
-        count_digits::dispatch(gpu, grid, key_words, digit, &*from.0, &mut places)?;
+        match is_in_runs {
+            true => count_in_runs::dispatch(gpu, tiles, key_words, digit, &*from.0, &mut places)?,
+            false => count_digits::dispatch(gpu, grid, key_words, digit, &*from.0, &mut places)?,
+        }
         exclusive_scan(gpu, &mut places)?;
         let (keys, values) = ((&*from.0, &mut *to.0), (from.1.as_deref(), to.1.as_deref_mut()));
         // SAFETY: the buffers are as long as the kernel asks. It checks each place that it reads from `places`.
-        unsafe { move_by_digit::<U>::dispatch(gpu, grid, key_words, value_units, digit, &places, keys, values) }?;
+        unsafe {
+            match is_in_runs {
+                true => move_in_runs::<U>::dispatch(gpu, tiles, key_words, value_units, digit, &places, keys, values)?,
+                false => move_by_digit::<U>::dispatch(gpu, grid, key_words, value_units, digit, &places, keys, values)?,
+            }
+        }
         std::mem::swap(&mut from, &mut to);
     }
     Ok(())

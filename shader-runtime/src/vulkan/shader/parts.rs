@@ -32,8 +32,8 @@ pub type Args<'a, S> = Vec<<S as Side>::Arg<'a>>;
 /// `pass` must add an argument for each part of a `P`, in order, and with that part's layout. It may call a slice
 /// exclusive only if `Self` borrows it so.
 #[diagnostic::on_unimplemented(
-    message = "the shader takes `{P}`, and this is `{Self}`",
-    label = "this can't be passed for it",
+    message = "the host can't pass a `{Self}` for the shader's `{P}`",
+    label = "this doesn't suit the parameter",
     note = "pass `&buffer` for a `&[T]`, `&mut buffer` for a `&mut [T]`, and a tuple of its fields for a struct of slices",
     note = "a struct that has slices or a `usize` needs `#[shader]`"
 )]
