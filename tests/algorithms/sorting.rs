@@ -35,8 +35,9 @@ fn equal_keys_keep_their_order() -> Outcome {
 #[test]
 fn every_key_has_its_order_and_any_value_follows() -> Outcome {
     let specials = [0.0, -0.0, f64::INFINITY, f64::NEG_INFINITY, f64::NAN, -f64::NAN, 1e-42, -1e-320];
-    for gpu in [gpu(), Simulator::new().device()?] {
-        let bits = || random(2500).into_iter();
+    // A device that is a CPU takes other kernels for so many keys.
+    for (gpu, len) in [(gpu(), 2500), (gpu(), 34_001), (Simulator::new().device()?, 2500)] {
+        let bits = || random(len).into_iter();
         check(&gpu, bits().map(|bits| bits as u32), u32::cmp, |at| at as u8)?;
         check(&gpu, bits().map(|bits| bits as i32), i32::cmp, |at| [at as u16; 3])?;
         check(
@@ -66,4 +67,9 @@ fn a_part_is_sorted_and_lengths_must_match() -> Outcome {
     algorithms::sort(&gpu, keys.slice_mut(1..4))?;
     assert_eq!(keys.to_vec()?, [9, -4, 1, 3, -8]);
     Ok(())
+}
+
+#[test]
+fn long_runs_have_no_race() -> Outcome {
+    check(&Simulator::new().device()?, random(32_001).into_iter().map(|bits| bits as i32), i32::cmp, |at| at as u32)
 }

@@ -36,9 +36,12 @@ const FUNCTIONS: [(&str, Work); 10] = [
     }),
 ];
 
-/// Whether a statistic counts what a shader keeps in memory for want of registers. Each driver has its own words.
+/// Whether a statistic counts what a shader keeps in memory for want of registers. Each driver has its own words. NVIDIA's
+/// also counts the conditions that it keeps in ordinary registers, which never reach memory.
 fn is_a_spill(statistic: &str) -> bool {
-    ["spill", "scratch", "stp count", "slm size"].iter().any(|word| statistic.to_lowercase().contains(word))
+    let statistic = statistic.to_lowercase();
+    statistic != "spills to reg"
+        && ["spill", "scratch", "stp count", "slm size"].iter().any(|word| statistic.contains(word))
 }
 
 pub fn check(driver: &Driver, assembly: Option<PathBuf>) -> Result {

@@ -1,10 +1,9 @@
 //! The product on any device. A workgroup computes a square of it, from blocks of the factors in its own memory, and each
-//! invocation keeps 8 by 4 sums in registers.
+//! invocation keeps 8 by 8 sums in registers.
 
 use shader_runtime::prelude::*;
 
 use super::{Layout, place_in_block};
-use crate::LANES;
 
 /// That of a workgroup's square.
 pub const SIDE: u32 = 64;
@@ -13,6 +12,9 @@ const DEPTH: u32 = 16;
 /// A block holds each step's numbers together, in fours. The gap keeps a line's numbers in different banks of memory.
 const PITCH: u32 = SIDE / 4 + 1;
 const ROWS: usize = 8;
+/// The invocations that share a row. Each has four columns in each half of it, so that neighbours read neighbours.
+const ACROSS: u32 = SIDE / 8;
+const LANES: usize = (ACROSS * SIDE) as usize / ROWS;
 
 type Block = [Vec4; (DEPTH * PITCH) as usize];
 
@@ -83,25 +85,27 @@ pub fn multiply<T: Number>(
     c: &mut [T],
 ) {
     let (m, n) = (a.0.lines, b.0.lines);
-    let (own_row, own_column) = (lane / (SIDE / 4) * ROWS as u32, lane % (SIDE / 4) * 4);
-    let mut sums = [Vec4::ZERO; ROWS];
+    let (own_row, own_column) = (lane / ACROSS * ROWS as u32, lane % ACROSS * 4);
+    let mut sums = [[Vec4::ZERO; 2]; ROWS];
     for block in 0..a.0.depth.div_ceil(DEPTH) {
         load_block(a_block, lane, a_is_deep, a, [group.z, group.y * SIDE, block * DEPTH]);
         load_block(b_block, lane, b_is_deep, b, [group.z, group.x * SIDE, block * DEPTH]);
         workgroup_barrier();
         for step in 0..DEPTH {
-            let right = b_block[(step * PITCH + own_column / 4) as usize];
+            let right = [0, ACROSS].map(|four| b_block[(step * PITCH + own_column / 4 + four) as usize]);
             let left = [0, 1].map(|four| a_block[(step * PITCH + own_row / 4 + four) as usize]);
             for (row, sum) in sums.iter_mut().enumerate() {
-                *sum += left[row / 4][row % 4] * right;
+                *sum = [0, 1].map(|half| sum[half] + left[row / 4][row % 4] * right[half]);
             }
         }
         workgroup_barrier();
     }
     for (row, sums) in (group.y * SIDE + own_row..).zip(sums) {
-        for (column, sum) in (group.x * SIDE + own_column..).zip(sums.to_array()) {
-            if row < m && column < n {
-                c[((group.z * m + row) * n + column) as usize] = T::rounded(sum);
+        for (start, four) in [0, SIDE / 2].into_iter().zip(sums) {
+            for (column, sum) in (group.x * SIDE + start + own_column..).zip(four.to_array()) {
+                if row < m && column < n {
+                    c[((group.z * m + row) * n + column) as usize] = T::rounded(sum);
+                }
             }
         }
     }

@@ -85,7 +85,7 @@ impl<F: Format, D: Dimension> Image<F, D> {
         self.any.shape.levels
     }
 
-    /// Waits for the queued work, and copies level 0 to the host. It returns panics as
+    /// Waits for the work that writes it, and copies level 0 to the host. It returns panics as
     /// [`Buffer::to_vec`](crate::Buffer::to_vec) does.
     pub fn to_vec(&self) -> Result<Vec<F::Texel>, Error> {
         self.read_later()?.wait()
