@@ -150,6 +150,7 @@ macro_rules! constructors {
     ($($name:ident($($field:ident: $ty:ty),*);)*) => {$(
         impl $name {
             #[doc(hidden)]
+            #[allow(clippy::too_many_arguments, reason = "only the macro calls it")]
             pub const fn __new($($field: $ty),*) -> Self {
                 Self { $($field),* }
             }

@@ -81,7 +81,7 @@ pub(crate) fn totals<T: DeviceCopy, O: CompiledOperation<T>>(
 /// Queues the combining of all the values, in order, into the one element of `result`. No values give the identity.
 pub fn reduce_into<'a, T: DeviceCopy, O: CompiledOperation<T>>(
     gpu: &Device,
-    operation: O,
+    _: O,
     values: impl Into<BufferSlice<'a, T>>,
     result: &mut Buffer<T>,
 ) -> Result<(), Error> {
@@ -91,7 +91,8 @@ pub fn reduce_into<'a, T: DeviceCopy, O: CompiledOperation<T>>(
     if spans.count == 1 {
         return gpu.dispatch(spans.grid(), O::__reduce(spans.tiles, values, result));
     }
-    reduce_into(gpu, operation, totals::<T, O>(gpu, spans, values)?.slice(..), result)
+    let totals = totals::<T, O>(gpu, spans, values)?;
+    gpu.dispatch(LANES, O::__reduce(Spans::of(totals.len()).tiles, totals.slice(..), result))
 }
 
 /// All the values combined, in order, or the identity if there are none.

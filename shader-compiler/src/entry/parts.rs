@@ -19,6 +19,9 @@ use crate::specialize::Argument;
 /// The most `usize`s in one array.
 const MAX_SIZES: u32 = 256;
 
+/// What follows the parameter's name in a part's own, and the part's type.
+type NamedPart = (String, Ty);
+
 impl Signature<'_, '_> {
     /// What its parts borrow, if a parameter of this type is taken apart.
     pub(super) fn lends(&mut self, ty: &Ty, span: Span) -> Result<Option<Lends>> {
@@ -37,9 +40,8 @@ impl Signature<'_, '_> {
         Ok(most)
     }
 
-    /// The parts of a type that may be taken apart, each with what follows the parameter's name in its own, and whether
-    /// the type lacks a layout whatever they are.
-    fn named_parts(&mut self, ty: &Ty, span: Span) -> Result<Option<(Vec<(String, Ty)>, bool)>> {
+    /// The parts of a type that may be taken apart, and whether the type lacks a layout whatever they are.
+    fn named_parts(&mut self, ty: &Ty, span: Span) -> Result<Option<(Vec<NamedPart>, bool)>> {
         Ok(match (ty.head(), ty.args()) {
             (Some(Head::Tuple), parts) => Some((
                 parts.iter().enumerate().map(|(index, part)| (format!(".{index}"), part.clone())).collect(),
