@@ -34,7 +34,7 @@ pub trait Operation<T> {
     const IDENTITY: T;
     /// Whether the operands may be swapped, which makes a reduction faster.
     const IS_COMMUTATIVE: bool = false;
-    /// What a reduction starts from, if it has any values. Infinity would turn the least of NaNs into itself.
+    /// What a reduction or a scan starts from, if it has any values. Infinity would turn the least of NaNs into itself.
     #[doc(hidden)]
     const __PADDING: T = Self::IDENTITY;
 

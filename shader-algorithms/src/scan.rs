@@ -20,18 +20,21 @@ pub fn scan_spans<T: Copy, O: Operation<T>>(
     starts: Option<&[T]>,
     values: &mut [T],
 ) {
-    let mut carry = starts.map_or(O::IDENTITY, |starts| starts[group.x as usize]);
+    let mut carry = starts.filter(|_| group.x > 0).map_or(O::__PADDING, |starts| starts[group.x as usize]);
     for tile in 0..tiles {
         let start = (group.x * tiles + tile) as usize * TILE + lane as usize * ITEMS;
-        let mut own = items(values, start, O::IDENTITY);
-        let total = own.into_iter().fold(O::IDENTITY, O::combine);
-        let (before, all) = workgroup::exclusive_scan(shared, lane, total, O::IDENTITY, O::combine);
+        let mut own = items(values, start, O::__PADDING);
+        let total = own.into_iter().fold(O::__PADDING, O::combine);
+        let (before, all) = workgroup::exclusive_scan(shared, lane, total, O::__PADDING, O::combine);
         let mut running = O::combine(carry, before);
         carry = O::combine(carry, all);
         for item in &mut own {
             let next = O::combine(running, *item);
             *item = if inclusive { next } else { running };
             running = next;
+        }
+        if !inclusive && start == 0 {
+            own[0] = O::IDENTITY;
         }
         put_items(values, start, own);
     }

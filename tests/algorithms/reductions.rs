@@ -91,6 +91,9 @@ fn the_plain_functions_and_their_errors() -> Outcome {
     let nans = gpu.buffer(&[f32::NAN; 3000])?;
     assert!([algorithms::min(&gpu, &nans)?, algorithms::max(&gpu, &nans)?].iter().all(|it| it.unwrap().is_nan()));
     assert_eq!(algorithms::reduce(&gpu, Min, nans.slice(..0))?, f32::INFINITY);
+    let mut least = gpu.buffer(&[f32::NAN; 3000])?;
+    algorithms::inclusive_scan_by(&gpu, Min, &mut least)?;
+    assert!(least.to_vec()?.iter().all(|it| it.is_nan()));
     let (first, rest) = values.split_at_mut(2);
     assert_refused(
         algorithms::reduce_into(&gpu, Sum, &rest, first),

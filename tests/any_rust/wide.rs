@@ -248,3 +248,31 @@ fn a_wide_usize_needs_no_feature_and_is_printed_whole() -> Result<(), shader_run
     assert!(message.contains(&(usize::MAX / 2).to_string()), "{message}");
     Ok(())
 }
+
+/// Each has a kernel of its own, since one operation that shows the width settles it for all.
+mod alone {
+    fn next_power_of_two(n: u32) -> u32 {
+        u32::from((n as usize).checked_next_power_of_two().is_some())
+    }
+    same_as_cpu!(a_next_power_of_two, next_power_of_two);
+
+    fn next_multiple(n: u32) -> u32 {
+        u32::from((n as usize).checked_next_multiple_of(40).is_some())
+    }
+    same_as_cpu!(a_next_multiple, next_multiple);
+
+    fn shift_right(n: u32) -> u32 {
+        (n as usize >> (n.wrapping_mul(7) % 61 + n / u32::MAX)) as u32
+    }
+    same_as_cpu!(a_shift_right, shift_right);
+
+    fn fitting_product(n: u32) -> u32 {
+        u32::from(u32::try_from(n as usize * (n >> 9) as usize).is_ok())
+    }
+    same_as_cpu!(a_fitting_product, fitting_product);
+
+    fn power(n: u32) -> u32 {
+        ((n as usize).pow(2) % 1000) as u32
+    }
+    same_as_cpu!(a_power, power);
+}

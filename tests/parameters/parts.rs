@@ -210,7 +210,7 @@ fn buffers_split_and_cast() -> Outcome {
     *floats.slice_mut(4..8).cast_mut::<Vec2>() = gpu.buffer(&[Vec2::X, Vec2::Y])?;
     assert_eq!(floats.to_vec()?[3..9], [14.0, 1.0, 0.0, 0.0, 1.0, 0.0]);
     assert_refused(floats.cast::<bool>().to_vec(), "`bool`");
-    crate::assert_panics(|| _ = floats.slice(1..5).cast::<Vec4>(), "bytes 4..20 of a buffer are not whole");
+    crate::assert_panics(|| _ = floats.slice(1..5).cast::<Vec4>(), "starts at byte 4 can't be cast");
     crate::assert_panics(|| _ = floats.cast::<Vec3>(), "bytes 0..64");
     Ok(())
 }

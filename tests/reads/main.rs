@@ -181,3 +181,17 @@ fn the_profile_has_each_shaders_calls_and_time() {
     }
     assert!(!run("0").contains("divide"));
 }
+
+#[test]
+fn a_panic_fails_the_readback_that_it_spoiled() -> Outcome {
+    for gpu in [support::gpu(), Simulator::new().device()?] {
+        let mut numbers = gpu.buffer(&[1, 2, 3])?;
+        let before = numbers.read_later()?;
+        divide::dispatch(&gpu, 3, 0, &mut numbers)?;
+        let after = numbers.read_later()?;
+        while !after.is_ready() {}
+        assert_eq!(before.wait()?, [1, 2, 3]);
+        assert!(matches!(after.wait(), Err(Error::Panic(_))));
+    }
+    Ok(())
+}

@@ -176,7 +176,10 @@ impl Builder<'_, '_> {
                 self.push(Code::Size(SizeNote::Differs));
                 Code::UNIT
             }
-            Intrinsic::Whole => Code::Size(SizeNote::Lacks(Taint::Cut, 1)),
+            Intrinsic::Whole => {
+                self.push(Code::Size(SizeNote::Lacks(Taint::Widened, 1)));
+                Code::Size(SizeNote::Lacks(Taint::Cut, 1))
+            }
             Intrinsic::Reinterpret => return self.reinterpret(&generics[0], &generics[1]),
             Intrinsic::Zeroed => Code::Zero(ty),
             Intrinsic::Select => Code::Select(ty),

@@ -14,8 +14,7 @@ const CUT: &str = "MAX MIN max_value min_value wrapping_add wrapping_sub wrappin
 /// The members that give the host's answer whenever their operands are the host's.
 const EXACT: &str = "abs abs_diff checked_div checked_ilog2 checked_ilog10 checked_ilog checked_rem checked_div_euclid \
     checked_rem_euclid count_ones div_ceil div_euclid ilog ilog10 ilog2 is_multiple_of is_power_of_two isqrt midpoint \
-    next_multiple_of next_power_of_two checked_next_power_of_two checked_next_multiple_of pow rem_euclid trailing_ones \
-    unsigned_abs wrapping_div wrapping_rem";
+    next_multiple_of next_power_of_two pow rem_euclid trailing_ones unsigned_abs wrapping_div wrapping_rem";
 
 /// The members for which a cut operand does no harm, unless it meets a large one.
 const HARMLESS: &str = "checked_sub saturating_sub strict_add strict_sub unchecked_add unchecked_sub signum \
@@ -135,6 +134,8 @@ impl Builder<'_, '_> {
             self.notes(ty, &[SizeNote::Lacks(Taint::Large, 2), SizeNote::LeftLacks(Taint::Cut)]);
         } else if is_among("wrapping_sub overflowing_sub wrapping_neg") {
             self.notes(ty, &[SizeNote::Lacks(Taint::Large, 1), SizeNote::Lacks(Taint::Cut, count as u32)]);
+        } else if is_among("pow") {
+            self.notes(ty, &[SizeNote::LeftLacks(Taint::Large), SizeNote::LeftLacks(Taint::Cut)]);
         } else if is_among(EXACT) {
             self.note(ty, SizeNote::Lacks(Taint::Cut, count as u32));
         } else if &*member.name == "trailing_zeros" {

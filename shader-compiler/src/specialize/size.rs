@@ -107,6 +107,8 @@ impl Specializer<'_, '_> {
                 }
                 is_constant || b.low >= 24
             }
+            // A long shift to the right is no overflow, so nothing would report it.
+            Arith::Shr => b.high >= 32,
             _ => is_long_shift,
         })
     }

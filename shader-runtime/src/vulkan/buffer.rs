@@ -387,11 +387,14 @@ impl<'a, T> BufferSlice<'a, T> {
     #[track_caller]
     pub fn cast<U: DeviceCopy>(self) -> BufferSlice<'a, U> {
         let (start, bytes, stride) = (self.span.offset() as usize, self.span.bytes() as usize, size_of::<U>());
+        let (end, name) = (start + bytes, type_name::<U>());
         assert!(
-            stride > 0 && start.is_multiple_of(stride) && bytes.is_multiple_of(stride),
-            "bytes {start}..{} of a buffer are not whole `{}`s, of {stride} bytes each",
-            start + bytes,
-            type_name::<U>()
+            stride > 0 && bytes.is_multiple_of(stride),
+            "bytes {start}..{end} of a buffer are not whole `{name}`s, of {stride} bytes each"
+        );
+        assert!(
+            start.is_multiple_of(stride),
+            "a part that starts at byte {start} can't be cast to `{name}`; start at a multiple of its {stride} bytes"
         );
         BufferSlice {
             span: Span { first: start / stride, len: bytes / stride, stride, ..self.span },

@@ -62,10 +62,17 @@ impl<T: DeviceCopy> Readback<T> {
         queue.lost || queue.poll().is_err() || queue.is_written(self.staging.id)
     }
 
-    /// Waits for the copy, and gives the elements. It returns panics as [`Buffer::to_vec`](crate::Buffer::to_vec) does,
-    /// and can be called again.
+    /// Waits for the copy, and gives the elements. It can be called again.
+    ///
+    /// It returns the panic of a shader that wrote them, once. Later work can't make it fail.
     pub fn wait(&self) -> Result<Vec<T>, Error> {
         // SAFETY: a download that succeeds fills its argument.
+        unsafe { receive(self.len, |bytes| self.staging.download_snapshot(bytes)) }
+    }
+
+    /// The same, but it returns panics as [`Buffer::to_vec`](crate::Buffer::to_vec) does.
+    pub(super) fn read_now(self) -> Result<Vec<T>, Error> {
+        // SAFETY: as above.
         unsafe { receive(self.len, |bytes| self.staging.download(0, bytes)) }
     }
 }

@@ -154,6 +154,17 @@ impl Storage {
         Ok(())
     }
 
+    /// The same for a mapped copy that has been submitted. It returns only the panics that spoiled the original.
+    pub fn download_snapshot(&self, bytes: &mut Bytes) -> Result<(), Error> {
+        #[cfg(feature = "simulator")]
+        if let Some(simulator) = self.device.simulator() {
+            return simulator.read_snapshot(self.id, bytes);
+        }
+        let mail = self.device.wait_for(|queue| queue.hazards[self.id].written_in)?.queue.inbox.take_about(self.id);
+        mail.open()?;
+        self.load(0, bytes)
+    }
+
     /// Copies on the side queue, past the work that fills the main one. The work that writes it is done.
     fn download_aside(&self, offset: u64, bytes: &mut Bytes) -> Result<(), Error> {
         let staging = Self::new(&self.device, bytes.len().clamp(4, STAGING_BYTES) as u64, MemoryUse::Host)?;

@@ -88,7 +88,7 @@ impl<F: Format, D: Dimension> Image<F, D> {
     /// Waits for the work that writes it, and copies level 0 to the host. It returns panics as
     /// [`Buffer::to_vec`](crate::Buffer::to_vec) does.
     pub fn to_vec(&self) -> Result<Vec<F::Texel>, Error> {
-        self.read_later()?.wait()
+        self.read_later()?.read_now()
     }
 
     /// Starts a read of level 0 as the work that is queued so far leaves it, and returns at once.

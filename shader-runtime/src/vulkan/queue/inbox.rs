@@ -179,8 +179,15 @@ impl Inbox {
     /// What is due to this thread, when it waits or reads a resource.
     pub fn take(&mut self, read: Option<ResourceId>) -> Mail {
         let thread = ThreadId::current();
-        let due =
-            |failure: &mut Failure| failure.thread == thread || read.is_some_and(|id| failure.written.contains(&id));
+        self.take_if(|failure| failure.thread == thread || read.is_some_and(|id| failure.written.contains(&id)))
+    }
+
+    /// The same for a snapshot, which no failure concerns but those that it has inherited.
+    pub fn take_about(&mut self, snapshot: ResourceId) -> Mail {
+        self.take_if(|failure| failure.written.contains(&snapshot))
+    }
+
+    fn take_if(&mut self, due: impl Fn(&mut Failure) -> bool) -> Mail {
         let failures: Vec<_> = self.failures.extract_if(.., due).collect();
         if !failures.is_empty() || self.failures.is_empty() {
             self.spoiled = self.failures.iter().flat_map(|failure| &failure.written).copied().collect();

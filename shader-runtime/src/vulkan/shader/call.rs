@@ -279,7 +279,7 @@ fn mismatch(subject: &dyn fmt::Display) -> Error {
 #[cold]
 pub(crate) fn too_large(subject: &dyn fmt::Display, value: i128) -> Error {
     Error::argument(format_args!(
-        "{subject} is {value}, which doesn't fit in 32 bits; make the parameter a `u64` or an `i64`"
+        "{subject} is {value}, which doesn't fit in 32 bits with its type's sign; make the parameter a `u64` or an `i64`"
     ))
 }
 

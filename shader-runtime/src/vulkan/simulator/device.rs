@@ -91,6 +91,13 @@ impl Simulated {
         Ok(())
     }
 
+    pub fn read_snapshot(&self, id: ResourceId, bytes: &mut Bytes) -> Result<(), Error> {
+        let mail = lock(&self.state).inbox.take_about(id);
+        mail.open()?;
+        bytes.write_copy_of_slice(&lock(&self.state).memory(id)[..bytes.len()]);
+        Ok(())
+    }
+
     pub fn copy(&self, (source, from): (ResourceId, u64), (target, to): (ResourceId, u64), size: u64) {
         let mut state = lock(&self.state);
         let copied = state.memory(source)[from as usize..][..size as usize].to_vec();
