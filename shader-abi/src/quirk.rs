@@ -11,11 +11,14 @@ pub enum Quirk {
     NarrowLoopTests = 1002,
     /// That driver is wrong about the sizes of an array's textures, a large `u32` as a float, and a NaN's exponential.
     SwiftShader = 1003,
+    /// On some CPUs, every version of lavapipe is wrong about rounding an `f64`.
+    RoundsDoubles = 1004,
 }
 
 impl Quirk {
     /// Every quirk.
-    pub const ALL: [Self; 4] = [Self::CutsLoops, Self::OldLavapipe, Self::NarrowLoopTests, Self::SwiftShader];
+    pub const ALL: [Self; 5] =
+        [Self::CutsLoops, Self::OldLavapipe, Self::NarrowLoopTests, Self::SwiftShader, Self::RoundsDoubles];
 
     /// The `SpecId` of the `bool` that turns it on.
     pub fn spec_id(self) -> u32 {

@@ -252,12 +252,12 @@ fn a_wide_usize_needs_no_feature_and_is_printed_whole() -> Result<(), shader_run
 /// Each has a kernel of its own, since one operation that shows the width settles it for all.
 mod alone {
     fn next_power_of_two(n: u32) -> u32 {
-        u32::from((n as usize).checked_next_power_of_two().is_some())
+        (n as usize).checked_next_power_of_two().map_or(1, |it| it as u32)
     }
     same_as_cpu!(a_next_power_of_two, next_power_of_two);
 
     fn next_multiple(n: u32) -> u32 {
-        u32::from((n as usize).checked_next_multiple_of(40).is_some())
+        (n as usize).checked_next_multiple_of(40).map_or(1, |it| it as u32)
     }
     same_as_cpu!(a_next_multiple, next_multiple);
 

@@ -65,9 +65,11 @@ impl Specializer<'_, '_> {
 
     /// `a as usize * b as usize` is the usual way to get a product that doesn't overflow.
     fn note_widening(&mut self, op: Arith, left: Value, right: Value) {
-        let large = &self.cx.sizes.of(Taint::Large).sources;
-        let is_cast = |value: &Value| large.contains(value) || op == Arith::Mul && value.bits().is_some();
-        if [left, right].iter().all(is_cast) && self.may_overflow(op, left, right) {
+        let mut have = |taint| [left, right].map(|value| self.cx.sizes.of(taint).sources.contains(&value));
+        let (large, data) = (have(Taint::Large), have(Taint::Data));
+        let is_factor =
+            |side: usize| op == Arith::Mul && ([left, right][side].bits().is_some() || data[side] && large[1 - side]);
+        if [0, 1].into_iter().all(|side| large[side] || is_factor(side)) && self.may_overflow(op, left, right) {
             let result = self.ir.arith(op, left, right);
             self.cx.sizes.of(Taint::Widened).sources.insert(result);
         }

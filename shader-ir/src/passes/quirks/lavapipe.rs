@@ -36,7 +36,7 @@ pub fn round_doubles(module: &mut Module, drivers: Drivers) {
             writer.select(is_odd, reaches, passes)
         };
         let rounded = writer.select(goes_up, up, down);
-        drivers.replace(writer, &inst, Quirk::OldLavapipe, rounded);
+        drivers.replace(writer, &inst, Quirk::RoundsDoubles, rounded);
     });
 }
 

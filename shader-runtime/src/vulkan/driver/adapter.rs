@@ -193,6 +193,7 @@ impl Adapter {
             Quirk::CutsLoops | Quirk::OldLavapipe => {
                 self.is_lavapipe() && vk::api_version_major(self.core.driver_version) < 26
             }
+            Quirk::RoundsDoubles => self.is_lavapipe(),
             Quirk::SwiftShader => self.v12.driver_id == vk::DriverId::GOOGLE_SWIFTSHADER,
             // Each of Mesa's drivers gives that name in its description.
             Quirk::NarrowLoopTests => {
