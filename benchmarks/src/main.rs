@@ -4,6 +4,7 @@
 
 mod builds;
 mod dispatch;
+mod draws;
 mod idioms;
 mod kernels;
 mod transfer;
@@ -18,10 +19,11 @@ fn main() -> Result {
     if cfg!(debug_assertions) {
         return Err("the figures are for release builds; run this with `--release`".into());
     }
-    let suites: [(&str, Suite); 7] = [
+    let suites: [(&str, Suite); 8] = [
         ("kernels", |gpu| kernels::run(gpu, &kernels::NAMES)),
         ("idioms", idioms::run),
         ("dispatch", dispatch::run),
+        ("draws", draws::run),
         ("transfer", transfer::run),
         ("macro", builds::macro_time),
         ("growth", builds::growth::run),

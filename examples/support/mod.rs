@@ -6,6 +6,7 @@ use std::ops::RangeInclusive;
 
 use shader_runtime::prelude::*;
 
+pub mod scenery;
 #[cfg(test)]
 pub mod testing;
 

@@ -38,7 +38,7 @@ pub struct Binding {
     pub binding: u32,
     /// What to bind.
     pub kind: BindingKind,
-    /// The number of descriptors: 1, or the length of an array of textures.
+    /// The number of descriptors: 1, or the length of an array. It is 0 for a slice of textures, which has any number.
     pub count: u32,
 }
 
@@ -69,6 +69,10 @@ pub enum BindingKind {
     StorageImage,
     /// A sampler.
     Sampler,
+    /// A combined image sampler.
+    CombinedTexture,
+    /// A top-level acceleration structure.
+    AccelerationStructure,
 }
 
 /// Where a by-value parameter's bytes go.
@@ -143,6 +147,10 @@ pub enum NumberKind {
     Unsigned,
     /// A signed integer.
     Signed,
+    /// An unsigned integer that stands for a number from 0 to 1.
+    Unorm,
+    /// A signed integer that stands for a number from -1 to 1.
+    Snorm,
 }
 
 /// Constructors for the macro's expansion, whose arguments are the fields in order.

@@ -8,7 +8,7 @@ pub enum ParamKind {
     Builtin,
     /// A fragment shader's `#[input]`.
     Varyings,
-    /// `#[workgroup]`
+    /// `#[workgroup]`, `#[payload]` or `#[output]`
     Workgroup,
     /// `T`, whose bytes are copied into the [`Block`](crate::Block).
     Value,
@@ -19,14 +19,18 @@ pub enum ParamKind {
     /// A storage buffer. A twin's is bound with a range that is a multiple of 4, and that holds at least one element
     /// past the slice.
     Slice(SliceUsage),
-    /// `&I`, for a sampled image or an array of them.
+    /// `&I`, for a sampled image, or an array or a slice of them.
     Texture,
+    /// The same with a sampler in each descriptor.
+    CombinedTexture,
+    /// `&RayScene`, an acceleration structure.
+    RayScene,
     /// `&I` or `&mut I`, for a storage image.
     StorageImage {
         /// Whether it is `&mut`.
         writable: bool,
     },
-    /// A sampler of either kind.
+    /// A sampler of either kind, or an array of them.
     Sampler,
 }
 
@@ -111,7 +115,8 @@ pub struct Param {
     pub size: Option<u32>,
     /// A descriptor's binding, or a specialization constant's `SpecId`.
     pub binding: u32,
-    /// The length of an array of textures, and otherwise 1.
+    /// The length of an array of descriptors, and otherwise 1. A slice of textures has 0, and its length is the next
+    /// argument.
     pub count: u32,
     /// Where in the block a value's bytes go. For a slice, two `u32`s go there: the index of its first element, and
     /// its length.

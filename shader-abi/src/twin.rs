@@ -1,11 +1,11 @@
 //! How to bind the module that `dispatch` and `draw` run.
 
 use crate::Param;
-use crate::layout::Layout;
+use crate::layout::{Components, Layout};
 use crate::proof::Proof;
 use crate::report::Report;
 
-/// An entry point's second module. All of its descriptors are in set 0, and a vertex and a fragment twin never use
+/// An entry point's second module. All of its descriptors are in set 0, and the stages of one draw never use
 /// the same binding.
 ///
 /// rustc completes a module's words, a table's bytes and a message's formatting. So the compiler has types of its own
@@ -16,21 +16,21 @@ pub struct Twin<Words: 'static, Bytes: 'static, Message: 'static> {
     pub layout: Layout,
     /// Tells one twin from another: a hash of `words` and the rest of this description.
     pub id: u128,
-    /// SPIR-V 1.3. It may ask for `SignedZeroInfNanPreserve`, which is to be removed where the device lacks it.
+    /// SPIR-V 1.5 at most. It may ask for `SignedZeroInfNanPreserve`, which is to be removed where the device lacks it.
     pub words: Words,
     /// For a vertex or fragment shader that reports: the same module without the report buffer, for devices on
     /// which that stage can't store.
     pub silent_words: Option<Words>,
     /// The same shader for other devices.
     pub variants: &'static [TwinVariant<Words>],
-    /// `[1, 1, 1]` outside compute shaders.
+    /// `[1, 1, 1]` in a stage without workgroups.
     pub workgroup_size: [u32; 3],
     /// What becomes of a grid that ends inside a workgroup.
     pub grid_fit: GridFit,
     /// The workgroup memory that it declares.
     pub workgroup_bytes: u32,
-    /// The locations that its varyings take.
-    pub varying_locations: u32,
+    /// What it passes to the other stages of a draw, or takes from them.
+    pub link: Link,
     /// How deep its branches and loops nest once every call is inlined.
     pub nesting: u32,
     /// One for each argument that the host passes, in order.
@@ -47,6 +47,41 @@ pub struct Twin<Words: 'static, Bytes: 'static, Message: 'static> {
     pub early_tests: EarlyTests,
     /// Present in a compute shader, with the feature `simulator`.
     pub simulation: Option<&'static Simulation<Bytes, Message>>,
+}
+
+/// What a stage passes to the others of a draw, or takes from them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Link {
+    /// Each varying's location, and its type.
+    pub varyings: &'static [(u32, Components)],
+    /// The number of clip distances.
+    pub clip_distances: u32,
+    /// Whether it gives `point_size`, or takes `point_coord`.
+    pub has_points: bool,
+    /// Whether it gives `layer`.
+    pub has_layer: bool,
+    /// Whether it takes `primitive_index`.
+    pub has_primitive_index: bool,
+    /// The most vertices that a mesh shader makes.
+    pub vertices: u32,
+    /// The most triangles.
+    pub triangles: u32,
+    /// The size of a task or a mesh shader's payload.
+    pub payload_bytes: u32,
+}
+
+impl Link {
+    /// That of a compute shader.
+    pub const NONE: Self = Self {
+        varyings: &[],
+        clip_distances: 0,
+        has_points: false,
+        has_layer: false,
+        has_primitive_index: false,
+        vertices: 0,
+        triangles: 0,
+        payload_bytes: 0,
+    };
 }
 
 /// What becomes of a grid that ends inside a workgroup. Unless it is rounded up, the shader has `#[each]` parameters,
@@ -81,7 +116,7 @@ pub struct Simulation<Bytes: 'static, Message: 'static> {
 pub struct TwinVariant<Words> {
     /// How it differs.
     pub kind: VariantKind,
-    /// SPIR-V 1.3.
+    /// Of the same version of SPIR-V.
     pub words: Words,
     /// Present if the twin's are.
     pub silent_words: Option<Words>,

@@ -145,6 +145,18 @@ fn image_sample_level<I, S, C>(image: &I, sampler: S, at: C, level: f32) -> Vec4
 fn image_sample_grad<I, S, C, D>(image: &I, sampler: S, at: C, dpdx: D, dpdy: D) -> Vec4;
 fn image_sample_compare<I, S, C>(image: &I, sampler: S, at: C, depth: f32) -> f32;
 fn image_gather<I, S, C>(image: &I, sampler: S, at: C, constant_channel: u32) -> Vec4;
+fn image_atomic_swap<I, C, T>(image: &I, at: C, value: T) -> T;
+fn image_atomic_add<I, C, T>(image: &I, at: C, value: T) -> T;
+fn image_atomic_min<I, C, T>(image: &I, at: C, value: T) -> T;
+fn image_atomic_max<I, C, T>(image: &I, at: C, value: T) -> T;
+fn image_atomic_and<I, C, T>(image: &I, at: C, value: T) -> T;
+fn image_atomic_or<I, C, T>(image: &I, at: C, value: T) -> T;
+fn image_atomic_xor<I, C, T>(image: &I, at: C, value: T) -> T;
+fn image_atomic_compare_swap<I, C, T>(image: &I, at: C, new: T, current: T) -> T;
+
+// Rays. Unless `is_valid`, nothing is traced. The words are those of the IR's `trace`.
+fn trace_closest(scene: &RayScene, is_valid: bool, origin: Vec3, direction: Vec3, near: f32, far: f32, mask: u32) -> [u32; 7];
+fn trace_any(scene: &RayScene, is_valid: bool, origin: Vec3, direction: Vec3, near: f32, far: f32, mask: u32) -> [u32; 7];
 
 // module: core::mem
 pub fn zeroed<T>() -> T;

@@ -55,7 +55,8 @@ lang_items! {
     Clone Default PartialEq PartialOrd Ord Hash From Into Drop
     // Types.
     Option Result Cell RawPointer Elements Pieces Matrix2 Matrix3 Matrix4 AffineMap2 AffineMap3 Quaternion
-    Atomic AtomicF32 Sampler ComparisonSampler Texture DepthTexture StorageImage MatrixA MatrixB Accumulator;
+    Atomic AtomicF32 Sampler ComparisonSampler Texture DepthTexture StorageImage MatrixA MatrixB Accumulator
+    CombinedTexture CombinedDepthTexture RayScene Mesh Normalized;
     // Traits that a shader knows only by their paths.
     UnwindSafe = "core::panic::UnwindSafe"
     RefUnwindSafe = "core::panic::RefUnwindSafe"

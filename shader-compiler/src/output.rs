@@ -32,8 +32,10 @@ pub type ParamKinds = Vec<Option<(ParamKind, Form)>>;
 pub enum Form {
     /// It is one of them.
     Whole,
-    /// It refers to the only element of a slice.
+    /// It refers to the only element of a slice, or to a sampler or an array of them.
     Only,
+    /// A slice of textures, which is followed by its length.
+    Textures,
     /// `#[each] &T`
     Element,
     /// `#[each] &[T]`

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use shader_abi::{ByStage, ParamKind, Portion, Stage};
+use shader_abi::{ByStage, ParamKind, Portion, Stage, stage};
 
 use crate::layout::{Field, Layout};
 use crate::op::named;
@@ -18,6 +18,12 @@ pub struct Interface {
     pub params: Vec<Param>,
     pub inputs: Vec<Port>,
     pub outputs: Vec<Port>,
+    /// The outputs that must not depend on the rest of the shader, by their numbers.
+    pub invariants: Vec<u32>,
+    /// The memory that a task shader hands to its mesh shaders.
+    pub payload: Option<MemoryId>,
+    /// The most vertices and triangles that a mesh shader makes. It has each of its `outputs` for each vertex.
+    pub mesh_size: Option<[u32; 2]>,
 }
 
 #[derive(Clone)]
@@ -50,13 +56,21 @@ pub enum PortKind {
         location: u32,
         interpolation: Interpolation,
     },
+    /// One of so many clip distances.
+    ClipDistance {
+        index: u32,
+        count: u32,
+    },
     /// A part of an element of a parameter's buffer, and the path to it.
     Attribute {
         location: u32,
         param: usize,
         path: Vec<u32>,
         offset: u32,
+        /// The type of each of its numbers in the buffer.
         stored: Scalar,
+        /// If those stand for fractions, how many there are. The port is then one of the words that hold them.
+        fractions: Option<u32>,
     },
     Color {
         location: u32,
@@ -93,6 +107,12 @@ named! {
         SampleIndex = "sample_index",
         SampleMask = "sample_mask",
         FragDepth = "frag_depth",
+        PointSize = "point_size",
+        PointCoord = "point_coord",
+        ClipDistances = "clip_distances",
+        Layer = "layer",
+        PrimitiveIndex = "primitive_index",
+        ViewIndex = "view_index",
     }
 }
 
@@ -104,13 +124,16 @@ pub enum Direction {
 }
 
 impl Builtin {
+    /// For the clip distances, that of each.
     pub fn ty(self) -> Type {
         use Builtin::*;
         match self {
             GlobalInvocationId | LocalInvocationId | WorkgroupId | NumWorkgroups => Type::Vector(Scalar::U32, 3),
             Position => Type::Vector(Scalar::F32, 4),
             FrontFacing => Type::BOOL,
-            FragDepth => Type::Scalar(Scalar::F32),
+            FragDepth | PointSize | ClipDistances => Type::Scalar(Scalar::F32),
+            PointCoord => Type::Vector(Scalar::F32, 2),
+            Layer | PrimitiveIndex | ViewIndex => Type::U32,
             LocalInvocationIndex | VertexIndex | InstanceIndex | SampleIndex | SampleMask => Type::U32,
             SubgroupId | NumSubgroups | SubgroupSize | SubgroupInvocationId => Type::U32,
         }
@@ -119,23 +142,46 @@ impl Builtin {
     /// Those that a stage can take, or give.
     pub fn of(stage: Stage, direction: Direction) -> &'static [Self] {
         use Builtin::*;
+        const IN_WORKGROUPS: &[Builtin] = &[
+            GlobalInvocationId,
+            LocalInvocationId,
+            LocalInvocationIndex,
+            WorkgroupId,
+            NumWorkgroups,
+            SubgroupId,
+            NumSubgroups,
+            SubgroupSize,
+            SubgroupInvocationId,
+            ViewIndex,
+        ];
+        let without_views = &IN_WORKGROUPS[..IN_WORKGROUPS.len() - 1];
         let all: ByStage<&[_]> = match direction {
             Direction::In => ByStage {
-                compute: &[
-                    GlobalInvocationId,
-                    LocalInvocationId,
-                    LocalInvocationIndex,
-                    WorkgroupId,
-                    NumWorkgroups,
-                    SubgroupId,
-                    NumSubgroups,
+                compute: without_views,
+                vertex: &[VertexIndex, InstanceIndex, ViewIndex],
+                fragment: &[
                     SubgroupSize,
                     SubgroupInvocationId,
+                    Position,
+                    FrontFacing,
+                    SampleIndex,
+                    SampleMask,
+                    PointCoord,
+                    ClipDistances,
+                    Layer,
+                    PrimitiveIndex,
+                    ViewIndex,
                 ],
-                vertex: &[VertexIndex, InstanceIndex],
-                fragment: &[SubgroupSize, SubgroupInvocationId, Position, FrontFacing, SampleIndex, SampleMask],
+                task: without_views,
+                mesh: IN_WORKGROUPS,
             },
-            Direction::Out => ByStage { compute: &[], vertex: &[Position], fragment: &[SampleMask, FragDepth] },
+            Direction::Out => ByStage {
+                compute: &[],
+                vertex: &[Position, PointSize, ClipDistances, Layer],
+                fragment: &[SampleMask, FragDepth],
+                task: &[],
+                mesh: &[Position, ClipDistances],
+            },
         };
         all.of(stage)
     }
@@ -154,12 +200,21 @@ impl Default for Interface {
 
 impl Interface {
     pub fn new(stage: Stage, workgroup_size: [u32; 3]) -> Self {
-        Self { stage, workgroup_size, params: Vec::new(), inputs: Vec::new(), outputs: Vec::new() }
+        Self {
+            stage,
+            workgroup_size,
+            params: Vec::new(),
+            inputs: Vec::new(),
+            outputs: Vec::new(),
+            invariants: Vec::new(),
+            payload: None,
+            mesh_size: None,
+        }
     }
 
     /// The size of a workgroup, in a stage that has them.
     pub fn workgroup(&self) -> Option<[u32; 3]> {
-        ByStage { compute: Some(self.workgroup_size), vertex: None, fragment: None }.of(self.stage)
+        stage::has_workgroups(self.stage).then_some(self.workgroup_size)
     }
 
     pub fn ports_mut(&mut self, direction: Direction) -> &mut Vec<Port> {
@@ -177,7 +232,7 @@ impl Interface {
         (fields, end)
     }
 
-    /// The `SpecId` of the `#[spec]` parameter at this index.
+    /// The number of the `#[spec]` parameter at this index, which is its `SpecId` in the twin.
     pub fn spec_id(&self, param: usize) -> u32 {
         self.params[..param].iter().filter(|param| param.kind == ParamKind::Spec).count() as u32
     }
@@ -188,6 +243,17 @@ impl Interface {
 
     pub fn reads(&self, builtin: Builtin) -> bool {
         self.inputs.iter().any(|input| input.kind == PortKind::Builtin(builtin))
+    }
+}
+
+impl PortKind {
+    pub fn location(&self) -> Option<u32> {
+        match *self {
+            Self::Varying { location, .. } | Self::Attribute { location, .. } | Self::Color { location } => {
+                Some(location)
+            }
+            Self::Builtin(_) | Self::ClipDistance { .. } | Self::Spec { .. } => None,
+        }
     }
 }
 

@@ -28,7 +28,10 @@ pub enum MemoryKind {
     Table(Value),
     /// A constant that rustc evaluates.
     Spliced(SpliceId),
+    /// A task shader's payload is one of these.
     Workgroup,
+    /// The same as its mesh shader has it, only to read.
+    Payload,
     Slice {
         writable: bool,
     },
@@ -41,7 +44,9 @@ pub enum MemoryKind {
     Packed,
     /// A texture, an array of them or a storage image.
     Image(ImageType),
-    Sampler,
+    /// With the length of an array of them.
+    Sampler(Option<u32>),
+    RayScene,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,9 +62,14 @@ pub struct ImageType {
     pub dimension: Dimension,
     pub component: Scalar,
     pub class: ImageClass,
-    /// The length of an array of textures.
+    /// The length of an array of textures. That of a slice is `ANY_COUNT`.
     pub count: Option<u32>,
+    /// Whether each descriptor has a sampler too. An operation then names the memory twice.
+    pub is_combined: bool,
 }
+
+/// Stands for the length of a slice of textures.
+pub const ANY_COUNT: u32 = 0;
 
 named! {
     pub enum Dimension {
@@ -69,6 +79,7 @@ named! {
         Cube = "Cube",
         D2Array = "D2Array",
         D2Multisampled = "D2Multisampled",
+        CubeArray = "CubeArray",
     }
 }
 
@@ -115,8 +126,13 @@ impl Module {
 
     /// The bytes of workgroup memory that count against a device's limit.
     pub fn workgroup_bytes(&self) -> u64 {
-        let types = self.workgroup_memories().into_iter().map(|id| self.memory(id).ty.clone());
-        workgroup_size(&Type::Struct(types.collect())).0
+        let own = self.workgroup_memories().into_iter().filter(|id| Some(*id) != self.interface.payload);
+        workgroup_size(&Type::Struct(own.map(|id| self.memory(id).ty.clone()).collect())).0
+    }
+
+    /// Likewise, those of its payload.
+    pub fn payload_bytes(&self) -> u64 {
+        self.interface.payload.map_or(0, |id| workgroup_size(&self.memory(id).ty).0)
     }
 }
 

@@ -65,7 +65,9 @@ pub enum Op {
     Len(MemoryId),
     /// One of the entry point's inputs, which are scalars and vectors.
     Input(u32),
+    /// In a mesh shader, the vertex's index follows the value.
     Output(u32),
+    Mesh(Mesh),
     /// Panics with a message unless the first argument holds. The others are the message's scalars.
     Check(MessageId),
     Print(MessageId),
@@ -74,13 +76,41 @@ pub enum Op {
     Subgroup(Subgroup),
     Matrix(Matrix),
     Derivative(Derivative),
-    /// The arguments are the index in an array of textures, and then the intrinsic's own.
+    /// The arguments are the index in an array of textures, and then the intrinsic's own. With an array of samplers, the
+    /// first is a vector of both indices.
     Image(Image, MemoryId, Option<MemoryId>),
+    /// It takes a guard, a ray's origin, its direction, its nearest and its farthest distance, and a mask. It gives
+    /// [`HIT_WORDS`] words, which are zeros for a miss: 1, the bits of the distance and of two barycentric coordinates,
+    /// the instance, the triangle, and 1 for a front face.
+    Trace(Trace, MemoryId),
     /// Gives a struct of the function's results.
     Call(FuncId, CallId),
     /// Whether a fragment invocation runs only to give its neighbours derivatives.
     IsHelper,
     Unwind(Unwind),
+}
+
+/// The length of the array that [`Op::Trace`] gives.
+pub const HIT_WORDS: u32 = 7;
+
+named! {
+    /// Which hit a ray looks for.
+    pub enum Trace {
+        Closest = "closest",
+        Any = "any",
+    }
+}
+
+named! {
+    /// How a task or a mesh shader ends, which `passes::meshes` writes.
+    pub enum Mesh {
+        /// The number of vertices, and of triangles. It comes before all other outputs.
+        Counts = "counts",
+        /// A triangle's three vertices, and its index.
+        Triangle = "triangle",
+        /// The workgroups of the mesh shader that are to start when the task shader ends.
+        Launch = "launch",
+    }
 }
 
 named! {
@@ -273,10 +303,28 @@ named! {
         SampleGrad = "sample_grad",
         SampleCompare = "sample_compare",
         Gather = "gather",
+        /// These are relaxed, and give what the texel held.
+        AtomicSwap = "atomic_swap",
+        AtomicCompareSwap = "atomic_compare_swap",
+        AtomicAdd = "atomic_add",
+        AtomicMin = "atomic_min",
+        AtomicMax = "atomic_max",
+        AtomicAnd = "atomic_and",
+        AtomicOr = "atomic_or",
+        AtomicXor = "atomic_xor",
     }
 }
 
 impl Op {
+    /// What it does atomically, to a number in memory or to a texel.
+    pub fn atomic(&self) -> Option<Atomic> {
+        match self {
+            Self::Atomic(op, ..) => Some(*op),
+            Self::Image(op, ..) => op.atomic(),
+            _ => None,
+        }
+    }
+
     /// The place that it reads or writes.
     pub fn access(&self) -> Option<&Access> {
         match self {
@@ -291,15 +339,22 @@ impl Op {
 
 impl Image {
     pub fn has_sampler(self) -> bool {
-        match self {
-            Self::Size | Self::Levels | Self::Samples | Self::Load | Self::Store => false,
-            Self::Sample
-            | Self::SampleBias
-            | Self::SampleLevel
-            | Self::SampleGrad
-            | Self::SampleCompare
-            | Self::Gather => true,
-        }
+        use Image::*;
+        matches!(self, Sample | SampleBias | SampleLevel | SampleGrad | SampleCompare | Gather)
+    }
+
+    pub fn atomic(self) -> Option<Atomic> {
+        Some(match self {
+            Self::AtomicSwap => Atomic::Swap,
+            Self::AtomicCompareSwap => Atomic::CompareSwap,
+            Self::AtomicAdd => Atomic::Add,
+            Self::AtomicMin => Atomic::Min,
+            Self::AtomicMax => Atomic::Max,
+            Self::AtomicAnd => Atomic::And,
+            Self::AtomicOr => Atomic::Or,
+            Self::AtomicXor => Atomic::Xor,
+            _ => return None,
+        })
     }
 }
 

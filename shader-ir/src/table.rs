@@ -151,7 +151,13 @@ impl Op {
             }
             Self::Subgroup(op) => Row::reads(subgroup_signature(*op), Varies::Always).among(Group::Subgroup),
             Self::Derivative(_) => Row::reads(Generic(Class::Float, &[T], Some(T)), Varies::Always).among(Group::Quad),
-            Self::Image(Image::Store, ..) => Row::acts(Structural),
+            Self::Mesh(op::Mesh::Counts) => Row::acts(Generic(Class::Any, &[U32, U32], None)),
+            Self::Mesh(op::Mesh::Triangle) => Row::acts(Generic(Class::U32, &[T, U32], None)),
+            Self::Mesh(op::Mesh::Launch) => Row::acts(Generic(Class::Any, &[U32], None)),
+            Self::Trace(..) => Row::reads(Structural, Varies::Always),
+            Self::Image(Image::Store | Image::AtomicSwap | Image::AtomicCompareSwap | Image::AtomicAdd, ..)
+            | Self::Image(Image::AtomicMin | Image::AtomicMax, ..)
+            | Self::Image(Image::AtomicAnd | Image::AtomicOr | Image::AtomicXor, ..) => Row::acts(Structural),
             Self::Image(Image::Load, ..) => Row::reads(Structural, Varies::Always),
             Self::Image(Image::Sample | Image::SampleBias, ..) => {
                 Row::reads(Structural, Varies::Always).among(Group::Quad)

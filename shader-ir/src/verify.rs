@@ -115,7 +115,16 @@ impl Verifier<'_> {
             }
             (Op::Len(id), [], Some(&Type::U32)) => matches!(memory(id), Some(MemoryKind::Slice { .. })),
             (Op::Input(port), [], Some(ty)) => has_port(&self.module.interface.inputs, *port, ty),
-            (Op::Output(port), [ty], None) => has_port(&self.module.interface.outputs, *port, ty),
+            (Op::Output(port), [ty, vertex @ ..], None) => {
+                let interface = &self.module.interface;
+                has_port(&interface.outputs, *port, ty) && vertex == interface.mesh_size.map(|_| Type::U32).as_slice()
+            }
+            (Op::Trace(_, scene), _, Some(ty)) => {
+                let (point, float) = (Type::Vector(Scalar::F32, 3), Type::Scalar(Scalar::F32));
+                memory(scene) == Some(MemoryKind::RayScene)
+                    && operands == [Type::BOOL, point.clone(), point, float.clone(), float, Type::U32]
+                    && *ty == Type::Array(Type::U32.into(), HIT_WORDS)
+            }
             (Op::Load(access) | Op::VolatileLoad(access), _, Some(ty)) => {
                 self.place(access, operands).is_some_and(|it| it == (ty.clone(), &[][..]))
             }
@@ -136,9 +145,13 @@ impl Verifier<'_> {
             (Op::Matrix(op), ..) => self.fits_matrices(op, operands, result) == Some(true),
             (Op::Check(message), [Type::Scalar(Scalar::Bool), values @ ..], None) => is_reported(message, values),
             (Op::Print(message), values, None) => is_reported(message, values),
-            (Op::Image(op, image, sampler), [Type::Scalar(Scalar::U32), rest @ ..], _) => {
-                let are_handles = matches!(memory(image), Some(MemoryKind::Image(_)))
-                    && sampler.iter().all(|id| memory(id) == Some(MemoryKind::Sampler));
+            (Op::Image(op, image, sampler), [index, rest @ ..], _) => {
+                let Some(MemoryKind::Image(texture)) = memory(image) else { return false };
+                let are_handles = match sampler.as_ref().and_then(memory) {
+                    Some(MemoryKind::Sampler(Some(_))) => *index == Type::Vector(Scalar::U32, 2),
+                    Some(MemoryKind::Sampler(None)) | None => *index == Type::U32,
+                    Some(_) => *index == Type::U32 && texture.is_combined && *sampler == Some(*image),
+                };
                 let are_leaves = rest.iter().chain(result).all(Type::is_leaf);
                 let gives = result.is_some() == (*op != Image::Store);
                 are_handles
@@ -203,7 +216,9 @@ fn image_operands(op: Image) -> usize {
         Image::Levels | Image::Samples => 0,
         Image::Size | Image::Sample => 1,
         Image::Load | Image::Store | Image::SampleBias | Image::SampleLevel | Image::SampleCompare | Image::Gather => 2,
-        Image::SampleGrad => 3,
+        Image::AtomicSwap | Image::AtomicAdd | Image::AtomicMin | Image::AtomicMax => 2,
+        Image::AtomicAnd | Image::AtomicOr | Image::AtomicXor => 2,
+        Image::SampleGrad | Image::AtomicCompareSwap => 3,
     }
 }
 

@@ -1,8 +1,8 @@
 //! Rewrites a finished module. Unlike the [builder](crate::build), it writes exactly what it is told to.
 
 use rustc_hash::FxHashMap;
-use shader_abi::Quirk;
 use shader_abi::proof::Fact;
+use shader_abi::{MessageKind, Quirk};
 
 use crate::interface::{Builtin, Port, PortKind};
 use crate::*;
@@ -182,6 +182,15 @@ impl<'m> Writer<'m> {
 
     pub fn set(&mut self, variable: MemoryId, value: Value) {
         self.effect(Op::Store(Access::whole(variable)), &[Value::TRUE, value]);
+    }
+
+    /// Panics with this text at a place in the entry point, unless the condition holds.
+    pub fn check(&mut self, holds: Value, text: &str, span: Span) {
+        let format = Format { kind: MessageKind::Panic, text: text.into(), slots: Vec::new() }.into();
+        let message = Message { format, arguments: [].into(), span, caller: Caller::Host, parameter: None };
+        self.module.messages.push(message);
+        let id = MessageId(self.module.messages.len() as u32 - 1);
+        self.keep(Inst::new(None, Op::Check(id), vec![holds], span));
     }
 
     pub fn builtin(&mut self, builtin: Builtin) -> Value {

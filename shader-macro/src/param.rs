@@ -9,7 +9,9 @@ use syn::{Pat, PatType, PathArguments, PathSegment, Type};
 use crate::item::{find, words_in};
 use crate::tokens::{Paths, code, is_punct};
 
-const IMAGES: [&str; 16] = [
+const IMAGES: [&str; 18] = [
+    "TextureCubeArray",
+    "DepthTextureCubeArray",
     "Texture",
     "Texture1d",
     "Texture2d",
@@ -47,6 +49,16 @@ pub struct Param {
     pub data: TokenStream,
     /// What stands in `#[builtin(...)]`.
     pub builtin: Option<String>,
+    pub role: Option<Role>,
+}
+
+/// How a parameter ties its shader to the other stages of a draw.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    Payload,
+    Output,
+    /// An `#[input]` that says where it is.
+    Located,
 }
 
 /// The end of the path that names a type, or its elements.
@@ -66,6 +78,15 @@ fn is_named(ty: &Type, name: &str) -> bool {
 fn is_image(segment: &PathSegment) -> bool {
     let is_general = ["Texture", "DepthTexture", "StorageImage"].iter().any(|name| segment.ident == name);
     IMAGES.iter().any(|name| segment.ident == name) && !(is_general && matches!(segment.arguments, PathArguments::None))
+}
+
+fn is_sampler(ty: &Type) -> bool {
+    is_named(ty, "Sampler") || is_named(ty, "ComparisonSampler")
+}
+
+fn is_combined(ty: &Type) -> bool {
+    let starts = ["CombinedTexture", "CombinedDepthTexture"];
+    last_segment(ty).is_some_and(|segment| starts.iter().any(|start| segment.ident.to_string().starts_with(start)))
 }
 
 /// The most that the references among these tokens borrow.
@@ -88,17 +109,19 @@ impl Param {
         };
         let builtin = words_in(&source.attrs, "builtin").pop();
         let (kind, form, held, data) = (ParamKind::Value, Form::Whole, ty.clone(), ty.clone());
-        let mut param = Self { name, kind, form, ty, is_mutable: false, held, data, builtin };
         let has = |attribute| find(&source.attrs, attribute).is_some();
+        let roles = [("payload", Role::Payload), ("output", Role::Output), ("location", Role::Located)];
+        let role = roles.into_iter().find(|(attribute, _)| has(attribute)).map(|(_, role)| role);
+        let mut param = Self { name, kind, form, ty, is_mutable: false, held, data, builtin, role };
         if let Ok(ty) = syn::parse2(param.ty.clone()) {
-            param.read_type(&ty, has("each") && !matches!(stage, Some(Stage::Vertex | Stage::Fragment)));
+            param.read_type(&ty, has("each") && stage.is_none_or(|stage| stage == Stage::Compute));
         }
         (param.kind, param.form) = match stage {
             _ if has("builtin") => (ParamKind::Builtin, Form::Whole),
             Some(Stage::Fragment) if has("input") => (ParamKind::Varyings, Form::Whole),
             _ if !words_in(&source.attrs, "input").is_empty() => (ParamKind::Slice(SliceUsage::Instances), Form::Whole),
             _ if has("input") => (ParamKind::Slice(SliceUsage::Vertices), Form::Whole),
-            _ if has("workgroup") => (ParamKind::Workgroup, Form::Whole),
+            _ if has("workgroup") || has("payload") || has("output") => (ParamKind::Workgroup, Form::Whole),
             _ if has("spec") && param.kind == ParamKind::Value => (ParamKind::Spec, param.form),
             _ => (param.kind, param.form),
         };
@@ -109,7 +132,7 @@ impl Param {
         let reference = match ty {
             Type::Paren(inner) => return self.read_type(&inner.elem, is_each),
             Type::Reference(reference) => reference,
-            _ if is_named(ty, "Sampler") || is_named(ty, "ComparisonSampler") => return self.kind = ParamKind::Sampler,
+            _ if is_sampler(ty) => return self.kind = ParamKind::Sampler,
             _ if matches!(ty, Type::Tuple(_)) || TAKEN_APART.iter().any(|name| is_named(ty, name)) => {
                 return self.form = Form::Parts(lends(self.ty.clone()));
             }
@@ -133,7 +156,11 @@ impl Param {
         };
         (self.kind, self.form) = match last_segment(held).filter(|segment| is_image(segment)) {
             _ if is_each => (ParamKind::Slice(usage), if is_slice { Form::Chunk } else { Form::Element }),
+            _ if is_combined(held) => (ParamKind::CombinedTexture, if is_slice { Form::Textures } else { Form::Whole }),
+            Some(_) if is_slice => (ParamKind::Texture, Form::Textures),
             _ if is_slice => (ParamKind::Slice(usage), Form::Whole),
+            _ if is_sampler(held) => (ParamKind::Sampler, Form::Only),
+            _ if is_named(held, "RayScene") => (ParamKind::RayScene, Form::Whole),
             Some(image) if writable || image.ident.to_string().starts_with("Storage") => {
                 (ParamKind::StorageImage { writable }, Form::Whole)
             }
@@ -181,7 +208,9 @@ impl Param {
         self.is_mutable |=
             matches!(kind, ParamKind::Slice(SliceUsage::Write) | ParamKind::StorageImage { writable: true });
         let held = match (kind, form) {
+            (_, Form::Textures) => code!(<fn(#ty) as #p::Slice>::Element),
             (ParamKind::Uniform | ParamKind::Texture | ParamKind::StorageImage { .. }, _)
+            | (ParamKind::CombinedTexture | ParamKind::RayScene, _)
             | (_, Form::Only | Form::Element) => code!(<fn(#ty) as #p::Reference>::Referent),
             (ParamKind::Slice(_), _) if !kind.is_vertex_buffer() => code!(<fn(#ty) as #p::Slice>::Element),
             _ => ty.clone(),

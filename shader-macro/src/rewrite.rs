@@ -12,8 +12,22 @@ use crate::tokens::{Paths, code, error, group, regrouped};
 use crate::{alteration, companion, compiler, device_copy, finish};
 
 /// The attributes of parameters and fields that only a shader knows.
-const OWN_ATTRIBUTES: [&str; 10] =
-    ["builtin", "binding", "each", "input", "spec", "workgroup", "flat", "linear", "centroid", "sample"];
+const OWN_ATTRIBUTES: [&str; 14] = [
+    "builtin",
+    "binding",
+    "each",
+    "input",
+    "spec",
+    "workgroup",
+    "flat",
+    "linear",
+    "centroid",
+    "sample",
+    "location",
+    "invariant",
+    "payload",
+    "output",
+];
 
 pub fn attribute(options: TokenStream, tokens: TokenStream) -> TokenStream {
     let mut item = Item::parse(tokens.clone());

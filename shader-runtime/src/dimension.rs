@@ -30,6 +30,7 @@ pub enum DimensionKind {
     Cube,
     D2Array,
     D2Multisampled,
+    CubeArray,
 }
 
 macro_rules! dimensions {
@@ -69,9 +70,15 @@ dimensions! {
     D2Array: [u32; 3] => UVec2, UVec3::from, UVec3::truncate;
     /// A rectangle with several samples in each texel. Its extent is `[width, height, samples]`.
     D2Multisampled: [u32; 3] => UVec2, UVec3::from, UVec3::truncate;
+    /// Cubes of one size. Its extent is `[side, cubes]`.
+    CubeArray: [u32; 2] => UVec2, |[side, cubes]: [u32; 2]| UVec3::new(side, side, cubes.saturating_mul(6)), UVec3::truncate;
 }
 
 impl DimensionKind {
+    pub(crate) fn is_cube(self) -> bool {
+        matches!(self, Self::Cube | Self::CubeArray)
+    }
+
     /// The volume of the given mipmap level. Layers don't shrink.
     pub(crate) fn level_volume(self, volume: UVec3, level: u32) -> UVec3 {
         let shrunk = (volume >> level).max(UVec3::ONE);

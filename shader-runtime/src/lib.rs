@@ -26,6 +26,7 @@ pub mod __private;
 mod builtin_shaders;
 mod device_copy;
 pub mod dimension;
+mod draw_command;
 mod each;
 pub mod format;
 pub mod gpu;
@@ -49,6 +50,7 @@ mod sealed {
 #[cfg(feature = "vulkan")]
 pub use ash;
 pub use device_copy::DeviceCopy;
+pub use draw_command::{DrawCommand, DrawIndexedCommand};
 pub use glam;
 pub use gpu::{AddressMode, Compare, Filter};
 pub use grid::{Grid, GridError, Workgroups};

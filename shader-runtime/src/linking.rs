@@ -30,7 +30,7 @@ const FAILED: &Compiled = &Compiled {
         workgroup_size: [1; 3],
         grid_fit: GridFit::RoundedUp,
         workgroup_bytes: 0,
-        varying_locations: 0,
+        link: crate::twin::Link::NONE,
         nesting: 0,
         params: &[],
         block: Block { size: 0, place: BlockPlace::Push { offset: 0 }, base_workgroup: None, total_workgroups: None },

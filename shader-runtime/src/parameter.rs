@@ -35,6 +35,22 @@ impl<T> Slice for fn(&mut [T]) {
     type Element = T;
 }
 
+/// A mesh shader's `#[output]`.
+#[diagnostic::on_unimplemented(message = "a mesh shader's output is a `Mesh`, and this is a `{Self}`")]
+pub trait MeshOutput {
+    /// What it passes on for each vertex.
+    type Vertex;
+}
+
+impl<V, const VERTICES: usize, const TRIANGLES: usize> MeshOutput for crate::gpu::Mesh<V, VERTICES, TRIANGLES> {
+    type Vertex = V;
+}
+
+/// The length of a slice of textures. One that doesn't fit is past any device's limit, too.
+pub fn texture_count<T>(textures: &[T]) -> u32 {
+    textures.len().try_into().unwrap_or(u32::MAX)
+}
+
 /// An atomic that a buffer holds as a plain number.
 pub trait Atomic {
     /// That number.

@@ -16,21 +16,24 @@ pub use glam::{
 pub use half::f16;
 
 pub use crate::format::{
-    Bgra8Srgb, Bgra8Unorm, Depth16Unorm, Depth32Float, Format as _, R8Uint, R8Unorm, R16Uint, R16Unorm, R32Float,
-    R32Sint, R32Uint, Rg8Unorm, Rg32Float, Rg32Sint, Rg32Uint, Rgba8Sint, Rgba8Snorm, Rgba8Srgb, Rgba8Uint, Rgba8Unorm,
-    Rgba16Sint, Rgba16Uint, Rgba16Unorm, Rgba32Float, Rgba32Sint, Rgba32Uint,
+    Bgra8Srgb, Bgra8Unorm, Depth16Unorm, Depth24UnormStencil8, Depth32Float, Depth32FloatStencil8, Format as _, R8Uint,
+    R8Unorm, R16Uint, R16Unorm, R32Float, R32Sint, R32Uint, Rg8Unorm, Rg11b10Float, Rg32Float, Rg32Sint, Rg32Uint,
+    Rgb9e5Float, Rgb10a2Unorm, Rgba8Sint, Rgba8Snorm, Rgba8Srgb, Rgba8Uint, Rgba8Unorm, Rgba16Sint, Rgba16Uint,
+    Rgba16Unorm, Rgba32Float, Rgba32Sint, Rgba32Uint,
 };
 #[cfg(feature = "f16")]
 pub use crate::format::{R16Float, Rg16Float, Rgba16Float};
 pub use crate::gpu::{
-    AtomicF32, ComparisonSampler, DepthTexture2d, DepthTexture2dArray, DepthTextureCube, Sampler, StorageImage1d,
-    StorageImage2d, StorageImage2dArray, StorageImage3d, Texture1d, Texture2d, Texture2dArray, Texture2dMultisampled,
-    Texture3d, TextureCube, assume_uniform, discard, dot4_i8_packed, dot4_u8_packed, dpdx, dpdy, fwidth,
-    storage_barrier, subgroup_add, subgroup_all, subgroup_and, subgroup_any, subgroup_ballot, subgroup_barrier,
-    subgroup_broadcast, subgroup_broadcast_first, subgroup_elect, subgroup_exclusive_add, subgroup_exclusive_mul,
-    subgroup_inclusive_add, subgroup_inclusive_mul, subgroup_max, subgroup_min, subgroup_mul, subgroup_or,
-    subgroup_shuffle, subgroup_shuffle_down, subgroup_shuffle_up, subgroup_shuffle_xor, subgroup_xor,
-    workgroup_barrier,
+    AtomicF32, CombinedDepthTexture2d, CombinedDepthTexture2dArray, CombinedDepthTextureCube,
+    CombinedDepthTextureCubeArray, CombinedTexture1d, CombinedTexture2d, CombinedTexture2dArray, CombinedTexture3d,
+    CombinedTextureCube, CombinedTextureCubeArray, ComparisonSampler, DepthTexture2d, DepthTexture2dArray,
+    DepthTextureCube, DepthTextureCubeArray, Sampler, StorageImage1d, StorageImage2d, StorageImage2dArray,
+    StorageImage3d, Texture1d, Texture2d, Texture2dArray, Texture2dMultisampled, Texture3d, TextureCube,
+    TextureCubeArray, assume_uniform, discard, dot4_i8_packed, dot4_u8_packed, dpdx, dpdy, fwidth, storage_barrier,
+    subgroup_add, subgroup_all, subgroup_and, subgroup_any, subgroup_ballot, subgroup_barrier, subgroup_broadcast,
+    subgroup_broadcast_first, subgroup_elect, subgroup_exclusive_add, subgroup_exclusive_mul, subgroup_inclusive_add,
+    subgroup_inclusive_mul, subgroup_max, subgroup_min, subgroup_mul, subgroup_or, subgroup_shuffle,
+    subgroup_shuffle_down, subgroup_shuffle_up, subgroup_shuffle_xor, subgroup_xor, workgroup_barrier,
 };
 #[cfg(feature = "vulkan")]
 pub use crate::{Buffer, Device, Image};

@@ -5,7 +5,7 @@ pub use shader_abi::report::{
     CUT_LOOP_MESSAGE, CallSite, Caller, LOG_HEADER_WORDS, Origin, PANIC_HEADER_WORDS, PRINT_HEADER_WORDS, STOP_REQUEST,
 };
 pub use shader_abi::{
-    Block, BlockPlace, EarlyTests, GridFit, Param, ParamKind, Portion, SliceUsage, VariantKind, stage,
+    Block, BlockPlace, EarlyTests, GridFit, Link, Param, ParamKind, Portion, SliceUsage, VariantKind, stage,
 };
 
 use crate::message::Message;

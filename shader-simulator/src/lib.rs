@@ -68,11 +68,15 @@ pub struct ImageId {
 /// A dispatch's images. A third coordinate is a depth, a layer or a sample, and a colour is the bits of four channels.
 /// Levels and texels are in range.
 pub trait Images {
+    /// The length of a slice of textures.
+    fn count(&self, textures: MemoryId) -> u32;
     fn extent(&self, image: ImageId, level: u32) -> [u32; 3];
     fn levels(&self, image: ImageId) -> u32;
     fn load(&mut self, image: ImageId, at: [u32; 3], level: u32) -> [u32; 4];
     fn store(&mut self, image: ImageId, at: [u32; 3], color: [u32; 4]);
-    fn sample(&mut self, image: ImageId, sampler: MemoryId, at: [f32; 3], how: Sampling) -> [f32; 4];
+    fn sample(&mut self, image: ImageId, sampler: ImageId, at: [f32; 4], how: Sampling) -> [f32; 4];
+    /// Takes the scalars that follow the guard of the IR's `trace`, and gives its words.
+    fn trace(&self, scene: MemoryId, ray: [u32; 9]) -> [u32; 7];
 }
 
 #[derive(Clone, Copy)]

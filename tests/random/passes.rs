@@ -86,6 +86,10 @@ impl Stage {
 struct NoImages;
 
 impl Images for NoImages {
+    fn count(&self, _: MemoryId) -> u32 {
+        unreachable!()
+    }
+
     fn extent(&self, _: ImageId, _: u32) -> [u32; 3] {
         unreachable!()
     }
@@ -102,7 +106,11 @@ impl Images for NoImages {
         unreachable!()
     }
 
-    fn sample(&mut self, _: ImageId, _: MemoryId, _: [f32; 3], _: Sampling) -> [f32; 4] {
+    fn sample(&mut self, _: ImageId, _: ImageId, _: [f32; 4], _: Sampling) -> [f32; 4] {
+        unreachable!()
+    }
+
+    fn trace(&self, _: MemoryId, _: [u32; 9]) -> [u32; 7] {
         unreachable!()
     }
 }

@@ -22,11 +22,7 @@ pub struct Peer {
 impl Peer {
     pub fn new(gpu: &Device) -> Result<Self> {
         let raw = Raw::new(gpu)?;
-        // SAFETY: the physical device is this instance's.
-        let extensions = unsafe { raw.instance.enumerate_device_extension_properties(gpu.raw().physical_device) }?;
-        if !extensions.iter().any(|it| it.extension_name_as_c_str() == Ok(khr::push_descriptor::NAME)) {
-            return Err("the dispatch suite needs VK_KHR_push_descriptor".into());
-        }
+        let pusher = raw.pusher()?;
         let slot = vk::DescriptorSetLayoutBinding::default().descriptor_type(STORAGE).descriptor_count(1);
         let slots = [0, 1].map(|binding| slot.binding(binding).stage_flags(STAGE));
         let pushed = vk::DescriptorSetLayoutCreateFlags::PUSH_DESCRIPTOR_KHR;
@@ -41,7 +37,7 @@ impl Peer {
             let info = vk::ComputePipelineCreateInfo::default().stage(stage).layout(layout);
             let made = raw.device.create_compute_pipelines(Default::default(), &[info], None);
             let pipeline = raw.keep(made.map_err(|(_, error)| error)?[0], ash::Device::destroy_pipeline);
-            Ok(Self { pusher: khr::push_descriptor::Device::new(&raw.instance, &raw.device), raw, layout, pipeline })
+            Ok(Self { pusher, raw, layout, pipeline })
         }
     }
 

@@ -1,4 +1,4 @@
-//! The pipeline for a plain fragment module that covers one `R32Float` target.
+//! Hand-made pipelines that draw to one `R32Float` target.
 
 use std::ffi::CString;
 
@@ -25,30 +25,41 @@ pub fn render_pass(raw: &Raw, layout: vk::ImageLayout) -> Result<vk::RenderPass>
     Ok(raw.keep(unsafe { raw.device.create_render_pass(&info, None) }?, ash::Device::destroy_render_pass))
 }
 
+/// For a plain fragment module that covers the target.
 pub fn pipeline(raw: &Raw, pass: vk::RenderPass, words: &[u32], entry: &str) -> Result<vk::Pipeline> {
     let entry = CString::new(entry)?;
     let stages = [
         raw.stage(vk::ShaderStageFlags::VERTEX, cover::SPIRV, c"cover")?,
         raw.stage(vk::ShaderStageFlags::FRAGMENT, words, &entry)?,
     ];
+    with_stages(raw, pass, (&stages, raw.layout(&Default::default())?), &Default::default())
+}
+
+/// The layout and the vertex input must be what the stages take.
+pub fn with_stages(
+    raw: &Raw,
+    pass: vk::RenderPass,
+    (stages, layout): (&[vk::PipelineShaderStageCreateInfo<'_>], vk::PipelineLayout),
+    input: &vk::PipelineVertexInputStateCreateInfo<'_>,
+) -> Result<vk::Pipeline> {
     let viewports = [vk::Viewport { width: SIZE as f32, height: SIZE as f32, max_depth: 1.0, ..Default::default() }];
     let viewport = vk::PipelineViewportStateCreateInfo::default().viewports(&viewports).scissors(&[AREA]);
     let assembly = vk::PipelineInputAssemblyStateCreateInfo::default().topology(vk::PrimitiveTopology::TRIANGLE_LIST);
     let raster = vk::PipelineRasterizationStateCreateInfo::default().line_width(1.0);
     let samples = vk::PipelineMultisampleStateCreateInfo::default().rasterization_samples(vk::SampleCountFlags::TYPE_1);
     let targets = [vk::PipelineColorBlendAttachmentState::default().color_write_mask(vk::ColorComponentFlags::RGBA)];
-    let (blend, input) = (vk::PipelineColorBlendStateCreateInfo::default().attachments(&targets), Default::default());
+    let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&targets);
     let info = vk::GraphicsPipelineCreateInfo::default()
-        .stages(&stages)
-        .vertex_input_state(&input)
+        .stages(stages)
+        .vertex_input_state(input)
         .input_assembly_state(&assembly)
         .viewport_state(&viewport)
         .rasterization_state(&raster)
         .multisample_state(&samples)
         .color_blend_state(&blend)
-        .layout(raw.layout(&Default::default())?)
+        .layout(layout)
         .render_pass(pass);
-    // SAFETY: the shaders take no resources, and the fragment shader writes the pass's one target.
+    // SAFETY: the layout suits the stages, and the fragment shader writes the pass's one target.
     let made = unsafe { raw.device.create_graphics_pipelines(Default::default(), &[info], None) };
     Ok(raw.keep(made.map_err(|(_, error)| error)?[0], ash::Device::destroy_pipeline))
 }

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::ffi::CStr;
 
 use shader_runtime::Device;
-use shader_runtime::ash::{self, vk};
+use shader_runtime::ash::{self, khr, vk};
 
 use crate::Result;
 
@@ -21,7 +21,7 @@ pub struct Raw {
     pool: vk::CommandPool,
     commands: vk::CommandBuffer,
     cleanups: RefCell<Vec<Cleanup>>,
-    _alive: Device,
+    gpu: Device,
 }
 
 impl Raw {
@@ -37,7 +37,7 @@ impl Raw {
             (memory, pool, raw.device.allocate_command_buffers(&info)?[0])
         };
         let (device, instance, queue, cleanups) = (raw.device, raw.instance, raw.queue, RefCell::default());
-        let raw = Self { device, instance, memory, queue, pool, commands, cleanups, _alive: gpu.clone() };
+        let raw = Self { device, instance, memory, queue, pool, commands, cleanups, gpu: gpu.clone() };
         raw.keep(pool, ash::Device::destroy_command_pool);
         Ok(raw)
     }
@@ -47,6 +47,17 @@ impl Raw {
         // SAFETY: all work has been waited for by then, and newer objects go first.
         self.cleanups.borrow_mut().push(Box::new(move |device| unsafe { destroy(device, object, None) }));
         object
+    }
+
+    /// The functions of `VK_KHR_push_descriptor`, which the runtime turns on where there is one.
+    pub fn pusher(&self) -> Result<khr::push_descriptor::Device> {
+        // SAFETY: the physical device is this instance's.
+        let extensions =
+            unsafe { self.instance.enumerate_device_extension_properties(self.gpu.raw().physical_device) }?;
+        if !extensions.iter().any(|it| it.extension_name_as_c_str() == Ok(khr::push_descriptor::NAME)) {
+            return Err("this suite needs VK_KHR_push_descriptor".into());
+        }
+        Ok(khr::push_descriptor::Device::new(&self.instance, &self.device))
     }
 
     /// `words` are a valid module with this entry point.

@@ -132,20 +132,20 @@ fn exact_floats() {
 
 #[test]
 fn bytes_in_buffers() {
-    #[shader(compute, workgroup_size(1))]
+    #[shader(compute, workgroup_size(1), webgpu)]
     fn kernel(out: &mut [u8]) {
         out[0] += out[1];
     }
-    refused(kernel::SPIRV, "StorageBuffer8BitAccess");
+    taken(kernel::SPIRV);
 }
 
 #[test]
 fn bools_in_buffers() {
-    #[shader(compute, workgroup_size(1))]
+    #[shader(compute, workgroup_size(1), webgpu)]
     fn kernel(flags: &[bool], out: &mut [u32]) {
         out[0] = u32::from(flags[1]);
     }
-    refused(kernel::SPIRV, "StorageBuffer8BitAccess");
+    taken(kernel::SPIRV);
 }
 
 #[test]
@@ -156,7 +156,7 @@ fn electing() {
             out[0] = 1;
         }
     }
-    refused(kernel::SPIRV, "GroupNonUniformElect");
+    taken(kernel::SPIRV);
 }
 
 #[test]
@@ -165,7 +165,7 @@ fn checked_multiplication() {
     fn kernel(out: &mut [u32]) {
         out[0] = out[1].saturating_mul(out[2]);
     }
-    refused(kernel::SPIRV, "UMulExtended");
+    taken(kernel::SPIRV);
 }
 
 #[test]

@@ -35,6 +35,12 @@ impl Shaped for D2Array {
     type Texel = UVec3;
     fn size_from(whole: UVec3) -> UVec2 { whole.xy() }
 }
+impl Shaped for CubeArray {
+    type Point = Vec3;
+    type Size = UVec2;
+    type Texel = UVec3;
+    fn size_from(whole: UVec3) -> UVec2 { whole.xy() }
+}
 impl Shaped for D2Multisampled {
     type Point = Vec2;
     type Size = UVec2;
@@ -54,6 +60,15 @@ fn gather_of<I, C>(image: &I, sampler: Sampler, at: C, channel: u32) -> Vec4 {
     }
 }
 fn layered(at: Vec2, layer: u32) -> Vec3 { at.extend(layer as f32) }
+fn in_cube(at: Vec3, layer: u32) -> Vec4 { at.extend(layer as f32) }
+fn if_texel<D, I, T, F: Fn() -> T>(image: &I, at: D::Texel, change: F) -> T {
+    if has_texel::<D, I>(image, at, 0) { change() } else { zeroed() }
+}
+fn exchange_texel<D, I, T>(image: &I, at: D::Texel, current: T, new: T) -> Result<T, T> {
+    if !has_texel::<D, I>(image, at, 0) { return Ok(current) }
+    let found = image_atomic_compare_swap(image, at, new, current);
+    if found == current { Ok(found) } else { Err(found) }
+}
 
 // module: shader_runtime::dimension
 pub enum D1 {}
@@ -62,6 +77,7 @@ pub enum D3 {}
 pub enum Cube {}
 pub enum D2Array {}
 pub enum D2Multisampled {}
+pub enum CubeArray {}
 
 // module: shader_runtime::gpu
 #[derive(Clone, Copy)]
@@ -79,6 +95,7 @@ pub type Texture2d<T = f32> = Texture<D2, T>;
 pub type Texture3d<T = f32> = Texture<D3, T>;
 pub type TextureCube<T = f32> = Texture<Cube, T>;
 pub type Texture2dArray<T = f32> = Texture<D2Array, T>;
+pub type TextureCubeArray<T = f32> = Texture<CubeArray, T>;
 pub type Texture2dMultisampled<T = f32> = Texture<D2Multisampled, T>;
 impl<T> Texture<D2Multisampled, T> {
     fn levels(&self) -> u32 { 1 }
@@ -106,6 +123,22 @@ impl<T> Texture<D2Array, T> {
         gather_of(self, sampler, layered(at, layer), channel)
     }
 }
+impl<T> Texture<CubeArray, T> {
+    fn layers(&self) -> u32 { image_size::<Self, UVec3>(self, 0).z }
+    fn sample(&self, sampler: Sampler, at: Vec3, layer: u32) -> Vec4 { image_sample(self, sampler, in_cube(at, layer)) }
+    fn sample_bias(&self, sampler: Sampler, at: Vec3, layer: u32, bias: f32) -> Vec4 {
+        image_sample_bias(self, sampler, in_cube(at, layer), bias)
+    }
+    fn sample_level(&self, sampler: Sampler, at: Vec3, layer: u32, level: f32) -> Vec4 {
+        image_sample_level(self, sampler, in_cube(at, layer), level)
+    }
+    fn sample_grad(&self, sampler: Sampler, at: Vec3, layer: u32, dpdx: Vec3, dpdy: Vec3) -> Vec4 {
+        image_sample_grad(self, sampler, in_cube(at, layer), dpdx, dpdy)
+    }
+    fn gather(&self, sampler: Sampler, at: Vec3, layer: u32, channel: u32) -> Vec4 {
+        gather_of(self, sampler, in_cube(at, layer), channel)
+    }
+}
 impl<D, T> Texture<D, T> {
     fn size(&self) -> D::Size { D::size_from(image_size(self, 0)) }
     fn levels(&self) -> u32 { image_levels(self) }
@@ -127,6 +160,7 @@ pub struct DepthTexture<D>;
 pub type DepthTexture2d = DepthTexture<D2>;
 pub type DepthTexture2dArray = DepthTexture<D2Array>;
 pub type DepthTextureCube = DepthTexture<Cube>;
+pub type DepthTextureCubeArray = DepthTexture<CubeArray>;
 impl DepthTexture<D2Array> {
     fn layers(&self) -> u32 { image_size::<Self, UVec3>(self, 0).z }
     fn load(&self, at: UVec2, layer: u32, level: u32) -> f32 {
@@ -143,6 +177,21 @@ impl DepthTexture<D2Array> {
     }
     fn sample_compare(&self, sampler: ComparisonSampler, at: Vec2, layer: u32, depth: f32) -> f32 {
         image_sample_compare(self, sampler, layered(at, layer), depth)
+    }
+}
+impl DepthTexture<CubeArray> {
+    fn layers(&self) -> u32 { image_size::<Self, UVec3>(self, 0).z }
+    fn sample(&self, sampler: Sampler, at: Vec3, layer: u32) -> f32 {
+        image_sample(self, sampler, in_cube(at, layer)).x
+    }
+    fn sample_level(&self, sampler: Sampler, at: Vec3, layer: u32, level: f32) -> f32 {
+        image_sample_level(self, sampler, in_cube(at, layer), level).x
+    }
+    fn gather(&self, sampler: Sampler, at: Vec3, layer: u32) -> Vec4 {
+        image_gather(self, sampler, in_cube(at, layer), 0)
+    }
+    fn sample_compare(&self, sampler: ComparisonSampler, at: Vec3, layer: u32, depth: f32) -> f32 {
+        image_sample_compare(self, sampler, in_cube(at, layer), depth)
     }
 }
 impl<D> DepthTexture<D> {
@@ -179,6 +228,14 @@ impl<D, T, const F: u32> StorageImage<D, TexelFormat<T, F>> {
     fn store(&mut self, at: D::Texel, color: Vector<T, 4, false>) {
         if has_texel::<D, Self>(self, at, 0) { image_store(&*self, at, color) }
     }
+    fn swap(&mut self, at: D::Texel, value: T) -> T { if_texel::<D, Self, _, _>(self, at, || image_atomic_swap(&*self, at, value)) }
+    fn fetch_add(&mut self, at: D::Texel, value: T) -> T { if_texel::<D, Self, _, _>(self, at, || image_atomic_add(&*self, at, value)) }
+    fn fetch_min(&mut self, at: D::Texel, value: T) -> T { if_texel::<D, Self, _, _>(self, at, || image_atomic_min(&*self, at, value)) }
+    fn fetch_max(&mut self, at: D::Texel, value: T) -> T { if_texel::<D, Self, _, _>(self, at, || image_atomic_max(&*self, at, value)) }
+    fn fetch_and(&mut self, at: D::Texel, value: T) -> T { if_texel::<D, Self, _, _>(self, at, || image_atomic_and(&*self, at, value)) }
+    fn fetch_or(&mut self, at: D::Texel, value: T) -> T { if_texel::<D, Self, _, _>(self, at, || image_atomic_or(&*self, at, value)) }
+    fn fetch_xor(&mut self, at: D::Texel, value: T) -> T { if_texel::<D, Self, _, _>(self, at, || image_atomic_xor(&*self, at, value)) }
+    fn compare_exchange(&mut self, at: D::Texel, current: T, new: T) -> Result<T, T> { exchange_texel::<D, Self, T>(self, at, current, new) }
 }
 
 // module: shader_runtime::format
@@ -191,8 +248,10 @@ pub type Rgba8Unorm = TexelFormat<f32, 4>;
 pub type Rgba8Snorm = TexelFormat<f32, 5>;
 pub type Rg32Float = TexelFormat<f32, 6>;
 pub type Rg16Float = TexelFormat<f32, 7>;
+pub type Rg11b10Float = TexelFormat<f32, 8>;
 pub type R16Float = TexelFormat<f32, 9>;
 pub type Rgba16Unorm = TexelFormat<f32, 10>;
+pub type Rgb10a2Unorm = TexelFormat<f32, 11>;
 pub type Rg8Unorm = TexelFormat<f32, 13>;
 pub type R16Unorm = TexelFormat<f32, 14>;
 pub type R8Unorm = TexelFormat<f32, 15>;

@@ -89,10 +89,10 @@ fn item(session: &mut Session, id: ItemId, calls: &mut Calls) -> Result<()> {
             for attribute in adt.variants.iter().flat_map(|variant| &variant.fields).flat_map(|field| &field.attributes)
             {
                 let message = match (&*attribute.name, &attribute.arguments[..]) {
-                    ("flat" | "linear" | "centroid" | "sample", []) => continue,
+                    ("flat" | "linear" | "centroid" | "sample" | "invariant", []) | ("location", _) => continue,
                     ("builtin", [name]) if Builtin::named(&name.name).is_some() => continue,
-                    ("builtin", _) => "a field's built-in is `position`, `frag_depth`, `sample_mask`, or an input of a fragment shader".into(),
-                    (name @ ("flat" | "linear" | "centroid" | "sample"), _) => format!("`#[{name}]` takes no arguments"),
+                    ("builtin", _) => "a field's built-in is `position`, `point_size`, `clip_distances`, `layer`, `frag_depth`, `sample_mask`, or an input of a fragment shader".into(),
+                    (name @ ("flat" | "linear" | "centroid" | "sample" | "invariant"), _) => format!("`#[{name}]` takes no arguments"),
                     (name, _) => format!("`#[{name}]` goes on a parameter, not on a field"),
                 };
                 return Err(Error::shader(attribute.span, message));

@@ -8,7 +8,7 @@ use shader_spirv::{
 };
 
 use super::types::{scalar_type, spirv_type};
-use super::{Emitter, Id};
+use super::{Emitter, Id, Settings};
 use shader_abi::Stage;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -64,9 +64,10 @@ impl Emitter<'_> {
     /// The type that describes a layout, if there is one. Every offset at which it can be is a multiple of `known`.
     pub(super) fn described(&self, layout: &Layout, known: u32, usage: Usage) -> Option<SpirVType> {
         let allows = |lane: Scalar| {
-            let may_be_narrow =
-                usage == Usage::Storage && self.settings.version >= Version::V1_3 && !self.settings.has_word_integers;
-            lane != Scalar::Bool && (lane.bits() >= 32 || may_be_narrow)
+            let Settings { version, has_narrow_floats, has_narrow_integers, .. } = *self.settings;
+            let has_narrow = if lane.is_float() { has_narrow_floats } else { has_narrow_integers };
+            lane != Scalar::Bool
+                && (lane.bits() >= 32 || usage == Usage::Storage && version >= Version::V1_3 && has_narrow)
         };
         let known_inside = grain(known, layout.size);
         let fits_uniform = usage != Usage::Uniform || known_inside >= 16;
@@ -80,6 +81,12 @@ impl Emitter<'_> {
                 let members =
                     (0..*len).map(|index| StructMember::new(scalar_type(*lane), index * lane.bytes())).collect();
                 Some(SpirVType::LaidOutStruct { members, kind: StructKind::Plain })
+            }
+            // WebGPU has no arrays there, and they are indexed only by constants.
+            Kind::Array(element, length) if usage == Usage::Push => {
+                let described = self.described(element, grain(known, element.size), usage)?;
+                let members = (0..*length).map(|index| StructMember::new(described.clone(), index * element.size));
+                Some(SpirVType::LaidOutStruct { members: members.collect(), kind: StructKind::Plain })
             }
             Kind::Array(element, length) if usage != Usage::Uniform || grain(known, element.size) >= 16 => {
                 let described = self.described(element, grain(known, element.size), usage)?;
@@ -109,7 +116,7 @@ impl Emitter<'_> {
         usage: Usage,
     ) -> (View, Vec<StructMember>) {
         let member = |(offset, layout): &(u32, &Layout)| {
-            Some(StructMember::new(self.described(layout, grain(32, *offset), usage)?, start + offset))
+            Some(StructMember::new(self.described(layout, grain(32, start + offset), usage)?, start + offset))
         };
         let size = fields.iter().map(|(offset, layout)| offset + layout.size).max().unwrap_or(0);
         match (fields.iter().map(member).collect(), usage) {

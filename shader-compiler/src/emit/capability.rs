@@ -1,9 +1,27 @@
 //! Capabilities, extensions and versions.
 
+use shader_abi::Stage;
+use shader_ir::interface::{Builtin, PortKind};
+use shader_ir::{MemoryKind, Module, Op};
 use shader_spirv::{SpirVCapability, SpirVModule, Version};
 
 use super::Emitter;
 use crate::diagnostic::Error;
+
+/// The earliest version from 1.3 on that has all that a module uses.
+pub fn least_version(module: &Module) -> Version {
+    let (interface, layer) = (&module.interface, PortKind::Builtin(Builtin::Layer));
+    let has_layer = interface.outputs.iter().any(|port| port.kind == layer)
+        || interface.reads(Builtin::Layer)
+            && module.any(|inst| matches!(inst.op, Op::Input(port) if interface.inputs[port as usize].kind == layer));
+    let has_rays = module.memories.iter().any(|memory| memory.kind == MemoryKind::RayScene);
+    match interface.stage {
+        _ if has_layer => Version::V1_5,
+        Stage::Task | Stage::Mesh => Version::V1_4,
+        _ if has_rays => Version::V1_4,
+        _ => Version::V1_3,
+    }
+}
 
 impl Emitter<'_> {
     /// Declares a capability, which `what` needs. `instead` says how to do without.

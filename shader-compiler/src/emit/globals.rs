@@ -4,10 +4,9 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 use shader_abi::ParamKind;
-use shader_abi::stage;
 use shader_ir::layout::{Kind, Layout};
-use shader_ir::{Barrier, Binding, ImageClass, ImageType, MemoryId, MemoryKind, Op, Order};
-use shader_spirv::{Decoration, SpirVType, StorageClass, StructKind, StructMember, Version};
+use shader_ir::{ANY_COUNT, Barrier, Binding, ImageClass, ImageType, MemoryId, MemoryKind, Op, Order};
+use shader_spirv::{Decoration, SpirVCapability, SpirVType, StorageClass, StructKind, StructMember, Version};
 
 use super::buffer::{Buffer, Usage, View};
 use super::{Emitter, Id};
@@ -32,13 +31,14 @@ pub(super) enum Home {
     /// A buffer whose members are the memory's fields.
     Block(Buffer),
     Image(Id, ImageType, Rc<SpirVType>),
-    Sampler(Id),
+    /// A sampler, an array of them, or an acceleration structure.
+    Handle(Id),
 }
 
 impl Home {
     fn variable(&self) -> Id {
         match self {
-            Self::Variable(variable, _) | Self::Image(variable, ..) | Self::Sampler(variable) => *variable,
+            Self::Variable(variable, _) | Self::Image(variable, ..) | Self::Handle(variable) => *variable,
             Self::Slice(buffer) | Self::Member(buffer) | Self::Block(buffer) => buffer.variable,
         }
     }
@@ -75,7 +75,7 @@ impl Emitter<'_> {
     /// Declares the capabilities of the 64-bit numbers in a layout, whether or not the shader reads them.
     fn declare_wide(&mut self, layout: &Layout) {
         use shader_ir::Scalar::{F64, I64, U64};
-        for wide in [U64, I64, F64].into_iter().filter(|wide| *wide == F64 || !self.settings.has_word_integers) {
+        for wide in [U64, I64, F64].into_iter().filter(|wide| *wide == F64 || self.settings.has_long_integers) {
             if layout.any(&|part| matches!(part.kind, Kind::Scalar(lane) | Kind::Vector(lane, _) if lane == wide)) {
                 self.ty(&shader_ir::Type::Scalar(wide));
             }
@@ -138,6 +138,11 @@ impl Emitter<'_> {
                 let words = SpirVType::StridedRuntimeArray { element: Box::new(SpirVType::U32), stride: 4 };
                 Home::Block(self.storage_buffer(View::Words, StructMember::new(words, 0), false, binding))
             }
+            MemoryKind::Workgroup | MemoryKind::Payload if self.module.interface.payload == Some(id) => {
+                let (ty, class) = (self.ty(&memory.ty), StorageClass::TaskPayloadWorkgroupEXT);
+                Home::Variable(self.variable(class, ty, None), class)
+            }
+            MemoryKind::Payload => unreachable!("the interface names its payload"),
             MemoryKind::Workgroup => {
                 let ty = self.ty(&memory.ty);
                 let null = self.settings.initializes_workgroup_memory.then(|| self.out.constant_null(ty));
@@ -146,7 +151,8 @@ impl Emitter<'_> {
             }
             MemoryKind::Image(image) => {
                 let ty = self.image_type(image);
-                let all = image.count.map_or(ty.clone(), |count| SpirVType::array(ty.clone(), count));
+                let one = if image.is_combined { SpirVType::SampledImage(Box::new(ty.clone())) } else { ty.clone() };
+                let all = self.descriptors(one, image.count);
                 let variable = self.handle_variable(&all, binding);
                 if let ImageClass::Storage { writable, .. } = image.class
                     && let Some(decoration) = self.access(writable)
@@ -155,8 +161,28 @@ impl Emitter<'_> {
                 }
                 Home::Image(variable, image, Rc::new(ty))
             }
-            MemoryKind::Sampler => Home::Sampler(self.handle_variable(&SpirVType::Sampler, binding)),
+            MemoryKind::Sampler(count) => {
+                let all = self.descriptors(SpirVType::Sampler, count);
+                Home::Handle(self.handle_variable(&all, binding))
+            }
+            MemoryKind::RayScene => {
+                self.need_ray_queries();
+                Home::Handle(self.handle_variable(&SpirVType::AccelerationStructure, binding))
+            }
         })
+    }
+
+    /// The type of one descriptor, or of so many.
+    fn descriptors(&mut self, one: SpirVType, count: Option<u32>) -> SpirVType {
+        match count {
+            None => one,
+            Some(ANY_COUNT) => {
+                self.need(SpirVCapability::RuntimeDescriptorArray, "a slice of textures", "take an array of them");
+                self.extension("SPV_EXT_descriptor_indexing", Version::V1_5);
+                SpirVType::RuntimeArray(Box::new(one))
+            }
+            Some(count) => SpirVType::array(one, count),
+        }
     }
 
     fn declare_parameters(&mut self, layout: &Layout, binding: Option<Binding>) -> Buffer {
@@ -164,7 +190,7 @@ impl Emitter<'_> {
         let fields: Vec<_> = fields.iter().map(|field| (field.offset, &*field.layout)).collect();
         let (usage, start) = match binding {
             Some(_) => (Usage::Uniform, 0),
-            None => (Usage::Push, stage::push_constants(self.module.interface.stage).start),
+            None => (Usage::Push, self.settings.push_offset),
         };
         let block = self.buffer(usage, self.block_members(&fields, start, usage), binding);
         self.name(block.variable.id(), "parameters");

@@ -1,11 +1,12 @@
 //! Textures and storage images.
 
-use shader_ir::{Dimension, Image, ImageClass, ImageType, MemoryId, Type, Value};
+use shader_ir::{Atomic, Dimension, Image, ImageClass, ImageType, MemoryId, Type, Value};
 use shader_spirv::{
-    Decoration, ImageDim, ImageFormat, ImageOperands, Op as S, Operand, SpirVCapability as Capability, SpirVType,
-    StorageClass, Version,
+    Decoration, ImageDim, ImageFormat, ImageOperands, Op as S, Operand, Scope, SpirVCapability as Capability,
+    SpirVType, StorageClass, Version,
 };
 
+use super::arith::by_sign;
 use super::globals::Home;
 use super::types::scalar_type;
 use super::{Emitter, Id};
@@ -50,60 +51,112 @@ impl Emitter<'_> {
             }
             Dimension::D3 => ImageDim::Dim3D,
             Dimension::Cube => ImageDim::Cube,
+            Dimension::CubeArray => {
+                let capability =
+                    if format.is_some() { Capability::ImageCubeArray } else { Capability::SampledCubeArray };
+                self.need(capability, "an array of cubes", "pass an array of `TextureCube`s");
+                ImageDim::Cube
+            }
             Dimension::D2 | Dimension::D2Array | Dimension::D2Multisampled => ImageDim::Dim2D,
         };
         SpirVType::Image {
             sampled_type: Box::new(scalar_type(image.component)),
             dim,
             depth: (image.class == ImageClass::Depth).into(),
-            arrayed: (image.dimension == Dimension::D2Array).into(),
+            arrayed: matches!(image.dimension, Dimension::D2Array | Dimension::CubeArray).into(),
             ms: (image.dimension == Dimension::D2Multisampled).into(),
             sampled: if format.is_some() { 2 } else { 1 },
             format: format.unwrap_or(F::Unknown),
         }
     }
 
-    /// Loads an image, and pairs it with a sampler if there is one.
-    fn handle(&mut self, (mut pointer, ty): (Id, &SpirVType), index: Option<Value>, sampler: Option<MemoryId>) -> Id {
-        let id = self.type_id(ty);
-        let mut made = Vec::new();
+    /// Loads a descriptor, or the one of an array that the index chooses. `made` gets each id on the way.
+    fn descriptor(&mut self, (mut pointer, ty): (Id, &SpirVType), index: Option<Id>, made: &mut Vec<Id>) -> Id {
+        let ty = self.type_id(ty);
         if let Some(index) = index {
-            let pointer_type = self.pointer_type(StorageClass::UniformConstant, id);
-            let index = self.value(index);
+            let pointer_type = self.pointer_type(StorageClass::UniformConstant, ty);
             pointer = self.with(|block, out| block.access_chain(out, pointer_type, pointer, &[index]));
             made.push(pointer);
         }
-        let image = self.with(|block, out| block.load(out, id, pointer));
-        made.push(image);
-        if let Some(sampler) = sampler {
-            let Home::Sampler(sampler) = self.home(sampler) else { unreachable!("this memory is no sampler") };
-            let sampler_type = self.type_id(&SpirVType::Sampler);
-            let pair_type = self.type_id(&SpirVType::SampledImage(Box::new(ty.clone())));
-            let sampler = self.with(|block, out| block.load(out, sampler_type, sampler));
-            made.push(self.with(|block, out| block.op(out, S::SampledImage, pair_type, &[image, sampler])));
+        *made.push_mut(self.with(|block, out| block.load(out, ty, pointer)))
+    }
+
+    /// Loads an image, and pairs it with a sampler if there is one. `index` is the operation's first argument.
+    fn handle(&mut self, memory: MemoryId, index: Value, sampler: Option<MemoryId>) -> Id {
+        let Home::Image(variable, image, ty) = self.home(memory) else { unreachable!("this memory is no image") };
+        let pair = SpirVType::SampledImage(Box::new((*ty).clone()));
+        let has_two_indices = self.module.type_of(index) != Type::U32;
+        let [image_index, sampler_index] =
+            [(0, image.count.is_some()), (1, has_two_indices)].map(|(lane, is_needed)| {
+                is_needed.then(|| match self.module.constant_parts(index) {
+                    Some(parts) => self.value(parts[lane as usize]),
+                    None if has_two_indices => {
+                        let both = self.value(index);
+                        self.extract(&Type::U32, both, lane)
+                    }
+                    None => self.value(index),
+                })
+            });
+        let mut made = Vec::new();
+        let mut handle =
+            self.descriptor((variable, if image.is_combined { &pair } else { &ty }), image_index, &mut made);
+        if image.is_combined && sampler != Some(memory) {
+            let ty = self.type_id(&ty);
+            handle = *made.push_mut(self.with(|block, out| block.op(out, S::Image, ty, &[handle])));
         }
-        if index.is_some_and(|index| index.bits().is_none()) {
+        if let Some(sampler) = sampler.filter(|sampler| *sampler != memory) {
+            let Home::Handle(samplers) = self.home(sampler) else { unreachable!("this memory is no sampler") };
+            // Only what comes from an array can differ between invocations.
+            let made_for_sampler = if has_two_indices { &mut made } else { &mut Vec::new() };
+            let sampler = self.descriptor((samplers, &SpirVType::Sampler), sampler_index, made_for_sampler);
+            let pair = self.type_id(&pair);
+            handle = *made.push_mut(self.with(|block, out| block.op(out, S::SampledImage, pair, &[handle, sampler])));
+        }
+        if image_index.or(sampler_index).is_some() && !self.module.is_constant(index) {
             for capability in [Capability::ShaderNonUniform, Capability::SampledImageArrayNonUniformIndexing] {
                 self.need(capability, "choosing a texture at run time", "use a `Texture2dArray`");
             }
             self.extension("SPV_EXT_descriptor_indexing", Version::V1_5);
             made.iter().for_each(|id| self.out.decorate(id.id(), Decoration::NonUniform));
         }
-        made[made.len() - 1]
+        handle
+    }
+
+    /// `operands` are the texel's place, and then the atomic's own.
+    fn texel_atomic(&mut self, op: Atomic, image: Id, operands: &[Id], ty: &Type) -> Id {
+        let (texel, zero) = (self.ty(ty), self.word(0));
+        let pointer = self.pointer_type(StorageClass::Image, texel);
+        let pointer = self.with(|block, out| block.op(out, S::ImageTexelPointer, pointer, &[image, operands[0], zero]));
+        let opcode = match op {
+            Atomic::Swap => S::AtomicExchange,
+            Atomic::CompareSwap => S::AtomicCompareExchange,
+            Atomic::Add => S::AtomicIAdd,
+            Atomic::Min => by_sign(ty.lane(), S::AtomicSMin, S::AtomicUMin),
+            Atomic::Max => by_sign(ty.lane(), S::AtomicSMax, S::AtomicUMax),
+            Atomic::And => S::AtomicAnd,
+            Atomic::Or => S::AtomicOr,
+            Atomic::Xor => S::AtomicXor,
+            Atomic::Load | Atomic::Store | Atomic::Sub | Atomic::FloatAdd => unreachable!("no image has this atomic"),
+        };
+        let mut args = vec![pointer, self.word(Scope::Device as u32), zero];
+        args.extend((op == Atomic::CompareSwap).then_some(zero));
+        args.extend(&operands[1..]);
+        self.op(opcode, ty, &args)
     }
 
     pub(super) fn image(
         &mut self,
         op: Image,
-        (image, sampler): (MemoryId, Option<MemoryId>),
+        (memory, sampler): (MemoryId, Option<MemoryId>),
         args: &[Value],
         ty: &Type,
     ) -> Option<Id> {
-        let Home::Image(variable, image, image_type) = self.home(image) else {
-            unreachable!("this memory is no image")
-        };
-        let handle = |this: &mut Self| this.handle((variable, &image_type), image.count.map(|_| args[0]), sampler);
+        let Home::Image(variable, image, _) = self.home(memory) else { unreachable!("this memory is no image") };
+        let handle = |this: &mut Self| this.handle(memory, args[0], sampler);
         let rest = self.values(&args[1..]);
+        if let Some(op) = op.atomic() {
+            return Some(self.texel_atomic(op, variable, &rest, ty));
+        }
         if op == Image::Store {
             let image = handle(self);
             self.with(|block, _| block.effect(S::ImageWrite, &[image, rest[0], rest[1]]));
@@ -127,6 +180,7 @@ impl Emitter<'_> {
             Image::SampleGrad => (S::ImageSampleExplicitLod, 1, ImageOperands::GRAD, &rest[1..]),
             Image::SampleCompare => (S::ImageSampleDrefExplicitLod, 2, ImageOperands::LOD, &level_zero),
             Image::Gather => (S::ImageGather, 2, ImageOperands::NONE, &[]),
+            _ => unreachable!("all others are atomics"),
         };
         if matches!(op, Image::Size | Image::Levels | Image::Samples) {
             self.need(Capability::ImageQuery, "an image's size, which `load` and `store` also test,", "sample it");

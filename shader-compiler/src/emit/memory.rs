@@ -52,7 +52,11 @@ impl Emitter<'_> {
         let stride = self.module.memory(memory).layout().size;
         let per_element = match buffer.view {
             View::Typed => 1,
-            View::Words => stride / 4,
+            View::Words if stride.is_multiple_of(4) => stride / 4,
+            View::Words => {
+                let bytes = self.word_op(Arith::Mul, count, 4);
+                return self.word_op(Arith::Div, bytes, stride);
+            }
             View::Bytes => stride,
             View::Quads | View::Members => unreachable!("a slice is a storage buffer"),
         };
@@ -96,7 +100,7 @@ impl Emitter<'_> {
                 let start = vec![self.word(0), self.hop_id(hops[0])];
                 self.in_buffer(buffer, memory, start, &hops[1..])
             }
-            Home::Image(..) | Home::Sampler(_) => unreachable!("only image operations name a handle"),
+            Home::Image(..) | Home::Handle(_) => unreachable!("only image operations name a handle"),
         }
     }
 

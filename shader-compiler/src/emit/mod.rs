@@ -9,14 +9,16 @@ mod globals;
 mod image;
 mod matrix;
 mod memory;
+mod meshes;
 mod parallel;
 mod ports;
+mod rays;
 mod source;
 mod splice;
 mod types;
 
 use rustc_hash::FxHashMap;
-use shader_abi::ByStage;
+use shader_abi::{ByStage, Stage};
 use shader_ir::interface::Builtin;
 use shader_ir::{self as ir, Inst, Module, Op, Scalar, Type, Value};
 use shader_spirv::{
@@ -24,6 +26,7 @@ use shader_spirv::{
     Version,
 };
 
+pub use self::capability::least_version;
 pub use self::source::SourceMap;
 pub use self::splice::Splice;
 use crate::diagnostic::{Error, Result, Span};
@@ -39,15 +42,27 @@ pub struct Settings<'s> {
     pub version: Version,
     /// `None` allows any.
     pub capabilities: Option<&'s [SpirVCapability]>,
+    /// Where its push constants start.
+    pub push_offset: u32,
+    /// What the IR's first specialization constants become. Any others keep their ids, and are 0 by default.
+    pub spec_constants: &'s [SpecConstant],
     pub floats: Floats,
     /// Whether workgroup memory has an initializer of zeros.
     pub initializes_workgroup_memory: bool,
     /// Whether each slice's buffer goes on to the end of a word.
     pub slices_fill_words: bool,
-    /// Whether no buffer may be declared with integers that don't have 32 bits, or with narrow floats.
-    pub has_word_integers: bool,
+    /// Whether a buffer may be declared with integers of 8 or 16 bits, with `f16`s, and with integers of 64 bits.
+    pub has_narrow_integers: bool,
+    pub has_narrow_floats: bool,
+    pub has_long_integers: bool,
     /// Present if the module is to have names, lines and source.
     pub sources: Option<&'s dyn SourceMap>,
+}
+
+#[derive(Clone, Copy)]
+pub struct SpecConstant {
+    pub id: u32,
+    pub default_bits: u64,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -153,13 +168,15 @@ impl Emitter<'_> {
         if self.has_vulkan_model {
             self.declare_vulkan_model();
         }
+        self.declare_mesh_shading();
         self.declare_globals();
         self.blame_types();
         for (index, is_called) in called_functions(self.module).into_iter().enumerate() {
             self.callees[index] = is_called.then(|| self.write_function(&self.module.functions[index]));
         }
         let entry = self.callees.last().copied().flatten().expect("a module has an entry point");
-        self.declare_entry_point(entry.id);
+        let main = if self.module.interface.stage == Stage::Task { self.launch_after(entry) } else { entry.id };
+        self.declare_entry_point(main);
         let words = self.error.map_or_else(|| Ok(self.out.to_words()), Err)?;
         Ok(Emitted { splices: splice::locate(self.splices, &words), words, nesting: entry.nesting })
     }
@@ -170,10 +187,18 @@ impl Emitter<'_> {
             compute: (ExecutionModel::GLCompute, Some(ExecutionMode::LocalSize(x, y, z))),
             vertex: (ExecutionModel::Vertex, None),
             fragment: (ExecutionModel::Fragment, Some(ExecutionMode::OriginUpperLeft)),
+            task: (ExecutionModel::TaskEXT, Some(ExecutionMode::LocalSize(x, y, z))),
+            mesh: (ExecutionModel::MeshEXT, Some(ExecutionMode::LocalSize(x, y, z))),
         }
         .of(self.module.interface.stage);
         let writes_depth = self.ports.writes(Builtin::FragDepth).then_some(ExecutionMode::DepthReplacing);
         mode.into_iter().chain(writes_depth).for_each(|mode| self.out.add_execution_mode(main, mode));
+        if let Some([vertices, triangles]) = self.module.interface.mesh_size {
+            use ExecutionMode::{OutputPrimitivesEXT, OutputTrianglesEXT, OutputVertices};
+            for mode in [OutputVertices(vertices), OutputPrimitivesEXT(triangles), OutputTrianglesEXT] {
+                self.out.add_execution_mode(main, mode);
+            }
+        }
         for scalar in [Scalar::F16, Scalar::F32, Scalar::F64] {
             if self.settings.floats == Floats::Exact && self.types.contains_key(&Type::Scalar(scalar)) {
                 self.need(SpirVCapability::SignedZeroInfNanPreserve, "`float = \"exact\"`", "leave that option out");
@@ -244,7 +269,9 @@ impl Emitter<'_> {
             Op::Atomic(op, order, access) => self.atomic((*op, *order), access, &inst.args, inst.result.map(|_| &ty)),
             Op::Len(memory) => Some(self.len(*memory)),
             Op::Input(index) => Some(self.input(*index)),
-            Op::Output(index) => return self.output(*index, inst.args[0]),
+            Op::Output(index) => return self.output(*index, &inst.args),
+            Op::Mesh(op) => return self.mesh(*op, &inst.args),
+            Op::Trace(op, scene) => Some(self.trace(*op, *scene, &inst.args, &ty)),
             Op::Check(_) | Op::Print(_) | Op::Unwind(_) => {
                 return self.fail(Error::bug(inst.span, format!("no pass has spelled `{}` out", inst.op)));
             }

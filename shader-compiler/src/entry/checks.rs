@@ -9,6 +9,7 @@ use crate::diagnostic::{Error, Result, Span};
 /// Refuses what only another stage can do. The spans are where the shader discards, and asks for its workgroup's size.
 pub fn check_stage(module: &Module, discard: Option<Span>, asks_size: Option<Span>) -> Result<(), Vec<Error>> {
     let is_fragment = module.interface.stage == Stage::Fragment;
+    let is_compute = module.interface.stage == Stage::Compute;
     let has_workgroups = module.interface.workgroup().is_some();
     let mut errors = Vec::new();
     if let Some(span) = discard.filter(|_| !is_fragment) {
@@ -28,7 +29,10 @@ pub fn check_stage(module: &Module, discard: Option<Span>, asks_size: Option<Spa
             Op::Barrier(_) if inst.op.is_barrier() && !has_workgroups => {
                 "only a compute shader has workgroups to wait for; remove this barrier"
             }
-            Op::Matrix(_) if !has_workgroups => "only a compute shader has cooperative matrices; use glam's",
+            Op::Matrix(_) if !is_compute => "only a compute shader has cooperative matrices; use glam's",
+            Op::Trace(..) if !is_compute && !is_fragment => {
+                "only a compute or a fragment shader can trace a ray; do it there, and pass on the result"
+            }
             _ => return,
         };
         errors.push(*Error::shader(inst.span, message));

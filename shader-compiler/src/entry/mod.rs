@@ -3,28 +3,30 @@
 mod checks;
 mod describe;
 mod each;
+mod handles;
 mod instance;
+mod meshes;
 mod options;
 mod parts;
 mod pipeline;
 mod ports;
 mod signature;
 mod sources;
+mod spec;
 
 use std::cell::Cell;
 
-use shader_abi::{GridFit, ParamKind, TwinVariant, VariantKind};
+use shader_abi::{GridFit, ParamKind, TwinVariant, VariantKind, stage};
 use shader_ir::interface::PortKind;
 use shader_ir::passes::twin::{Plan, Reporting};
 use shader_ir::{Module, Scalar};
-use shader_spirv::Version;
 
 use self::checks::{check_barriers, check_stage};
 use self::options::{Options, Zeroing};
 use self::pipeline::{Pipeline, Twins};
 use self::signature::Signature;
 use crate::diagnostic::{Error, Result};
-use crate::emit::{Floats, Settings, SourceMap, emit};
+use crate::emit::{Floats, Settings, SourceMap, SpecConstant, emit, least_version};
 use crate::infer::Session;
 use crate::infer::ty::{Args, Ty};
 use crate::lower::{Lowering, SizeWidth};
@@ -88,6 +90,7 @@ struct Frame<'f> {
     options: &'f Options,
     pipeline: &'f Pipeline<'f>,
     parameters_binding: Option<shader_ir::Binding>,
+    spec_constants: Vec<SpecConstant>,
     grid_fit: GridFit,
     simulation: Option<&'static Simulation>,
 }
@@ -99,7 +102,8 @@ fn compile_instance(cx: &mut Lowering, root: ItemId, options: &Options) -> Resul
     signature.read()?;
     #[cfg(feature = "simulator")]
     let held_types = std::mem::take(&mut signature.held_types);
-    let Signature { interface, memories, arguments, parameters_binding, grid, kinds, layouts, .. } = signature;
+    let Signature { interface, memories, arguments, parameters_binding, grid, kinds, layouts, specs, mesh, .. } =
+        signature;
     let grid_fit = Cell::new(if grid.is_some() { GridFit::Exact } else { GridFit::RoundedUp });
 
     let id = cx.item(root, args.clone());
@@ -112,8 +116,9 @@ fn compile_instance(cx: &mut Lowering, root: ItemId, options: &Options) -> Resul
         specializer.entry_point(id, &arguments, grid.map(|grid| (grid, grid_fit.get())))
     };
     let mut specialize = |merging, inlines_loops| {
-        let (module, discard) = specialize_with(cx, options.bounds, merging, inlines_loops).map_err(one)?;
+        let (mut module, discard) = specialize_with(cx, options.bounds, merging, inlines_loops).map_err(one)?;
         pipeline.finished("specialize", &module).map_err(one)?;
+        pipeline.finish_outputs(&mut module, mesh).map_err(one)?;
         cx.sizes.follow(&module);
         check_stage(&module, discard, cx.asks_workgroup_size)?;
         let silent = pipeline.optimize(&module, Reporting::Silent).map_err(one)?;
@@ -149,7 +154,8 @@ fn compile_instance(cx: &mut Lowering, root: ItemId, options: &Options) -> Resul
         _ => None,
     };
     let runs_on_cpu = !needs_other_invocations(&module) && cx.asks_workgroup_size.is_none();
-    let frame = Frame { options, pipeline: &pipeline, parameters_binding, grid_fit: grid_fit.get(), simulation };
+    let (spec_constants, grid_fit) = (spec::numbered(&specs), grid_fit.get());
+    let frame = Frame { options, pipeline: &pipeline, parameters_binding, spec_constants, grid_fit, simulation };
     let (spirv, twin) = modules(cx, frame, [module, silent]).map_err(one)?;
     Ok(Entry { spirv, twin, runs_on_cpu, kinds, layouts })
 }
@@ -165,18 +171,23 @@ fn file_name(cx: &Lowering, item: &Item, args: &Args) -> String {
 
 /// Writes an entry point's modules, from what the specializer made and from that without its panics and prints.
 fn modules(cx: &Lowering, frame: Frame, [module, silent]: [Module; 2]) -> Result<(Emitted, Twin)> {
-    let Frame { options, pipeline, parameters_binding, grid_fit, simulation } = frame;
+    let Frame { options, pipeline, parameters_binding, spec_constants, grid_fit, simulation } = frame;
     let sources = options.debug_info.then_some(cx as &dyn SourceMap);
+    let has_narrow_integers = !pipeline.widens_portable(&silent);
     let portable = pipeline.portable(silent.clone(), parameters_binding)?;
     let spirv = emit(
         &portable,
         &Settings {
-            version: options.version,
+            version: options.version.unwrap_or_else(|| least_version(&portable)),
+            push_offset: options.push_range().start,
+            spec_constants: &spec_constants,
             capabilities: options.capabilities.as_deref(),
             floats: options.floats,
             initializes_workgroup_memory: options.zeroing == Zeroing::Native,
-            slices_fill_words: false,
-            has_word_integers: false,
+            slices_fill_words: options.webgpu,
+            has_narrow_integers,
+            has_narrow_floats: true,
+            has_long_integers: !options.webgpu,
             sources,
         },
     )?;
@@ -196,7 +207,7 @@ fn modules(cx: &Lowering, frame: Frame, [module, silent]: [Module; 2]) -> Result
         silent_twins = Some(pipeline.twin(pipeline.prepare(silent, Reporting::Silent)?, &plan)?);
     }
     let variant = |kind, twin: &Module| {
-        let settings = twin_settings(options, kind, sources);
+        let settings = twin_settings(options, (kind, twin), sources);
         let words = emit(twin, &settings)?;
         let silent_words = silent_twins.as_ref().map(|twins| emit(twins.of(kind), &settings)).transpose()?;
         let workgroup_bytes = twin.workgroup_bytes().min(u32::MAX.into()) as u32;
@@ -215,18 +226,26 @@ fn modules(cx: &Lowering, frame: Frame, [module, silent]: [Module; 2]) -> Result
         grid_fit,
         simulation,
     };
-    Ok((spirv, twin.twin(describe::layout(&portable, options.subgroup_size), own, variants)))
+    Ok((spirv, twin.twin(describe::layout(&portable, options, &spec_constants), own, variants)))
 }
 
 /// The runtime checks a twin's capabilities against the device, and removes what keeps floats exact if it must.
-fn twin_settings<'s>(options: &Options, kind: VariantKind, sources: Option<&'s dyn SourceMap>) -> Settings<'s> {
+fn twin_settings<'s>(
+    options: &Options,
+    (kind, twin): (VariantKind, &Module),
+    sources: Option<&'s dyn SourceMap>,
+) -> Settings<'s> {
     Settings {
-        version: Version::V1_3,
+        version: least_version(twin),
+        push_offset: stage::twin_push_constants(options.stage).start,
+        spec_constants: &[],
         capabilities: None,
         floats: if options.floats == Floats::Fast { Floats::Fast } else { Floats::Exact },
         initializes_workgroup_memory: false,
         slices_fill_words: true,
-        has_word_integers: kind == VariantKind::WordIntegers,
+        has_narrow_integers: kind != VariantKind::WordIntegers,
+        has_narrow_floats: kind != VariantKind::WordIntegers,
+        has_long_integers: kind != VariantKind::WordIntegers,
         sources,
     }
 }

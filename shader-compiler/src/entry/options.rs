@@ -1,5 +1,6 @@
 //! The options of `#[shader(...)]`.
 
+use std::ops::Range;
 use std::str::FromStr;
 
 use shader_abi::{Stage, stage};
@@ -17,7 +18,11 @@ pub struct Options {
     pub stage: Stage,
     pub workgroup_size: [u32; 3],
     pub subgroup_size: Option<u32>,
-    pub version: Version,
+    /// `None` stands for the earliest from 1.3 on that has all that the shader uses.
+    pub version: Option<Version>,
+    /// The bytes that the portable module must keep to, if any are given.
+    pub push_constants: Option<Range<u32>>,
+    pub webgpu: bool,
     /// `None` allows any.
     pub capabilities: Option<Vec<SpirVCapability>>,
     pub bounds: Bounds,
@@ -40,7 +45,7 @@ pub enum Zeroing {
 }
 
 const NAMES: &str = "`workgroup_size`, `subgroup_size`, `spirv`, `capabilities`, `bounds`, `float`, `workgroup_memory`, \
-                     `report`, `debug_info`, `flip_y`, `clamp_depth`, `instances` and `unsafe`";
+                     `report`, `debug_info`, `flip_y`, `clamp_depth`, `push_constants`, `webgpu`, `instances` and `unsafe`";
 
 fn one_of<T: Copy>(option: &Attribute, choices: &[(&str, T)]) -> Result<T> {
     let chosen = choices.iter().find(|(name, _)| matches!(&option.value, Some(Literal::Str(text)) if **text == **name));
@@ -88,7 +93,7 @@ impl Options {
     /// Without `args`, it checks only the options that can't depend on them.
     pub fn parse(session: &mut Session, root: ItemId, written: &[Attribute], args: Option<Args>) -> Result<Self> {
         let first = written.first().ok_or_else(|| Error::bug(Span::LIBRARY, "an entry point has no options"))?;
-        let message = "the first option is the stage: `compute`, `vertex` or `fragment`";
+        let message = "the first option is the stage: `compute`, `vertex`, `fragment`, `task` or `mesh`";
         let stage = stage::named(&first.name).ok_or_else(|| Error::shader(first.span, message))?;
         if first.value.is_some() || !first.arguments.is_empty() {
             return Err(Error::shader(
@@ -101,7 +106,9 @@ impl Options {
             stage,
             workgroup_size: [1; 3],
             subgroup_size: None,
-            version: Version::V1_3,
+            version: None,
+            push_constants: None,
+            webgpu: false,
             capabilities: None,
             bounds: Bounds::Skip,
             floats: Floats::Ordered,
@@ -127,10 +134,16 @@ impl Options {
                 }
             }
         }
-        if stage == Stage::Compute && !seen.iter().any(|name| &***name == "workgroup_size") {
-            return Err(Error::shader(first.span, "a compute shader needs a size; add `workgroup_size(64)`"));
+        if stage::has_workgroups(stage) && !seen.iter().any(|name| &***name == "workgroup_size") {
+            let message = format!("a {} shader needs a size; add `workgroup_size(64)`", stage::name(stage));
+            return Err(Error::shader(first.span, message));
         }
         Ok(options)
+    }
+
+    /// The portable module's bytes of the push constants.
+    pub fn push_range(&self) -> Range<u32> {
+        self.push_constants.clone().unwrap_or(stage::push_constants(self.stage))
     }
 
     fn set_unsafe(&mut self, option: &Attribute) -> Result<()> {
@@ -145,7 +158,12 @@ impl Options {
     }
 
     fn set(&mut self, session: &mut Session, root: ItemId, option: &Attribute) -> Result<()> {
-        let only_in = |only| match self.stage == only {
+        let is_like = |only| match only {
+            Stage::Compute => stage::has_workgroups(self.stage) && &*option.name != "subgroup_size",
+            Stage::Vertex => self.stage == Stage::Mesh,
+            _ => false,
+        };
+        let only_in = |only| match self.stage == only || is_like(only) {
             true => Ok(()),
             false => Err(Error::shader(
                 option.span,
@@ -163,10 +181,8 @@ impl Options {
             }
             "spirv" => {
                 let names = ["1.0", "1.1", "1.2", "1.3", "1.4", "1.5", "1.6"];
-                self.version = one_of(
-                    option,
-                    &names.into_iter().zip((0..).map(|minor| Version::new(1, minor))).collect::<Vec<_>>(),
-                )?;
+                let versions: Vec<_> = names.into_iter().zip((0..).map(|minor| Version::new(1, minor))).collect();
+                self.version = Some(one_of(option, &versions)?);
             }
             "capabilities" if option.value.is_none() => {
                 let unknown = |it: &Attribute| {
@@ -187,6 +203,8 @@ impl Options {
                 only_in(Stage::Compute)?;
                 self.zeroing = one_of(option, &[("polyfill", Zeroing::Polyfill), ("native", Zeroing::Native)])?;
             }
+            "push_constants" => self.push_constants = Some(push_constants(session, (root, &self.args), option)?),
+            "webgpu" => self.webgpu = flag(option)?,
             "report" => self.report = flag(option)?,
             "debug_info" => self.debug_info = flag(option)?,
             "flip_y" => self.flip_y = only_in(Stage::Vertex).and_then(|()| flag(option))?,
@@ -220,6 +238,20 @@ pub fn number(session: &mut Session, (root, args): (ItemId, &Args), written: &At
         _ => concrete(session, root, ty)?,
     };
     if let Ty::Number(number) = value { Ok(number) } else { Err(missing()) }
+}
+
+fn push_constants(session: &mut Session, instance: (ItemId, &Args), option: &Attribute) -> Result<Range<u32>> {
+    if let [range] = &option.arguments[..]
+        && let [start, end] = &range.arguments[..]
+        && let (start @ 0.., end @ ..=0xFFFF) = (number(session, instance, start)?, number(session, instance, end)?)
+        && start <= end
+        && (start | end) % 4 == 0
+    {
+        return Ok(start as u32..end as u32);
+    }
+    let message =
+        "`push_constants` takes a range of bytes whose ends are multiples of 4, as in `push_constants(0..128)`";
+    Err(Error::shader(option.span, message))
 }
 
 fn subgroup_size(session: &mut Session, instance: (ItemId, &Args), option: &Attribute) -> Result<u32> {

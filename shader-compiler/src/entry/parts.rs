@@ -93,6 +93,9 @@ impl Signature<'_, '_> {
         }
         let mut param = Param::new(name.into(), span);
         let argument = self.resource(ty, &mut param)?;
+        if let Argument::Textures(..) = argument {
+            return Err(Error::shader(span, "a slice of textures can't be a part of a value; make it a parameter"));
+        }
         if !matches!((&argument, param.kind), (Argument::Slice(_), _) | (_, ParamKind::Value)) {
             let message = format!(
                 "only values and slices can be inside a parameter, and `{name}` is a `{}`; make it a parameter of its own",

@@ -4,7 +4,8 @@
 use std::cell::Cell;
 use std::path::PathBuf;
 
-use shader_abi::{Portion, Stage, VariantKind};
+use shader_abi::{ParamKind, Portion, Stage, VariantKind};
+use shader_ir::interface::{Builtin, PortKind};
 use shader_ir::passes::emulation::{Width, long, narrow, rounding};
 use shader_ir::passes::guards::{self, FailedLoad};
 use shader_ir::passes::quirks::floats::Hider;
@@ -14,7 +15,7 @@ use shader_ir::passes::twin::report::{self, Origins};
 use shader_ir::passes::twin::{self, Plan, Reporting, Twin};
 use shader_ir::passes::uniformity::Uniformity;
 use shader_ir::passes::*;
-use shader_ir::{Binding, MemoryKind, Module, Span, verify};
+use shader_ir::{Binding, MemoryId, MemoryKind, Module, Span, verify};
 
 use shader_spirv::SpirVCapability;
 
@@ -59,6 +60,38 @@ impl<'p> Pipeline<'p> {
         Self { options, dump, passes_run: Cell::new(0) }
     }
 
+    /// Adds to what the specializer has made the checks of its outputs, and what a task or a mesh shader ends with.
+    pub fn finish_outputs(&self, ir: &mut Module, mesh: Option<(MemoryId, Span)>) -> Result<()> {
+        match (ir.interface.stage, mesh) {
+            (_, Some((memory, span))) => self.run("hand_over", ir, |ir| meshes::hand_over(ir, memory, span)),
+            (Stage::Task, _) => self.run("launch", ir, meshes::launch),
+            (Stage::Vertex, _) => self.run("check_outputs", ir, outputs::check),
+            _ => Ok(()),
+        }
+    }
+
+    /// Whether the portable module holds narrow integers in words, as wgpu needs. Unless the shader asks for that, it
+    /// must change nothing that an engine can see, and make no store slower.
+    pub fn widens_portable(&self, module: &Module) -> bool {
+        let shows_width = |param: &shader_ir::interface::Param| {
+            let has_narrow = |ty: &shader_ir::Type| ty.any_lane(&|lane| Width::Narrow.has(lane));
+            match param.kind {
+                ParamKind::Spec => {
+                    param.layout().size != 4
+                        && param.layout().kind != shader_ir::layout::Kind::Scalar(shader_ir::Scalar::Bool)
+                }
+                ParamKind::Workgroup => has_narrow(&module.memory(param.memory()).ty),
+                ParamKind::Slice(_) if !param.kind.is_vertex_buffer() => {
+                    !param.layout().size.is_multiple_of(4)
+                        || param.kind.is_written() && has_narrow(&module.memory(param.memory()).ty)
+                }
+                _ => false,
+            }
+        };
+        let is_unseen = self.options.capabilities.is_none() && !module.interface.params.iter().any(shows_width);
+        (self.options.webgpu || is_unseen) && !module.has_matrices()
+    }
+
     pub fn optimize(&self, module: &Module, reporting: Reporting) -> Result<Module> {
         let mut module = module.clone();
         if reporting == Reporting::Silent {
@@ -81,6 +114,7 @@ impl<'p> Pipeline<'p> {
     /// Makes the portable module of one that is silent and optimized.
     pub fn portable(&self, mut module: Module, parameters_binding: Option<Binding>) -> Result<Module> {
         let ir = &mut module;
+        let widens = self.widens_portable(ir) && Width::Narrow.is_in(ir);
         let may_gain_longs = self.options.floats == Floats::Exact && !Width::Long.is_in(ir);
         let has_portions = ir.interface.params.iter().any(|param| param.portion != Portion::Whole);
         if has_portions && self.options.bounds != Bounds::Unchecked {
@@ -101,9 +135,25 @@ impl<'p> Pipeline<'p> {
         self.run("round_doubles", ir, |ir| lavapipe::round_doubles(ir, Drivers::All))?;
         self.run("branches", ir, branches::share)?;
         self.run("guards", ir, |ir| guards::speculate_loads(ir, FailedLoad::Zero))?;
-        if self.options.zeroing == Zeroing::Polyfill {
-            self.run("zeroing", ir, |ir| zeroing::zero(ir, &ir.workgroup_memories()))?;
+        let mut zeroed = ir.workgroup_memories();
+        match self.options.zeroing {
+            Zeroing::Polyfill => {}
+            // A payload can't have an initializer.
+            Zeroing::Native => zeroed.retain(|memory| ir.interface.payload == Some(*memory)),
+            Zeroing::None => zeroed.clear(),
         }
+        self.run("zeroing", ir, |ir| zeroing::zero(ir, &zeroed))?;
+        if widens {
+            self.run("widen_narrow", ir, narrow::widen)?;
+        }
+        if self.options.webgpu && Width::Long.is_in(ir) && long::can_split(ir) {
+            self.run("split_longs", ir, long::split)?;
+        }
+        // A shader that lists its capabilities may not have the one that this takes.
+        if self.options.capabilities.is_none() {
+            self.run("elections", ir, wgpu::spell_elections)?;
+        }
+        self.run("arithmetic", ir, wgpu::spell_arithmetic)?;
         self.run("special_floats", ir, wgpu::spell_special_floats)?;
         Ok(module)
     }
@@ -111,6 +161,9 @@ impl<'p> Pipeline<'p> {
     /// Adds to an optimized module all that a twin's plan depends on.
     pub fn prepare(&self, mut module: Module, reporting: Reporting) -> Result<Prepared> {
         let ir = &mut module;
+        if ir.interface.outputs.iter().any(|port| port.kind == PortKind::Builtin(Builtin::Layer)) {
+            self.run("confine_layer", ir, outputs::confine_layer)?;
+        }
         self.for_any_device(ir)?;
         let workgroup = variation::in_workgroup(ir);
         if reporting == Reporting::Reports {

@@ -1,18 +1,18 @@
 //! Reads an entry point's signature.
 
-use shader_abi::{ParamKind, Portion, SliceUsage, stage};
+use shader_abi::{ParamKind, Portion, SliceUsage, Stage, stage};
 use shader_ir::interface::*;
-use shader_ir::layout::Layout;
-use shader_ir::{Binding, Dimension, ImageClass, ImageType, Memory, MemoryId, MemoryKind, Scalar, Type};
+use shader_ir::{Binding, Memory, MemoryId, MemoryKind, Scalar, Type};
 
 use super::options::Options;
+use super::spec::Spec;
 use crate::diagnostic::{Error, Result, Span};
 use crate::infer::ty::{Head, Ty};
 use crate::lang::LangItem;
 use crate::lower::Lowering;
 use crate::parse::ast::{self, Attribute, Function, ItemId, Literal, Mutability, PatKind};
 use crate::specialize::{Argument, Grid};
-use crate::{Form, Lends, ParamKinds};
+use crate::{Form, ParamKinds};
 
 /// The interface has a parameter for each argument that reaches the device. `arguments`, `kinds` and `layouts` have
 /// one for each that is written.
@@ -31,6 +31,12 @@ pub struct Signature<'r, 's> {
     pub parameters_binding: Option<Binding>,
     /// Present if it has `#[each]` parameters.
     pub grid: Option<Grid>,
+    /// One for each `#[spec]` parameter.
+    pub specs: Vec<Spec>,
+    /// The location of the next input, and of the next output.
+    pub(super) locations: [u32; 2],
+    /// A mesh shader's `Mesh`, and where its parameter stands.
+    pub mesh: Option<(MemoryId, Span)>,
 }
 
 impl<'r, 's> Signature<'r, 's> {
@@ -47,6 +53,9 @@ impl<'r, 's> Signature<'r, 's> {
             layouts: Vec::new(),
             parameters_binding: None,
             grid: None,
+            specs: Vec::new(),
+            locations: [0; 2],
+            mesh: None,
         }
     }
 
@@ -69,6 +78,12 @@ impl<'r, 's> Signature<'r, 's> {
         if self.interface.has_each() {
             errors.extend(self.add_grid(item.span).err().map(|error| *error));
         }
+        if self.options.stage == Stage::Mesh && self.mesh.is_none() && errors.is_empty() {
+            let message =
+                "a mesh shader needs its output; add a parameter `#[output] mesh: &mut Mesh<Varyings, 64, 126>`";
+            errors.push(*Error::shader(item.span, message));
+        }
+        errors.extend(self.check_push_constants().err().map(|error| *error));
         self.number_bindings(&mut errors);
         if errors.is_empty() { Ok(()) } else { Err(errors) }
     }
@@ -83,6 +98,10 @@ impl<'r, 's> Signature<'r, 's> {
         let earlier = self.interface.params.len();
         let mut form = Form::Whole;
         let (bindings, roles): (Vec<_>, Vec<_>) = source.attributes.iter().partition(|it| &*it.name == "binding");
+        // These say more of an `#[input]`.
+        let is_input = roles.iter().any(|it| &*it.name == "input");
+        let is_detail = |it: &Attribute| matches!(&*it.name, "location" | "flat" | "linear" | "centroid" | "sample");
+        let roles: Vec<_> = roles.into_iter().filter(|it| !is_input || !is_detail(it)).collect();
         let first = self.interface.inputs.len() as u32;
         let mut argument = Argument::Inputs(first, None);
         match (roles.first().map(|role| (&*role.name, *role)), roles.get(1)) {
@@ -94,21 +113,24 @@ impl<'r, 's> Signature<'r, 's> {
             }
             (Some(("builtin", role)), _) => {
                 let size = self.options.workgroup_size;
-                let most = match self.builtin(role, ty, span, Direction::In)? {
+                let most = match self.builtin(role, ty, span, (Direction::In, false))? {
                     Builtin::LocalInvocationIndex => Some(size.iter().product::<u32>() - 1),
                     Builtin::LocalInvocationId => size.iter().max().map(|most| most - 1),
                     _ => None,
                 };
                 argument = Argument::Inputs(first, most);
             }
-            (Some(("input", role)), _) => self.input(role, ty, &mut param)?,
-            (Some(("spec", _)), _) => (argument, form) = self.spec(ty, &mut param)?,
+            (Some(("input", role)), _) => self.input((role, &source.attributes), ty, &mut param)?,
+            (Some(("spec", role)), _) => (argument, form) = self.spec(role, ty, &mut param)?,
             (Some(("each", role)), _) => argument = self.each(role, ty, &mut param)?,
             (Some(("workgroup", role)), _) => argument = self.workgroup(role, ty, &mut param)?,
+            (Some(("payload", role)), _) => argument = self.payload(role, ty, &mut param)?,
+            (Some(("output", role)), _) => argument = self.mesh_output(role, ty, &mut param)?,
             (Some((name, role)), _) => {
+                let or = if is_detail(role) { ", or beside `#[input]`" } else { ", not on a parameter" };
                 return Err(Error::shader(
                     role.span,
-                    format!("`#[{name}]` goes on a field of the varyings' struct, not on a parameter"),
+                    format!("`#[{name}]` goes on a field of the varyings' struct{or}"),
                 ));
             }
             (None, _) if let Some(lends) = self.lends(ty, span)? => {
@@ -117,8 +139,9 @@ impl<'r, 's> Signature<'r, 's> {
             }
             (None, _) => argument = self.resource(ty, &mut param)?,
         }
-        if let Some(role) =
-            roles.first().filter(|role| matches!(&*role.name, "spec" | "workgroup") && !role.arguments.is_empty())
+        if let Some(role) = roles
+            .first()
+            .filter(|role| matches!(&*role.name, "workgroup" | "payload" | "output") && !role.arguments.is_empty())
         {
             return Err(Error::shader(
                 role.span,
@@ -126,6 +149,8 @@ impl<'r, 's> Signature<'r, 's> {
             ));
         }
         let form = match param.portion {
+            Portion::Whole if matches!(argument, Argument::Textures(..)) => Form::Textures,
+            Portion::Whole if param.kind == ParamKind::Sampler && ty.pointee().is_some() => Form::Only,
             Portion::Whole => form,
             Portion::Only => Form::Only,
             Portion::Element => Form::Element,
@@ -137,6 +162,9 @@ impl<'r, 's> Signature<'r, 's> {
         // The parts of a value have been added in its place.
         if param.kind != ParamKind::Value || form == Form::Whole {
             self.interface.params.push(param);
+        }
+        if let Argument::Textures(_, len) = argument {
+            self.add_length(len);
         }
         self.arguments.push(argument);
 
@@ -154,7 +182,7 @@ impl<'r, 's> Signature<'r, 's> {
         let id = MemoryId(self.memories.len() as u32);
         let is_laid_out = matches!(kind, MemoryKind::Slice { .. } | MemoryKind::Constant);
         param.layout = is_laid_out.then(|| self.cx.layout_of(ty, param.span)).transpose()?;
-        let is_data = !matches!(kind, MemoryKind::Image(_) | MemoryKind::Sampler);
+        let is_data = !matches!(kind, MemoryKind::Image(_) | MemoryKind::Sampler(_) | MemoryKind::RayScene);
         let lowered = if is_data { self.cx.type_in_memory(ty, param.span)? } else { Type::unit() };
         self.held_types.extend(is_data.then(|| (id, ty.clone())));
         self.memories.push(Memory { kind, ty: lowered, layout: param.layout.clone(), binding: None });
@@ -175,12 +203,11 @@ impl<'r, 's> Signature<'r, 's> {
 
     pub(super) fn resource(&mut self, ty: &Ty, param: &mut Param) -> Result<Argument> {
         let span = param.span;
+        if let Some(argument) = self.handle(ty, param)? {
+            return Ok(argument);
+        }
         let Some(pointee) = ty.pointee() else {
-            if matches!(self.cx.session.lang_of(ty), Some(LangItem::Sampler | LangItem::ComparisonSampler)) {
-                param.kind = ParamKind::Sampler;
-                return self.memory(param, MemoryKind::Sampler, ty).map(Argument::Sampler);
-            }
-            if self.image(ty, false).is_some() || self.cx.holds_atomic(ty, span)? {
+            if self.is_handle(ty) || self.cx.holds_atomic(ty, span)? {
                 return Err(Error::shader(
                     span,
                     "this can't be passed by value; take a texture as `&T`, and atomics as `&T` or `&[T]`",
@@ -190,17 +217,6 @@ impl<'r, 's> Signature<'r, 's> {
             return self.memory(param, MemoryKind::Constant, ty).map(Argument::Value);
         };
         let is_mutable = ty.head() == Some(Head::Ref(Mutability::Mutable));
-        if let Some(image) = self.image(pointee, is_mutable) {
-            let is_storage = matches!(image.class, ImageClass::Storage { .. });
-            if is_mutable && !is_storage || image.count.is_some_and(|count| is_storage || count == 0) {
-                return Err(Error::shader(
-                    span,
-                    "take a texture, or an array of them, by `&`, and a storage image by itself",
-                ));
-            }
-            param.kind = if is_storage { ParamKind::StorageImage { writable: is_mutable } } else { ParamKind::Texture };
-            return self.memory(param, MemoryKind::Image(image), pointee).map(Argument::Reference);
-        }
         if let (Some(Head::Slice), [element]) = (pointee.head(), pointee.args()) {
             return self.slice(param, element, is_mutable).map(Argument::Slice);
         }
@@ -220,48 +236,7 @@ impl<'r, 's> Signature<'r, 's> {
         }
     }
 
-    fn image(&self, ty: &Ty, writable: bool) -> Option<ImageType> {
-        if ty.head() == Some(Head::Array) {
-            return Some(ImageType {
-                count: ty.length(),
-                ..self.image(&ty.args()[0], writable).filter(|inner| inner.count.is_none())?
-            });
-        }
-        let (class, component) = match (self.cx.session.lang_of(ty)?, ty.args()) {
-            (LangItem::Texture, [_, component]) => (ImageClass::Sampled, component.scalar()?),
-            (LangItem::DepthTexture, _) => (ImageClass::Depth, Scalar::F32),
-            (LangItem::StorageImage, [_, format]) if let [component, Ty::Number(format)] = format.args() => {
-                (ImageClass::Storage { format: *format as u32, writable }, component.scalar()?)
-            }
-            _ => return None,
-        };
-        let dimension = Dimension::named(&self.cx.session.show(&ty.args()[0]))?;
-        Some(ImageType { dimension, component, class, count: None })
-    }
-
-    fn spec(&mut self, ty: &Ty, param: &mut Param) -> Result<(Argument, Form)> {
-        let port = Argument::Inputs(self.interface.inputs.len() as u32, None);
-        let has_no_fields = |id| self.cx.session.program.item(id).variants().iter().all(|it| it.fields.is_empty());
-        let (scalar, argument, form) = match ty.scalar() {
-            Some(size) if size.is_size() => {
-                (size.machine(), Argument::Size(size, Box::new(port)), Form::Parts(Lends::Nothing))
-            }
-            Some(scalar) if scalar.machine() == scalar && scalar.bits() <= 64 => (scalar, port, Form::Whole),
-            None if self.cx.as_enum(ty).is_some_and(has_no_fields) => (Scalar::U32, port, Form::Variant),
-            _ => {
-                let message = "a specialization constant is a `bool`, a number of up to 64 bits, or an enum without \
-                               fields; pass anything else without `#[spec]`";
-                return Err(Error::shader(param.span, message));
-            }
-        };
-        let id = self.interface.spec_id(self.interface.params.len());
-        param.kind = ParamKind::Spec;
-        param.layout = Some(Layout::scalar(scalar));
-        self.interface.inputs.push(Port { ty: Type::Scalar(scalar), kind: PortKind::Spec { id }, span: param.span });
-        Ok((argument, form))
-    }
-
-    fn workgroup(&mut self, role: &Attribute, ty: &Ty, param: &mut Param) -> Result<Argument> {
+    pub(super) fn workgroup(&mut self, role: &Attribute, ty: &Ty, param: &mut Param) -> Result<Argument> {
         if self.interface.workgroup().is_none() {
             return Err(Error::shader(
                 role.span,
@@ -306,6 +281,28 @@ impl<'r, 's> Signature<'r, 's> {
         })
     }
 
+    /// A range that the shader names is its engine's, so the values must suit it as they are.
+    fn check_push_constants(&self) -> Result<()> {
+        let Some(range) = &self.options.push_constants else { return Ok(()) };
+        for (param, field) in self.interface.values().zip(self.interface.value_fields().0) {
+            let (start, name) = (range.start + field.offset, &param.name);
+            let end = start + field.layout.size;
+            let message = if end > range.end {
+                format!(
+                    "`{name}` takes the bytes {start}..{end}, past `push_constants({range:?})`; widen that, or take it by `&`"
+                )
+            } else if start % field.layout.align.min(8) != 0 {
+                format!(
+                    "`{name}` would start at byte {start}, where it is not aligned; start the range at a multiple of 8"
+                )
+            } else {
+                continue;
+            };
+            return Err(Error::shader(param.span, message));
+        }
+        Ok(())
+    }
+
     /// Gives each resource without a binding the lowest one that is free.
     fn number_bindings(&mut self, errors: &mut Vec<Error>) {
         let mut taken = Vec::new();
@@ -327,7 +324,7 @@ impl<'r, 's> Signature<'r, 's> {
             let binding = &mut self.memories[param.memory().0 as usize].binding;
             *binding = binding.or_else(|| free.next());
         }
-        if self.interface.value_fields().1 as usize > stage::push_constants(self.options.stage).len() {
+        if self.interface.value_fields().1 as usize > self.options.push_range().len() {
             self.parameters_binding = free.next();
         }
     }

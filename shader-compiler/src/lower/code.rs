@@ -116,6 +116,8 @@ pub enum Code {
     Atomic(Atomic, u32, Type),
     /// `image, sampler?, operands…` → `value`
     Image(Image, u32, Type),
+    /// `scene, guard, operands…` → `words`
+    Trace(shader_ir::Trace, u32, Type),
     /// `slice, start, stride` → `matrix`, or `slice, start, stride, matrix` → `()`
     MatrixTransfer(Major, u32, Type),
     /// `values…` → `()`

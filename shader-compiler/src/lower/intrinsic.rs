@@ -40,6 +40,7 @@ pub(super) enum Intrinsic {
     Compare(BinaryOp),
     Atomic(Atomic),
     Image(Image),
+    Trace(Trace),
     MatrixTransfer(Major),
     WorkgroupSize,
     Op(Op),
@@ -82,6 +83,7 @@ impl Intrinsic {
             "gpu_equal" => Self::Compare(BinaryOp::Eq),
             _ if let Some(op) = name.strip_prefix("atomic_") => Self::Atomic(Atomic::named(op)?),
             _ if let Some(op) = name.strip_prefix("image_") => Self::Image(Image::named(op)?),
+            _ if let Some(op) = name.strip_prefix("trace_") => Self::Trace(Trace::named(op)?),
             _ => Self::Op(operation(name)?),
         })
     }
@@ -201,6 +203,7 @@ impl Builder<'_, '_> {
             Intrinsic::Compare(op) => Code::Compare(op),
             Intrinsic::Atomic(op) => Code::Atomic(op, count - 2, ty),
             Intrinsic::Image(op) => Code::Image(op, count, ty),
+            Intrinsic::Trace(op) => Code::Trace(op, count, ty),
             Intrinsic::MatrixTransfer(major) => Code::MatrixTransfer(major, count, ty),
             Intrinsic::WorkgroupSize => Code::WorkgroupSize,
             Intrinsic::Op(op) => {

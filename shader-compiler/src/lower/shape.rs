@@ -101,7 +101,10 @@ impl Lowering<'_> {
     /// Whether the device has instructions of its own for a place of this type.
     fn is_resource(&self, ty: &Ty) -> bool {
         use LangItem::*;
-        matches!(self.session.lang_of(ty), Some(Atomic | Texture | DepthTexture | StorageImage))
+        matches!(
+            self.session.lang_of(ty),
+            Some(Atomic | Texture | DepthTexture | CombinedTexture | CombinedDepthTexture | StorageImage | RayScene)
+        )
     }
 
     pub(super) fn is_raw_pointer(&self, ty: &Ty) -> bool {

@@ -48,9 +48,10 @@ impl Map {
     }
 }
 
-/// Whether a type of this name is passed in another way than plain data is, if it is std's.
+/// Whether a type of this name is passed in another way than plain data is, if it is std's or the runtime's.
 fn looks_special(name: &str) -> bool {
-    matches!(name, "usize" | "isize" | "Option") || name.starts_with("Range") || name.starts_with("Atomic")
+    matches!(name, "usize" | "isize" | "Option" | "RayScene" | "Sampler" | "ComparisonSampler")
+        || ["Range", "Atomic", "Combined", "Texture", "DepthTexture"].iter().any(|start| name.starts_with(start))
 }
 
 /// Whether a struct's tokens show a lifetime, a tuple or such a type.

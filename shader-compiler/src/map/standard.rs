@@ -24,7 +24,8 @@ const SCALAR_CONSTANTS: &str = "MIN MAX EPSILON INFINITY NEG_INFINITY NAN MIN_PO
 
 /// What the library has of the runtime and of glam, and the runtime's prelude leaves out.
 const NOT_IN_THE_RUNTIMES_PRELUDE: &str = "FloatExt DAffine2 DAffine3 bvec3a bvec4a Texture DepthTexture StorageImage \
-    SubgroupValue SubgroupNumber SubgroupBits Differentiable MatrixA MatrixB Accumulator workgroup_size";
+    SubgroupValue SubgroupNumber SubgroupBits Differentiable MatrixA MatrixB Accumulator workgroup_size \
+    CombinedTexture CombinedDepthTexture RayScene Ray Hit Mesh Unorm8x4 Snorm8x4 Unorm16x2 Snorm16x2 Unorm16x4 Snorm16x4";
 
 fn is_among(name: &str, words: &str) -> bool {
     words.split(' ').any(|word| word == name)

@@ -115,6 +115,8 @@ pub struct Attribute {
     pub arguments: Vec<Attribute>,
     /// The literal after `=`.
     pub value: Option<Literal>,
+    /// Whether that has a minus sign.
+    pub is_negative: bool,
     /// An argument that is a constant expression or a type.
     pub ty: Option<Type>,
 }

@@ -7,7 +7,7 @@ use syn::{Token, token};
 use super::*;
 
 /// The attributes that the compiler reads. Any other means nothing to a shader.
-const KNOWN: [&str; 12] = [
+const KNOWN: [&str; 16] = [
     "derive",
     "repr",
     "builtin",
@@ -20,6 +20,10 @@ const KNOWN: [&str; 12] = [
     "linear",
     "centroid",
     "sample",
+    "location",
+    "invariant",
+    "payload",
+    "output",
 ];
 
 pub(super) fn is_read(attribute: &crate::map::Attribute) -> bool {
@@ -68,7 +72,7 @@ impl Parser<'_> {
     }
 
     fn word(&self, name: Name, span: proc_macro2::Span) -> Attribute {
-        Attribute { name, span: self.span(span), arguments: Vec::new(), value: None, ty: None }
+        Attribute { name, span: self.span(span), arguments: Vec::new(), value: None, is_negative: false, ty: None }
     }
 
     fn options(&mut self, parent: &str, input: ParseStream) -> syn::Result<Result<Vec<Attribute>>> {
@@ -89,7 +93,23 @@ impl Parser<'_> {
     fn option(&mut self, parent: &str, input: ParseStream) -> syn::Result<Result<Attribute>> {
         let mut option = self.word("".into(), input.span());
         let ty = match parent {
-            "align" | "chunks" => self.constant(&input.parse()?, None),
+            "align" | "chunks" | "location" => self.constant(&input.parse()?, None),
+            "push_constants" => {
+                let start_of_range = input.span();
+                let syn::Expr::Range(syn::ExprRange {
+                    start: Some(start),
+                    end: Some(end),
+                    limits: syn::RangeLimits::HalfOpen(_),
+                    ..
+                }) = input.parse()?
+                else {
+                    return Ok(Ok(option));
+                };
+                let bound =
+                    |it| Ok(Attribute { ty: Some(self.constant(it, None)?), ..self.word("".into(), start_of_range) });
+                let bounds = [&*start, &*end].into_iter().map(bound).collect::<Result<_>>();
+                return Ok(bounds.map(|arguments| Attribute { arguments, ..option }));
+            }
             // Only a size may name the function's own parameters.
             "workgroup_size" | "subgroup_size" => {
                 let root = self.owner.item.map(|root| self.items[root.0 as usize].generics.clone());
@@ -126,7 +146,12 @@ impl Parser<'_> {
                     let literal = input.parse().map_err(|error| {
                         syn::Error::new(error.span(), format!("`{}` takes a literal, such as a string", option.name))
                     })?;
-                    return Ok(self.literal(&literal).map(|value| Attribute { value: Some(value), ..option }));
+                    let is_negative = super::expr::is_negative(&literal);
+                    return Ok(self.literal(&literal).map(|value| Attribute {
+                        value: Some(value),
+                        is_negative,
+                        ..option
+                    }));
                 }
                 if input.peek(token::Paren) {
                     let content;

@@ -30,7 +30,7 @@ const FILES: &[&str] = files!(
     "glam/matrix4_operators" "glam/quaternion" "glam/quaternion_operators" "glam/vector" "glam/vector_angles"
     "glam/vector_casts" "glam/vector_float" "glam/vector_geometry" "glam/vector_int" "glam/vector_traits"
     "glam/vector_types" "glam/vector_with"
-    "gpu/atomic" "gpu/image" "gpu/matrix"
+    "gpu/atomic" "gpu/combined" "gpu/drawing" "gpu/image" "gpu/matrix" "gpu/rays"
 );
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

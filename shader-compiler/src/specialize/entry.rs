@@ -2,7 +2,7 @@
 
 use shader_abi::{GridFit, Portion};
 use shader_ir::build::{End, NodeId, Range};
-use shader_ir::{Arith, Function, MemoryId, Module, Op, Scalar, Type, Value};
+use shader_ir::{Arith, Function, MemoryId, Module, Op, Scalar, Step, Type, Value};
 
 use super::call_graph::CallGraph;
 use super::portions::Position;
@@ -22,6 +22,8 @@ pub enum Argument {
     /// A copy of the memory.
     Value(MemoryId),
     Sampler(MemoryId),
+    /// A slice of them, and the value that is its length.
+    Textures(MemoryId, MemoryId),
     /// A `usize` or an `isize`, from an integer of 32 bits.
     Size(Scalar, Box<Self>),
     /// A tuple, a struct, an array or an enum.
@@ -86,6 +88,9 @@ impl Specializer<'_, '_> {
     fn name_parameters(&mut self, argument: &Argument, variable: Option<Root>) {
         let root = match argument {
             Argument::Parts(parts) => return parts.iter().for_each(|part| self.name_parameters(part, None)),
+            Argument::Textures(memory, _) => {
+                return self.tracing.parameters.extend([Some(Root::Memory(*memory)), None]);
+            }
             Argument::Reference(memory) | Argument::Slice(memory) | Argument::Portion(memory, _) => {
                 Some(Root::Memory(*memory))
             }
@@ -113,6 +118,10 @@ impl Specializer<'_, '_> {
             Argument::Portion(memory, portion) => self.portion(*memory, *portion, position),
             Argument::Value(memory) => self.load(&mut [], &pointer(memory), ty)?,
             Argument::Sampler(memory) => Val::parts(vec![pointer(memory)]),
+            Argument::Textures(memory, len) => {
+                let first = pointer(memory).moved(|pointee| pointee.step(Step::Index));
+                Val::parts(vec![first, self.load(&mut [], &pointer(len), &Type::U32)?])
+            }
             Argument::Size(size, narrow) => {
                 let narrow = self.argument(narrow, &Type::Scalar(size.machine()), position)?;
                 self.as_size(narrow, *size, ty)?

@@ -207,6 +207,9 @@ impl Specializer<'_, '_> {
 
     /// Memory is read a scalar or a vector at a time, so that only what is used gets loaded.
     fn load_at(&mut self, location: &Location, ty: &Type) -> Val {
+        if *ty == Type::Pointer {
+            return Self::sampler_at(location);
+        }
         if !ty.is_leaf() {
             let parts: Rc<Vec<_>> = Rc::new(
                 (0..ty.parts()).map(|index| self.load_at(&location.part(ty, index), &ty.part(index))).collect(),
@@ -230,6 +233,7 @@ impl Specializer<'_, '_> {
             MemoryKind::Table(_)
             | MemoryKind::Spliced(_)
             | MemoryKind::Constant
+            | MemoryKind::Payload
             | MemoryKind::Slice { writable: false } => self.ir.op(Op::Load(access), &args, ty),
             _ => self.ir.write(Op::Load(access), args, Some(ty)),
         })

@@ -21,6 +21,7 @@ mod checked;
 mod dispatch;
 mod entry;
 mod evaluate;
+mod handles;
 mod inline;
 mod location;
 mod loop_header;

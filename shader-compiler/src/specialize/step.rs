@@ -135,6 +135,7 @@ impl Specializer<'_, '_> {
             }
             (Code::Report(format, shapes), _) => return self.report(format, shapes, operands, stack),
             (Code::Image(op, _, ty), _) => return self.image(*op, operands, ty),
+            (Code::Trace(op, _, ty), _) => return self.trace(*op, operands, ty),
             (Code::MatrixTransfer(major, _, ty), _) => return self.transfer_matrix(*major, operands, ty),
             (Code::Atomic(op, _, ty), _) => {
                 let is_relaxed = matches!(self.ir.part(&operands[1], 0), Val::Leaf(tag) if tag.bits() == Some(RELAXED));
@@ -188,32 +189,6 @@ impl Specializer<'_, '_> {
             _ => return Err(Error::bug(self.ir.span, "a step has the wrong operands")),
         }))
     }
-
-    fn image(&mut self, op: Image, operands: &[Val], ty: &Type) -> Result<Val> {
-        let is_sampled = op.has_sampler();
-        let sampler = if is_sampled { Some(self.ir.part(&operands[1], 0)) } else { None };
-        let image = self.without_views(&operands[0])?;
-        let handle = |val: &Val| match val.pointees() {
-            [only] if let Root::Memory(memory) = only.route.root => Ok((memory, only.values.clone())),
-            _ => Err(Error::shader(
-                self.ir.span,
-                "a shader can't choose between textures or samplers; branch around the call, or pass an array of textures",
-            )),
-        };
-        let ((image, place), sampler) = (handle(&image)?, sampler.as_ref().map(handle).transpose()?);
-        let index = place.get(1).map_or(Value::u32(0), |index| self.ir.select(place[0], *index, Value::u32(0)));
-        let rest = operands[1 + usize::from(is_sampled)..]
-            .iter()
-            .map(|it| if let Val::Leaf(value) = it { Some(*value) } else { None });
-        let Some(args) = [Some(index)].into_iter().chain(rest).collect() else { return Ok(Val::Undefined) };
-        let value = Val::Leaf(self.ir.write(
-            Op::Image(op, image, sampler.map(|(memory, _)| memory)),
-            args,
-            ty.is_leaf().then_some(ty),
-        ));
-        let zero = self.ir.zero(ty);
-        Ok(if ty.is_leaf() { self.ir.choose(place[0], &value, &zero, ty) } else { zero })
-    }
 }
 
 fn operand_count(code: &Code) -> usize {
@@ -222,6 +197,7 @@ fn operand_count(code: &Code) -> usize {
         Code::Offset | Code::Index | Code::Arith(_) | Code::Compare(_) => 2,
         Code::Select(_) => 3,
         Code::Op(_, count, _) | Code::Image(_, count, _) | Code::MatrixTransfer(_, count, _) => *count as usize,
+        Code::Trace(_, count, _) => *count as usize,
         Code::Atomic(_, count, _) => *count as usize + 2,
         Code::Report(_, shapes) => shapes.len(),
         _ => 1,

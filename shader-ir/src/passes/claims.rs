@@ -130,7 +130,7 @@ impl Claims {
             passing > 0 && (body.discards() || body.targets().iter().any(|to| self.open[..passing].contains(to)))
         };
         match stmt {
-            Stmt::Inst(Inst { op: Op::Atomic(op, ..), .. }) => matches!(op, Atomic::Load | Atomic::CompareSwap),
+            Stmt::Inst(inst) if let Some(op) = inst.op.atomic() => matches!(op, Atomic::Load | Atomic::CompareSwap),
             Stmt::Inst(inst) => {
                 self.is_poll(inst)
                     || matches!(inst.op, Op::Barrier(_) | Op::Subgroup(_) | Op::Matrix(_) | Op::Derivative(_))

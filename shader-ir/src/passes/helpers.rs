@@ -8,7 +8,7 @@ use super::uniformity::{Lanes, Uniformity};
 use crate::{Module, Op};
 
 pub fn skip_atomic_loops(module: &mut Module) {
-    let atomics = Uniformity::of(module, &|inst| matches!(inst.op, Op::Atomic(..)).then_some(Lanes::ALL));
+    let atomics = Uniformity::of(module, &|inst| inst.op.atomic().map(|_| Lanes::ALL));
     loop_exits::insert(module, |a_loop| {
         if atomics.is_uniform_loop(a_loop.label) {
             return Vec::new();

@@ -14,6 +14,7 @@ pub mod if_conversion;
 pub mod long_tables;
 mod loop_exits;
 pub mod loop_tests;
+pub mod meshes;
 pub mod outputs;
 pub mod packed_dots;
 pub mod parameters;

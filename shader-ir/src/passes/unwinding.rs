@@ -60,12 +60,13 @@ fn always_waits(a_loop: &Loop) -> bool {
 
 /// Here a value varies if another invocation had a part in it.
 fn dependence_on_others(module: &Module) -> Uniformity {
-    let is_synchronized = module.any(|inst| matches!(inst.op, Op::Barrier(_) | Op::Atomic(..)));
+    let is_synchronized = module.any(|inst| matches!(inst.op, Op::Barrier(_)) || inst.op.atomic().is_some());
     Uniformity::of(module, &|inst| {
         let is_from_others = match &inst.op {
             Op::Atomic(..) | Op::Subgroup(_) | Op::Derivative(_) => true,
             Op::Load(access) => is_synchronized && module.memory(access.memory).is_written_by_others(),
             Op::Image(Image::Load, ..) => is_synchronized,
+            Op::Image(op, ..) => op.atomic().is_some(),
             _ => false,
         };
         is_from_others.then_some(Lanes::ALL)

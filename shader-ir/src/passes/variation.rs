@@ -21,7 +21,8 @@ pub fn in_workgroup(module: &Module) -> Uniformity {
                 size.into_iter().map(|axis| axis > 1).collect()
             }
             (
-                PortKind::Spec { .. } | PortKind::Builtin(WorkgroupId | NumWorkgroups | NumSubgroups | SubgroupSize),
+                PortKind::Spec { .. }
+                | PortKind::Builtin(WorkgroupId | NumWorkgroups | NumSubgroups | SubgroupSize | ViewIndex),
                 _,
             ) => Lanes::NONE,
             _ => Lanes::ALL,
@@ -59,6 +60,7 @@ pub fn in_quad(module: &Module) -> Uniformity {
         Op::Input(index) => Some(match &module.interface.inputs[index as usize].kind {
             PortKind::Varying { interpolation, .. } => Lanes::all_if(!interpolation.flat),
             PortKind::Spec { .. } | PortKind::Builtin(Builtin::FrontFacing | Builtin::SubgroupSize) => Lanes::NONE,
+            PortKind::Builtin(Builtin::Layer | Builtin::PrimitiveIndex | Builtin::ViewIndex) => Lanes::NONE,
             _ => Lanes::ALL,
         }),
         _ => between_any_two(module, inst),

@@ -11,7 +11,7 @@ use crate::interface::*;
 use crate::layout::Layout;
 use crate::*;
 
-const PARAM_KINDS: [(ParamKind, &str); 16] = [
+const PARAM_KINDS: [(ParamKind, &str); 18] = [
     (ParamKind::Builtin, "builtin"),
     (ParamKind::Varyings, "varyings"),
     (ParamKind::Workgroup, "workgroup"),
@@ -25,6 +25,8 @@ const PARAM_KINDS: [(ParamKind, &str); 16] = [
     (ParamKind::Slice(SliceUsage::Vertices), "vertices"),
     (ParamKind::Slice(SliceUsage::Instances), "instances"),
     (ParamKind::Texture, "texture"),
+    (ParamKind::CombinedTexture, "combined_texture"),
+    (ParamKind::RayScene, "ray_scene"),
     (ParamKind::StorageImage { writable: false }, "image"),
     (ParamKind::StorageImage { writable: true }, "image_mut"),
     (ParamKind::Sampler, "sampler"),
@@ -32,8 +34,11 @@ const PARAM_KINDS: [(ParamKind, &str); 16] = [
 
 impl Module {
     pub(super) fn write_interface(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let Interface { stage, workgroup_size: [x, y, z], params, inputs, outputs } = &self.interface;
-        writeln!(f, "stage {} {x} {y} {z}", stage::name(*stage))?;
+        let Interface { stage, workgroup_size: [x, y, z], params, inputs, outputs, invariants, payload, mesh_size } =
+            &self.interface;
+        let payload = payload.map_or(String::new(), |id| format!(" payload m{}", id.0));
+        let mesh = mesh_size.map_or(String::new(), |[vertices, triangles]| format!(" makes {vertices} {triangles}"));
+        writeln!(f, "stage {} {x} {y} {z}{payload}{mesh}", stage::name(*stage))?;
         for (index, Memory { kind, ty, layout: _, binding }) in self.memories.iter().enumerate() {
             let at = binding.map_or(String::new(), |Binding { set, binding }| format!(" at {set} {binding}"));
             writeln!(f, "memory m{index}: {ty} = {}{at}", self.memory_kind(*kind))?;
@@ -52,7 +57,9 @@ impl Module {
         }
         for (keyword, ports) in [("input", inputs), ("output", outputs)] {
             for (index, Port { ty, kind, span: _ }) in ports.iter().enumerate() {
-                writeln!(f, "{keyword} {index}: {ty} = {}", port_kind(kind))?;
+                let is_invariant = keyword == "output" && invariants.contains(&(index as u32));
+                let invariant = if is_invariant { " invariant" } else { "" };
+                writeln!(f, "{keyword} {index}: {ty} = {}{invariant}", port_kind(kind))?;
             }
         }
         Ok(())
@@ -70,18 +77,24 @@ impl Module {
             MemoryKind::Constant => "uniform".into(),
             MemoryKind::Parameters => "parameters".into(),
             MemoryKind::Packed => "packed".into(),
-            MemoryKind::Sampler => "sampler".into(),
-            MemoryKind::Image(ImageType { dimension, component, class, count }) => {
+            MemoryKind::Payload => "payload".into(),
+            MemoryKind::RayScene => "ray_scene".into(),
+            MemoryKind::Sampler(count) => format!("sampler{}", times(count)),
+            MemoryKind::Image(ImageType { dimension, component, class, count, is_combined }) => {
                 let class = match class {
                     ImageClass::Sampled => "sampled".into(),
                     ImageClass::Depth => "depth".into(),
                     ImageClass::Storage { format, writable } => format!("storage {format} {writable}"),
                 };
-                let count = count.map_or(String::new(), |count| format!(" times {count}"));
-                format!("image {} {component} {class}{count}", dimension.name())
+                let combined = if is_combined { " combined" } else { "" };
+                format!("image {} {component} {class}{}{combined}", dimension.name(), times(count))
             }
         }
     }
+}
+
+fn times(count: Option<u32>) -> String {
+    count.map_or(String::new(), |count| format!(" times {count}"))
 }
 
 fn port_kind(kind: &PortKind) -> String {
@@ -92,10 +105,11 @@ fn port_kind(kind: &PortKind) -> String {
             let words: String = all.into_iter().filter(|(applies, _)| **applies).map(|(_, word)| word).collect();
             format!("varying {location}{words}")
         }
-        PortKind::Attribute { location, param, path, offset, stored } => {
+        PortKind::Attribute { location, param, path, offset, stored, fractions } => {
             let path: Vec<_> = path.iter().map(u32::to_string).collect();
-            format!("attribute {location} of {param} ({}) at {offset} {stored}", path.join(", "))
+            format!("attribute {location} of {param} ({}) at {offset} {stored}{}", path.join(", "), times(*fractions))
         }
+        PortKind::ClipDistance { index, count } => format!("clip_distance {index} of {count}"),
         PortKind::Color { location } => format!("color {location}"),
         PortKind::Spec { id } => format!("spec {id}"),
     }
@@ -105,6 +119,12 @@ impl Parser<'_> {
     pub fn stage(&mut self) -> Result<()> {
         self.module.interface.stage = self.take("a stage", stage::named)?;
         self.module.interface.workgroup_size = [self.number()?, self.number()?, self.number()?];
+        if self.eat("payload") {
+            self.module.interface.payload = Some(self.take("a memory", ops::memory)?);
+        }
+        if self.eat("makes") {
+            self.module.interface.mesh_size = Some([self.number()?, self.number()?]);
+        }
         Ok(())
     }
 
@@ -121,7 +141,9 @@ impl Parser<'_> {
             "uniform" => MemoryKind::Constant,
             "parameters" => MemoryKind::Parameters,
             "packed" => MemoryKind::Packed,
-            "sampler" => MemoryKind::Sampler,
+            "payload" => MemoryKind::Payload,
+            "ray_scene" => MemoryKind::RayScene,
+            "sampler" => MemoryKind::Sampler(self.times()?),
             "image" => MemoryKind::Image(self.image_type()?),
             other => return Err(format!("`{other}` is no kind of memory")),
         };
@@ -147,8 +169,11 @@ impl Parser<'_> {
             }
             other => return Err(format!("`{other}` is no class of image")),
         };
-        let count = self.eat("times").then(|| self.number()).transpose()?;
-        Ok(ImageType { dimension, component, class, count })
+        Ok(ImageType { dimension, component, class, count: self.times()?, is_combined: self.eat("combined") })
+    }
+
+    fn times(&mut self) -> Result<Option<u32>> {
+        self.eat("times").then(|| self.number()).transpose()
     }
 
     pub fn param(&mut self) -> Result<()> {
@@ -189,11 +214,18 @@ impl Parser<'_> {
                 path: self.in_parentheses(Self::number)?,
                 offset: self.expect("at").and_then(|()| self.number())?,
                 stored: self.take("a scalar", Scalar::named)?,
+                fractions: self.times()?,
             },
+            "clip_distance" => {
+                PortKind::ClipDistance { index: self.number()?, count: self.expect("of").and_then(|()| self.number())? }
+            }
             "color" => PortKind::Color { location: self.number()? },
             "spec" => PortKind::Spec { id: self.number()? },
             other => PortKind::Builtin(Builtin::named(other).ok_or_else(|| format!("`{other}` is no kind of port"))?),
         };
+        if self.eat("invariant") {
+            self.module.interface.invariants.push(index as u32);
+        }
         self.module.interface.ports_mut(direction).push(Port { ty, kind, span: Span::LIBRARY });
         Ok(())
     }

@@ -5,7 +5,7 @@ mod on_device;
 
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::format_ident;
-use shader_abi::{ByStage, Stage};
+use shader_abi::{ByStage, Stage, stage};
 use shader_compiler::ParamKinds;
 use syn::{GenericParam, Generics};
 
@@ -187,7 +187,7 @@ impl Companion<'_> {
 
     fn constants(&self, stage: Option<Stage>) -> TokenStream {
         let Self { paths: Paths { rt, p }, function, compiled, .. } = self;
-        let of_compute = (stage == Some(Stage::Compute)).then(|| {
+        let of_compute = stage.is_some_and(stage::has_workgroups).then(|| {
             code! {
                 /// The invocations in a workgroup, along x, y and z.
                 pub const WORKGROUP_SIZE: [u32; 3] = #compiled.twin.workgroup_size;
@@ -207,7 +207,13 @@ impl Companion<'_> {
 
     /// Without a stage, the compiler has an error to give, and the companion has no methods.
     fn methods(&self, stage: Option<Stage>) -> Option<TokenStream> {
-        let own = ByStage::<fn(&Self) -> _> { compute: Self::compute, vertex: Self::vertex, fragment: Self::fragment };
+        let own = ByStage::<fn(&Self) -> _> {
+            compute: Self::compute,
+            vertex: |this| this.only_on_device(this.vertex_on_device()),
+            fragment: Self::fragment,
+            task: |this| this.only_on_device(this.task_on_device()),
+            mesh: |this| this.only_on_device(this.mesh_on_device()),
+        };
         stage.map(|stage| own.of(stage)(self))
     }
 
@@ -218,9 +224,9 @@ impl Companion<'_> {
         code!(#on_cpu #p::if_vulkan! { #on_device })
     }
 
-    fn vertex(&self) -> TokenStream {
+    fn only_on_device(&self, methods: TokenStream) -> TokenStream {
         let p = &self.paths.p;
-        let on_device = self.implementation(self.vertex_on_device());
+        let on_device = self.implementation(methods);
         code!(#p::if_vulkan! { #on_device })
     }
 

@@ -77,6 +77,11 @@ impl Companion<'_> {
                     Erased::One(code!(#p::CpuArg::plain(&#name)))
                 }
                 Form::Whole | Form::Only | Form::Element | Form::Chunk => Erased::One(self.simulated(param, header)),
+                Form::Textures => {
+                    let len = quote::format_ident!("__len{index}", span = Span::mixed_site());
+                    conversions.extend(code!(let #len = #p::texture_count(#name);));
+                    Erased::Several(code!(args.extend([#p::CpuArg::image(&#name), #p::CpuArg::plain(&#len)])))
+                }
             });
         }
         arguments.extend(self.signature.has_each().then(|| Erased::One(code!(#p::CpuArg::plain(&grid)))));
@@ -108,8 +113,12 @@ impl Companion<'_> {
             ParamKind::Slice(SliceUsage::Atomics) => (code!(shared), vec![slice]),
             ParamKind::Slice(_) if *is_mutable => (code!(slice_mut::<#data>), vec![slice, content()]),
             ParamKind::Slice(_) => (code!(slice::<#data>), vec![slice, content()]),
+            ParamKind::Sampler if *form == Form::Only => (code!(samplers), vec![code!(#name)]),
             ParamKind::Sampler => (code!(sampler), vec![code!(#name)]),
-            ParamKind::Texture | ParamKind::StorageImage { writable: false } => (code!(image), vec![code!(#name)]),
+            ParamKind::RayScene => (code!(scene), vec![code!(#name)]),
+            ParamKind::Texture | ParamKind::CombinedTexture | ParamKind::StorageImage { writable: false } => {
+                (code!(image), vec![code!(#name)])
+            }
             ParamKind::StorageImage { writable: true } => (code!(image_mut), vec![code!(#name)]),
         };
         code!(#p::CpuArg::#constructor(#(#values),*))

@@ -6,7 +6,7 @@ use shader_compiler::{Form, Lends};
 
 use super::{Companion, Header};
 use crate::compiler::is_in_editor;
-use crate::param::Param;
+use crate::param::{Param, Role};
 use crate::tokens::{Paths, code};
 
 /// What the three methods share.
@@ -84,15 +84,38 @@ impl Companion<'_> {
         self.with(&self.arguments(), code!(#rt::VertexCall<'a, #result>), code!(vertex_call))
     }
 
+    pub(super) fn task_on_device(&self) -> TokenStream {
+        let (rt, payload) = (&self.paths.rt, self.referent(Role::Payload).unwrap_or(code!(())));
+        self.with(&self.arguments(), code!(#rt::TaskCall<'a, #payload>), code!(task_call))
+    }
+
+    pub(super) fn mesh_on_device(&self) -> TokenStream {
+        let (Paths { rt, p }, payload) = (self.paths, self.referent(Role::Payload).unwrap_or(code!(())));
+        let vertex = self.referent(Role::Output).map_or(code!(()), |mesh| code!(<#mesh as #p::MeshOutput>::Vertex));
+        self.with(&self.arguments(), code!(#rt::MeshCall<'a, #payload, #vertex>), code!(mesh_call))
+    }
+
+    /// The type that the parameter with this role refers to.
+    fn referent(&self, role: Role) -> Option<TokenStream> {
+        let p = &self.paths.p;
+        let Param { ty, held, .. } = self.signature.params.iter().find(|param| param.role == Some(role))?;
+        let is_hidden = held.to_string() == ty.to_string();
+        Some(if is_hidden { code!(<fn(#ty) as #p::Reference>::Referent) } else { held.clone() })
+    }
+
     pub(super) fn fragment_on_device(&self) -> TokenStream {
         let rt = &self.paths.rt;
         let safety = &self.device_safety;
         let result = &self.signature.result;
-        let varyings = self.signature.params.iter().rfind(|param| param.kind == ParamKind::Varyings);
-        let input = varyings.map_or(code!(#rt::NoInput), |Param { ty, .. }| code!(#rt::Input<#ty>));
+        let varyings: Vec<_> = self.signature.params.iter().filter(|param| param.kind == ParamKind::Varyings).collect();
+        let input = match varyings[..] {
+            [] => code!(#rt::NoInput),
+            [Param { ty, role: None, .. }] => code!(#rt::Input<#ty>),
+            _ => code!(#rt::ByLocation),
+        };
         let arguments = self.arguments();
         let with = self.with(&arguments, code!(#rt::FragmentCall<'a, #input, #result>), code!(fragment_call));
-        if varyings.is_some() {
+        if !varyings.is_empty() {
             return with;
         }
         let Arguments { names, params, header: Header { generics, bounds }, .. } = arguments;
@@ -144,7 +167,7 @@ impl Companion<'_> {
                     all.conversions.extend(code!(let #name = #name as ::core::primitive::u32;));
                     (ty.clone(), Erased::One(code!(#p::Arg::value(&#name))))
                 }
-                Form::Whole | Form::Only | Form::Element | Form::Chunk => {
+                Form::Whole | Form::Only | Form::Element | Form::Chunk | Form::Textures => {
                     let (given, constructor) = self.one_argument(param);
                     (given, Erased::One(code!(#p::Arg::#constructor)))
                 }
@@ -155,6 +178,12 @@ impl Companion<'_> {
             all.names.push(name);
             all.params.extend(code!(#name: #given,));
             all.erased.push(erased);
+            if param.form == Form::Textures {
+                let textures = if param.kind == ParamKind::CombinedTexture { code!(#name.0) } else { code!(#name) };
+                let len = quote::format_ident!("__len{index}", span = proc_macro2::Span::mixed_site());
+                all.conversions.extend(code!(let #len = #p::texture_count(#textures);));
+                all.erased.push(Erased::One(code!(#p::Arg::value(&#len))));
+            }
         }
         all
     }
@@ -162,7 +191,7 @@ impl Companion<'_> {
     /// The type that the host passes, and the call of the constructor that makes an `Arg` of it.
     fn one_argument(&self, param @ Param { name, kind, data, .. }: &Param) -> (TokenStream, TokenStream) {
         use SliceUsage::*;
-        let rt = &self.paths.rt;
+        let (Paths { rt, p }, is_slice) = (self.paths, param.form == Form::Textures);
         match kind {
             ParamKind::Builtin | ParamKind::Varyings | ParamKind::Workgroup => unreachable!("the host passes nothing"),
             // An editor can't be told what an alias stands for, and should not mark the call.
@@ -173,7 +202,18 @@ impl Companion<'_> {
                 (code!(impl #rt::SliceArgument<'a, #data>), code!(slice(#name.into())))
             }
             ParamKind::Slice(Write | Atomics) => (code!(&'a mut #rt::Buffer<#data>), code!(slice_mut(#name))),
+            ParamKind::Sampler if param.form == Form::Only => (code!(&'a #data), code!(samplers(#name))),
             ParamKind::Sampler => (code!(#data), code!(sampler(#name))),
+            ParamKind::RayScene => (code!(&'a #rt::AccelerationStructure), code!(scene(#name))),
+            ParamKind::Texture if is_slice => (code!(&'a [impl #rt::Binds<#data>]), code!(textures::<#data>(#name))),
+            ParamKind::CombinedTexture => {
+                let (images, constructor) = match is_slice {
+                    true => (code!([impl #rt::Binds<#data>]), code!(textures)),
+                    false => (code!(impl #rt::Binds<#data>), code!(image)),
+                };
+                let given = code!((&'a #images, <#data as #p::Combined>::Sampler));
+                (given, code!(#constructor::<#data>(#name.0).with_sampler(#name.1)))
+            }
             ParamKind::Texture | ParamKind::StorageImage { writable: false } => {
                 (code!(&'a impl #rt::Binds<#data>), code!(image::<#data>(#name)))
             }

@@ -32,8 +32,14 @@ by_constructor! {
 
 impl Constant for Stage {
     fn tokens(&self) -> TokenStream {
-        let variant =
-            ByStage { compute: quote!(Compute), vertex: quote!(Vertex), fragment: quote!(Fragment) }.of(*self);
+        let variant = ByStage {
+            compute: quote!(Compute),
+            vertex: quote!(Vertex),
+            fragment: quote!(Fragment),
+            task: quote!(Task),
+            mesh: quote!(Mesh),
+        }
+        .of(*self);
         quote!(rt::Stage::#variant)
     }
 }
@@ -47,6 +53,8 @@ impl Constant for BindingKind {
             Self::Texture => quote!(Texture),
             Self::StorageImage => quote!(StorageImage),
             Self::Sampler => quote!(Sampler),
+            Self::CombinedTexture => quote!(CombinedTexture),
+            Self::AccelerationStructure => quote!(AccelerationStructure),
             other => unreachable!("{other:?} has no tokens"),
         };
         quote!(rt::BindingKind::#variant)
@@ -59,6 +67,8 @@ impl Constant for NumberKind {
             Self::Float => quote!(rt::NumberKind::Float),
             Self::Unsigned => quote!(rt::NumberKind::Unsigned),
             Self::Signed => quote!(rt::NumberKind::Signed),
+            Self::Unorm => quote!(rt::NumberKind::Unorm),
+            Self::Snorm => quote!(rt::NumberKind::Snorm),
             other => unreachable!("{other:?} has no tokens"),
         }
     }

@@ -7,7 +7,8 @@ mod report;
 use proc_macro2::{Literal, Span, TokenStream};
 use quote::quote;
 use shader_abi::{
-    Block, BlockPlace, EarlyTests, GridFit, Param, ParamKind, Portion, SliceUsage, Tables, TwinVariant, VariantKind,
+    Block, BlockPlace, EarlyTests, GridFit, Link, Param, ParamKind, Portion, SliceUsage, Tables, TwinVariant,
+    VariantKind,
 };
 use shader_compiler::{Emitted, Entry, Simulation, Splice, TableContents, Twin};
 
@@ -120,7 +121,7 @@ impl Constant for Twin {
         workgroup_size,
         grid_fit,
         workgroup_bytes,
-        varying_locations,
+        link,
         nesting,
         params,
         block,
@@ -130,6 +131,32 @@ impl Constant for Twin {
         early_tests,
         simulation
     });
+}
+
+impl Constant for Link {
+    fn tokens(&self) -> TokenStream {
+        let Self {
+            varyings,
+            clip_distances,
+            has_points,
+            has_layer,
+            has_primitive_index,
+            vertices,
+            triangles,
+            payload_bytes,
+        } = self;
+        let varyings = varyings.tokens();
+        quote!(p::Link {
+            varyings: const { #varyings },
+            clip_distances: #clip_distances,
+            has_points: #has_points,
+            has_layer: #has_layer,
+            has_primitive_index: #has_primitive_index,
+            vertices: #vertices,
+            triangles: #triangles,
+            payload_bytes: #payload_bytes,
+        })
+    }
 }
 
 impl Constant for &Simulation {
@@ -250,6 +277,8 @@ impl Constant for ParamKind {
             Self::Slice(SliceUsage::Vertices) => quote!(Slice(p::SliceUsage::Vertices)),
             Self::Slice(SliceUsage::Instances) => quote!(Slice(p::SliceUsage::Instances)),
             Self::Texture => quote!(Texture),
+            Self::CombinedTexture => quote!(CombinedTexture),
+            Self::RayScene => quote!(RayScene),
             Self::StorageImage { writable } => quote!(StorageImage { writable: #writable }),
             Self::Sampler => quote!(Sampler),
         };

@@ -2,10 +2,14 @@
 //! GPU.
 
 mod atomic;
+mod combined;
 mod cpu;
 mod fragment;
 mod matrix;
+mod mesh;
+mod normalized;
 mod packed;
+mod rays;
 mod sampler;
 mod storage_image;
 mod subgroup;
@@ -13,13 +17,17 @@ mod texture;
 mod workgroup;
 
 pub use atomic::AtomicF32;
+pub use combined::*;
 #[cfg(feature = "std")]
 pub(crate) use cpu::quad;
 #[cfg(feature = "simulator")]
 pub(crate) use cpu::{Lookup, Volume};
 pub use fragment::*;
 pub use matrix::*;
+pub use mesh::*;
+pub use normalized::*;
 pub use packed::*;
+pub use rays::*;
 pub use sampler::*;
 pub use storage_image::*;
 pub use subgroup::*;

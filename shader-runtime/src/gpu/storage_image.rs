@@ -7,7 +7,7 @@ use glam::{UVec2, UVec3};
 
 use super::cpu::Volume;
 use crate::dimension::{D1, D2, D2Array, D3, Dimension};
-use crate::format::{Color, StorageFormat};
+use crate::format::{Color, R32Sint, R32Uint, StorageFormat};
 
 /// A storage image. The host passes an `Image` of the same format; on the CPU this holds the texels.
 ///
@@ -95,4 +95,59 @@ access! {
     StorageImage2d(at: UVec2) => at.extend(0);
     StorageImage3d(at: UVec3) => at;
     StorageImage2dArray(at: UVec2, layer: u32) => at.extend(layer);
+}
+
+macro_rules! atomics {
+    ($($image:ident($at:ty) => $place:expr;)*) => {$(
+        atomics!($image<R32Uint>, u32, $at, $place);
+        atomics!($image<R32Sint>, i32, $at, $place);
+    )*};
+    ($image:ty, $number:ty, $at:ty, $place:expr) => {
+        /// Atomics, which are `Relaxed`, and return what the texel held. Outside the image they return 0, and change
+        /// nothing. In an array, the layer is `at.z`.
+        impl $image {
+            fn update(&mut self, at: $at, change: impl FnOnce($number) -> $number) -> Option<$number> {
+                let place = ($place)(at);
+                self.texels.get(place).inspect(|before| self.texels.set(place, change(*before)))
+            }
+
+            /// Stores `new` if the texel holds `current`. Outside the image it does nothing, and succeeds.
+            pub fn compare_exchange(&mut self, at: $at, current: $number, new: $number) -> Result<$number, $number> {
+                let found = self.update(at, |before| if before == current { new } else { before }).unwrap_or(current);
+                if found == current { Ok(found) } else { Err(found) }
+            }
+
+            atomics! {
+                $number, $at:
+                /// Replaces the texel.
+                swap: |_, value| value;
+                /// Adds to it, and wraps.
+                fetch_add: <$number>::wrapping_add;
+                /// Keeps the less of the two.
+                fetch_min: Ord::min;
+                /// Keeps the greater.
+                fetch_max: Ord::max;
+                /// Keeps the bits that both have.
+                fetch_and: |before, value| before & value;
+                /// Keeps the bits that either has.
+                fetch_or: |before, value| before | value;
+                /// Keeps the bits that only one has.
+                fetch_xor: |before, value| before ^ value;
+            }
+        }
+    };
+    ($number:ty, $at:ty: $(#[$doc:meta] $method:ident: $combine:expr;)*) => {$(
+        #[$doc]
+        pub fn $method(&mut self, at: $at, value: $number) -> $number {
+            let combine: fn($number, $number) -> $number = $combine;
+            self.update(at, |before| combine(before, value)).unwrap_or(0)
+        }
+    )*};
+}
+
+atomics! {
+    StorageImage1d(u32) => |at| UVec3::new(at, 0, 0);
+    StorageImage2d(UVec2) => |at: UVec2| at.extend(0);
+    StorageImage3d(UVec3) => core::convert::identity;
+    StorageImage2dArray(UVec3) => core::convert::identity;
 }

@@ -8,7 +8,7 @@ use glam::{UVec2, UVec3, Vec2, Vec3, Vec4};
 
 use super::cpu::{Lookup, Volume};
 use super::{ComparisonSampler, Differentiable, Sampler};
-use crate::dimension::{Cube, D1, D2, D2Array, D2Multisampled, D3, Dimension};
+use crate::dimension::{Cube, CubeArray, D1, D2, D2Array, D2Multisampled, D3, Dimension};
 use crate::format::{Component, DepthFormat, Format};
 
 /// A sampled image. The host passes an `Image` whose format samples as `T`; on the CPU this holds the
@@ -32,6 +32,8 @@ pub type Texture3d<T = f32> = Texture<D3, T>;
 pub type TextureCube<T = f32> = Texture<Cube, T>;
 /// Layers of texels.
 pub type Texture2dArray<T = f32> = Texture<D2Array, T>;
+/// Layers that are each a cube.
+pub type TextureCubeArray<T = f32> = Texture<CubeArray, T>;
 /// A rectangle with several samples in each texel.
 pub type Texture2dMultisampled<T = f32> = Texture<D2Multisampled, T>;
 
@@ -45,6 +47,8 @@ pub type DepthTexture2d = DepthTexture<D2>;
 pub type DepthTexture2dArray = DepthTexture<D2Array>;
 /// Six faces of depths.
 pub type DepthTextureCube = DepthTexture<Cube>;
+/// Layers that are each a cube of depths.
+pub type DepthTextureCubeArray = DepthTexture<CubeArray>;
 
 impl<D: Dimension, T: Component> Texture<D, T> {
     /// For the CPU only: a texture of the given texels, row by row, and then layer by layer or sample by sample.
@@ -150,6 +154,20 @@ impl<T: Component> Texture2dMultisampled<T> {
     }
 }
 
+impl<T: Component> TextureCubeArray<T> {
+    /// The number of cubes.
+    pub fn layers(&self) -> u32 {
+        self.levels[0].size.z / 6
+    }
+}
+
+impl DepthTextureCubeArray {
+    /// The number of cubes.
+    pub fn layers(&self) -> u32 {
+        self.0.layers()
+    }
+}
+
 impl DepthTexture2d {
     /// Reads one texel of a level.
     pub fn load(&self, at: UVec2, level: u32) -> f32 {
@@ -202,7 +220,7 @@ macro_rules! sampling {
     )*};
 }
 
-sampling!(D1(f32), D2(Vec2), D3(Vec3), Cube(Vec3), D2Array(Vec2, layer));
+sampling!(D1(f32), D2(Vec2), D3(Vec3), Cube(Vec3), D2Array(Vec2, layer), CubeArray(Vec3, layer));
 
 macro_rules! flat_sampling {
     ($($dimension:ident($coordinate:ty $(, $layer:ident)?)),*) => {$(
@@ -246,4 +264,4 @@ macro_rules! flat_sampling {
     )*};
 }
 
-flat_sampling!(D2(Vec2), Cube(Vec3), D2Array(Vec2, layer));
+flat_sampling!(D2(Vec2), Cube(Vec3), D2Array(Vec2, layer), CubeArray(Vec3, layer));

@@ -38,7 +38,7 @@ pub(super) struct Place {
 
 impl Place {
     /// New memory, whose contents are undefined.
-    fn new<T>(
+    pub fn new<T>(
         device: &Device,
         len: usize,
         allocate: fn(&Device, u64) -> Result<Storage, Error>,
@@ -81,7 +81,7 @@ impl Span<'_> {
     /// Fails if its buffer has lost its elements.
     #[inline]
     pub fn intact(self) -> Result<Self, Error> {
-        self.fault.map_or(Ok(self), |fault| Err(fault.clone()))
+        if let Some(fault) = self.fault { Err(fault.clone()) } else { Ok(self) }
     }
 
     /// Fails unless the device can use it.
@@ -91,7 +91,7 @@ impl Span<'_> {
     }
 
     pub fn offset(&self) -> u64 {
-        (self.first * self.stride) as u64
+        self.storage.base + (self.first * self.stride) as u64
     }
 
     pub fn bytes(&self) -> u64 {
@@ -386,7 +386,7 @@ impl<'a, T> BufferSlice<'a, T> {
     /// As [`Buffer::cast`].
     #[track_caller]
     pub fn cast<U: DeviceCopy>(self) -> BufferSlice<'a, U> {
-        let (start, bytes, stride) = (self.span.offset() as usize, self.span.bytes() as usize, size_of::<U>());
+        let (start, bytes, stride) = (self.span.first * self.span.stride, self.span.bytes() as usize, size_of::<U>());
         let (end, name) = (start + bytes, type_name::<U>());
         assert!(
             stride > 0 && bytes.is_multiple_of(stride),

@@ -177,7 +177,7 @@ impl Device {
         queue.recorded(0)
     }
 
-    pub(super) fn run(&self, call: Call<'_>, groups: [u32; 3], blame: Blame<'_>) -> Result<(), Error> {
+    pub(crate) fn run(&self, call: Call<'_>, groups: [u32; 3], blame: Blame<'_>) -> Result<(), Error> {
         call.check(self)?;
         let Some(pieces) = Pieces::new(self.limits(), call, groups)? else { return self.check_alive() };
         #[cfg(feature = "simulator")]
@@ -218,10 +218,10 @@ impl Device {
     }
 }
 
-pub(super) fn written_by(call: Call<'_>) -> Vec<super::queue::ResourceId> {
+pub(crate) fn written_by(call: Call<'_>) -> Vec<super::queue::ResourceId> {
     let written = call.params().filter_map(|(param, arg, _)| match *arg {
         ArgKind::Slice { span, .. } if param.kind.is_written() => Some(span.storage.id),
-        ArgKind::Images { list, exclusive: true } => list.nth_image(0).map(|image| image.id),
+        ArgKind::Images { list, exclusive: true, .. } => list.iter().next().map(|image| image.id),
         _ => None,
     });
     written.collect()

@@ -200,6 +200,8 @@ impl fmt::Display for Panic {
             compute: format_args!("invocation ({x}, {y}, {z})"),
             vertex: format_args!("vertex {x} of instance {y}"),
             fragment: format_args!("pixel ({x}, {y})"),
+            task: format_args!("invocation ({x}, {y}, {z})"),
+            mesh: format_args!("invocation ({x}, {y}, {z})"),
         };
         write!(f, "{}: {message}", who.of(*stage))?;
         if *invocations > 1 {

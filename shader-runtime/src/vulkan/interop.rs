@@ -4,14 +4,17 @@ use std::fmt;
 
 use ash::vk;
 
+use super::buffer::Place;
 use super::compute::Pieces;
 use super::device::State;
 use super::driver::{Adapter, Context, Features, Instance, Settings, default_cache_folder};
+use super::graphics::Framebuffer;
 use super::queue::{Inbox, Scratch};
-use super::shader::Blame;
+use super::shader::{Blame, Call, keep_general};
+use super::storage::Storage;
 use crate::dimension::Dimension;
 use crate::format::Format;
-use crate::{Buffer, ComputeCall, Device, Error, Grid, Image};
+use crate::{Buffer, ComputeCall, Device, DeviceCopy, Error, Grid, Image};
 
 /// The Vulkan objects under a [`Device`].
 #[derive(Clone)]
@@ -45,12 +48,14 @@ impl RawDevice {
     }
 }
 
-/// What a dispatch in the caller's command buffer needs until it has run: its uniforms, its descriptors and the room
-/// for its reports. [`Device::record`] makes it.
+/// What a dispatch or a pass in the caller's command buffer needs until it has run: its uniforms, its descriptors and the
+/// room for its reports. [`Device::record`] and [`Pass::record`](crate::Pass::record) make it.
 #[must_use = "keep this until the command buffer has run"]
 pub struct Recorded {
-    scratch: Scratch,
-    gpu: Device,
+    pub(crate) scratch: Scratch,
+    pub(crate) framebuffers: Vec<Framebuffer>,
+    pub(crate) buffers: Vec<Buffer<u32>>,
+    pub(crate) gpu: Device,
 }
 
 impl Device {
@@ -92,7 +97,7 @@ impl Device {
     /// Records a dispatch into the caller's command buffer. It binds a pipeline, set 0 and push constants there.
     ///
     /// The work that is queued so far is submitted, with the barriers and the changes of layout that the dispatch
-    /// needs after it. No barrier goes into `commands`.
+    /// needs after it. Its images are left in the general layout. No barrier goes into `commands`.
     ///
     /// # Safety
     ///
@@ -108,35 +113,87 @@ impl Device {
         call: ComputeCall<'_>,
     ) -> Result<Recorded, Error> {
         self.require_vulkan("`record`")?;
-        let context = self.context();
-        let mut scratch = Scratch::default();
-        call.0.over(grid, |call, groups| {
-            call.check(self)?;
-            let Some(pieces) = Pieces::new(self.limits(), call, groups)? else { return Ok(()) };
-            let (mut state, pipeline) = self.compute_pipeline(call, &pieces.launch())?;
-            let State { queue, bindings, .. } = &mut *state;
-            let mut recorder = queue.recorder()?;
-            bindings.gather((context, &mut scratch, recorder.hazards), &pipeline, &[call], Blame::default())?;
-            pieces.reserve(context, &mut scratch, call.twin)?;
-            recorder.prepare(&bindings.uses);
-            queue.submit()?;
-            // SAFETY: the caller vouches for the command buffer, and keeps the scratch and the arguments.
-            unsafe {
-                context.device.cmd_bind_pipeline(commands, pipeline.point, pipeline.handle);
-                pieces.record((context, &mut scratch), (bindings, commands), &pipeline, call).map(drop)
-            }
-        })?;
-        Ok(Recorded { scratch, gpu: self.clone() })
+        let mut recorded = Recorded::new(self);
+        // SAFETY: the caller vouches for the command buffer.
+        call.0.over(grid, |call, groups| unsafe { recorded.dispatch(commands, call, groups, Blame::default()) })?;
+        Ok(recorded)
     }
 }
 
 impl Recorded {
-    /// Once the dispatch has run: prints what it printed, and returns its panic.
+    pub(crate) fn new(gpu: &Device) -> Self {
+        Self { scratch: Scratch::default(), framebuffers: Vec::new(), buffers: Vec::new(), gpu: gpu.clone() }
+    }
+
+    /// # Safety
+    ///
+    /// As for [`Device::record`].
+    pub(crate) unsafe fn dispatch(
+        &mut self,
+        commands: vk::CommandBuffer,
+        call: Call<'_>,
+        groups: [u32; 3],
+        blame: Blame<'_>,
+    ) -> Result<(), Error> {
+        let Self { gpu, scratch, .. } = self;
+        let context = gpu.context();
+        call.check(gpu)?;
+        let Some(pieces) = Pieces::new(gpu.limits(), call, groups)? else { return Ok(()) };
+        let (mut state, pipeline) = gpu.compute_pipeline(call, &pieces.launch())?;
+        let State { queue, bindings, .. } = &mut *state;
+        let mut recorder = queue.recorder()?;
+        // What is recorded next may store to an image that this samples, or draw to it, and can't change its layout.
+        keep_general(recorder.hazards, &[call], |_| true);
+        bindings.gather((context, scratch, recorder.hazards), &pipeline, &[call], blame)?;
+        pieces.reserve(context, scratch, call.twin)?;
+        recorder.prepare(&bindings.uses);
+        queue.submit()?;
+        // SAFETY: the caller vouches for the command buffer, and keeps the scratch and the arguments.
+        unsafe {
+            context.device.cmd_bind_pipeline(commands, pipeline.point, pipeline.handle);
+            pieces.record((context, scratch), (bindings, commands), &pipeline, call).map(drop)
+        }
+    }
+
+    /// Once the work has run: prints what it printed, and returns its panic.
     pub fn finish(mut self) -> Result<(), Error> {
         self.gpu.lock()?.queue.confirm()?;
         let mut inbox = Inbox::default();
         self.scratch.reports.deliver(&mut inbox);
         inbox.take_all().open()
+    }
+}
+
+impl<T: DeviceCopy> Buffer<T> {
+    /// Stands for a part of an engine's buffer, which it never destroys. The part must start where a storage buffer can
+    /// be bound, and its bytes must be whole `T`s and whole words.
+    ///
+    /// # Safety
+    ///
+    /// - The buffer must be of this device, be bound to memory, and have that part.
+    /// - It must have the usage `STORAGE_BUFFER`, even for vertices or commands. To be indices it also needs
+    ///   `INDEX_BUFFER`, to be read or copied `TRANSFER_SRC`, and to be written, filled or copied to `TRANSFER_DST`.
+    /// - It must outlive the result and the work that is queued on that, and no other `Buffer` may stand for the same
+    ///   bytes meanwhile.
+    /// - The engine must order its own work on it before and after the runtime's, as for [`raw`](Self::raw).
+    pub unsafe fn from_raw(gpu: &Device, part: vk::DescriptorBufferInfo) -> Result<Self, Error> {
+        gpu.require_vulkan("`from_raw`")?;
+        let (vk::DescriptorBufferInfo { offset, range, .. }, stride) = (part, size_of::<T>());
+        let alignment = gpu.limits().min_storage_buffer_offset_alignment.max(4);
+        if !offset.is_multiple_of(alignment) {
+            return Err(Error::argument(format_args!(
+                "the engine's buffer can't be bound from byte {offset}; start at a multiple of {alignment}"
+            )));
+        }
+        let is_whole = stride > 0 && range.is_multiple_of(stride as u64) && range.is_multiple_of(4);
+        let Some(len) = range.checked_div(stride as u64).filter(|_| is_whole).and_then(|len| len.try_into().ok())
+        else {
+            return Err(Error::argument(format_args!(
+                "{range} bytes of the engine's buffer are not whole words and whole elements of {stride} bytes; give the range in bytes"
+            )));
+        };
+        let storage = Storage::borrowed(gpu, part)?.into();
+        Ok(Self::at(Place { storage, first: 0, len, stride, fault: None }))
     }
 }
 
@@ -167,8 +224,7 @@ impl<F: Format, D: Dimension> Image<F, D> {
     ///
     /// On the simulator.
     pub fn raw(&self) -> (vk::Image, vk::ImageView, vk::ImageLayout) {
-        let image = &self.any;
-        (*image.handle, *image.view, image.device.lock_even_if_lost().queue.hazards[image.id].layout)
+        self.any.raw()
     }
 }
 

@@ -115,7 +115,7 @@ impl Kernel {
                 workgroup_size,
                 grid_fit: GridFit::RoundedUp,
                 workgroup_bytes: workgroup_bytes.try_into().unwrap_or(u32::MAX),
-                varying_locations: 0,
+                link: crate::twin::Link::NONE,
                 nesting: 0,
                 params: params.collect::<Vec<_>>().leak(),
                 block: Block {

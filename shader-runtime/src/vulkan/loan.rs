@@ -128,7 +128,7 @@ impl Loan {
 
     fn copy_back(&self, parent: &Place) -> Result<Option<Place>, Error> {
         let (old, whole) = (&parent.storage, parent.span());
-        let start_of = |part: &Part| (part.lent.first * part.lent.stride) as u64;
+        let start_of = |part: &Part| old.base + (part.lent.first * part.lent.stride) as u64;
         let copy_part = |part: &Part, target: &Storage, at: u64| {
             let found = part.buffer.span();
             copy(target, at, found.storage, found.offset(), found.bytes())

@@ -4,6 +4,7 @@
 //! arguments into a pipeline and its bindings, and the rest is the public API over those. `simulator` stands
 //! in for the first three.
 
+mod acceleration;
 mod buffer;
 mod compute;
 mod content;
@@ -11,6 +12,7 @@ mod device;
 mod driver;
 mod error;
 mod graphics;
+mod hardware;
 mod interop;
 #[cfg(feature = "load")]
 mod kernel;
@@ -30,19 +32,24 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// What the crate's root exports.
 pub mod public {
+    pub use super::acceleration::AccelerationStructure;
     pub use super::buffer::{Buffer, BufferSlice, SliceArgument};
     pub use super::device::Device;
     pub use super::driver::{DeviceInfo, DeviceKind};
     pub use super::error::{Error, Panic};
     #[cfg(feature = "window")]
     pub use super::graphics::window;
-    pub use super::graphics::{Binds, Blend, Cull, Image, Index, Pass, Renderable, Topology};
+    pub use super::graphics::{
+        Binds, Blend, CompressedImage, Compression, Cull, Image, Index, Pass, Renderable, Stencil, StencilOp, Topology,
+    };
     pub use super::interop::{RawDevice, Recorded};
     #[cfg(feature = "load")]
     pub use super::kernel::{Kernel, KernelArg};
     pub use super::profiling::{Label, Timestamp};
     pub use super::readback::Readback;
-    pub use super::shader::{Accepts, ComputeCall, FragmentCall, Input, NoInput, VertexCall};
+    pub use super::shader::{
+        Accepts, ByLocation, ComputeCall, FragmentCall, Input, MeshCall, NoInput, TaskCall, VertexCall,
+    };
     #[cfg(feature = "simulator")]
     pub use super::simulator::Simulator;
 }
@@ -50,8 +57,9 @@ pub mod public {
 /// What the expansion of `#[shader]` calls.
 pub mod expansion {
     pub use super::compute::dispatch;
+    pub use super::graphics::Combined;
     pub use super::shader::parts::{Args, OnDevice, Passes, PassesField, Side};
-    pub use super::shader::{Arg, compute_call, fragment_call, vertex_call};
+    pub use super::shader::{Arg, compute_call, fragment_call, mesh_call, task_call, vertex_call};
     #[cfg(feature = "simulator")]
     pub use super::simulator::on_cpu::{Copies, CopiesParts, CpuArg, simulate};
 }

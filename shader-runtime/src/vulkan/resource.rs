@@ -1,6 +1,6 @@
 //! An object that queued work may use.
 
-use std::ops::Deref;
+use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
 use super::driver::Context;
@@ -98,6 +98,12 @@ impl<T: Send + 'static> Deref for Resource<T> {
     #[inline]
     fn deref(&self) -> &T {
         self.object.as_ref().expect("the simulator has no Vulkan objects")
+    }
+}
+
+impl<T: Send + 'static> DerefMut for Resource<T> {
+    fn deref_mut(&mut self) -> &mut T {
+        self.object.as_mut().expect("the simulator has no Vulkan objects")
     }
 }
 

@@ -21,6 +21,8 @@ pub struct Storage {
     host: RwLock<()>,
     /// Whether the queue keeps it for the next of its kind, once it is dropped.
     is_scratch: bool,
+    /// The byte at which element 0 lies. Only a part of an engine's buffer has another than 0.
+    pub base: u64,
 }
 
 impl Drop for Storage {
@@ -43,11 +45,21 @@ impl Deref for Storage {
 impl Storage {
     pub fn new(device: &Device, size: u64, usage: MemoryUse) -> Result<Self, Error> {
         let resource = Resource::new(device, size, |context| RawBuffer::new(context, size, usage))?;
-        Ok(Self { resource, host: RwLock::new(()), is_scratch: false })
+        Ok(Self { resource, host: RwLock::new(()), is_scratch: false, base: 0 })
     }
 
     pub fn for_data(device: &Device, size: u64) -> Result<Self, Error> {
         Self::new(device, size, MemoryUse::Data)
+    }
+
+    pub fn borrowed(device: &Device, part: vk::DescriptorBufferInfo) -> Result<Self, Error> {
+        let borrow = |context: &_| Ok(RawBuffer::borrowed(context, part.buffer, part.offset + part.range));
+        Ok(Self {
+            resource: Resource::new(device, 0, borrow)?,
+            host: RwLock::new(()),
+            is_scratch: false,
+            base: part.offset,
+        })
     }
 
     /// It may be larger than `size`, and still be in use by queued work.
@@ -62,7 +74,7 @@ impl Storage {
             Some((buffer, id)) => Resource::adopt(device, id, buffer.size, buffer),
             None => Resource::new(device, size, |context| RawBuffer::new(context, size, MemoryUse::Data))?,
         };
-        Ok(Self { resource, host: RwLock::new(()), is_scratch: true })
+        Ok(Self { resource, host: RwLock::new(()), is_scratch: true, base: 0 })
     }
 
     /// The first byte, if the host may write there now.
@@ -131,7 +143,9 @@ impl Storage {
             self.wait_to_read()?;
             return self.load(offset, bytes);
         }
-        if self.device.context().side_queue.is_some() && self.device.lock()?.queue.has_work_after_write(self.id) {
+        // An engine's buffer may belong to the main queue's family alone.
+        let may_go_aside = self.device.context().side_queue.is_some() && !self.handle.is_borrowed();
+        if may_go_aside && self.device.lock()?.queue.has_work_after_write(self.id) {
             self.wait_to_read()?;
             return self.download_aside(offset, bytes);
         }

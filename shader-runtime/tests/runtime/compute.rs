@@ -190,7 +190,7 @@ fn what_the_device_lacks_is_named_before_the_driver_sees_it() {
     refuses(plain().declare("shared double x;"), "x = 1.0lf;", &["shader needy needs `shaderFloat64`", gpu.name()]);
     refuses(Shader::compute("needy", [64, 64, 1]), "", &["4096", "maxComputeWorkGroupInvocations"]);
     refuses(plain().change(|twin| twin.workgroup_bytes = 1 << 30), "", &["maxComputeSharedMemorySize"]);
-    refuses(plain().assembly(|text| format!("OpCapability Geometry\n{text}")), "", &["`Geometry`"]);
+    refuses(plain().assembly(|text| format!("OpCapability Tessellation\n{text}")), "", &["`Tessellation`"]);
 
     let (x, mut y) = (gpu.zeros(1).unwrap(), gpu.zeros(1).unwrap());
     assert_fails(saxpy(&gpu, 1, &x, &mut y), &["takes 2", "maxPerStageDescriptorStorageBuffers is 1"]);

@@ -117,7 +117,7 @@ impl Shader {
             workgroup_size: [1; 3],
             grid_fit: GridFit::RoundedUp,
             workgroup_bytes: 0,
-            varying_locations: 0,
+            link: Link::NONE,
             nesting: 1,
             params: &[],
             block: Block {

@@ -1,11 +1,11 @@
-//! The operations on images. The host has the texels.
+//! The operations on images and scenes. The host has the texels and the triangles.
 
-use shader_ir::{Dimension, Image};
+use shader_ir::{ANY_COUNT, Atomic, Dimension, Image, Scalar};
 
 use super::memory::Usage;
 use super::wave::Wave;
 use super::{Machine, Outcome, Workgroup};
-use crate::program::ImageStep;
+use crate::program::{ImageStep, TraceStep};
 use crate::{ImageId, Sampling};
 
 impl<'p> Machine<'p, '_> {
@@ -15,8 +15,16 @@ impl<'p> Machine<'p, '_> {
                 let scalars = step.operands.get(at).map_or(&[][..], Vec::as_slice);
                 [0, 1, 2, 3].map(|index| scalars.get(index).map_or(0, |it| self.get(wave, *it, lane) as u32))
             };
-            let [[index, ..], arguments @ ..] = [0, 1, 2, 3].map(argument);
-            let count = step.ty.count.unwrap_or(1);
+            let [[index, sampler_index, ..], arguments @ ..] = [0, 1, 2, 3].map(argument);
+            let count = match step.ty.count {
+                Some(ANY_COUNT) => self.dispatch.images.count(step.memory),
+                count => count.unwrap_or(1),
+            };
+            if count == 0 {
+                // The shader has failed its check of the index, and makes no use of this.
+                step.results.clone().for_each(|slot| wave.set(slot, lane, 0));
+                continue;
+            }
             if index >= count {
                 let element = format!("{}[{index}]", self.program.region(step.memory).name);
                 return Err(self.explain_index(
@@ -30,13 +38,21 @@ impl<'p> Machine<'p, '_> {
             if let (Image::Load | Image::Store, Some(access)) = (step.op, step.access) {
                 self.watch_texel(group, (wave, lane), (step, access), first_three(arguments[0]))?;
             }
-            let results = self.image_results(step, image, arguments);
+            let sampler = step
+                .sampler
+                .map(|memory| ImageId { memory, index: if memory == step.memory { index } else { sampler_index } });
+            let results = self.image_results(step, (image, sampler), arguments);
             step.results.clone().zip(results).for_each(|(slot, bits)| wave.set(slot, lane, bits.into()));
         }
         Ok(())
     }
 
-    fn image_results(&mut self, step: &ImageStep, image: ImageId, [first, second, third]: [[u32; 4]; 3]) -> [u32; 4] {
+    fn image_results(
+        &mut self,
+        step: &ImageStep,
+        (image, sampler): (ImageId, Option<ImageId>),
+        [first, second, third]: [[u32; 4]; 3],
+    ) -> [u32; 4] {
         let images = &mut *self.dispatch.images;
         let floats = |bits: [u32; 4]| first_three(bits).map(f32::from_bits);
         let how = match step.op {
@@ -60,8 +76,25 @@ impl<'p> Machine<'p, '_> {
             Image::SampleCompare => Sampling::Compare(f32::from_bits(second[0])),
             Image::Gather => Sampling::Gather(second[0]),
             Image::Sample | Image::SampleBias => unreachable!("a compute shader names its level"),
+            atomic => {
+                let op = atomic.atomic().expect("all other operations are atomics");
+                let [before, ..] = images.load(image, first_three(first), 0);
+                let after = changed(op, step.ty.component, before, [second[0], third[0]]);
+                images.store(image, first_three(first), [after; 4]);
+                self.changes += u64::from(after != before);
+                return [before; 4];
+            }
         };
-        images.sample(image, step.sampler.expect("a sample has a sampler"), floats(first), how).map(f32::to_bits)
+        images.sample(image, sampler.expect("a sample has a sampler"), first.map(f32::from_bits), how).map(f32::to_bits)
+    }
+
+    pub(super) fn trace(&mut self, wave: &mut Wave, step: &TraceStep) {
+        for lane in wave.active {
+            let [is_valid, ray @ ..]: [u32; 10] =
+                std::array::from_fn(|at| self.get(wave, step.operands[at], lane) as u32);
+            let words = if is_valid != 0 { self.dispatch.images.trace(step.scene, ray) } else { [0; 7] };
+            step.results.clone().zip(words).for_each(|(slot, bits)| wave.set(slot, lane, bits.into()));
+        }
     }
 
     fn watch_texel(
@@ -78,6 +111,22 @@ impl<'p> Machine<'p, '_> {
             let element = format!("{}{:?}", self.program.region(step.memory).name, &at[..step.operands[1].len()]);
             self.explain_race(group.culprit(wave, lane, step.site), (step.memory, &element), usage, conflict)
         })
+    }
+}
+
+/// What an atomic leaves in a texel.
+fn changed(op: Atomic, component: Scalar, before: u32, [value, expected]: [u32; 2]) -> u32 {
+    let number = |bits: &u32| component.value_of((*bits).into());
+    match op {
+        Atomic::CompareSwap if before != expected => before,
+        Atomic::Swap | Atomic::CompareSwap => value,
+        Atomic::Add => before.wrapping_add(value),
+        Atomic::Min => std::cmp::min_by_key(before, value, number),
+        Atomic::Max => std::cmp::max_by_key(before, value, number),
+        Atomic::And => before & value,
+        Atomic::Or => before | value,
+        Atomic::Xor => before ^ value,
+        Atomic::Load | Atomic::Store | Atomic::Sub | Atomic::FloatAdd => unreachable!("no image has this atomic"),
     }
 }
 

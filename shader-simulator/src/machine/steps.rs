@@ -68,6 +68,7 @@ impl<'p> Machine<'p, '_> {
                 Step::Barrier(..) => return Ok(State::AtBarrier),
                 Step::AssumeUniform(operands, site) => self.assume_uniform(group, wave, operands, *site)?,
                 Step::Subgroup(collective) => self.collective(wave, collective),
+                Step::Trace(trace) => self.trace(wave, trace),
                 Step::Image(image) => self.image(group, wave, image)?,
             }
         }

@@ -102,6 +102,7 @@ impl<'p> Machine<'p, '_> {
             Step::Load(transfer) | Step::Store(transfer) => of_transfer(transfer, &mut [].into_iter()),
             Step::Atomic(.., transfer, operands) => of_transfer(transfer, &mut operands.iter().copied()),
             Step::Print(report) => check(&mut report.values.iter().map(|value| value.0), wave.active, report.site),
+            Step::Trace(trace) => check(&mut trace.operands.iter().copied(), wave.active, trace.site),
             Step::Image(image) => check(&mut image.operands.iter().flatten().copied(), wave.active, image.site),
             Step::Subgroup(vote) if vote.op == Subgroup::Ballot => {
                 check(&mut vote.operands.iter().copied(), wave.active, vote.site)

@@ -143,6 +143,7 @@ pub(crate) enum Step {
     Cooperate(Vec<Operand>, SiteId),
     Subgroup(Collective),
     Image(ImageStep),
+    Trace(TraceStep),
 }
 
 /// Its result's slot lies above those of its operands.
@@ -179,6 +180,14 @@ pub(crate) struct Collective {
     /// What combines two values, and the value that changes none.
     pub combines: Option<(Kernel, u64)>,
     pub result: Slot,
+    pub site: SiteId,
+}
+
+pub(crate) struct TraceStep {
+    pub scene: MemoryId,
+    /// The guard, and the ray's scalars.
+    pub operands: Vec<Operand>,
+    pub results: std::ops::Range<Slot>,
     pub site: SiteId,
 }
 

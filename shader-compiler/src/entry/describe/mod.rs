@@ -15,9 +15,10 @@ use shader_ir::interface::PortKind;
 use shader_ir::passes::twin::proof::Proof;
 use shader_ir::passes::twin::report::Origins;
 use shader_ir::passes::twin::{Place, Plan};
-use shader_ir::{MemoryKind, Module, Op};
+use shader_ir::{ImageType, MemoryKind, Module, Op};
 
 pub use self::layout::layout;
+use self::layout::link;
 #[cfg(feature = "simulator")]
 pub use self::simulation::simulation;
 use crate::emit::Emitted;
@@ -49,7 +50,6 @@ impl Describer<'_> {
         let TwinVariant { kind: _, words, silent_words, workgroup_bytes, nesting } = own;
         let interface = &self.module.interface;
         let plan = self.plan;
-        let ports = interface.inputs.iter().chain(&interface.outputs);
         let tables =
             plan.tables.as_ref().map(|it| Tables { binding: it.binding, contents: list(it.contents(self.module)) });
         let twin = Twin {
@@ -62,7 +62,7 @@ impl Describer<'_> {
             workgroup_size: interface.workgroup_size,
             grid_fit: self.grid_fit,
             workgroup_bytes,
-            varying_locations: ports.filter(|port| matches!(port.kind, PortKind::Varying { .. })).count() as u32,
+            link: link(self.module),
             params: list((0..interface.params.len()).filter_map(|index| self.param(index))),
             block: self.block(),
             report: plan.report.as_ref().map(|report| self.report(report)),
@@ -112,7 +112,7 @@ impl Describer<'_> {
             size: plan.size,
             place: match plan.block_binding {
                 Some(binding) => BlockPlace::Uniform { binding },
-                None => BlockPlace::Push { offset: stage::push_constants(self.module.interface.stage).start },
+                None => BlockPlace::Push { offset: stage::twin_push_constants(self.module.interface.stage).start },
             },
             base_workgroup: plan.base_workgroup.map(|field| plan.offset(field)),
             total_workgroups: plan.total_workgroups.map(|field| plan.offset(field)),
@@ -121,7 +121,10 @@ impl Describer<'_> {
 }
 
 fn descriptor_count(kind: MemoryKind) -> u32 {
-    if let MemoryKind::Image(image) = kind { image.count.unwrap_or(1) } else { 1 }
+    match kind {
+        MemoryKind::Image(ImageType { count: Some(count), .. }) | MemoryKind::Sampler(Some(count)) => count,
+        _ => 1,
+    }
 }
 
 /// `module` has the shader's own code, and nothing of the twin's.

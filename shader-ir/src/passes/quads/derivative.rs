@@ -34,11 +34,15 @@ impl Predication<'_> {
             }
             Op::Image(kind @ (Image::Sample | Image::SampleBias), texture, sampler) => {
                 let (index, at) = (inst.args[0], inst.args[1]);
-                let kind_of_texture = self.module.memory(texture).kind;
-                let point = match matches!(kind_of_texture, MemoryKind::Image(it) if it.dimension == Dimension::D2Array)
-                {
-                    true => self.op(Op::Shuffle([0, 1].into()), &[at], &Type::Vector(Scalar::F32, 2)),
-                    false => at,
+                let MemoryKind::Image(image) = self.module.memory(texture).kind else {
+                    unreachable!("this is no image")
+                };
+                let point = match image.dimension {
+                    Dimension::D2Array => self.op(Op::Shuffle([0, 1].into()), &[at], &Type::Vector(Scalar::F32, 2)),
+                    Dimension::CubeArray => {
+                        self.op(Op::Shuffle([0, 1, 2].into()), &[at], &Type::Vector(Scalar::F32, 3))
+                    }
+                    _ => at,
                 };
                 let mut gradients = self.gradients(point);
                 if kind == Image::SampleBias {

@@ -78,5 +78,5 @@ pub fn ask_each_texture(module: &mut Module) {
 fn choices(module: &Module, inst: &Inst) -> Option<u32> {
     let Op::Image(Image::Size | Image::Levels | Image::Samples, textures, _) = inst.op else { return None };
     let MemoryKind::Image(ImageType { count, .. }) = module.memory(textures).kind else { return None };
-    count.filter(|count| *count <= MAX_TEXTURES && inst.args[0].bits().is_none())
+    count.filter(|count| (1..=MAX_TEXTURES).contains(count) && inst.args[0].bits().is_none())
 }

@@ -1,6 +1,6 @@
 //! Where the twin finds everything.
 
-use shader_abi::{ParamKind, stage};
+use shader_abi::{ParamKind, Stage, stage};
 
 use super::Reporting;
 use super::tables::Tables;
@@ -126,11 +126,13 @@ impl Plan {
         };
         let params = interface.params.iter().map(place).collect();
         let report = if reporting == Reporting::Reports { next.report(module) } else { None };
-        let base_workgroup = interface.workgroup().map(|_| next.words(3));
-        let total_workgroups = interface.reads(Builtin::NumWorkgroups).then(|| next.words(3));
+        let may_be_split = interface.stage == Stage::Compute;
+        let base_workgroup = may_be_split.then(|| next.words(3));
+        let total_workgroups = (may_be_split && interface.reads(Builtin::NumWorkgroups)).then(|| next.words(3));
         let zero = next.words(1);
         let tables = Tables::new(module, || next.binding());
-        let block_binding = (next.size as usize > stage::push_constants(interface.stage).len()).then(|| next.binding());
+        let block_binding =
+            (next.size as usize > stage::twin_push_constants(interface.stage).len()).then(|| next.binding());
         let size = if block_binding.is_some() { next.size.next_multiple_of(16) } else { next.size };
         Self {
             fields: next.fields,

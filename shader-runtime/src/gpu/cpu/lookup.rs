@@ -40,7 +40,7 @@ impl Lookup<'_> {
     pub fn with_gradients(&self, gradients: [Vec4; 2], bias: f32) -> Vec4 {
         let [across, down] = gradients.map(|gradient| {
             let gradient = gradient.truncate();
-            let step = if self.kind == DimensionKind::Cube {
+            let step = if self.kind.is_cube() {
                 let [normal, right, below] = FACES[face_of(self.at)];
                 let on_face = |v: Vec3| Vec2::new(v.dot(right), v.dot(below));
                 let distance = self.at.dot(normal);
@@ -77,7 +77,7 @@ impl Lookup<'_> {
             Filter::Nearest => {
                 let nearest = self.place(level).floor().as_ivec3();
                 let inside = nearest.min(level.size.as_ivec3() - 1);
-                self.texel(level, if self.kind == DimensionKind::Cube { inside } else { nearest })
+                self.texel(level, if self.kind.is_cube() { inside } else { nearest })
             }
             Filter::Linear => interpolate(self.place(level), |at| self.texel(level, at)),
         }
@@ -89,13 +89,16 @@ impl Lookup<'_> {
         match self.kind {
             DimensionKind::D1 => Vec3::new(scaled.x, 0.5, 0.5),
             DimensionKind::D3 => scaled,
-            DimensionKind::Cube => place_on_cube(self.at, level.size.x),
+            DimensionKind::Cube | DimensionKind::CubeArray => {
+                let first_face = 6 * self.layer.min(level.size.z / 6 - 1);
+                place_on_cube(self.at, level.size.x) + Vec3::Z * first_face as f32
+            }
             _ => scaled.with_z(self.layer.min(level.size.z - 1) as f32 + 0.5),
         }
     }
 
     fn texel(&self, level: &Volume<Vec4>, at: IVec3) -> Vec4 {
-        let color = if self.kind == DimensionKind::Cube {
+        let color = if self.kind.is_cube() {
             cube_texel(level, at)
         } else {
             let wrapped = |axis: usize| wrap(at[axis], level.size[axis], self.sampler.address[axis]);
@@ -138,9 +141,12 @@ fn cube_texel(level: &Volume<Vec4>, at: IVec3) -> Vec4 {
     let fetch = |at: IVec3| level.get(at.clamp(IVec3::ZERO, last).as_uvec3()).unwrap_or_default();
     let inside = at.clamp(IVec3::ZERO, last);
     let across_edge = |at: IVec2| {
-        let [normal, right, below] = FACES[inside.z as usize];
+        let [normal, right, below] = FACES[inside.z as usize % 6];
         let offset = (at.as_vec2() + 0.5) / level.size.x as f32 * 2.0 - 1.0;
-        fetch(place_on_cube(normal + offset.x * right + offset.y * below, level.size.x).as_ivec3())
+        fetch(
+            place_on_cube(normal + offset.x * right + offset.y * below, level.size.x).as_ivec3()
+                + IVec3::Z * (inside.z / 6 * 6),
+        )
     };
     match (at.x == inside.x, at.y == inside.y) {
         (true, true) => fetch(at),

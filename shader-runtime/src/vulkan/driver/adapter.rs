@@ -57,8 +57,10 @@ pub struct Adapter {
     pub v11: vk::PhysicalDeviceVulkan11Properties<'static>,
     pub v12: vk::PhysicalDeviceVulkan12Properties<'static>,
     pub max_push_descriptors: u32,
-    /// All zeros without the extension.
+    /// Each of these three is all zeros without its extension.
     pub subgroup_sizes: vk::PhysicalDeviceSubgroupSizeControlProperties<'static>,
+    pub meshes: vk::PhysicalDeviceMeshShaderPropertiesEXT<'static>,
+    pub acceleration: vk::PhysicalDeviceAccelerationStructurePropertiesKHR<'static>,
     pub memory: vk::PhysicalDeviceMemoryProperties,
     pub families: Vec<vk::QueueFamilyProperties>,
     extensions: Vec<vk::ExtensionProperties>,
@@ -93,6 +95,8 @@ impl Adapter {
         let mut v12 = vk::PhysicalDeviceVulkan12Properties::default();
         let mut push = vk::PhysicalDevicePushDescriptorPropertiesKHR::default();
         let mut subgroup_sizes = vk::PhysicalDeviceSubgroupSizeControlProperties::default();
+        let mut meshes = vk::PhysicalDeviceMeshShaderPropertiesEXT::default();
+        let mut acceleration = vk::PhysicalDeviceAccelerationStructurePropertiesKHR::default();
         let mut all = vk::PhysicalDeviceProperties2::default().push_next(&mut v11).push_next(&mut v12);
         let has = |name| extensions.iter().any(|found| found.extension_name_as_c_str() == Ok(name));
         if has(khr::push_descriptor::NAME) {
@@ -101,9 +105,15 @@ impl Adapter {
         if has(ext::subgroup_size_control::NAME) {
             all = all.push_next(&mut subgroup_sizes);
         }
+        if has(ext::mesh_shader::NAME) {
+            all = all.push_next(&mut meshes);
+        }
+        if has(khr::acceleration_structure::NAME) {
+            all = all.push_next(&mut acceleration);
+        }
         // SAFETY: the device has Vulkan 1.2, and the extension of each other structure in the chain.
         unsafe { raw.get_physical_device_properties2(physical, &mut all) };
-        [v11.p_next, v12.p_next, subgroup_sizes.p_next] = [std::ptr::null_mut(); 3];
+        [v11.p_next, v12.p_next, subgroup_sizes.p_next, meshes.p_next, acceleration.p_next] = [std::ptr::null_mut(); 5];
 
         let local =
             memory.memory_heaps_as_slice().iter().filter(|heap| heap.flags.contains(vk::MemoryHeapFlags::DEVICE_LOCAL));
@@ -122,7 +132,20 @@ impl Adapter {
             subgroup_size: v11.subgroup_size,
         };
         let max_push_descriptors = push.max_push_descriptors;
-        Ok(Self { physical, info, core, v11, v12, max_push_descriptors, subgroup_sizes, memory, families, extensions })
+        Ok(Self {
+            physical,
+            info,
+            core,
+            v11,
+            v12,
+            max_push_descriptors,
+            subgroup_sizes,
+            meshes,
+            acceleration,
+            memory,
+            families,
+            extensions,
+        })
     }
 
     /// The family of a second queue that can copy, on a GPU with memory of its own. One that can do least else is the

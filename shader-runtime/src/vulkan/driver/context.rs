@@ -41,6 +41,8 @@ pub struct Context {
     pub matrix_products: Vec<MatrixProduct>,
     pub settings: Settings,
     pub push_descriptors: Option<khr::push_descriptor::Device>,
+    pub meshes: Option<ext::mesh_shader::Device>,
+    pub acceleration: Option<khr::acceleration_structure::Device>,
     pub debug_utils: Option<ext::debug_utils::Device>,
     // These are dropped in order, after the heaps.
     _owner: Option<Owner>,
@@ -102,9 +104,13 @@ impl Context {
         let pushes = features.has(khr::push_descriptor::NAME);
         let labels = instance.extensions.contains(&ext::debug_utils::NAME);
         Ok(Self {
-            heaps: Mutex::new(Heaps::new(&instance, &adapter, &device)?),
+            heaps: Mutex::new(Heaps::new(&instance, &adapter, &device, features.has_ray_queries())?),
             matrix_products: MatrixProduct::all(&instance, &adapter, &features)?,
             push_descriptors: pushes.then(|| khr::push_descriptor::Device::new(&instance.raw, &device)),
+            meshes: features.has(ext::mesh_shader::NAME).then(|| ext::mesh_shader::Device::new(&instance.raw, &device)),
+            acceleration: features
+                .has_ray_queries()
+                .then(|| khr::acceleration_structure::Device::new(&instance.raw, &device)),
             debug_utils: labels.then(|| ext::debug_utils::Device::new(&instance.raw, &device)),
             device,
             queue,

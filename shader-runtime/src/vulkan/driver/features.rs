@@ -9,6 +9,10 @@ use super::{Adapter, Instance};
 
 /// Extensions that are turned on wherever they exist.
 const WANTED: &[&CStr] = &[
+    khr::acceleration_structure::NAME,
+    khr::deferred_host_operations::NAME,
+    khr::ray_query::NAME,
+    ext::mesh_shader::NAME,
     khr::cooperative_matrix::NAME,
     khr::push_descriptor::NAME,
     khr::shader_integer_dot_product::NAME,
@@ -70,6 +74,9 @@ macro_rules! features {
 }
 
 features! {
+    acceleration: PhysicalDeviceAccelerationStructureFeaturesKHR, khr::acceleration_structure::NAME;
+    rays: PhysicalDeviceRayQueryFeaturesKHR, khr::ray_query::NAME;
+    meshes: PhysicalDeviceMeshShaderFeaturesEXT, ext::mesh_shader::NAME;
     atomic_float: PhysicalDeviceShaderAtomicFloatFeaturesEXT, ext::shader_atomic_float::NAME;
     demote: PhysicalDeviceShaderDemoteToHelperInvocationFeatures, ext::shader_demote_to_helper_invocation::NAME;
     dots: PhysicalDeviceShaderIntegerDotProductFeatures, khr::shader_integer_dot_product::NAME;
@@ -96,7 +103,10 @@ impl Features {
         features.core.robust_buffer_access = vk::FALSE;
         features.matrices.cooperative_matrix_robust_buffer_access = vk::FALSE;
         features.v11.protected_memory = vk::FALSE;
-        features.v12.buffer_device_address = vk::FALSE;
+        features.meshes = features.meshes.primitive_fragment_shading_rate_mesh_shader(false).mesh_shader_queries(false);
+        features.acceleration.acceleration_structure_capture_replay = vk::FALSE;
+        // Only the building of acceleration structures takes addresses.
+        features.v12.buffer_device_address &= features.acceleration.acceleration_structure;
         features.v12.buffer_device_address_capture_replay = vk::FALSE;
         features.v12.buffer_device_address_multi_device = vk::FALSE;
         // With the first alone, no module could use the device scope.
@@ -134,6 +144,11 @@ impl Features {
         }
         features.unlink();
         features
+    }
+
+    /// Whether it can build acceleration structures, and trace rays through them.
+    pub fn has_ray_queries(&self) -> bool {
+        [self.acceleration.acceleration_structure, self.rays.ray_query, self.v12.buffer_device_address] == [vk::TRUE; 3]
     }
 
     pub fn has(&self, extension: &CStr) -> bool {

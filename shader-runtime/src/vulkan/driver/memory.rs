@@ -24,6 +24,8 @@ pub enum MemoryUse {
     Uniforms,
     /// Likewise, for a storage buffer.
     Tables,
+    /// An acceleration structure, or what one is built from. It has an address.
+    Rays,
 }
 
 pub(super) struct Heaps {
@@ -34,7 +36,12 @@ pub(super) struct Heaps {
 }
 
 impl Heaps {
-    pub fn new(instance: &Instance, adapter: &Adapter, device: &ash::Device) -> Result<Self, Error> {
+    pub fn new(
+        instance: &Instance,
+        adapter: &Adapter,
+        device: &ash::Device,
+        has_addresses: bool,
+    ) -> Result<Self, Error> {
         use vk::MemoryPropertyFlags as Flags;
         let shared = Flags::DEVICE_LOCAL | Flags::HOST_VISIBLE | Flags::HOST_COHERENT | Flags::HOST_CACHED;
         let types = adapter.memory.memory_types_as_slice().iter().enumerate();
@@ -46,7 +53,7 @@ impl Heaps {
             device: device.clone(),
             physical_device: adapter.physical,
             debug_settings: Default::default(),
-            buffer_device_address: false,
+            buffer_device_address: has_addresses,
             allocation_sizes: AllocationSizes::new(64 << 20, 32 << 20).with_max_device_memblock_size(256 << 20),
         });
         Ok(Self { allocator: allocator.map_err(allocation_error)?, shared_types, allocated: 0 })
@@ -104,6 +111,11 @@ impl Memory {
                 MemoryLocation::GpuToCpu
             }
             MemoryUse::Data | MemoryUse::Image => MemoryLocation::GpuOnly,
+            MemoryUse::Rays => {
+                // No device asks more of any address that a build takes.
+                requirements.alignment = requirements.alignment.max(256);
+                MemoryLocation::GpuOnly
+            }
             MemoryUse::Host => MemoryLocation::GpuToCpu,
             MemoryUse::Uniforms | MemoryUse::Tables => MemoryLocation::CpuToGpu,
         };
@@ -118,10 +130,6 @@ impl Memory {
         // SAFETY: the handle is only bound, within the allocation's own range.
         bind(unsafe { memory.allocation.memory() }, memory.allocation.offset())?;
         Ok(memory)
-    }
-
-    pub fn size(&self) -> u64 {
-        self.allocation.size()
     }
 }
 
@@ -139,10 +147,16 @@ impl Drop for Memory {
 pub struct RawBuffer {
     pub handle: Owned<vk::Buffer>,
     pub size: u64,
-    memory: Memory,
+    /// Absent in an engine's buffer.
+    memory: Option<Memory>,
 }
 
 impl RawBuffer {
+    /// The first `size` bytes of an engine's buffer.
+    pub fn borrowed(context: &Arc<Context>, handle: vk::Buffer, size: u64) -> Self {
+        Self { handle: Owned::borrowed(context, handle), size, memory: None }
+    }
+
     /// `size` is above zero, and within the allocation limit.
     pub fn new(context: &Arc<Context>, size: u64, usage: MemoryUse) -> Result<Self, Error> {
         use vk::BufferUsageFlags as Flags;
@@ -151,6 +165,11 @@ impl RawBuffer {
             MemoryUse::Uniforms => Flags::UNIFORM_BUFFER | Flags::STORAGE_BUFFER,
             MemoryUse::Tables => Flags::STORAGE_BUFFER,
             MemoryUse::Host => storage,
+            MemoryUse::Rays => {
+                let for_builds =
+                    Flags::ACCELERATION_STRUCTURE_STORAGE_KHR | Flags::ACCELERATION_STRUCTURE_BUILD_INPUT_READ_ONLY_KHR;
+                storage | for_builds | Flags::SHADER_DEVICE_ADDRESS
+            }
             _ => storage | Flags::INDIRECT_BUFFER | Flags::INDEX_BUFFER | Flags::VERTEX_BUFFER | Flags::UNIFORM_BUFFER,
         };
         let device = &context.device;
@@ -165,13 +184,13 @@ impl RawBuffer {
             let requirements = device.get_buffer_memory_requirements(*handle);
             let memory =
                 Memory::new(context, requirements, usage, |memory, at| device.bind_buffer_memory(*handle, memory, at))?;
-            Ok(Self { handle, size, memory })
+            Ok(Self { handle, size, memory: Some(memory) })
         }
     }
 
     /// Its first byte, if the host can reach it. The memory is coherent.
     pub fn mapped(&self) -> Option<NonNull<u8>> {
-        self.memory.allocation.mapped_ptr().filter(|_| self.memory.mapped).map(NonNull::cast)
+        self.memory.as_ref().filter(|memory| memory.mapped)?.allocation.mapped_ptr().map(NonNull::cast)
     }
 
     /// The first byte of a buffer whose use is always mapped.

@@ -46,16 +46,34 @@ destroy! {
     ShaderModule: destroy_shader_module,
 }
 
+impl Destroy for vk::AccelerationStructureKHR {
+    unsafe fn destroy(self, context: &Context) {
+        let functions = context.acceleration.as_ref().expect("it was made by these functions");
+        // SAFETY: the caller vouches for the object.
+        unsafe { functions.destroy_acceleration_structure(self, None) }
+    }
+}
+
 /// An object that is destroyed on drop. Whoever holds it keeps it until the work that uses it is done.
 pub struct Owned<T: Destroy> {
     handle: T,
     context: Arc<Context>,
+    is_borrowed: bool,
 }
 
 impl<T: Destroy> Owned<T> {
     /// Takes what a call on the context's device has just created.
     pub fn new(context: &Arc<Context>, created: VkResult<T>) -> Result<Self, Error> {
-        Ok(Self { handle: created?, context: context.clone() })
+        Ok(Self { handle: created?, context: context.clone(), is_borrowed: false })
+    }
+
+    /// Stands for an engine's object, which it leaves alone.
+    pub fn borrowed(context: &Arc<Context>, handle: T) -> Self {
+        Self { handle, context: context.clone(), is_borrowed: true }
+    }
+
+    pub fn is_borrowed(&self) -> bool {
+        self.is_borrowed
     }
 
     pub fn context(&self) -> &Arc<Context> {
@@ -73,7 +91,9 @@ impl<T: Destroy> Deref for Owned<T> {
 
 impl<T: Destroy> Drop for Owned<T> {
     fn drop(&mut self) {
-        // SAFETY: this is the object's only owner, and it was kept until its work was done.
-        unsafe { self.handle.destroy(&self.context) }
+        if !self.is_borrowed {
+            // SAFETY: this is the object's only owner, and it was kept until its work was done.
+            unsafe { self.handle.destroy(&self.context) }
+        }
     }
 }

@@ -1,49 +1,31 @@
-//! Draws.
+//! A pass, and its settings.
 
 use std::fmt;
 use std::marker::PhantomData;
 use std::ops::Range;
 
-use ash::vk::{self, Handle};
-use glam::{IVec2, UVec2};
+use glam::UVec2;
 
 use super::attachments::{Attachments, Target};
-use super::state::FixedState;
-use super::texels::AnyImage;
-use crate::builtin_shaders::full_screen;
-use crate::dimension::{D2, D2Multisampled, Dimension};
+use super::checks::Checked;
+use super::recording::Recording;
+use super::state::{FixedState, MAX_TARGETS};
+use crate::dimension::{Cube, CubeArray, D2, D2Array, D2Multisampled, Dimension};
 use crate::format::{Color, ColorFormat, Component, DepthFormat, Format};
-use crate::twin::{ParamKind, SliceUsage};
-use crate::vulkan::buffer::Span;
-use crate::vulkan::device::State;
-use crate::vulkan::queue::{Domain, Event, ResourceId, Use};
-use crate::vulkan::shader::{ArgKind, Blame, Call, Launch};
-use crate::{
-    Accepts, Blend, BufferSlice, Compare, Cull, Device, Error, FragmentCall, Image, NoInput, Topology, VertexCall,
-};
+use crate::{Blend, Compare, Cull, Device, Error, Image, Stencil, Topology};
 
-/// A dimension that can be drawn to: [`D2`] or [`D2Multisampled`].
+/// A dimension that can be drawn to, which is any but `D1` and `D3`.
 #[diagnostic::on_unimplemented(
     message = "a `{Self}` image can't be drawn to",
-    note = "draw to a 2D image, and put it in a cube or an array with `copy_to_layer`"
+    note = "draw to a 2D image, or to an array of them"
 )]
 pub trait Renderable: Dimension {}
 
 impl Renderable for D2 {}
 impl Renderable for D2Multisampled {}
-
-/// An element of an index buffer: `u16` or `u32`.
-#[diagnostic::on_unimplemented(message = "an index buffer holds `u16`s or `u32`s, not `{Self}`s")]
-pub trait Index: sealed::Index {}
-
-mod sealed {
-    pub trait Index {}
-}
-
-impl sealed::Index for u16 {}
-impl sealed::Index for u32 {}
-impl Index for u16 {}
-impl Index for u32 {}
+impl Renderable for D2Array {}
+impl Renderable for Cube {}
+impl Renderable for CubeArray {}
 
 /// Draws to some images. [`Device::render`] starts it, and `F` is the format of the target that was added last.
 ///
@@ -52,39 +34,35 @@ impl Index for u32 {}
 ///
 /// Mistakes in the settings are returned by the next draw. A draw that fails queues nothing, not even a clear.
 pub struct Pass<'a, F: Format> {
-    inner: Inner<'a>,
+    /// Each call moves the pass, so that is kept small.
+    pub(super) inner: Box<Inner<'a>>,
     format: PhantomData<F>,
 }
 
-struct Inner<'a> {
-    gpu: &'a Device,
-    attachments: Attachments<'a>,
+pub(super) struct Inner<'a> {
+    pub gpu: &'a Device,
+    pub attachments: Attachments<'a>,
     /// Set by the first draw since the attachments changed.
-    checked: Option<Checked>,
-    fixed: FixedState,
-    viewport: Option<[UVec2; 2]>,
-    scissor: Option<[UVec2; 2]>,
-    /// Whether positions span twice the viewport, of which the part outside is cut off.
-    doubles_viewport: bool,
-    instances: Range<u32>,
+    pub checked: Option<Checked>,
+    pub settings: Settings,
+    /// Whether those have changed since the last draw.
+    pub has_new_settings: bool,
+    pub instances: Range<u32>,
+    pub base_vertex: i32,
     /// Whether the attachments changed and no render pass has begun since.
-    pending: bool,
+    pub pending: bool,
+    /// Present if it goes into an engine's command buffer.
+    pub recording: Option<Recording>,
 }
 
-struct Checked {
-    compatible: vk::RenderPass,
-    written: Vec<ResourceId>,
-    /// The number of the render pass that it last began.
-    begun: Option<u64>,
-}
-
-enum Vertices<'a> {
-    Range(Range<u32>),
-    Indexed(Span<'a>),
-}
-
-fn target(image: &AnyImage, clear: Option<[u32; 4]>) -> Target<'_> {
-    Target { image, clear, resolve: None }
+/// What a pipeline and its dynamic state follow from.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Settings {
+    pub fixed: FixedState,
+    pub viewport: Option<[UVec2; 2]>,
+    pub scissor: Option<[UVec2; 2]>,
+    /// Whether positions span twice the viewport, of which the part outside is cut off.
+    pub doubles_viewport: bool,
 }
 
 impl Device {
@@ -119,41 +97,93 @@ impl<'a, F: ColorFormat> Pass<'a, F> {
 
 impl<'a, F: Format> Pass<'a, F> {
     fn new(gpu: &'a Device) -> Self {
-        let attachments = Attachments::default();
-        let fixed = FixedState::default();
         let inner = Inner {
             gpu,
-            attachments,
+            attachments: Attachments::default(),
             checked: None,
-            fixed,
-            viewport: None,
-            scissor: None,
-            doubles_viewport: false,
+            settings: Settings::default(),
+            has_new_settings: true,
             instances: 0..1,
+            base_vertex: 0,
             pending: false,
+            recording: None,
         };
-        Self { inner, format: PhantomData }
+        Self { inner: Box::new(inner), format: PhantomData }
     }
 
-    fn set(mut self, change: impl FnOnce(&mut Inner<'a>)) -> Self {
-        change(&mut self.inner);
+    pub(super) fn set(mut self, change: impl FnOnce(&mut Settings)) -> Self {
+        change(&mut self.inner.settings);
+        self.inner.has_new_settings = true;
+        self
+    }
+
+    fn attach(mut self, change: impl FnOnce(&mut Attachments<'a>)) -> Self {
+        change(self.inner.change());
         self
     }
 
     /// Adds a target, for the fragment shader's next output.
-    pub fn target<G: ColorFormat>(mut self, image: &'a mut Image<G, impl Renderable>) -> Pass<'a, G> {
-        self.inner.change().colors.push(target(&image.any, None));
-        Pass { inner: self.inner, format: PhantomData }
+    pub fn target<G: ColorFormat>(self, image: &'a mut Image<G, impl Renderable>) -> Pass<'a, G> {
+        let Self { inner, .. } = self.attach(|all| {
+            all.colors.push(Target::new(&image.any));
+            all.ends_with_depth = false;
+        });
+        Pass { inner, format: PhantomData }
     }
 
-    /// Tests and writes depths in this image, which is cleared to 1. The nearer fragment wins.
+    /// Draws to one mipmap level of the image that was added last, in place of level 0.
+    pub fn level(self, level: u32) -> Self {
+        self.attach(|all| all.last_mut().level = level)
+    }
+
+    /// Draws to one layer of the image that was added last. Each cube has six.
+    ///
+    /// Without this the pass has all the layers. It clears them all, and draws to the one that the vertex shader gives as
+    /// its built-in `layer`, or else to the first.
+    pub fn layer(self, layer: u32) -> Self {
+        self.attach(|all| all.last_mut().layer = Some(layer))
+    }
+
+    /// Makes each draw once for every layer, whose number the shaders get as the built-in `view_index`.
+    pub fn multiview(self) -> Self {
+        self.attach(|all| all.is_multiview = true)
+    }
+
+    /// Tests and writes depths in this image, which is cleared to 1, and its stencil to 0. The nearer fragment wins.
     pub fn depth(self, image: &'a mut Image<impl DepthFormat, impl Renderable>) -> Self {
         self.depth_from(image, Some(1.0))
     }
 
     /// As [`depth`](Self::depth), but clears the image to the given depth, or with `None` keeps what it holds.
     pub fn depth_from(self, image: &'a mut Image<impl DepthFormat, impl Renderable>, clear: Option<f32>) -> Self {
-        self.set(|pass| pass.change().depth = Some(target(&image.any, clear.map(|depth| [depth.to_bits(), 0, 0, 0]))))
+        let clear_stencil = clear.filter(|_| image.any.format.stencil).map(|_| 0);
+        let target =
+            Target { clear: clear.map(|depth| [depth.to_bits(), 0, 0, 0]), clear_stencil, ..Target::new(&image.any) };
+        self.attach(|all| (all.depth, all.ends_with_depth) = (Some(target), true))
+    }
+
+    /// Clears the depth image's stencil to a value.
+    pub fn clear_stencil(self, value: u8) -> Self {
+        self.attach(|all| match &mut all.depth {
+            Some(depth) => depth.clear_stencil = Some(value),
+            None => all.last_mut().clear_stencil = Some(value),
+        })
+    }
+
+    /// Sets the stencil test, which needs a depth image with a stencil. At first it is [`Stencil::OFF`].
+    pub fn stencil(self, stencil: Stencil) -> Self {
+        self.stencil_per_face(stencil, stencil)
+    }
+
+    /// The same with one test for triangles that face the front, and another for the rest.
+    pub fn stencil_per_face(self, front: Stencil, back: Stencil) -> Self {
+        self.set(|pass| pass.fixed.stencils = [front, back])
+    }
+
+    /// Adds to each triangle's depths so many of the depth image's least steps, and so many times the triangle's change
+    /// of depth from one pixel to the next. At first both are 0.
+    pub fn depth_bias(self, constant: f32, slope: f32) -> Self {
+        self.set(|pass| pass.fixed.depth_bias = [constant, slope])
     }
 
     /// Sets the test that a fragment's depth must pass. At first it is [`Compare::Less`].
@@ -166,9 +196,33 @@ impl<'a, F: Format> Pass<'a, F> {
         self.set(|pass| pass.fixed.depth_write = write)
     }
 
-    /// Sets how colours are combined. At first they replace.
+    /// Sets how colours are combined, in every target. At first they replace.
     pub fn blend(self, blend: Blend) -> Self {
-        self.set(|pass| pass.fixed.blend = blend)
+        self.set(|pass| pass.fixed.blends = [blend; MAX_TARGETS])
+    }
+
+    /// The same for one target. They are numbered from 0, in the order in which they were added.
+    pub fn blend_target(self, target: usize, blend: Blend) -> Self {
+        self.set_target(target, |fixed, index| fixed.blends[index] = blend)
+    }
+
+    /// Sets whether red, green, blue and alpha are written to one target. At first they all are.
+    pub fn color_mask(self, target: usize, channels: [bool; 4]) -> Self {
+        let mask = channels.into_iter().rev().fold(0, |later, is_written| later << 1 | u8::from(is_written));
+        self.set_target(target, |fixed, index| fixed.masks[index] = mask)
+    }
+
+    /// A target that the pass lacks is the next draw's error.
+    fn set_target(self, target: usize, change: impl FnOnce(&mut FixedState, usize)) -> Self {
+        self.set(|Settings { fixed, .. }| {
+            fixed.named_targets = fixed.named_targets.max(target.saturating_add(1));
+            change(fixed, target.min(MAX_TARGETS - 1));
+        })
+    }
+
+    /// Sets whether only the edges of triangles are drawn. At first they are filled.
+    pub fn wireframe(self, is_wireframe: bool) -> Self {
+        self.set(|pass| pass.fixed.is_wireframe = is_wireframe)
     }
 
     /// Sets which triangles are left out. At first none is.
@@ -192,65 +246,20 @@ impl<'a, F: Format> Pass<'a, F> {
     }
 
     /// Sets the instances that each draw makes. At first they are `0..1`.
-    pub fn instances(self, instances: Range<u32>) -> Self {
-        self.set(|pass| pass.instances = instances)
+    pub fn instances(mut self, instances: Range<u32>) -> Self {
+        self.inner.instances = instances;
+        self
     }
 
-    /// Draws a range of vertices, which must lie inside the vertex shader's buffers.
-    pub fn draw<V, I: Accepts<V>, O>(
-        self,
-        vertices: Range<u32>,
-        vertex: VertexCall<'_, V>,
-        fragment: FragmentCall<'_, I, O>,
-    ) -> Result<Self, Error> {
-        self.queue(Vertices::Range(vertices), &[vertex.0.call(), fragment.0.call()])
-    }
-
-    /// Draws the vertices that `indices` names. A vertex past the end of its buffer is all zeros.
-    pub fn draw_indexed<'i, N: Index, V, I: Accepts<V>, O>(
-        self,
-        indices: impl Into<BufferSlice<'i, N>>,
-        vertex: VertexCall<'_, V>,
-        fragment: FragmentCall<'_, I, O>,
-    ) -> Result<Self, Error> {
-        self.queue(Vertices::Indexed(indices.into().span), &[vertex.0.call(), fragment.0.call()])
-    }
-
-    /// As [`draw`](Self::draw) with no fragment shader, so that only depths are written.
-    pub fn draw_depth<V>(self, vertices: Range<u32>, vertex: VertexCall<'_, V>) -> Result<Self, Error> {
-        self.queue(Vertices::Range(vertices), &[vertex.0.call()])
-    }
-
-    /// As [`draw_indexed`](Self::draw_indexed) with no fragment shader, so that only depths are written.
-    pub fn draw_depth_indexed<'i, N: Index, V>(
-        self,
-        indices: impl Into<BufferSlice<'i, N>>,
-        vertex: VertexCall<'_, V>,
-    ) -> Result<Self, Error> {
-        self.queue(Vertices::Indexed(indices.into().span), &[vertex.0.call()])
-    }
-
-    /// Runs a fragment shader once on every pixel of the viewport, at depth 0, whatever the topology, the culling and
-    /// the instances.
-    pub fn cover<O>(self, fragment: FragmentCall<'_, NoInput, O>) -> Result<Self, Error> {
-        self.inner.gpu.require_vulkan("a draw")?;
-        let (FixedState { cull, topology, .. }, instances) = (self.inner.fixed, self.inner.instances.clone());
-        let plain = self.cull(Cull::None).topology(Topology::Triangles).instances(0..1);
-        let doubles = plain.inner.must_avoid_clipping();
-        let triangle = full_screen::with(if doubles { 2.0 } else { 4.0 });
-        let drawn = plain.set(|pass| pass.doubles_viewport = doubles).draw(0..3, triangle, fragment)?;
-        Ok(drawn.set(|pass| pass.doubles_viewport = false).cull(cull).topology(topology).instances(instances))
+    /// Sets what [`draw_indexed`](Self::draw_indexed) adds to each index. At first it is 0.
+    pub fn base_vertex(mut self, base: i32) -> Self {
+        self.inner.base_vertex = base;
+        self
     }
 
     /// Ends the pass. If no draw has done its clears, this does, and returns what dropping it would only log.
     pub fn end(mut self) -> Result<(), Error> {
         self.inner.end()
-    }
-
-    fn queue(mut self, vertices: Vertices<'_>, calls: &[Call<'_>]) -> Result<Self, Error> {
-        let drawn = self.inner.draw(vertices, calls);
-        self.inner.pending &= drawn.is_ok();
-        drawn.map(|()| self)
     }
 }
 
@@ -258,157 +267,6 @@ impl<'a> Inner<'a> {
     fn change(&mut self) -> &mut Attachments<'a> {
         (self.checked, self.pending) = (None, true);
         &mut self.attachments
-    }
-
-    fn end(&mut self) -> Result<(), Error> {
-        if !std::mem::take(&mut self.pending) {
-            return Ok(());
-        }
-        self.attachments.check(self.gpu)?;
-        let State { queue, passes, .. } = &mut *self.gpu.lock()?;
-        passes.begin(queue, &mut self.attachments, &mut Vec::new())?;
-        queue.recorded(0)
-    }
-
-    /// Lavapipe 22 clips a triangle that reaches past the viewport into two, and in the helper invocations along their
-    /// seam it reads zeros from buffers, which spoils derivatives. Inside a doubled viewport the triangle stays whole.
-    fn must_avoid_clipping(&self) -> bool {
-        let context = self.gpu.context();
-        let most = UVec2::from(context.limits().max_viewport_dimensions) / 2;
-        context.adapter.has(shader_abi::Quirk::CutsLoops) && self.attachments.size().cmple(most).all()
-    }
-
-    fn rectangle(&self, name: &str, given: Option<[UVec2; 2]>) -> Result<vk::Rect2D, Error> {
-        let whole = self.attachments.size();
-        let [corner, size] = given.unwrap_or([UVec2::ZERO, whole]);
-        if corner.saturating_add(size).cmpgt(whole).any() {
-            return Err(Error::argument(format_args!(
-                "the {name} at {corner} of size {size} reaches past the target, of size {whole}; keep it inside"
-            )));
-        }
-        let offset = vk::Offset2D { x: corner.x as i32, y: corner.y as i32 };
-        Ok(vk::Rect2D { offset, extent: vk::Extent2D { width: size.x, height: size.y } })
-    }
-
-    /// Checks the vertices and the instances against the vertex shader's buffers, and counts the vertices.
-    fn check_ranges(&self, vertices: &Vertices<'_>, vertex: Call<'_>) -> Result<u32, Error> {
-        let (range, count) = match vertices {
-            Vertices::Range(range) => (Some(range), range.len()),
-            Vertices::Indexed(indices) => {
-                indices.check(self.gpu, "the index buffer")?;
-                (None, indices.len)
-            }
-        };
-        for (usage, noun, range) in
-            [(SliceUsage::Vertices, "vertices", range), (SliceUsage::Instances, "instances", Some(&self.instances))]
-        {
-            let Some(range) = range else { continue };
-            if range.start > range.end {
-                return Err(Error::argument(format_args!(
-                    "the {noun} {range:?} run backwards; put the first one first"
-                )));
-            }
-            for (param, arg, subject) in vertex.params() {
-                if let ArgKind::Slice { span: Span { len, .. }, .. } = *arg
-                    && param.kind == ParamKind::Slice(usage)
-                    && range.end as usize > len
-                {
-                    return Err(Error::argument(format_args!(
-                        "the {noun} {range:?} reach past {subject}, which has {len}; draw fewer, or pass more"
-                    )));
-                }
-            }
-        }
-        u32::try_from(count).map_err(|_| Error::argument("a draw has more than 2^32 indices; draw a slice at a time"))
-    }
-
-    fn draw(&mut self, vertices: Vertices<'_>, calls: &[Call<'_>]) -> Result<(), Error> {
-        let gpu = self.gpu;
-        gpu.require_vulkan("a draw")?;
-        let context = self.gpu.context();
-        let fixed = self.fixed;
-        if self.checked.is_none() {
-            self.attachments.check(gpu)?;
-            let compatible = gpu.lock()?.passes.get(context, &self.attachments, false)?;
-            self.checked = Some(Checked {
-                compatible,
-                written: self.attachments.uses().map(|used| used.id).collect(),
-                begun: None,
-            });
-        }
-        calls.iter().try_for_each(|call| call.check(gpu))?;
-        fixed.check(context, &self.attachments, calls.get(1).copied())?;
-        let count = self.check_ranges(&vertices, calls[0])?;
-        let (view, scissor) = (self.rectangle("viewport", self.viewport)?, self.rectangle("scissor", self.scissor)?);
-        let instances = self.instances.len() as u32;
-        let Some(checked) =
-            self.checked.as_mut().filter(|_| ![count, instances, view.extent.width, view.extent.height].contains(&0))
-        else {
-            return gpu.lock().map(drop);
-        };
-
-        let outputs = calls.get(1).map_or(&[][..], |fragment| fragment.twin.layout.targets);
-        // The axes are those of `shader_abi::proof`: the vertices, and then the instances.
-        let indices = match &vertices {
-            Vertices::Range(range) => range.start..=range.end - 1,
-            Vertices::Indexed(indices) => 0..=u32::MAX >> (32 - 8 * indices.stride),
-        };
-        let launch = Launch {
-            least: [*indices.start(), self.instances.start, 0],
-            most: [*indices.end(), self.instances.end - 1, 0],
-            is_split: false,
-            attachments: &checked.written,
-            writes_depth: self.attachments.depth.is_some() && fixed.depth_write,
-        };
-        let (mut state, pipeline) =
-            gpu.pipeline(calls, &launch, &[checked.compatible.as_raw(), fixed.key()], &|parts| {
-                fixed.create(parts, checked.compatible, &self.attachments, outputs)
-            })?;
-        let State { queue, bindings, passes, .. } = &mut *state;
-        let mut recorder = queue.recorder()?;
-        let blame = Blame { shader: None, written: &checked.written };
-        bindings.gather((context, &mut recorder.batch.scratch, recorder.hazards), &pipeline, calls, blame)?;
-        if let Vertices::Indexed(indices) = vertices {
-            bindings.uses.push(Use::read(indices.storage.id, Domain::Graphics));
-        }
-        if !checked.begun.is_some_and(|pass| recorder.continue_pass(pass, &bindings.uses)) {
-            checked.begun = Some(passes.begin(queue, &mut self.attachments, &mut bindings.uses)?);
-            self.pending = false;
-        }
-
-        let mut recorder = queue.recorder()?;
-        recorder.bind(pipeline.point, pipeline.handle);
-        let device = &context.device;
-        let commands = recorder.batch.commands;
-        let (scale, scissor) = if self.doubles_viewport { (2.0, overlap(view, scissor)) } else { (1.0, scissor) };
-        let viewport = vk::Viewport {
-            x: view.offset.x as f32,
-            y: view.offset.y as f32,
-            width: view.extent.width as f32 * scale,
-            height: view.extent.height as f32 * scale,
-            min_depth: 0.0,
-            max_depth: 1.0,
-        };
-        // SAFETY: the render pass is open and suits the pipeline, the batch keeps what is used, the rectangles lie in
-        // the target, and the indices in their buffer. The twin reads its own vertices, so no index can do harm.
-        recorder.batch.timed(calls, |scratch| unsafe {
-            bindings.bind((context, scratch), commands, &pipeline, calls)?;
-            device.cmd_set_viewport(commands, 0, &[viewport]);
-            device.cmd_set_scissor(commands, 0, &[scissor]);
-            match vertices {
-                Vertices::Range(range) => {
-                    device.cmd_draw(commands, count, instances, range.start, self.instances.start)
-                }
-                Vertices::Indexed(indices) => {
-                    let kind = if indices.stride == 2 { vk::IndexType::UINT16 } else { vk::IndexType::UINT32 };
-                    device.cmd_bind_index_buffer(commands, *indices.storage.handle, indices.offset(), kind);
-                    device.cmd_draw_indexed(commands, count, instances, 0, 0, self.instances.start);
-                }
-            }
-            Ok::<_, Error>(())
-        })?;
-        queue.trace.push(|| Event::Draw);
-        queue.recorded(u64::from(view.extent.width) * u64::from(view.extent.height))
     }
 }
 
@@ -423,17 +281,5 @@ impl Drop for Inner<'_> {
 impl<F: Format> fmt::Debug for Pass<'_, F> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Pass").field("size", &self.inner.attachments.size()).finish_non_exhaustive()
-    }
-}
-
-/// The pixels that two rectangles inside the target share.
-fn overlap(a: vk::Rect2D, b: vk::Rect2D) -> vk::Rect2D {
-    let start = |it: vk::Rect2D| IVec2::new(it.offset.x, it.offset.y);
-    let end = |it: vk::Rect2D| start(it) + UVec2::new(it.extent.width, it.extent.height).as_ivec2();
-    let corner = start(a).max(start(b));
-    let size = (end(a).min(end(b)) - corner).max(IVec2::ZERO).as_uvec2();
-    vk::Rect2D {
-        offset: vk::Offset2D { x: corner.x, y: corner.y },
-        extent: vk::Extent2D { width: size.x, height: size.y },
     }
 }

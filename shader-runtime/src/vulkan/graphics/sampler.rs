@@ -29,6 +29,36 @@ impl From<ComparisonSampler> for AnySampler {
     }
 }
 
+impl AnySampler {
+    /// Whether it filters texels, and not the results of comparisons.
+    pub(crate) fn is_linear(self) -> bool {
+        self.compare.is_none() && [self.sampler.filter, self.sampler.mipmap_filter].contains(&Filter::Linear)
+    }
+}
+
+/// A sampler, or an array of them.
+pub trait SamplerList: Sync {
+    fn all(&self) -> Vec<AnySampler>;
+}
+
+impl SamplerList for Sampler {
+    fn all(&self) -> Vec<AnySampler> {
+        vec![(*self).into()]
+    }
+}
+
+impl SamplerList for ComparisonSampler {
+    fn all(&self) -> Vec<AnySampler> {
+        vec![(*self).into()]
+    }
+}
+
+impl<S: SamplerList, const N: usize> SamplerList for [S; N] {
+    fn all(&self) -> Vec<AnySampler> {
+        self.iter().flat_map(S::all).collect()
+    }
+}
+
 pub fn compare_op(compare: Compare) -> vk::CompareOp {
     match compare {
         Compare::Never => vk::CompareOp::NEVER,
@@ -43,11 +73,27 @@ pub fn compare_op(compare: Compare) -> vk::CompareOp {
 }
 
 #[derive(Default)]
-pub struct Samplers(HashMap<AnySampler, Owned<vk::Sampler>>);
+pub struct Samplers {
+    all: HashMap<AnySampler, Owned<vk::Sampler>>,
+    /// The last few that were asked for. Comparing with them is quicker than hashing.
+    recent: [Option<(AnySampler, vk::Sampler)>; 4],
+}
 
 impl Samplers {
+    #[inline]
     pub fn get(&mut self, context: &Arc<Context>, wanted: AnySampler) -> Result<vk::Sampler, Error> {
-        if let Some(found) = self.0.get(&wanted) {
+        if let Some((_, found)) = self.recent.iter().flatten().find(|(known, _)| *known == wanted) {
+            return Ok(*found);
+        }
+        let found = self.find_or_create(context, wanted)?;
+        self.recent.rotate_right(1);
+        self.recent[0] = Some((wanted, found));
+        Ok(found)
+    }
+
+    #[cold]
+    fn find_or_create(&mut self, context: &Arc<Context>, wanted: AnySampler) -> Result<vk::Sampler, Error> {
+        if let Some(found) = self.all.get(&wanted) {
             return Ok(**found);
         }
         let (AnySampler { sampler, compare }, features) = (wanted, &context.features);
@@ -56,7 +102,7 @@ impl Samplers {
             context.limits().max_sampler_allocation_count,
             "use fewer kinds of sampler",
         )
-        .check(self.0.len() as u64 + 1, "one more sampler")?;
+        .check(self.all.len() as u64 + 1, "one more sampler")?;
         let compares = compare.is_none() || features.portable(features.portability.mutable_comparison_samplers);
         context.require(compares, "a `ComparisonSampler`", "`mutableComparisonSamplers`")?;
 
@@ -86,6 +132,6 @@ impl Samplers {
             .max_lod(vk::LOD_CLAMP_NONE);
         // SAFETY: anisotropy is on only where the device has it, and within its limit.
         let created = Owned::new(context, unsafe { context.device.create_sampler(&info, None) })?;
-        Ok(**self.0.entry(wanted).or_insert(created))
+        Ok(**self.all.entry(wanted).or_insert(created))
     }
 }

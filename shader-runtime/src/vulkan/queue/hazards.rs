@@ -14,16 +14,30 @@ pub enum Domain {
     Compute,
     /// Copies, fills and blits.
     Transfer,
-    /// The counts of an indirect dispatch.
+    /// The counts of an indirect dispatch, and the commands of an indirect draw.
     Indirect,
     /// Vertex and fragment shaders, and indices.
     Graphics,
     /// Colour targets and depth.
     Attachment,
+    /// Task and mesh shaders.
+    Mesh,
+    /// The building of an acceleration structure.
+    Build,
+    /// The tracing of rays through one.
+    Rays,
 }
 
-const DOMAINS: [Domain; 5] =
-    [Domain::Compute, Domain::Transfer, Domain::Indirect, Domain::Graphics, Domain::Attachment];
+const DOMAINS: [Domain; 8] = [
+    Domain::Compute,
+    Domain::Transfer,
+    Domain::Indirect,
+    Domain::Graphics,
+    Domain::Attachment,
+    Domain::Mesh,
+    Domain::Build,
+    Domain::Rays,
+];
 
 impl Domain {
     /// Its stages, how it reads, and how it writes.
@@ -37,6 +51,17 @@ impl Domain {
                 Stages::VERTEX_INPUT | Stages::VERTEX_SHADER | Stages::FRAGMENT_SHADER,
                 shader_reads | Access::INDEX_READ,
                 Access::SHADER_WRITE,
+            ),
+            Self::Mesh => (Stages::TASK_SHADER_EXT | Stages::MESH_SHADER_EXT, shader_reads, Access::SHADER_WRITE),
+            Self::Build => (
+                Stages::ACCELERATION_STRUCTURE_BUILD_KHR,
+                Access::SHADER_READ | Access::ACCELERATION_STRUCTURE_READ_KHR,
+                Access::ACCELERATION_STRUCTURE_WRITE_KHR,
+            ),
+            Self::Rays => (
+                Stages::COMPUTE_SHADER | Stages::FRAGMENT_SHADER,
+                Access::ACCELERATION_STRUCTURE_READ_KHR,
+                Access::NONE,
             ),
             Self::Attachment => (
                 Stages::EARLY_FRAGMENT_TESTS | Stages::LATE_FRAGMENT_TESTS | Stages::COLOR_ATTACHMENT_OUTPUT,

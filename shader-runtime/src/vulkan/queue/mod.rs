@@ -34,6 +34,7 @@ use crate::Error;
 
 /// A batch is submitted at this many commands, or at this much work, so that the device runs while the host records.
 const COMMANDS_PER_BATCH: u32 = 512;
+const DRAWS_PER_BATCH: u32 = 1 << 16;
 const WORK_PER_BATCH: u64 = 1 << 24;
 /// The commands double with each batch that the device has yet to start.
 const MAX_DOUBLINGS: usize = 3;
@@ -161,7 +162,7 @@ impl Queue {
         let backlog = self.running.len().saturating_sub(1).min(MAX_DOUBLINGS);
         let full = match state.pass {
             None => state.commands >= COMMANDS_PER_BATCH << backlog || state.work >= WORK_PER_BATCH,
-            Some(_) => state.commands >= COMMANDS_PER_BATCH << MAX_DOUBLINGS,
+            Some(_) => state.commands >= DRAWS_PER_BATCH,
         };
         if full || scratch.is_full() { self.submit() } else { Ok(()) }
     }

@@ -132,9 +132,16 @@ impl DescriptorSets {
 impl Pool {
     fn new(context: &Arc<Context>, descriptors: u32) -> Result<Self, Error> {
         use vk::DescriptorType as Type;
-        let sizes =
-            [Type::STORAGE_BUFFER, Type::UNIFORM_BUFFER, Type::SAMPLED_IMAGE, Type::STORAGE_IMAGE, Type::SAMPLER]
-                .map(|ty| vk::DescriptorPoolSize { ty, descriptor_count: descriptors });
+        let types = [
+            Type::STORAGE_BUFFER,
+            Type::UNIFORM_BUFFER,
+            Type::SAMPLED_IMAGE,
+            Type::STORAGE_IMAGE,
+            Type::SAMPLER,
+            Type::COMBINED_IMAGE_SAMPLER,
+        ];
+        let types = types.into_iter().chain(context.acceleration.as_ref().map(|_| Type::ACCELERATION_STRUCTURE_KHR));
+        let sizes: Vec<_> = types.map(|ty| vk::DescriptorPoolSize { ty, descriptor_count: descriptors }).collect();
         let info = vk::DescriptorPoolCreateInfo::default().max_sets(SETS_PER_POOL).pool_sizes(&sizes);
         // SAFETY: every count is above zero.
         let handle = Owned::new(context, unsafe { context.device.create_descriptor_pool(&info, None) })?;

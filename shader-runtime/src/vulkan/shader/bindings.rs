@@ -6,19 +6,20 @@ use std::mem::MaybeUninit;
 use std::sync::Arc;
 
 use ash::vk::{self, DescriptorType as Type};
-use shader_abi::Quirk;
 use shader_abi::proof::Fact;
+use shader_abi::stage::MOST_IN_A_COMMAND;
+use shader_abi::{ByStage, Quirk};
 
 use super::call::{Subject, Value};
-use super::pipeline::stage_flags;
+use super::pipeline::{descriptor_count, stage_flags};
 use super::{ArgKind, Call, Pipeline, limits};
+use crate::Error;
 use crate::twin::{BlockPlace, Param, ParamKind};
 use crate::vulkan::buffer::Span;
 use crate::vulkan::driver::Context;
 use crate::vulkan::error::Limit;
-use crate::vulkan::graphics::{ImageList, Samplers};
+use crate::vulkan::graphics::{AnySampler, Images, Samplers, StandIns};
 use crate::vulkan::queue::{Domain, Hazards, ResourceId, Scratch, Use};
-use crate::{Error, Stage};
 
 /// What a command's panic is put down to, besides its own shaders and what they write.
 #[derive(Clone, Copy, Default)]
@@ -31,12 +32,23 @@ pub struct Blame<'a> {
 pub struct Bindings {
     /// What the command does with its buffers and images.
     pub uses: Vec<Use>,
-    /// These point into `buffers` and `images`, which have room for every descriptor and so never move.
+    /// These point into the next four, which have room for every descriptor and so never move.
     writes: Vec<vk::WriteDescriptorSet<'static>>,
     buffers: Vec<vk::DescriptorBufferInfo>,
     images: Vec<vk::DescriptorImageInfo>,
-    blocks: [Block; 2],
+    scene_writes: Vec<vk::WriteDescriptorSetAccelerationStructureKHR<'static>>,
+    scenes: Vec<vk::AccelerationStructureKHR>,
+    blocks: [Block; MOST_IN_A_COMMAND],
     samplers: Samplers,
+    stand_ins: StandIns,
+}
+
+/// What a command buffer has been given, so that the next draw need not give it the same.
+#[derive(Default)]
+pub struct Descriptors {
+    buffers: Vec<(vk::Buffer, u64, u64)>,
+    images: Vec<(vk::Sampler, vk::ImageView, vk::ImageLayout)>,
+    scenes: Vec<vk::AccelerationStructureKHR>,
 }
 
 /// One stage's block.
@@ -68,18 +80,22 @@ impl Bindings {
         self.writes.clear();
         self.buffers.clear();
         self.images.clear();
+        self.scenes.clear();
+        self.scene_writes.clear();
         self.buffers.reserve(pipeline.descriptors as usize);
         self.images.reserve(pipeline.descriptors as usize);
         if pipeline.has_storage_images {
-            mark_storage_images(hazards, calls);
+            keep_general(hazards, calls, |kind| matches!(kind, ParamKind::StorageImage { .. }));
         }
         let mut may_fail = false;
         for (index, call) in calls.iter().enumerate() {
             let twin = call.twin;
-            let domain = if twin.layout.stage == Stage::Compute { Domain::Compute } else { Domain::Graphics };
+            let (graphics, mesh) = (Domain::Graphics, Domain::Mesh);
+            let domain = ByStage { compute: Domain::Compute, vertex: graphics, fragment: graphics, task: mesh, mesh }
+                .of(twin.layout.stage);
             self.blocks[index].bytes.clear();
             self.blocks[index].bytes.resize(twin.block.size as usize, MaybeUninit::new(0));
-            for (&Param { kind, binding, offset, size, .. }, arg, subject) in call.params() {
+            for (param @ &Param { kind, binding, offset, size, .. }, arg, subject) in call.params() {
                 match (kind, *arg) {
                     (ParamKind::Value, ArgKind::Value(value)) => {
                         value.copy_to(&mut self.blocks[index].bytes[offset as usize..]);
@@ -90,7 +106,9 @@ impl Bindings {
                     }
                     (ParamKind::Slice(_), ArgKind::NoSlice) => self.add_no_elements(context, scratch, binding, size)?,
                     // Only a cast leaves a buffer without room for one element.
-                    (ParamKind::Slice(_), ArgKind::Slice { span, .. }) if span.stride as u64 > span.storage.size => {
+                    (ParamKind::Slice(_), ArgKind::Slice { span, .. })
+                        if span.stride as u64 > span.storage.size - span.storage.base =>
+                    {
                         self.add_no_elements(context, scratch, binding, size)?;
                     }
                     (ParamKind::Slice(_), ArgKind::Slice { span, .. }) => {
@@ -108,16 +126,29 @@ impl Bindings {
                         self.add_buffer(binding, Type::STORAGE_BUFFER, descriptor);
                         self.uses.push(Use { write: kind.is_written(), ..Use::read(span.storage.id, domain) });
                     }
-                    (ParamKind::Texture, ArgKind::Images { list, .. }) => {
-                        self.add_images(hazards, (binding, Type::SAMPLED_IMAGE), list, (domain, false));
-                    }
-                    (ParamKind::StorageImage { .. }, ArgKind::Images { list, exclusive }) => {
-                        self.add_images(hazards, (binding, Type::STORAGE_IMAGE), list, (domain, exclusive));
+                    (_, ArgKind::Images { list, exclusive, sampler }) => {
+                        let start = self.images.len();
+                        self.add_images((context, hazards), kind, (list, sampler), (domain, exclusive))?;
+                        // A slice's descriptors past its length must be valid too.
+                        let count = descriptor_count(param, arg, context.limits()) as usize;
+                        assert!(start + count <= self.images.capacity());
+                        self.images.resize(start + count, self.images[start]);
+                        let kind = match kind {
+                            ParamKind::Texture => Type::SAMPLED_IMAGE,
+                            ParamKind::CombinedTexture => Type::COMBINED_IMAGE_SAMPLER,
+                            _ => Type::STORAGE_IMAGE,
+                        };
+                        self.add_last_images(binding, kind, count);
                     }
                     (ParamKind::Sampler, ArgKind::Sampler(sampler)) => {
-                        let sampler = self.samplers.get(context, sampler)?;
-                        self.images.push(vk::DescriptorImageInfo::default().sampler(sampler));
-                        self.add_last_images(binding, Type::SAMPLER, 1);
+                        self.add_samplers(context, binding, &[sampler])?
+                    }
+                    (ParamKind::Sampler, ArgKind::Samplers(list)) => {
+                        self.add_samplers(context, binding, &list.all())?
+                    }
+                    (ParamKind::RayScene, ArgKind::Scene(scene)) => {
+                        self.add_scene(binding, scene.handle(), pipeline.descriptors as usize);
+                        self.uses.push(Use::read(scene.id(), Domain::Rays));
                     }
                     _ => panic!("{subject} is not of its parameter's kind"),
                 }
@@ -176,23 +207,56 @@ impl Bindings {
         Ok(())
     }
 
+    /// It adds at least one.
+    #[inline]
     fn add_images(
         &mut self,
-        hazards: &Hazards,
-        (binding, kind): (u32, Type),
-        list: &dyn ImageList,
+        (context, hazards): (&Arc<Context>, &mut Hazards),
+        kind: ParamKind,
+        (list, sampler): (Images<'_>, Option<AnySampler>),
         (domain, write): (Domain, bool),
-    ) {
-        let before = self.images.len();
-        for image in (0..).map_while(|index| list.nth_image(index)) {
-            let general = hazards[image.id].general;
-            let layout = if general { vk::ImageLayout::GENERAL } else { vk::ImageLayout::SHADER_READ_ONLY_OPTIMAL };
-            let view = if kind == Type::STORAGE_IMAGE { image.first_level() } else { *image.view };
+    ) -> Result<(), Error> {
+        let sampler =
+            if let Some(sampler) = sampler { self.samplers.get(context, sampler)? } else { vk::Sampler::null() };
+        let stand_in =
+            if let Some(kind) = list.stand_in() { Some(self.stand_ins.get(context, hazards, kind)?) } else { None };
+        let is_storage = matches!(kind, ParamKind::StorageImage { .. });
+        let images = list.iter().map(|image| (image.id, if is_storage { image.first_level() } else { *image.view }));
+        for (id, image_view) in images.chain(stand_in) {
+            let layout =
+                if hazards[id].general { vk::ImageLayout::GENERAL } else { vk::ImageLayout::SHADER_READ_ONLY_OPTIMAL };
             assert!(self.images.len() < self.images.capacity());
-            self.images.push(vk::DescriptorImageInfo::default().image_view(view).image_layout(layout));
-            self.uses.push(Use { id: image.id, domain, write, layout });
+            self.images.push(vk::DescriptorImageInfo { sampler, image_view, image_layout: layout });
+            self.uses.push(Use { id, domain, write, layout });
         }
-        self.add_last_images(binding, kind, self.images.len() - before);
+        Ok(())
+    }
+
+    fn add_samplers(&mut self, context: &Arc<Context>, binding: u32, samplers: &[AnySampler]) -> Result<(), Error> {
+        assert!(self.images.len() + samplers.len() <= self.images.capacity());
+        for sampler in samplers {
+            self.images.push(vk::DescriptorImageInfo::default().sampler(self.samplers.get(context, *sampler)?));
+        }
+        self.add_last_images(binding, Type::SAMPLER, samplers.len());
+        Ok(())
+    }
+
+    /// The command has at most `most` of them.
+    fn add_scene(&mut self, binding: u32, scene: vk::AccelerationStructureKHR, most: usize) {
+        if self.scenes.is_empty() {
+            self.scenes.reserve(most);
+            self.scene_writes.reserve(most);
+        }
+        let index = self.scenes.len();
+        assert!(index < most);
+        self.scenes.push(scene);
+        self.scene_writes.push(vk::WriteDescriptorSetAccelerationStructureKHR {
+            acceleration_structure_count: 1,
+            p_acceleration_structures: self.scenes.as_ptr().wrapping_add(index),
+            ..Default::default()
+        });
+        let p_next = self.scene_writes.as_ptr().wrapping_add(index).cast();
+        self.writes.push(vk::WriteDescriptorSet { p_next, ..write(binding, Type::ACCELERATION_STRUCTURE_KHR, 1) });
     }
 
     fn add_last_images(&mut self, binding: u32, kind: Type, count: usize) {
@@ -217,6 +281,26 @@ impl Bindings {
     /// `commands` must be recording, and `scratch` and the arguments must stay alive until it has run.
     #[inline]
     pub unsafe fn bind(
+        &mut self,
+        (context, scratch): (&Arc<Context>, &mut Scratch),
+        commands: vk::CommandBuffer,
+        pipeline: &Pipeline,
+        calls: &[Call<'_>],
+    ) -> Result<(), Error> {
+        // SAFETY: the caller vouches for the same.
+        unsafe {
+            self.bind_values((context, scratch), commands, pipeline, calls)?;
+            self.bind_descriptors((context, scratch), commands, pipeline)
+        }
+    }
+
+    /// The first half of [`bind`](Self::bind).
+    ///
+    /// # Safety
+    ///
+    /// As for that.
+    #[inline]
+    pub unsafe fn bind_values(
         &mut self,
         (context, scratch): (&Arc<Context>, &mut Scratch),
         commands: vk::CommandBuffer,
@@ -251,6 +335,38 @@ impl Bindings {
                 }
             }
         }
+        Ok(())
+    }
+
+    /// Makes `bound` hold the descriptors that `bind_values` has completed, and returns whether that changed it.
+    #[inline]
+    pub fn update(&self, bound: &mut Descriptors) -> bool {
+        fn update<T: Copy + PartialEq>(old: &mut Vec<T>, new: impl Iterator<Item = T> + Clone) -> bool {
+            let differs = !new.clone().eq(old.iter().copied());
+            if differs {
+                old.clear();
+                old.extend(new);
+            }
+            differs
+        }
+        update(&mut bound.buffers, self.buffers.iter().map(|it| (it.buffer, it.offset, it.range)))
+            | update(&mut bound.images, self.images.iter().map(|it| (it.sampler, it.image_view, it.image_layout)))
+            | update(&mut bound.scenes, self.scenes.iter().copied())
+    }
+
+    /// The second half of [`bind`](Self::bind).
+    ///
+    /// # Safety
+    ///
+    /// As for that, and the first half must have been done.
+    #[inline]
+    pub unsafe fn bind_descriptors(
+        &mut self,
+        (context, scratch): (&Arc<Context>, &mut Scratch),
+        commands: vk::CommandBuffer,
+        pipeline: &Pipeline,
+    ) -> Result<(), Error> {
+        let device = &context.device;
         match &context.push_descriptors {
             _ if self.writes.is_empty() => {}
             // SAFETY: the writes are those of the layout's set, and point at descriptors of live objects.
@@ -276,10 +392,11 @@ fn write(dst_binding: u32, descriptor_type: Type, descriptor_count: u32) -> vk::
     vk::WriteDescriptorSet { dst_binding, descriptor_type, descriptor_count, ..Default::default() }
 }
 
-fn mark_storage_images(hazards: &mut Hazards, calls: &[Call<'_>]) {
+/// Keeps the images of some kinds of parameter in the general layout, from now on.
+pub fn keep_general(hazards: &mut Hazards, calls: &[Call<'_>], is_kept: impl Fn(ParamKind) -> bool) {
     for (param, arg, _) in calls.iter().flat_map(|call| call.params()) {
-        if let (ParamKind::StorageImage { .. }, ArgKind::Images { list, .. }) = (param.kind, arg) {
-            (0..).map_while(|index| list.nth_image(index)).for_each(|image| hazards[image.id].general = true);
+        if let (true, ArgKind::Images { list, .. }) = (is_kept(param.kind), arg) {
+            list.iter().for_each(|image| hazards[image.id].general = true);
         }
     }
 }
@@ -316,7 +433,7 @@ fn window(context: &Context, span: Span<'_>, subject: &Subject) -> Result<(vk::D
     let stride = span.stride as u64;
     let first = first_in_window(context, span);
     // An empty slice may lie at the very end.
-    let offset = if span.len == 0 { 0 } else { span.offset() - first * stride };
+    let offset = if span.len == 0 { span.storage.base } else { span.offset() - first * stride };
     let rest = span.storage.size - offset;
     let range = limits::storage_range(context.limits());
     let most = range.allowed;

@@ -6,12 +6,11 @@ use std::mem::MaybeUninit;
 
 use super::module;
 use crate::device_copy::Content;
-use crate::gpu::Filter;
 use crate::twin::{GridFit, Param, ParamKind, Portion, Twin};
 use crate::vulkan::buffer::Span;
 use crate::vulkan::content;
-use crate::vulkan::graphics::{AnySampler, ImageList};
-use crate::{Binds, Buffer, BufferSlice, Device, DeviceCopy, Error, Grid, each};
+use crate::vulkan::graphics::{AnySampler, Images, Sampled, SamplerList};
+use crate::{AccelerationStructure, Binds, Buffer, BufferSlice, Device, DeviceCopy, Error, Grid, each};
 
 /// The content of a value that is copied as it is.
 const BYTES: &Content = &<u8 as DeviceCopy>::CONTENT;
@@ -30,10 +29,14 @@ pub(crate) enum ArgKind<'a> {
     /// That of an `Option` which has none.
     NoSlice,
     Images {
-        list: &'a dyn ImageList,
+        list: Images<'a>,
         exclusive: bool,
+        /// Present for combined textures.
+        sampler: Option<AnySampler>,
     },
     Sampler(AnySampler),
+    Samplers(&'a dyn SamplerList),
+    Scene(&'a AccelerationStructure),
     /// A `usize` or an `isize` that doesn't fit in 32 bits. A call that has one fails its check.
     TooLarge(i128),
 }
@@ -153,12 +156,33 @@ impl<'a> Arg<'a> {
 
     /// For a texture, an array of them, or a storage image that is only read.
     pub fn image<I>(image: &'a impl Binds<I>) -> Self {
-        Self(ArgKind::Images { list: image, exclusive: false })
+        Self(ArgKind::Images { list: Images::of(image), exclusive: false, sampler: None })
+    }
+
+    /// For a slice of textures.
+    pub fn textures<I: Sampled>(images: &'a [impl Binds<I>]) -> Self {
+        Self(ArgKind::Images { list: Images::of_slice(images, I::STAND_IN), exclusive: false, sampler: None })
+    }
+
+    /// Combines the textures of either of those with a sampler.
+    pub fn with_sampler(self, sampler: impl Into<AnySampler>) -> Self {
+        let ArgKind::Images { list, exclusive, .. } = self.0 else { unreachable!("only a texture takes a sampler") };
+        Self(ArgKind::Images { list, exclusive, sampler: Some(sampler.into()) })
+    }
+
+    /// For a reference to a sampler, or to an array of them.
+    pub fn samplers(samplers: &'a impl SamplerList) -> Self {
+        Self(ArgKind::Samplers(samplers))
+    }
+
+    /// For a `&RayScene`.
+    pub fn scene(scene: &'a AccelerationStructure) -> Self {
+        Self(ArgKind::Scene(scene))
     }
 
     /// For a storage image that is written.
     pub fn image_mut<I>(image: &'a mut impl Binds<I>) -> Self {
-        Self(ArgKind::Images { list: image, exclusive: true })
+        Self(ArgKind::Images { list: Images::of(image), exclusive: true, sampler: None })
     }
 }
 
@@ -216,16 +240,23 @@ impl<'a> Call<'a> {
                         return Err(Error::argument(format_args!("{subject} {reason}")));
                     }
                 }
-                ArgKind::Images { list, .. } => self.check_images(gpu, param, list, &subject)?,
-                ArgKind::Value(_) | ArgKind::NoSlice | ArgKind::Sampler(_) => {}
+                ArgKind::Images { list, sampler, .. } => self.check_images(gpu, param, (list, sampler), &subject)?,
+                ArgKind::Scene(scene) => gpu.check_owns(scene.device(), &subject)?,
+                ArgKind::Value(_) | ArgKind::NoSlice | ArgKind::Sampler(_) | ArgKind::Samplers(_) => {}
             }
         }
         Ok(())
     }
 
-    fn check_images(self, gpu: &Device, param: &Param, list: &dyn ImageList, subject: &Subject) -> Result<(), Error> {
+    fn check_images(
+        self,
+        gpu: &Device,
+        param: &Param,
+        (list, sampler): (Images<'_>, Option<AnySampler>),
+        subject: &Subject,
+    ) -> Result<(), Error> {
         use ash::vk::{FormatFeatureFlags as Features, ImageUsageFlags as Usage};
-        for image in (0..).map_while(|index| list.nth_image(index)) {
+        for image in list.iter() {
             gpu.check_owns(&image.device, subject)?;
             // It can do anything with any format.
             if gpu.is_simulator() {
@@ -233,7 +264,7 @@ impl<'a> Call<'a> {
             }
             let context = gpu.context();
             let format = image.format.name;
-            if param.kind != ParamKind::Texture {
+            if let ParamKind::StorageImage { .. } = param.kind {
                 let stores = image.usage.contains(Usage::STORAGE);
                 context.require(stores, subject, format_args!("storage images of format `{format}`"))?;
                 continue;
@@ -245,7 +276,7 @@ impl<'a> Call<'a> {
             )?;
             let filters = image.features.contains(Features::SAMPLED_IMAGE_FILTER_LINEAR)
                 || image.format.kind != crate::NumberKind::Float
-                || !self.filters_linearly(param.binding);
+                || !(sampler.is_some_and(AnySampler::is_linear) || self.filters_linearly(param.binding));
             context.require(
                 filters,
                 subject,
@@ -258,12 +289,13 @@ impl<'a> Call<'a> {
     /// Whether the texture with this binding may meet a linear sampler that doesn't compare.
     #[cold]
     fn filters_linearly(self, texture: u32) -> bool {
-        self.params().any(|(param, arg, _)| match *arg {
-            ArgKind::Sampler(AnySampler { sampler, compare: None }) => {
-                [sampler.filter, sampler.mipmap_filter].contains(&Filter::Linear)
-                    && module::may_combine(self.twin.words, texture, param.binding)
-            }
-            _ => false,
+        self.params().any(|(param, arg, _)| {
+            let is_linear = match *arg {
+                ArgKind::Sampler(sampler) => sampler.is_linear(),
+                ArgKind::Samplers(list) => list.all().into_iter().any(AnySampler::is_linear),
+                _ => false,
+            };
+            is_linear && module::may_combine(self.twin.words, texture, param.binding)
         })
     }
 }
@@ -286,9 +318,8 @@ pub(crate) fn too_large(subject: &dyn fmt::Display, value: i128) -> Error {
 /// A call that keeps its own copy of each value.
 pub(crate) struct Saved<'a> {
     twin: &'static Twin,
-    /// Their values point into `_values`.
+    /// Their values point into its spare capacity, which saves an allocation for each draw. It never grows.
     args: Vec<Arg<'a>>,
-    _values: Vec<MaybeUninit<u8>>,
 }
 
 // SAFETY: the raw pointers lead to bytes that it owns and never changes, and all that it borrows is `Sync`.
@@ -300,12 +331,14 @@ impl Saved<'_> {
     /// # Safety
     ///
     /// The buffers and images of `args` must be borrowed for as long as the result.
-    unsafe fn new(twin: &'static Twin, args: &[Arg<'_>]) -> Self {
+    #[inline]
+    pub(super) unsafe fn new(twin: &'static Twin, args: &[Arg<'_>]) -> Self {
         let size = |arg: &Arg<'_>| if let ArgKind::Value(value) = arg.0 { value.size } else { 0 };
-        let mut values = vec![MaybeUninit::new(0); args.iter().map(size).sum()];
-        let mut rest = &mut values[..];
-        let mut args = args.to_vec();
-        for arg in &mut args {
+        let bytes: usize = args.iter().map(size).sum();
+        let mut saved = Vec::<Arg<'_>>::with_capacity(args.len() + bytes.div_ceil(size_of::<Arg<'_>>()));
+        // SAFETY: the capacity has so many bytes after the arguments, and a push within it leaves them alone.
+        let mut rest = unsafe { std::slice::from_raw_parts_mut(saved.as_mut_ptr().add(args.len()).cast(), bytes) };
+        for mut arg in args.iter().copied() {
             if let ArgKind::Value(value) = &mut arg.0 {
                 let own;
                 (own, rest) = rest.split_at_mut(value.size);
@@ -316,10 +349,10 @@ impl Saved<'_> {
                     value.content = BYTES;
                 }
             }
+            saved.push(arg);
         }
         // SAFETY: the values now live as long as the result, and the caller vouches for the rest.
-        let args = unsafe { std::mem::transmute::<Vec<Arg<'_>>, Vec<Arg<'_>>>(args) };
-        Self { twin, args, _values: values }
+        Self { twin, args: unsafe { std::mem::transmute::<Vec<Arg<'_>>, Vec<Arg<'_>>>(saved) } }
     }
 
     pub fn call(&self) -> Call<'_> {
@@ -346,66 +379,4 @@ impl fmt::Debug for Saved<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.twin.layout.entry_point)
     }
-}
-
-/// A compute shader with its arguments, from its companion's `with`.
-#[derive(Debug)]
-#[must_use = "this does nothing until it is given to a `Device`"]
-pub struct ComputeCall<'a>(pub(crate) Saved<'a>);
-
-/// A vertex shader that returns `V`, with its arguments, from its companion's `with`.
-#[derive(Debug)]
-#[must_use = "this does nothing until it is given to a `Pass`"]
-pub struct VertexCall<'a, V>(pub(crate) Saved<'a>, PhantomData<fn() -> V>);
-
-/// A fragment shader that returns `O`, with its arguments, from its companion's `with`. `I` is [`Input`] or
-/// [`NoInput`].
-#[derive(Debug)]
-#[must_use = "this does nothing until it is given to a `Pass`"]
-pub struct FragmentCall<'a, I, O>(pub(crate) Saved<'a>, PhantomData<fn(I) -> O>);
-
-/// Marks a fragment shader whose `#[input]` is a `V`.
-#[derive(Debug)]
-pub struct Input<V>(PhantomData<fn(V)>);
-
-/// Marks a fragment shader without an `#[input]`, which can follow any vertex shader.
-#[derive(Debug)]
-pub enum NoInput {}
-
-/// The input of a fragment shader that can follow a vertex shader that returns `V`.
-#[diagnostic::on_unimplemented(
-    message = "the stages don't match: the vertex shader returns `{V}`, but the fragment shader takes `{Self}`",
-    label = "this fragment shader needs other varyings",
-    note = "give the fragment shader's `#[input]` the type that the vertex shader returns"
-)]
-pub trait Accepts<V>: sealed::Accepts<V> {}
-
-mod sealed {
-    pub trait Accepts<V> {}
-}
-
-impl<V> sealed::Accepts<V> for Input<V> {}
-impl<V> sealed::Accepts<V> for NoInput {}
-impl<V> Accepts<V> for Input<V> {}
-impl<V> Accepts<V> for NoInput {}
-
-macro_rules! constructors {
-    ($($name:ident<$($param:ident),*> -> $call:ident($($marker:ident)?);)*) => {$(
-        #[doc = concat!("Makes a [`", stringify!($call), "`].")]
-        ///
-        /// # Safety
-        ///
-        /// The twin must be valid, memory-safe and true to its description and to the call's types. The arguments
-        /// must suit its parameters, and their buffers and images must be borrowed for `'a`.
-        pub unsafe fn $name<'a, $($param),*>(twin: &'static Twin, args: &[Arg<'_>]) -> $call<'a, $($param),*> {
-            // SAFETY: the caller vouches for the borrows.
-            $call(unsafe { Saved::new(twin, args) }, $($marker)?)
-        }
-    )*};
-}
-
-constructors! {
-    compute_call<> -> ComputeCall();
-    vertex_call<V> -> VertexCall(PhantomData);
-    fragment_call<I, O> -> FragmentCall(PhantomData);
 }

@@ -51,6 +51,7 @@ fn support(context: &Context, capability: Capability) -> Option<(bool, &'static 
         // It has a feature for buffers and one for workgroup memory, and `check` asks for those that are used.
         C::AtomicFloat32AddEXT => Some((true, "")),
         C::CooperativeMatrixKHR => Some((!context.matrix_products.is_empty(), "cooperative matrices")),
+        C::RayQueryKHR => Some((context.features.has_ray_queries(), "ray queries")),
         C::GroupNonUniform => subgroup(Subgroup::BASIC, "subgroups"),
         C::GroupNonUniformVote => subgroup(Subgroup::VOTE, "subgroup votes"),
         C::GroupNonUniformArithmetic => subgroup(Subgroup::ARITHMETIC, "subgroup arithmetic"),
@@ -77,6 +78,13 @@ fn support(context: &Context, capability: Capability) -> Option<(bool, &'static 
             VariablePointersStorageBuffer => v11.variable_pointers_storage_buffer "`variablePointersStorageBuffer`",
             VulkanMemoryModel => v12.vulkan_memory_model "`vulkanMemoryModel`",
             VulkanMemoryModelDeviceScope => v12.vulkan_memory_model_device_scope "`vulkanMemoryModelDeviceScope`",
+            MeshShadingEXT => meshes.mesh_shader "mesh shaders",
+            Geometry => core.geometry_shader "`geometryShader`",
+            ShaderLayer => v12.shader_output_layer "`shaderOutputLayer`",
+            MultiView => v11.multiview "`multiview`",
+            SampledCubeArray => core.image_cube_array "`imageCubeArray`",
+            ImageCubeArray => core.image_cube_array "`imageCubeArray`",
+            RuntimeDescriptorArray => v12.runtime_descriptor_array "`runtimeDescriptorArray`",
             DrawParameters => v11.shader_draw_parameters "`shaderDrawParameters`",
             ClipDistance => core.shader_clip_distance "`shaderClipDistance`",
             CullDistance => core.shader_cull_distance "`shaderCullDistance`",
@@ -100,6 +108,8 @@ fn has_extension(context: &Context, name: &str) -> bool {
     match name.strip_prefix("SPV_").unwrap_or(name) {
         "EXT_demote_to_helper_invocation" => context.features.has(ext::shader_demote_to_helper_invocation::NAME),
         "EXT_shader_atomic_float_add" => context.features.has(ext::shader_atomic_float::NAME),
+        "EXT_mesh_shader" => context.features.has(ext::mesh_shader::NAME),
+        "KHR_ray_query" => context.features.has(khr::ray_query::NAME),
         "KHR_cooperative_matrix" => context.features.has(khr::cooperative_matrix::NAME),
         "KHR_integer_dot_product" => context.features.has(khr::shader_integer_dot_product::NAME),
         "KHR_non_semantic_info" => context.features.has(khr::shader_non_semantic_info::NAME),
@@ -208,6 +218,7 @@ pub fn check(
     let features = &context.features;
     let subgroup_stages = context.adapter.v11.subgroup_supported_stages;
     let further = [
+        (stage == vk::ShaderStageFlags::TASK_EXT, features.meshes.task_shader == vk::TRUE, "task shaders"),
         (survey.uses_subgroups, subgroup_stages.contains(stage), "subgroups in that stage"),
         (
             survey.groups_extended_types,

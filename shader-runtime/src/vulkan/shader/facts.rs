@@ -1,9 +1,10 @@
 //! Finds what holds of one dispatch or draw, which chooses among the pipelines of its twins.
 
 use shader_abi::proof::{Fact, Facts, Interval};
+use shader_abi::{Stage, stage};
 
 use super::bindings::first_in_window;
-use super::{ArgKind, Call};
+use super::{ArgKind, Call, Pipeline};
 use crate::twin::{GridFit, Proof, ProofInput};
 use crate::vulkan::driver::Context;
 use crate::vulkan::queue::{Hazards, ResourceId};
@@ -17,7 +18,14 @@ pub struct Launch<'a> {
     pub is_split: bool,
     /// The images that it draws to.
     pub attachments: &'a [ResourceId],
+    /// Whether it may write a depth or a stencil.
     pub writes_depth: bool,
+    /// The layers that a vertex shader can choose among.
+    pub layers: u32,
+    /// Whether the axes are those of a task shader, which decides on the mesh shader's.
+    pub has_tasks: bool,
+    /// The pipeline of an earlier command with the same twins and the same fixed state.
+    pub earlier: Option<&'a Pipeline>,
 }
 
 /// All that a call's facts follow from.
@@ -54,10 +62,14 @@ impl Premises {
             .with(Fact::WholeGrid, !launch.is_split)
             .with(Fact::OneRow, call.twin.grid_fit != GridFit::RoundedUp && launch.most[1..] == [1, 1])
             .with(Fact::Quiet, !may_be_stopped);
+        let (least, most) = match launch.has_tasks && call.twin.layout.stage == Stage::Mesh {
+            true => ([1; 3], [stage::MOST_MESH_WORKGROUPS, 1, 1]),
+            false => (launch.least, launch.most),
+        };
         for input in proof.inputs {
             let number = match (*input, call.args) {
-                (ProofInput::Least(axis), _) => launch.least[axis as usize].into(),
-                (ProofInput::Most(axis), _) => launch.most[axis as usize].into(),
+                (ProofInput::Least(axis), _) => least[axis as usize].into(),
+                (ProofInput::Most(axis), _) => most[axis as usize].into(),
                 (ProofInput::Len(argument), args) if let ArgKind::Slice { span, .. } = args[argument as usize].0 => {
                     span.len as u64
                 }
@@ -96,7 +108,12 @@ fn uses_doubtful(hazards: &Hazards, call: Call<'_>, launch: &Launch<'_>) -> bool
     launch.attachments.iter().copied().any(is_doubtful)
         || call.args.iter().any(|arg| match arg.0 {
             ArgKind::Slice { span, .. } => is_doubtful(span.storage.id),
-            ArgKind::Images { list, .. } => (0..).map_while(|index| list.nth_image(index)).any(|it| is_doubtful(it.id)),
-            ArgKind::Value(_) | ArgKind::NoSlice | ArgKind::Sampler(_) | ArgKind::TooLarge(_) => false,
+            ArgKind::Images { list, .. } => list.iter().any(|it| is_doubtful(it.id)),
+            ArgKind::Scene(scene) => is_doubtful(scene.id()),
+            ArgKind::Value(_)
+            | ArgKind::NoSlice
+            | ArgKind::Sampler(_)
+            | ArgKind::Samplers(_)
+            | ArgKind::TooLarge(_) => false,
         })
 }

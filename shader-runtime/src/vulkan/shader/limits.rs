@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use ash::vk::{self, DescriptorType as Type};
-use shader_abi::ByStage;
+use shader_abi::{ByStage, Stage};
 
 use crate::Error;
 use crate::twin::{BlockPlace, Twin, TwinVariant, VariantKind};
@@ -18,7 +18,13 @@ pub fn check_shape(
     (twin, variant): (&Twin, &TwinVariant),
     subject: &dyn Display,
 ) -> Result<(), Error> {
-    let check_stage = ByStage::<StageCheck> { compute: check_compute, vertex: check_vertex, fragment: check_fragment };
+    let check_stage = ByStage::<StageCheck> {
+        compute: check_compute,
+        vertex: check_vertex,
+        fragment: check_fragment,
+        task: |_, _, _| Ok(()),
+        mesh: |_, _, _| Ok(()),
+    };
     check_stage.of(twin.layout.stage)(limits, twin, subject)?;
     let remedy = match variant.kind {
         VariantKind::WordIntegers => {
@@ -26,8 +32,10 @@ pub fn check_shape(
         }
         VariantKind::Extensions | VariantKind::Plain => "use less `#[workgroup]` memory",
     };
-    Limit::new("maxComputeSharedMemorySize", limits.max_compute_shared_memory_size, remedy)
-        .check(variant.workgroup_bytes, subject)?;
+    if twin.layout.stage == Stage::Compute {
+        Limit::new("maxComputeSharedMemorySize", limits.max_compute_shared_memory_size, remedy)
+            .check(variant.workgroup_bytes, subject)?;
+    }
     match twin.block.place {
         BlockPlace::Push { offset } => {
             Limit::new("maxPushConstantsSize", limits.max_push_constants_size, "pass less by value")
@@ -35,6 +43,75 @@ pub fn check_shape(
         }
         BlockPlace::Uniform { .. } => uniform_range(limits).check(twin.block.size, subject),
     }
+}
+
+/// A task or a mesh shader has limits of its own.
+pub fn check_mesh_stage(
+    context: &Context,
+    (twin, variant): (&Twin, &TwinVariant),
+    subject: &dyn Display,
+) -> Result<(), Error> {
+    let (most, link) = (&context.adapter.meshes, twin.link);
+    let ([x, y, z], memory) = (twin.workgroup_size, u64::from(variant.workgroup_bytes));
+    let (invocations, with_payload) = (u64::from(x * y * z), memory + u64::from(link.payload_bytes));
+    let (smaller, less) =
+        ("use a smaller `workgroup_size`", "use a smaller payload or `Mesh`, or less `#[workgroup]` memory");
+    let check = |name, allowed: u32, needed: u64, remedy| Limit::new(name, allowed, remedy).check(needed, subject);
+    let check_axes = |name, allowed: [u32; 3]| {
+        allowed
+            .into_iter()
+            .zip([x, y, z])
+            .try_for_each(|(allowed, needed)| check(name, allowed, needed.into(), smaller))
+    };
+    match twin.layout.stage {
+        Stage::Task => {
+            check_axes("maxTaskWorkGroupSize", most.max_task_work_group_size)?;
+            check("maxTaskWorkGroupInvocations", most.max_task_work_group_invocations, invocations, smaller)?;
+            check("maxTaskPayloadSize", most.max_task_payload_size, link.payload_bytes.into(), less)?;
+            check("maxTaskSharedMemorySize", most.max_task_shared_memory_size, memory, less)?;
+            check("maxTaskPayloadAndSharedMemorySize", most.max_task_payload_and_shared_memory_size, with_payload, less)
+        }
+        Stage::Mesh => {
+            let fewer = "make the `Mesh` smaller, or pass fewer varyings";
+            let components = output_components(twin);
+            let output = 4
+                * components
+                * u64::from(link.vertices.next_multiple_of(most.mesh_output_per_vertex_granularity.max(1)));
+            check_axes("maxMeshWorkGroupSize", most.max_mesh_work_group_size)?;
+            check("maxMeshWorkGroupInvocations", most.max_mesh_work_group_invocations, invocations, smaller)?;
+            check("maxMeshOutputVertices", most.max_mesh_output_vertices, link.vertices.into(), fewer)?;
+            check("maxMeshOutputPrimitives", most.max_mesh_output_primitives, link.triangles.into(), fewer)?;
+            check("maxMeshOutputComponents", most.max_mesh_output_components, components, fewer)?;
+            check("maxMeshOutputMemorySize", most.max_mesh_output_memory_size, output, fewer)?;
+            let both = output + u64::from(link.payload_bytes);
+            check("maxMeshPayloadAndOutputMemorySize", most.max_mesh_payload_and_output_memory_size, both, less)?;
+            check("maxMeshSharedMemorySize", most.max_mesh_shared_memory_size, memory, less)?;
+            check("maxMeshPayloadAndSharedMemorySize", most.max_mesh_payload_and_shared_memory_size, with_payload, less)
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Those of its varyings' locations, and of those that they skip.
+fn varying_components(twin: &Twin) -> u64 {
+    twin.link.varyings.iter().map(|(location, _)| 4 * u64::from(location + 1)).max().unwrap_or(0)
+}
+
+/// The position and the other built-ins count too.
+fn output_components(twin: &Twin) -> u64 {
+    let link = twin.link;
+    varying_components(twin)
+        + 4
+        + u64::from(link.clip_distances + u32::from(link.has_points) + u32::from(link.has_layer))
+}
+
+pub fn check_scenes(context: &Context, set: &[vk::DescriptorSetLayoutBinding<'_>]) -> Result<(), Error> {
+    let most = &context.adapter.acceleration;
+    let allowed =
+        most.max_per_stage_descriptor_acceleration_structures.min(most.max_descriptor_set_acceleration_structures);
+    let scenes = set.iter().filter(|binding| binding.descriptor_type == Type::ACCELERATION_STRUCTURE_KHR).count();
+    Limit::new("maxPerStageDescriptorAccelerationStructures", allowed, "tell placements apart by their masks")
+        .check(scenes as u64, "the number of a command's scenes")
 }
 
 pub fn check_nesting(context: &Context, variant: &TwinVariant, subject: &dyn Display) -> Result<(), Error> {
@@ -60,14 +137,13 @@ fn check_compute(limits: &vk::PhysicalDeviceLimits, twin: &Twin, subject: &dyn D
 }
 
 fn check_vertex(limits: &vk::PhysicalDeviceLimits, twin: &Twin, subject: &dyn Display) -> Result<(), Error> {
-    // The position counts too.
     Limit::new("maxVertexOutputComponents", limits.max_vertex_output_components, "pass fewer varyings")
-        .check(u64::from(twin.varying_locations + 1) * 4, subject)
+        .check(output_components(twin), subject)
 }
 
 fn check_fragment(limits: &vk::PhysicalDeviceLimits, twin: &Twin, subject: &dyn Display) -> Result<(), Error> {
     Limit::new("maxFragmentInputComponents", limits.max_fragment_input_components, "pass fewer varyings")
-        .check(u64::from(twin.varying_locations) * 4, subject)?;
+        .check(varying_components(twin), subject)?;
     Limit::new("maxFragmentOutputAttachments", limits.max_fragment_output_attachments, "write fewer targets")
         .check(twin.layout.targets.len() as u64, subject)
 }
@@ -127,7 +203,9 @@ pub fn check_descriptors(
     ];
     for (kind, in_stage, in_set, remedy) in kinds {
         for ((name, allowed), stages) in [(in_stage, stage), (in_set, vk::ShaderStageFlags::ALL)] {
-            Limit::new(name, allowed, remedy).check(count(stages, &|found| found == kind), subject)?;
+            let is_half_of_combined = [Type::SAMPLED_IMAGE, Type::SAMPLER].contains(&kind);
+            let counts = |found| found == kind || is_half_of_combined && found == Type::COMBINED_IMAGE_SAMPLER;
+            Limit::new(name, allowed, remedy).check(count(stages, &counts), subject)?;
         }
     }
     let fewer = "pass fewer buffers and images";

@@ -62,6 +62,10 @@ pub fn add_early_tests(module: &mut Vec<u32>) {
     module.splice(at..at, words);
 }
 
+pub fn declares(module: &[u32], capability: Capability) -> bool {
+    instructions(module).any(|it| it.op == Some(Op::Capability) && it.operands == [capability as u32])
+}
+
 /// The `SpecId`s of its specialization constants.
 pub fn spec_ids(module: &[u32]) -> impl Iterator<Item = u32> {
     instructions(module).filter_map(|instruction| match (instruction.op, instruction.operands) {
@@ -78,7 +82,10 @@ pub fn may_combine(module: &[u32], texture: u32, sampler: u32) -> bool {
             (Some(Op::Decorate), &[id, decoration, binding]) if decoration == Decoration::Binding as u32 => {
                 bindings.insert(id, binding);
             }
-            (Some(Op::Load | Op::AccessChain | Op::InBoundsAccessChain | Op::CopyObject), &[_, id, from, ..]) => {
+            (
+                Some(Op::Load | Op::AccessChain | Op::InBoundsAccessChain | Op::CopyObject | Op::Image),
+                &[_, id, from, ..],
+            ) => {
                 bindings.extend(bindings.get(&from).map(|&binding| (id, binding)));
             }
             // What came through a function's parameter could be anything.

@@ -96,7 +96,10 @@ fn is_exhausted<T: PartialOrd>(range: &RangeInclusive<T>) -> &'static bool {
 }
 
 passes! {
-    [T: DeviceCopy, S: Side] T as T, S: |this, args| args.push(this.map_or(Arg::zeros::<T>(), Arg::value).into());
+    [T: DeviceCopy, S: Side] T as T, S: |this, args| match this {
+        Some(value) => args.push(Arg::value(value).into()),
+        None => args.push(Arg::zeros::<T>().into()),
+    };
     [S: Side] usize as usize, S: |this, args| args.push(word::<_, u32>(this, |value| value as i128).into());
     [S: Side] isize as isize, S: |this, args| args.push(word::<_, i32>(this, |value| value as i128).into());
     [const N: usize, S: Side] [usize; N] as [usize; N], S:
@@ -140,8 +143,10 @@ macro_rules! tuples {
 
 tuples!([] 0 A0 P0 1 A1 P1 2 A2 P2 3 A3 P3 4 A4 P4 5 A5 P5 6 A6 P6 7 A7 P7 8 A8 P8 9 A9 P9 10 A10 P10 11 A11 P11);
 
+#[inline]
 fn buffer<T>(buffer: Option<BufferSlice<'_, T>>, exclusive: bool) -> Arg<'_> {
-    Arg(buffer.map_or(ArgKind::NoSlice, |buffer| ArgKind::Slice { span: buffer.span, exclusive }))
+    let Some(BufferSlice { span, .. }) = buffer else { return Arg(ArgKind::NoSlice) };
+    Arg(ArgKind::Slice { span, exclusive })
 }
 
 passes! {

@@ -6,11 +6,12 @@ use std::sync::Arc;
 
 use ash::vk::{self, DescriptorType as Type};
 use shader_abi::proof::Facts;
+use shader_abi::stage::{LAYERS_SPEC_ID, MOST_IN_A_COMMAND as STAGES};
 use shader_abi::{ByStage, Quirk, spec_word_id};
 
 use super::subgroups::Subgroups;
-use super::{ArgKind, Call, Launch, limits, module, variants};
-use crate::twin::{BlockPlace, EarlyTests, ParamKind, Tables, Twin};
+use super::{ArgKind, Call, Launch, limits, link, module, variants};
+use crate::twin::{BlockPlace, EarlyTests, Param, ParamKind, Tables};
 use crate::vulkan::driver::{Context, MemoryUse, Owned, RawBuffer};
 use crate::{Device, Error, Stage};
 
@@ -25,12 +26,14 @@ pub struct Pipeline {
     /// Whether its descriptors are pushed, and not put in a set.
     pub pushes: bool,
     /// For each stage, whether its module has the report buffer.
-    pub reports: [bool; 2],
+    pub reports: [bool; STAGES],
     /// For each stage, what it has been told.
-    pub facts: [Facts; 2],
+    pub facts: [Facts; STAGES],
     pub has_storage_images: bool,
+    /// Whether it depends on specialization constants, or on the length of a slice of textures.
+    pub is_specialized: bool,
     /// For each stage that has tables, their buffer.
-    pub tables: [vk::Buffer; 2],
+    pub tables: [vk::Buffer; STAGES],
 }
 
 pub struct Built {
@@ -62,7 +65,14 @@ pub fn specialization(call: Call<'_>) -> impl Iterator<Item = (u32, u64, usize)>
 
 pub fn stage_flags(stage: Stage) -> vk::ShaderStageFlags {
     use vk::ShaderStageFlags as Flags;
-    ByStage { compute: Flags::COMPUTE, vertex: Flags::VERTEX, fragment: Flags::FRAGMENT }.of(stage)
+    ByStage {
+        compute: Flags::COMPUTE,
+        vertex: Flags::VERTEX,
+        fragment: Flags::FRAGMENT,
+        task: Flags::TASK_EXT,
+        mesh: Flags::MESH_EXT,
+    }
+    .of(stage)
 }
 
 /// One stage's module, which the device is known to take.
@@ -88,6 +98,8 @@ impl<'a> Checked<'a> {
             compute: (vk::TRUE, ""),
             vertex: (context.features.core.vertex_pipeline_stores_and_atomics, "`vertexPipelineStoresAndAtomics`"),
             fragment: (context.features.core.fragment_stores_and_atomics, "`fragmentStoresAndAtomics`"),
+            task: (vk::TRUE, ""),
+            mesh: (vk::TRUE, ""),
         }
         .of(twin.layout.stage);
         let is_silent = twin.silent_words.is_some() && can_store == vk::FALSE;
@@ -103,7 +115,13 @@ impl<'a> Checked<'a> {
 
         let (variant, mut words) = variants::choose(context, twin, is_silent, &subject)?;
         limits::check_shape(context.limits(), (twin, &variant), &subject)?;
+        limits::check_mesh_stage(context, (twin, &variant), &subject)?;
         limits::check_nesting(context, &variant, &subject)?;
+        // It would give every invocation the size of one texture, and the twin's way around that needs their number.
+        let may_mix_sizes = context.adapter.has(Quirk::SwiftShader)
+            && twin.params.iter().any(|param| param.count == 0)
+            && module::declares(&words, spirv::Capability::ImageQuery);
+        context.require(!may_mix_sizes, subject, "`size` or `load` beside a slice of textures")?;
         let subgroups = Subgroups::of(context, twin, &words, &subject)?;
         let tests_early = match twin.early_tests {
             EarlyTests::Never => false,
@@ -121,6 +139,7 @@ impl<'a> Checked<'a> {
         let in_words = specialization(call)
             .flat_map(|(id, bits, _)| [0, 1].map(|word| (spec_word_id(id, word), bits >> (32 * word), 4)));
         let offered = specialization(call).chain(in_words).chain(flags.map(|id| (id, 1, 4)));
+        let offered = offered.chain(twin.link.has_layer.then_some((LAYERS_SPEC_ID, launch.layers.into(), 4)));
         // SwiftShader hangs on a constant of less than a word, even if the module doesn't have it.
         let declared: Vec<_> = module::spec_ids(&words).collect();
         for (constant_id, bits, size) in offered.filter(|(id, ..)| declared.contains(id)) {
@@ -147,9 +166,30 @@ impl<'a> Checked<'a> {
     }
 }
 
+/// The descriptors that a pipeline has for a parameter. Those of a slice of textures are rounded up, so that a growing one
+/// needs few pipelines.
+#[inline]
+pub fn descriptor_count(param: &Param, arg: &ArgKind<'_>, limits: &vk::PhysicalDeviceLimits) -> u32 {
+    let (0, ArgKind::Images { list, .. }) = (param.count, arg) else { return param.count };
+    let len = u32::try_from(list.len().max(1)).unwrap_or(u32::MAX);
+    let roomy = limits.max_per_stage_descriptor_sampled_images.min(limits.max_per_stage_descriptor_samplers) / 4;
+    len.checked_next_power_of_two().filter(|rounded| *rounded <= roomy).unwrap_or(len)
+}
+
+/// Those of each slice of textures.
+#[inline]
+pub fn capacities(call: Call<'_>, limits: &vk::PhysicalDeviceLimits) -> impl Iterator<Item = u32> {
+    call.params().filter(|(param, ..)| param.count == 0).map(|(param, arg, _)| descriptor_count(param, arg, limits))
+}
+
 /// The descriptors of one stage.
-pub fn descriptors(twin: &Twin, reports: bool) -> impl Iterator<Item = vk::DescriptorSetLayoutBinding<'static>> {
-    let params = twin.params.iter().filter_map(|param| {
+pub fn descriptors(
+    call: Call<'_>,
+    limits: &vk::PhysicalDeviceLimits,
+    reports: bool,
+) -> impl Iterator<Item = vk::DescriptorSetLayoutBinding<'static>> {
+    let twin = call.twin;
+    let params = call.params().filter_map(|(param, arg, _)| {
         let descriptor_type = match param.kind {
             ParamKind::Builtin | ParamKind::Varyings | ParamKind::Workgroup => return None,
             ParamKind::Value | ParamKind::Spec => return None,
@@ -158,8 +198,10 @@ pub fn descriptors(twin: &Twin, reports: bool) -> impl Iterator<Item = vk::Descr
             ParamKind::Texture => Type::SAMPLED_IMAGE,
             ParamKind::StorageImage { .. } => Type::STORAGE_IMAGE,
             ParamKind::Sampler => Type::SAMPLER,
+            ParamKind::CombinedTexture => Type::COMBINED_IMAGE_SAMPLER,
+            ParamKind::RayScene => Type::ACCELERATION_STRUCTURE_KHR,
         };
-        Some((param.binding, descriptor_type, param.count))
+        Some((param.binding, descriptor_type, descriptor_count(param, arg, limits)))
     });
     let block = match twin.block.place {
         BlockPlace::Uniform { binding } => Some((binding, Type::UNIFORM_BUFFER, 1)),
@@ -194,18 +236,21 @@ fn upload(context: &Arc<Context>, tables: &Tables) -> Result<RawBuffer, Error> {
 pub fn build(
     gpu: &Device,
     calls: &[Call<'_>],
-    facts: [Facts; 2],
+    facts: [Facts; STAGES],
     launch: &Launch<'_>,
     create: &dyn Fn(Parts<'_>) -> Created,
 ) -> Result<Built, Error> {
     let (context, device) = (gpu.context(), &gpu.context().device);
+    link::check(calls)?;
     let stages = calls.iter().zip(facts).map(|(&call, facts)| Checked::new(context, call, facts, launch));
     let stages = stages.collect::<Result<Vec<_>, _>>()?;
-    let set: Vec<_> = stages.iter().flat_map(|stage| descriptors(stage.call.twin, stage.reports)).collect();
+    let set: Vec<_> =
+        stages.iter().flat_map(|stage| descriptors(stage.call, context.limits(), stage.reports)).collect();
     let allowed = (context.limits(), context.adapter.v11.max_per_set_descriptors);
     for Checked { call, stage, .. } in &stages {
         limits::check_descriptors(allowed, &set, (call.twin, *stage), &format_args!("shader {}", call.name()))?;
     }
+    limits::check_scenes(context, &set)?;
     let descriptors = set.iter().map(|binding| binding.descriptor_count).sum();
     let pushes =
         context.push_descriptors.is_some() && (1..=context.adapter.max_push_descriptors).contains(&descriptors);
@@ -247,7 +292,7 @@ pub fn build(
     // SAFETY: the pipeline is new.
     unsafe { context.name(*handle, &calls.iter().map(|call| call.name()).collect::<Vec<_>>().join(" + ")) };
 
-    let mut tables = [vk::Buffer::null(); 2];
+    let mut tables = [vk::Buffer::null(); STAGES];
     let mut buffers = Vec::new();
     for (handle, call) in tables.iter_mut().zip(calls) {
         if let Some(contents) = &call.twin.tables {
@@ -265,8 +310,12 @@ pub fn build(
         set_layout: *set_layout,
         descriptors,
         pushes,
-        reports: [0, 1].map(|index| stages.get(index).is_some_and(|stage| stage.reports)),
+        reports: std::array::from_fn(|index| stages.get(index).is_some_and(|stage| stage.reports)),
         facts,
+        is_specialized: calls
+            .iter()
+            .flat_map(|call| call.twin.params)
+            .any(|param| param.kind == ParamKind::Spec || param.count == 0),
         has_storage_images: set.iter().any(|binding| binding.descriptor_type == Type::STORAGE_IMAGE),
         tables,
     };

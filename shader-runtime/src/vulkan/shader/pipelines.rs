@@ -5,9 +5,10 @@ use std::hash::{BuildHasherDefault, Hasher};
 use std::sync::MutexGuard;
 
 use shader_abi::proof::{Facts, Interval};
+use shader_abi::stage::MOST_IN_A_COMMAND as STAGES;
 
 use super::facts::Premises;
-use super::pipeline::{Built, build, specialization};
+use super::pipeline::{Built, build, capacities, specialization};
 use super::{Call, Created, Launch, Parts, Pipeline};
 use crate::vulkan::device::State;
 use crate::{Device, Error};
@@ -35,7 +36,7 @@ impl Hasher for KeyHasher {
 
 #[derive(Default)]
 pub struct Pipelines {
-    /// By their twins' ids, their specialization constants and their fixed state.
+    /// By their twins' ids, their specialization constants, their room for textures and their fixed state.
     built: HashMap<Vec<u64>, Vec<Built>, BuildHasherDefault<KeyHasher>>,
     /// Each stage's latest call of some twin, placed by the low bits of its id.
     recent: [Recent; 16],
@@ -93,7 +94,7 @@ impl Device {
     ) -> Result<(MutexGuard<'_, State>, Pipeline), Error> {
         let mut state = self.lock()?;
         let State { pipelines, queue, .. } = &mut *state;
-        let mut facts = [Facts::default(); 2];
+        let mut facts = [Facts::default(); STAGES];
         for (facts, call) in facts.iter_mut().zip(calls) {
             pipelines.premises.read(self.context(), &queue.hazards, *call, launch);
             let recent = pipelines.recall(*call);
@@ -102,20 +103,24 @@ impl Device {
             }
             *facts = recent.facts;
         }
+        if let Some(earlier) = launch.earlier.filter(|earlier| earlier.facts == facts && !earlier.is_specialized) {
+            return Ok((state, *earlier));
+        }
 
         let Pipelines { built, key, recent, .. } = pipelines;
         key.clear();
         for call in calls {
             key.extend([call.twin.id as u64, (call.twin.id >> 64) as u64]);
             key.extend(specialization(*call).map(|(_, bits, _)| bits));
+            key.extend(capacities(*call, self.context().limits()).map(u64::from));
         }
         key.extend_from_slice(fixed);
         let variants = built.get(key.as_slice()).map_or(&[][..], Vec::as_slice);
         if variants.len() >= MAX_VARIANTS && find(variants, facts).is_none() {
-            facts = [Facts::default(); 2];
+            facts = [Facts::default(); STAGES];
         }
         if let Some(pipeline) = find(variants, facts) {
-            // Only a compute shader without specialization constants has so short a key.
+            // Only a compute shader without specialization constants or slices of textures has so short a key.
             if key.len() == 2 {
                 recent[calls[0].twin.id as usize % recent.len()].pipeline = Some(pipeline);
             }
@@ -133,6 +138,6 @@ impl Device {
     }
 }
 
-fn find(variants: &[Built], facts: [Facts; 2]) -> Option<Pipeline> {
+fn find(variants: &[Built], facts: [Facts; STAGES]) -> Option<Pipeline> {
     variants.iter().map(|built| built.pipeline).find(|pipeline| pipeline.facts == facts)
 }

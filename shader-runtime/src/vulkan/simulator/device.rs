@@ -159,13 +159,17 @@ impl Simulated {
                     let start = span.offset() as usize;
                     Input::Bytes(lent.buffer(state, span.storage.id), start..start + span.bytes() as usize)
                 }
-                ArgKind::Images { list, .. } => {
-                    let images = (0..).map_while(|index| list.nth_image(index));
-                    Input::Images(images.map(|it| lent.picture(state, it.id, (it.shape, it.codec))).collect())
+                ArgKind::Images { list, sampler, .. } => {
+                    let pictures: Vec<_> =
+                        list.iter().map(|it| lent.picture(state, it.id, (it.shape, it.codec()))).collect();
+                    let samplers = sampler.map_or(Vec::new(), |sampler| vec![sampler; pictures.len()]);
+                    Input::Handles { pictures, samplers }
                 }
+                ArgKind::Samplers(list) => Input::samplers(list.all()),
+                ArgKind::Scene(scene) => Input::Scene(scene.simulated.clone()),
                 ArgKind::NoSlice => lent.arguments.add_bytes(&[]),
                 ArgKind::TooLarge(_) => unreachable!("the call has been checked"),
-                ArgKind::Sampler(sampler) => Input::Sampler(sampler),
+                ArgKind::Sampler(sampler) => Input::samplers(vec![sampler]),
             };
             lent.arguments.inputs.push(input);
         }

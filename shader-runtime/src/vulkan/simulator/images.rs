@@ -9,7 +9,7 @@ use shader_simulator::{ImageId, Images, MemoryId, Sampling};
 use crate::NumberKind;
 use crate::dimension::DimensionKind;
 use crate::format::{Component, Format};
-use crate::gpu::{Lookup, Volume};
+use crate::gpu::{Hit, Lookup, Ray, RayScene, Volume};
 use crate::vulkan::graphics::{AnySampler, Shape};
 
 /// How a format turns a texel's bytes into the bits of four channels, and back.
@@ -91,17 +91,17 @@ impl Picture {
     }
 }
 
-/// The images and the samplers of a dispatch, by their parameters.
+/// The images, the samplers and the scenes of a dispatch, by their parameters.
 pub struct BoundImages<'a> {
     pub pictures: &'a mut [Picture],
-    /// Indices of pictures.
-    pub lists: HashMap<MemoryId, &'a [usize]>,
-    pub samplers: HashMap<MemoryId, AnySampler>,
+    /// Indices of pictures, and samplers.
+    pub handles: HashMap<MemoryId, (&'a [usize], &'a [AnySampler])>,
+    pub scenes: HashMap<MemoryId, &'a RayScene>,
 }
 
 impl BoundImages<'_> {
     fn index(&self, image: ImageId) -> usize {
-        self.lists[&image.memory][image.index as usize]
+        self.handles[&image.memory].0[image.index as usize]
     }
 
     fn picture(&self, image: ImageId) -> &Picture {
@@ -110,6 +110,27 @@ impl BoundImages<'_> {
 }
 
 impl Images for BoundImages<'_> {
+    fn count(&self, textures: MemoryId) -> u32 {
+        self.handles[&textures].0.len() as u32
+    }
+
+    fn trace(&self, scene: MemoryId, [floats @ .., mask]: [u32; 9]) -> [u32; 7] {
+        let floats = floats.map(f32::from_bits);
+        let (origin, direction) = (Vec3::from_slice(&floats), Vec3::from_slice(&floats[3..]));
+        let hit = self.scenes[&scene].closest_hit(Ray { origin, direction, near: floats[6], far: floats[7], mask });
+        hit.map_or([0; 7], |Hit { barycentrics, distance, placement, triangle, is_front }| {
+            [
+                1,
+                distance.to_bits(),
+                barycentrics.x.to_bits(),
+                barycentrics.y.to_bits(),
+                placement,
+                triangle,
+                is_front.into(),
+            ]
+        })
+    }
+
     fn extent(&self, image: ImageId, level: u32) -> [u32; 3] {
         self.picture(image).size(level).into()
     }
@@ -128,13 +149,16 @@ impl Images for BoundImages<'_> {
         (picture.codec.encode)(color, &mut picture.bytes[offset..]);
     }
 
-    fn sample(&mut self, image: ImageId, sampler: MemoryId, at: [f32; 3], how: Sampling) -> [f32; 4] {
+    fn sample(&mut self, image: ImageId, sampler: ImageId, at: [f32; 4], how: Sampling) -> [f32; 4] {
         let picture = self.picture(image);
         let Shape { kind, levels, .. } = picture.shape;
         let levels = picture.decoded.get_or_init(|| (0..levels).map(|level| picture.decode(level)).collect());
-        let AnySampler { sampler, compare } = self.samplers[&sampler];
-        let at = Vec3::from(at);
-        let (at, layer) = if kind == DimensionKind::D2Array { (at.with_z(0.0), at.z as u32) } else { (at, 0) };
+        let AnySampler { sampler, compare } = self.handles[&sampler.memory].1[sampler.index as usize];
+        let (at, fourth) = (Vec3::from_slice(&at), at[3]);
+        let (at, layer) = match kind {
+            DimensionKind::D2Array => (at.with_z(0.0), at.z as u32),
+            _ => (at, fourth as u32),
+        };
         let lookup = Lookup { levels, kind, sampler, at, layer, test: None };
         match how {
             Sampling::Level(level) => lookup.at_level(level),

@@ -90,7 +90,7 @@ impl Limits {
         let subject = format_args!("shader {}", call.name());
         let plain = TwinVariant { kind: VariantKind::Plain, words, silent_words, workgroup_bytes, nesting };
         limits::check_shape(&self.core, (twin, &plain), &subject)?;
-        let set: Vec<_> = descriptors(twin, true).collect();
+        let set: Vec<_> = descriptors(call, &self.core, true).collect();
         let allowed = (&self.core, self.max_per_set_descriptors);
         limits::check_descriptors(allowed, &set, (twin, vk::ShaderStageFlags::COMPUTE), &subject)?;
         call.params().try_for_each(|(param, arg, subject)| match (param.kind, arg) {

@@ -11,12 +11,12 @@ use super::run::{Arguments, Input};
 use crate::device_copy::Content;
 use crate::dimension::Dimension;
 use crate::format::{Component, Rgba32Uint, StorageFormat};
-use crate::gpu::{DepthTexture, StorageImage, Texture};
+use crate::gpu::{CombinedDepthTexture, CombinedTexture, DepthTexture, RayScene, StorageImage, Texture};
 use crate::linking::{RunsOnCpu, Shader};
 use crate::message::MessageKind;
 use crate::twin::{GridFit, Twin};
 use crate::vulkan::content;
-use crate::vulkan::graphics::{AnySampler, Shape};
+use crate::vulkan::graphics::{AnySampler, SamplerList, Shape};
 use crate::vulkan::shader::parts::{Args, Passes, Side, passes};
 use crate::vulkan::shader::{Arg, ArgKind, too_large};
 use crate::{DeviceCopy, Error, Grid, each};
@@ -88,6 +88,7 @@ enum Kind<'a> {
     Slice(Elements<'a>),
     Images(&'a dyn Pictures),
     StorageImage(&'a mut dyn Stored),
+    Scene(&'a RayScene),
 }
 
 struct Elements<'a> {
@@ -152,6 +153,16 @@ impl<'a> CpuArg<'a> {
         Self(Kind::Plain(Arg::sampler(sampler)))
     }
 
+    /// For a reference to a sampler, or to an array of them.
+    pub fn samplers(samplers: &'a impl SamplerList) -> Self {
+        Self(Kind::Plain(Arg::samplers(samplers)))
+    }
+
+    /// For a `&RayScene`.
+    pub fn scene(scene: &'a RayScene) -> Self {
+        Self(Kind::Scene(scene))
+    }
+
     /// For a texture, an array of them, or a storage image that is only read.
     pub fn image(image: &'a impl Pictures) -> Self {
         Self(Kind::Images(image))
@@ -189,13 +200,17 @@ fn run(twin: &'static Twin, groups: [u32; 3], args: &mut [CpuArg<'_>]) -> Result
     };
     let mut arguments = Arguments::default();
     for (param, CpuArg(kind)) in twin.params.iter().zip(&*args) {
-        let mut add =
-            |pictures: Vec<_>| Input::Images(pictures.into_iter().map(|it| arguments.add_picture(it)).collect());
+        let mut add = |images: &dyn Pictures| Input::Handles {
+            pictures: images.pictures().into_iter().map(|it| arguments.add_picture(it)).collect(),
+            samplers: images.samplers(),
+        };
         let input = match kind {
-            Kind::Images(images) => add(images.pictures()),
-            Kind::StorageImage(image) => add(image.pictures()),
+            Kind::Images(images) => add(*images),
+            Kind::StorageImage(image) => add(&**image),
+            Kind::Scene(scene) => Input::Scene((*scene).clone().into()),
+            Kind::Plain(Arg(ArgKind::Samplers(list))) => Input::samplers(list.all()),
             Kind::Plain(Arg(ArgKind::Value(value))) => arguments.add_value(param, *value),
-            Kind::Plain(Arg(ArgKind::Sampler(sampler))) => Input::Sampler(*sampler),
+            Kind::Plain(Arg(ArgKind::Sampler(sampler))) => Input::samplers(vec![*sampler]),
             Kind::Plain(Arg(ArgKind::TooLarge(value))) => {
                 let subject = format_args!("the argument `{}` of shader {}", param.name, twin.layout.entry_point);
                 return Err(too_large(&subject, *value));
@@ -223,7 +238,9 @@ fn run(twin: &'static Twin, groups: [u32; 3], args: &mut [CpuArg<'_>]) -> Result
             (Kind::Slice(elements), Input::Bytes(buffer, _)) if elements.content.atomic => {
                 elements.update_atomics(&before[*buffer], &arguments.buffers[*buffer])?;
             }
-            (Kind::StorageImage(image), Input::Images(only)) => image.replace(&arguments.pictures[only[0]].bytes),
+            (Kind::StorageImage(image), Input::Handles { pictures, .. }) => {
+                image.replace(&arguments.pictures[pictures[0]].bytes)
+            }
             _ => {}
         }
     }
@@ -325,6 +342,11 @@ unsafe fn exchange(atomic: *mut u8, old: &[u8], new: &[u8]) -> bool {
 /// One of the CPU's images, or an array of them.
 pub trait Pictures {
     fn pictures(&self) -> Vec<Picture>;
+
+    /// Those that they are combined with.
+    fn samplers(&self) -> Vec<AnySampler> {
+        Vec::new()
+    }
 }
 
 /// One that a shader stores to.
@@ -347,10 +369,27 @@ impl<D: Dimension> Pictures for DepthTexture<D> {
     }
 }
 
-impl<I: Pictures, const N: usize> Pictures for [I; N] {
-    fn pictures(&self) -> Vec<Picture> {
-        self.iter().flat_map(I::pictures).collect()
-    }
+macro_rules! pictures {
+    ($([$($generics:tt)*] $ty:ty: |$this:ident| $pictures:expr, $samplers:expr;)*) => {$(
+        impl<$($generics)*> Pictures for $ty {
+            fn pictures(&self) -> Vec<Picture> {
+                let $this = self;
+                $pictures
+            }
+
+            fn samplers(&self) -> Vec<AnySampler> {
+                let $this = self;
+                $samplers
+            }
+        }
+    )*};
+}
+
+pictures! {
+    [D: Dimension, T: Component] CombinedTexture<D, T>: |this| this.texture().pictures(), this.sampler.all();
+    [D: Dimension] CombinedDepthTexture<D>: |this| this.texture().pictures(), this.sampler.all();
+    [I: Pictures] &[I]: |all| all.iter().flat_map(I::pictures).collect(), all.iter().flat_map(I::samplers).collect();
+    [I: Pictures, const N: usize] [I; N]: |all| all.as_slice().pictures(), all.as_slice().samplers();
 }
 
 impl<D: Dimension, F: StorageFormat> Pictures for StorageImage<D, F> {

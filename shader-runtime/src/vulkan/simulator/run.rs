@@ -3,11 +3,12 @@
 use std::collections::{BTreeMap, HashMap};
 use std::mem::MaybeUninit;
 use std::ops::Range;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use shader_simulator::{Cause, Dispatch, Failure, Parameter, Place, Program, Settings};
 
 use super::images::{BoundImages, Picture};
+use crate::gpu::RayScene;
 use crate::message::MessageKind;
 use crate::twin::{CallSite, Caller, Param, ParamKind, Simulation, Twin};
 use crate::vulkan::content::Bytes;
@@ -29,9 +30,18 @@ pub enum Input {
     /// Of one of the buffers.
     Bytes(usize, Range<usize>),
     Spec(u64),
-    /// Some of the pictures.
-    Images(Vec<usize>),
-    Sampler(AnySampler),
+    /// Some of the pictures, some samplers, or as many of both.
+    Handles {
+        pictures: Vec<usize>,
+        samplers: Vec<AnySampler>,
+    },
+    Scene(Arc<RayScene>),
+}
+
+impl Input {
+    pub fn samplers(samplers: Vec<AnySampler>) -> Self {
+        Self::Handles { pictures: Vec::new(), samplers }
+    }
 }
 
 /// Copies bytes, and gives any padding among them some value.
@@ -96,15 +106,17 @@ impl Arguments {
         for (memory, bytes) in program.splices.iter().zip(simulation.splices) {
             bindings.push((*memory, self.add_buffer(bytes.to_vec()), 0..bytes.len()));
         }
-        let mut images = BoundImages { pictures: &mut self.pictures, lists: HashMap::new(), samplers: HashMap::new() };
+        let mut images = BoundImages { pictures: &mut self.pictures, handles: HashMap::new(), scenes: HashMap::new() };
         for (parameter, input) in program.parameters.iter().zip(&self.inputs) {
             match (*parameter, input) {
                 (Parameter::Spec(id), Input::Spec(bits)) => spec_constants.push((id, *bits)),
                 (Parameter::Memory(memory), Input::Bytes(buffer, bytes)) => {
                     bindings.push((memory, *buffer, bytes.clone()))
                 }
-                (Parameter::Memory(memory), Input::Images(list)) => _ = images.lists.insert(memory, list),
-                (Parameter::Memory(memory), Input::Sampler(sampler)) => _ = images.samplers.insert(memory, *sampler),
+                (Parameter::Memory(memory), Input::Handles { pictures, samplers }) => {
+                    _ = images.handles.insert(memory, (pictures, samplers))
+                }
+                (Parameter::Memory(memory), Input::Scene(scene)) => _ = images.scenes.insert(memory, scene),
                 _ => unreachable!("each argument is of its parameter's kind"),
             }
         }

@@ -60,7 +60,13 @@ impl Reporter<'_> {
         if let Some(was_cut) = was_cut {
             words[0] = writer.select(was_cut, cut, words[0]);
         }
-        let name = ByStage::<fn(&mut Writer) -> _> { compute: invocation, vertex, fragment: pixel };
+        let name = ByStage::<fn(&mut Writer) -> _> {
+            compute: invocation,
+            vertex,
+            fragment: pixel,
+            task: invocation,
+            mesh: invocation,
+        };
         words.splice(1..1, name.of(self.stage)(writer));
         words
     }

@@ -165,6 +165,11 @@ impl Reporter<'_> {
                 let alive = note.is_alive(writer);
                 writer.when(alive, |writer| writer.keep(inst));
             }
+            Op::Image(op, ..) if op.atomic().is_some() => {
+                let (alive, zero) = (note.is_alive(writer), writer.splat(&writer.module.result_type(&inst), 0));
+                let before = writer.value_if(alive, zero, |writer| writer.copy(&inst));
+                writer.finish(&inst, before);
+            }
             Op::Barrier(barrier) if inst.op.is_barrier() => note.barrier(writer, *barrier),
             Op::Unwind(op) => self.unwind(writer, note, *op, &inst),
             _ => writer.keep(inst),

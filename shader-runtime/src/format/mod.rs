@@ -2,6 +2,11 @@
 //!
 //! A format names what an `Image` or a storage image holds on the host ([`Format::Texel`]) and what a
 //! shader sees ([`Format::Component`]). A channel that the format lacks reads as 0, or as 1 if it is alpha.
+//!
+//! The host sees only the depths of a format with a stencil. Those of `Depth24UnormStencil8` are a texel's lower 24 bits,
+//! and a device may leave anything in the others.
+
+mod packed;
 
 use core::fmt::Debug;
 
@@ -9,6 +14,7 @@ use glam::{IVec4, UVec4, Vec4};
 #[cfg(feature = "f16")]
 use half::f16;
 
+pub use self::packed::{Rg11b10Float, Rgb9e5Float, Rgb10a2Unorm};
 use crate::sealed::Sealed;
 use crate::{DeviceCopy, NumberKind};
 
@@ -102,6 +108,7 @@ pub struct FormatInfo {
     pub(crate) channels: u32,
     pub(crate) kind: NumberKind,
     pub(crate) depth: bool,
+    pub(crate) stencil: bool,
 }
 
 /// How one channel is stored.
@@ -134,6 +141,7 @@ macro_rules! encodings {
 encodings! {
     Unorm8: u8 => f32, |x, _| f32::from(x) / 255.0, |x: f32, _| (x * 255.0 + 0.5) as u8;
     Unorm16: u16 => f32, |x, _| f32::from(x) / 65535.0, |x: f32, _| (x * 65535.0 + 0.5) as u16;
+    Unorm24: u32 => f32, |x: u32, _| (x & 0xFF_FFFF) as f32 / 16_777_215.0, |x: f32, _| (f64::from(x.min(1.0)) * 16_777_215.0 + 0.5) as u32;
     Snorm8: i8 => f32, |x, _| (f32::from(x) / 127.0).max(-1.0), |x: f32, _| snorm8(x);
     Srgb8: u8 => f32, decode_srgb, encode_srgb;
     Float32: f32 => f32, |x, _| x, |x, _| x;
@@ -208,6 +216,7 @@ macro_rules! formats {
                 channels: $order.len() as u32,
                 kind: <$component>::KIND,
                 depth: formats!(@is_depth $traits),
+                stencil: matches!($raw, 129 | 130),
             };
 
             fn decode(texel: $texel) -> Color<Self> {
@@ -273,4 +282,6 @@ formats! {
     [DepthFormat]
     Depth16Unorm = 124: u16 => f32, Unorm16, [0];
     Depth32Float = 126: f32 => f32, Float32, [0];
+    Depth24UnormStencil8 = 129: u32 => f32, Unorm24, [0];
+    Depth32FloatStencil8 = 130: f32 => f32, Float32, [0];
 }
