@@ -114,7 +114,7 @@ fn render(gpu: &Device, size: UVec2, cutoff: Option<f32>) -> Result<Image<Rgba8S
     gpu.render(&mut samples).clear(vec4(0.012, 0.014, 0.024, 1.0)).resolve(&mut picture).depth(&mut depth).draw_tasks(
         meshlets.len(),
         choose::with(&meshlets),
-        unfold::with(&vertices, camera(EYE, Vec3::ZERO, size)),
+        unfold::with(&vertices, camera(EYE, vec3(0.0, 0.12, 0.0), size)),
         paint::with(),
     )?;
     Ok(picture)

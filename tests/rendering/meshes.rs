@@ -123,3 +123,27 @@ fn a_task_starts_meshes_with_its_payload() -> Outcome {
     assert_fails(draw(&[0b1111], 1), &["kept_triangle", "the len is 4"]);
     Ok(())
 }
+
+/// Lavapipe 26 lacks the feature, and crashes if it is given the shader.
+#[test]
+fn a_mesh_knows_its_view_only_where_the_device_has_that() -> Outcome {
+    #[shader(mesh, workgroup_size(3))]
+    fn viewed(
+        #[builtin(local_invocation_index)] corner: u32,
+        #[builtin(view_index)] view: u32,
+        #[output] mesh: &mut Mesh<Tagged, 3, 1>,
+    ) {
+        mesh.set_vertex(corner, Tagged { clip: over_pixel(corner, 0, 1), tag: view + 1 });
+        if corner == 0 {
+            mesh.set_triangle(0, [0, 1, 2]);
+        }
+    }
+    validate!(viewed);
+    let gpu = support::gpu();
+    let mut target = gpu.image::<R32Uint>([1, 1])?;
+    match gpu.render(&mut target).draw_mesh(1, viewed::with(), show_tag::with()).map(drop) {
+        Ok(()) => assert_eq!(target.to_vec()?, [1]),
+        refused => assert_fails(refused, &[if gpu.has_mesh_shaders() { "multiviewMeshShader" } else { "lacks" }]),
+    }
+    Ok(())
+}

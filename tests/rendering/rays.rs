@@ -107,7 +107,11 @@ fn a_fragment_shader_traces_and_a_bad_ray_is_a_panic() -> Outcome {
 
 #[test]
 fn bad_geometry_never_reaches_a_build() -> Outcome {
-    let gpu = support::gpu();
+    refuses_bad_geometry(Device::choose("simulator")?)?;
+    refuses_bad_geometry(support::gpu())
+}
+
+fn refuses_bad_geometry(gpu: Device) -> Outcome {
     let (mut scene, positions) = (supported!(gpu, AccelerationStructure::new(&gpu)), gpu.buffer(&POSITIONS)?);
     assert_fails(scene.add(&positions, &gpu.buffer(&[0, 1])?), &["2 indices"]);
     scene.add(&positions, &gpu.buffer(&[0, 1, 4])?)?;

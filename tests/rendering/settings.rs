@@ -118,6 +118,20 @@ fn a_pass_draws_to_one_level_or_layer() -> Outcome {
     let mut cascades = Image::<Depth32Float, D2Array>::new(&gpu, [1, 1, 2])?;
     gpu.render_depth(&mut cascades).layer(1).draw_depth(0..3, cover::with(0.25))?;
     assert_eq!(cascades.to_vec()?, [0.0, 0.25]);
+    let after_a_draw = gpu.render_depth(&mut cascades).draw_depth(0..0, cover::with(0.5))?.layer(0).end();
+    assert_fails(after_a_draw, &["chosen once"]);
+    assert_fails(gpu.render(&mut levels).level(1).clear(RED).level(2).end(), &["chosen once"]);
+    Ok(())
+}
+
+#[test]
+fn an_empty_draw_does_its_clears() -> Outcome {
+    let gpu = support::gpu();
+    let (mut target, mut first, mut second) =
+        (gpu.image::<R8Unorm>([1, 1])?, gpu.image::<Depth32Float>([1, 1])?, gpu.image::<Depth32Float>([2, 2])?);
+    let pass = gpu.render(&mut target).clear(RED).depth(&mut first).draw(0..0, cover::with(0.5), fill::with(RED))?;
+    assert_fails(pass.depth(&mut second).cover(fill::with(RED)), &["sizes"]);
+    assert_eq!((target.to_vec()?, first.to_vec()?), (vec![255], vec![1.0]));
     Ok(())
 }
 

@@ -99,20 +99,26 @@ fn packed_formats_decode_as_on_the_cpu() -> Outcome {
 
 #[test]
 fn compressed_levels_are_decoded() -> Outcome {
+    #[shader(fragment)]
+    fn show(#[builtin(position)] at: Vec4, skin: &Texture2d) -> Vec4 {
+        skin.load(at.xy().as_uvec2(), 0)
+    }
+    validate!(show);
     let gpu = support::gpu();
     // A block whose texels all take its first colour, which has 5, 6 and 5 bits.
     let [red, blue] = [0xF800u64, 0x001F].map(u64::to_le_bytes);
     let levels = [[red, blue].concat(), blue.to_vec()];
     let skin = supported!(gpu, CompressedImage::<D2>::new(&gpu, Compression::Bc1Unorm, [6, 3], &levels));
-    let mut out = gpu.zeros(6)?;
-    load_row::dispatch(&gpu, 6, &skin, 0, &mut out)?;
-    assert_eq!(out.to_vec()?[3..5], [vec4(1.0, 0.0, 0.0, 1.0), vec4(0.0, 0.0, 1.0, 1.0)]);
-    load_row::dispatch(&gpu, 1, &skin, 1, out.slice_mut(..1))?;
-    assert_eq!(out.to_vec()?[0], vec4(0.0, 0.0, 1.0, 1.0));
+    let mut target = gpu.image::<Rgba8Unorm>([6, 1])?;
+    show::draw(&gpu, &mut target, &skin)?;
+    assert_eq!(target.to_vec()?[3..5], [[255, 0, 0, 255], [0, 0, 255, 255]]);
     assert_fails(
         CompressedImage::<D2>::new(&gpu, Compression::Bc7Srgb, [6, 3], &levels),
         &["takes 32 bytes", "16 were"],
     );
+    let mut out = gpu.zeros(1)?;
+    supported!(gpu, load_row::dispatch(&gpu, 1, &skin, 1, &mut out));
+    assert_eq!(out.to_vec()?, [vec4(0.0, 0.0, 1.0, 1.0)]);
     Ok(())
 }
 

@@ -205,3 +205,12 @@ fn arrays_of_textures() {
     }
     refused(paint::SPIRV, "NonUniform");
 }
+
+#[test]
+fn combined_textures() {
+    #[shader(fragment)]
+    fn paint(#[input] uv: Vec2, skin: &CombinedTexture2d) -> Vec4 {
+        skin.sample(uv)
+    }
+    refused(paint::SPIRV, "id");
+}

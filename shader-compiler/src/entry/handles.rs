@@ -46,6 +46,7 @@ impl Signature<'_, '_> {
             MemoryKind::RayScene if is_readable && is_single => ParamKind::RayScene,
             _ => {
                 let message = match kind {
+                    _ if pointee.length() == Some(0) => "an array of no descriptors can't be bound; leave it out",
                     MemoryKind::Sampler(_) => "take a sampler, or an array of a fixed number of them, by `&`",
                     MemoryKind::RayScene => "take a scene by `&`, and by itself",
                     _ => "take a texture, or an array of them, by `&`, and a storage image by itself",

@@ -35,7 +35,10 @@ impl Signature<'_, '_> {
         let layout = self.cx.layout_of(pointee, param.span)?;
         let is_odd =
             layout.any(&|part| matches!(part.kind, Kind::Scalar(lane) | Kind::Vector(lane, _) if lane.bytes() != 4));
-        if is_odd || layout.size == 0 || self.cx.holds_atomic(pointee, param.span)? {
+        if layout.size == 0 {
+            return Err(Error::shader(param.span, "this payload holds nothing; leave it out"));
+        }
+        if is_odd || self.cx.holds_atomic(pointee, param.span)? {
             let message =
                 "a payload holds `u32`s, `i32`s and `f32`s; keep atomics and all else in `#[workgroup]` memory";
             return Err(Error::shader(param.span, message));
@@ -59,8 +62,9 @@ impl Signature<'_, '_> {
             return Err(Error::shader(param.span, "a mesh shader's output is a `&mut Mesh<Varyings, 64, 126>`"));
         };
         if ![vertices, triangles].into_iter().all(|count| (1..=MAX_MESH_SIZE).contains(count)) {
-            let message =
-                format!("a mesh has room for 1 to {USUAL_MESH_SIZE} vertices and as many triangles; split it");
+            let message = format!(
+                "a mesh has 1 to {MAX_MESH_SIZE} vertices and triangles, and most devices take {USUAL_MESH_SIZE} of each; choose sizes up to that"
+            );
             return Err(Error::shader(param.span, message));
         }
         self.interface.mesh_size = Some([*vertices as u32, *triangles as u32]);

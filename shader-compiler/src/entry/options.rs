@@ -249,8 +249,7 @@ fn push_constants(session: &mut Session, instance: (ItemId, &Args), option: &Att
     {
         return Ok(start as u32..end as u32);
     }
-    let message =
-        "`push_constants` takes a range of bytes whose ends are multiples of 4, as in `push_constants(0..128)`";
+    let message = "`push_constants` takes a range of bytes whose ends are multiples of 4 below 65536, as in `push_constants(0..128)`";
     Err(Error::shader(option.span, message))
 }
 

@@ -98,11 +98,12 @@ impl AccelerationStructure {
                 indices.len()
             )));
         }
+        indices.span.check(&gpu, "the buffer of a geometry's indices")?;
         let mut triangles = gpu.zeros::<[u32; 3]>(indices.len() / 3)?;
         triangles.cast_mut().copy_from(indices)?;
         let corners = self.corners(positions.into(), &triangles)?;
-        if gpu.is_simulator() {
-            Arc::make_mut(&mut self.simulated).geometries.push(corners.to_vec()?);
+        if let Some(corners) = simulated(&corners) {
+            Arc::make_mut(&mut self.simulated).geometries.push(corners);
         } else {
             let most = gpu.context().adapter.acceleration.max_primitive_count;
             Limit::new("maxPrimitiveCount", most, "split the geometry").check(triangles.len() as u64, "a geometry")?;
@@ -122,8 +123,8 @@ impl AccelerationStructure {
             )));
         };
         let corners = self.corners(positions.into(), triangles)?;
-        if self.device().is_simulator() {
-            Arc::make_mut(&mut self.simulated).geometries[geometry] = corners.to_vec()?;
+        if let Some(corners) = simulated(&corners) {
+            Arc::make_mut(&mut self.simulated).geometries[geometry] = corners;
             return Ok(());
         }
         // The old top level is no longer valid after the refit, so all that can fail for the new one comes first.
@@ -167,11 +168,12 @@ impl AccelerationStructure {
         triangles: &Buffer<[u32; 3]>,
     ) -> Result<Buffer<[Vec3; 3]>, Error> {
         let gpu = self.device();
+        positions.span.check(gpu, "the buffer of a geometry's positions")?;
         // Lavapipe 26 crashes on a ray that reaches a geometry without triangles, so that gets one of zeros.
         let mut corners = gpu.build_input(triangles.len().max(1))?;
         corners.fill([Vec3::ZERO; 3])?;
         let blame = Blame { shader: Some("AccelerationStructure"), written: &[self.id()] };
-        gather_corners::with(positions, triangles, &mut corners.slice_mut(..triangles.len()))
+        gather_corners::with(positions, triangles, corners.slice_mut(..triangles.len()))
             .0
             .over(triangles.len(), |call, groups| gpu.run(call, groups, blame))?;
         Ok(corners)
@@ -263,6 +265,19 @@ struct Build {
     target: vk::AccelerationStructureKHR,
     /// Absent in a refit.
     new: Option<Level>,
+}
+
+/// What the buffer holds, if it is on the simulator. A read would return the panic that a device leaves for the next wait.
+#[cfg(feature = "simulator")]
+fn simulated(corners: &Buffer<[Vec3; 3]>) -> Option<Vec<[Vec3; 3]>> {
+    let words = corners.device().simulator()?.words(corners.span().storage.id);
+    let corners = words.as_chunks::<3>().0.iter().map(|bits| bits.map(f32::from_bits).into()).collect::<Vec<Vec3>>();
+    Some(corners.as_chunks().0.to_vec())
+}
+
+#[cfg(not(feature = "simulator"))]
+fn simulated(_: &Buffer<[Vec3; 3]>) -> Option<Vec<[Vec3; 3]>> {
+    None
 }
 
 fn functions(context: &Context) -> &khr::acceleration_structure::Device {

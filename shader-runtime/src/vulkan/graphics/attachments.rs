@@ -18,9 +18,14 @@ use crate::{Device, Error};
 #[derive(Clone, Copy)]
 pub struct Target<'a> {
     pub image: &'a AnyImage,
-    pub level: u32,
+    /// `None` stands for level 0.
+    pub level: Option<u32>,
     /// `None` stands for all.
     pub layer: Option<u32>,
+    /// Whether a render pass has begun with it, and done its clears.
+    pub is_begun: bool,
+    /// Whether its level or its layer was chosen after that, or twice. It would be unclear what the clears are for.
+    pub is_chosen_again: bool,
     /// What it is still to be cleared to: the bits of a colour, or of a depth and zeros.
     pub clear: Option<[u32; 4]>,
     pub clear_stencil: Option<u8>,
@@ -29,12 +34,31 @@ pub struct Target<'a> {
 
 impl<'a> Target<'a> {
     pub fn new(image: &'a AnyImage) -> Self {
-        Self { image, level: 0, layer: None, clear: None, clear_stencil: None, resolve: None }
+        Self {
+            image,
+            level: None,
+            layer: None,
+            is_begun: false,
+            is_chosen_again: false,
+            clear: None,
+            clear_stencil: None,
+            resolve: None,
+        }
+    }
+
+    /// Sets its level or its layer.
+    pub fn choose(&mut self, part: impl FnOnce(&mut Self) -> &mut Option<u32>, number: u32) {
+        let was_chosen = part(self).replace(number).is_some();
+        self.is_chosen_again |= was_chosen || self.is_begun;
+    }
+
+    fn level(&self) -> u32 {
+        self.level.unwrap_or(0)
     }
 
     fn size(&self) -> UVec2 {
         let shape = self.image.shape;
-        shape.kind.level_volume(shape.volume, self.level.min(shape.levels - 1)).truncate()
+        shape.kind.level_volume(shape.volume, self.level().min(shape.levels - 1)).truncate()
     }
 
     fn layers(&self) -> u32 {
@@ -44,12 +68,12 @@ impl<'a> Target<'a> {
     /// A view of just what is drawn to, unless the image's own is one. It has been checked.
     fn new_view(&self) -> Result<Option<Owned<vk::ImageView>>, Error> {
         let is_flat = matches!(self.image.shape.kind, DimensionKind::D2 | DimensionKind::D2Multisampled);
-        if is_flat && self.level == 0 && !self.image.format.stencil {
+        if is_flat && self.level() == 0 && !self.image.format.stencil {
             return Ok(None);
         }
         let range = vk::ImageSubresourceRange {
             aspect_mask: self.image.format.aspects(),
-            base_mip_level: self.level,
+            base_mip_level: self.level(),
             level_count: 1,
             base_array_layer: self.layer.unwrap_or(0),
             layer_count: self.layers(),
@@ -155,7 +179,7 @@ impl<'a> Attachments<'a> {
         self.colors
             .iter_mut()
             .chain(&mut self.depth)
-            .for_each(|target| (target.clear, target.clear_stencil) = (None, None));
+            .for_each(|target| (target.clear, target.clear_stencil, target.is_begun) = (None, None, true));
     }
 
     fn check_limits(&self, context: &Context) -> Result<(), Error> {
@@ -187,10 +211,13 @@ impl<'a> Attachments<'a> {
             gpu.check_owns(&image.device, "an attachment of the render pass")?;
             let renders = image.usage.intersects(Usage::COLOR_ATTACHMENT | Usage::DEPTH_STENCIL_ATTACHMENT);
             context.require(renders, "a render pass", format_args!("rendering to format `{}`", image.format.name))?;
-            image.shape.check_level(target.level)?;
+            image.shape.check_level(target.level())?;
             let own_size = target.size();
             let own_samples = image.shape.samples().as_raw();
             let reason = match role {
+                _ if target.is_chosen_again => {
+                    "an image's level and layer are chosen once, before it is drawn to; start a pass for each".into()
+                }
                 _ if own_size != size => {
                     format!("a pass has attachments of sizes {size} and {own_size}; make them equal")
                 }

@@ -1,6 +1,6 @@
 //! Which images suit which parameters.
 
-use std::collections::HashMap;
+use std::collections::hash_map::{Entry, HashMap};
 use std::marker::PhantomData;
 use std::sync::Arc;
 
@@ -142,23 +142,22 @@ impl StandIns {
         hazards: &mut Hazards,
         StandIn(kind, format): StandIn,
     ) -> Result<(ResourceId, vk::ImageView), Error> {
-        let key = (kind as u8, format.raw);
-        if !self.0.contains_key(&key) {
-            let third = if kind.is_cube() {
-                6
-            } else if kind == DimensionKind::D2Multisampled {
-                4
-            } else {
-                1
-            };
-            let shape = Shape { kind, volume: UVec3::new(1, 1, third), levels: 1 };
-            let (info, _) = describe(context, format, shape, &"an empty slice of textures")?;
-            let objects = Objects::new(context, &info, (kind, format))?;
-            let id = hazards.add();
-            (hazards[id].image, hazards[id].general) = (Some((*objects.handle, format.aspects())), true);
-            self.0.insert(key, (id, objects));
-        }
-        let (id, objects) = &self.0[&key];
+        let (id, objects) = match self.0.entry((kind as u8, format.raw)) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(place) => {
+                let third = match kind {
+                    _ if kind.is_cube() => 6,
+                    DimensionKind::D2Multisampled => 4,
+                    _ => 1,
+                };
+                let shape = Shape { kind, volume: UVec3::new(1, 1, third), levels: 1 };
+                let (info, _) = describe(context, format, shape, &"an empty slice of textures")?;
+                let objects = Objects::new(context, &info, (kind, format))?;
+                let id = hazards.add();
+                (hazards[id].image, hazards[id].general) = (Some((*objects.handle, format.aspects())), true);
+                place.insert((id, objects))
+            }
+        };
         Ok((*id, *objects.view))
     }
 }

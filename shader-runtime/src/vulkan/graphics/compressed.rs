@@ -77,6 +77,12 @@ impl Compression {
     }
 }
 
+impl AnyImage {
+    pub fn is_compressed(&self) -> bool {
+        (Compression::Bc1Unorm.row().1..=Compression::Bc7Srgb.row().1).contains(&self.format.raw)
+    }
+}
+
 /// A texture of compressed blocks, which a shader can sample and load as it does an [`Image`](crate::Image) of floats.
 pub struct CompressedImage<D: Dimension = D2> {
     pub(crate) any: AnyImage,

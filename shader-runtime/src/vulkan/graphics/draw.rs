@@ -101,7 +101,7 @@ impl<F: Format> Pass<'_, F> {
     }
 
     /// Runs a fragment shader once on every pixel of the viewport, at depth 0, whatever the topology, the culling, the
-    /// wireframe and the instances.
+    /// wireframe and the instances. Its triangle faces the back.
     pub fn cover<O>(self, fragment: FragmentCall<'_, NoInput, O>) -> Result<Self, Error> {
         self.inner.gpu.require_vulkan("a draw")?;
         let (settings, instances) = (self.inner.settings, self.inner.instances.clone());
@@ -154,7 +154,8 @@ impl Inner<'_> {
         let Checked { viewport, .. } = *self.checked.as_ref().expect("the settings have been checked");
         let Some([least, most]) = self.check_work(work, calls[0])?.filter(|_| viewport.width * viewport.height > 0.0)
         else {
-            return gpu.check_alive();
+            // It still does the clears.
+            return self.end().and_then(|()| gpu.check_alive());
         };
         // This outlives the lock below, since dropping it takes that.
         let commands =

@@ -131,17 +131,17 @@ impl<'a, F: Format> Pass<'a, F> {
         Pass { inner, format: PhantomData }
     }
 
-    /// Draws to one mipmap level of the image that was added last, in place of level 0.
+    /// Draws to one mipmap level of the image that was added last, in place of level 0. Another level takes another pass.
     pub fn level(self, level: u32) -> Self {
-        self.attach(|all| all.last_mut().level = level)
+        self.attach(|all| all.last_mut().choose(|target| &mut target.level, level))
     }
 
-    /// Draws to one layer of the image that was added last. Each cube has six.
+    /// Draws to one layer of the image that was added last. Each cube has six. Another layer takes another pass.
     ///
     /// Without this the pass has all the layers. It clears them all, and draws to the one that the vertex shader gives as
     /// its built-in `layer`, or else to the first.
     pub fn layer(self, layer: u32) -> Self {
-        self.attach(|all| all.last_mut().layer = Some(layer))
+        self.attach(|all| all.last_mut().choose(|target| &mut target.layer, layer))
     }
 
     /// Makes each draw once for every layer, whose number the shaders get as the built-in `view_index`.

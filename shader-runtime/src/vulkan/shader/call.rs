@@ -4,6 +4,8 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::mem::MaybeUninit;
 
+use shader_abi::{Quirk, Stage};
+
 use super::module;
 use crate::device_copy::Content;
 use crate::twin::{GridFit, Param, ParamKind, Portion, Twin};
@@ -274,6 +276,11 @@ impl<'a> Call<'a> {
                 subject,
                 format_args!("textures of format `{format}`"),
             )?;
+            // SwiftShader decodes the blocks only for a draw, and a kernel reads whatever its memory held.
+            let is_undecoded = image.is_compressed()
+                && self.twin.layout.stage == Stage::Compute
+                && context.adapter.has(Quirk::SwiftShader);
+            context.require(!is_undecoded, subject, "compressed textures in compute shaders")?;
             let filters = image.features.contains(Features::SAMPLED_IMAGE_FILTER_LINEAR)
                 || image.format.kind != crate::NumberKind::Float
                 || !(sampler.is_some_and(AnySampler::is_linear) || self.filters_linearly(param.binding));

@@ -205,6 +205,9 @@ pub fn check(
             None => {}
         }
     }
+    if stage == vk::ShaderStageFlags::MESH_EXT && survey.declares(Capability::MultiView) {
+        context.require(context.features.meshes.multiview_mesh_shader == vk::TRUE, subject, "`multiviewMeshShader`")?;
+    }
     for &number in &survey.capabilities {
         let capability = Capability::from_u32(number).ok_or_else(|| unavailable(format!("capability {number}")))?;
         let (present, feature) =

@@ -137,13 +137,21 @@ fn check_compute(limits: &vk::PhysicalDeviceLimits, twin: &Twin, subject: &dyn D
 }
 
 fn check_vertex(limits: &vk::PhysicalDeviceLimits, twin: &Twin, subject: &dyn Display) -> Result<(), Error> {
-    Limit::new("maxVertexOutputComponents", limits.max_vertex_output_components, "pass fewer varyings")
-        .check(output_components(twin), subject)
+    Limit::new(
+        "maxVertexOutputComponents",
+        limits.max_vertex_output_components,
+        "pass fewer varyings, or at lower locations",
+    )
+    .check(output_components(twin), subject)
 }
 
 fn check_fragment(limits: &vk::PhysicalDeviceLimits, twin: &Twin, subject: &dyn Display) -> Result<(), Error> {
-    Limit::new("maxFragmentInputComponents", limits.max_fragment_input_components, "pass fewer varyings")
-        .check(varying_components(twin), subject)?;
+    Limit::new(
+        "maxFragmentInputComponents",
+        limits.max_fragment_input_components,
+        "pass fewer varyings, or at lower locations",
+    )
+    .check(varying_components(twin), subject)?;
     Limit::new("maxFragmentOutputAttachments", limits.max_fragment_output_attachments, "write fewer targets")
         .check(twin.layout.targets.len() as u64, subject)
 }

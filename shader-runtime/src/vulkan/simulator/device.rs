@@ -91,6 +91,11 @@ impl Simulated {
         Ok(())
     }
 
+    /// All of a buffer of whole words, with no look at panics.
+    pub fn words(&self, id: ResourceId) -> Vec<u32> {
+        lock(&self.state).memory(id).as_chunks().0.iter().map(|bytes| u32::from_ne_bytes(*bytes)).collect()
+    }
+
     pub fn read_snapshot(&self, id: ResourceId, bytes: &mut Bytes) -> Result<(), Error> {
         let mail = lock(&self.state).inbox.take_about(id);
         mail.open()?;
