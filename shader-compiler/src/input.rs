@@ -9,6 +9,24 @@ use crate::diagnostic::{Context, Position, Span};
 use crate::map::Map;
 use crate::source::{self, Delimiter, Expansion, Fragment, TokenKind};
 
+/// The attributes of parameters and fields that only a shader knows.
+pub const OWN_ATTRIBUTES: [&str; 14] = [
+    "builtin",
+    "binding",
+    "each",
+    "input",
+    "spec",
+    "workgroup",
+    "flat",
+    "linear",
+    "centroid",
+    "sample",
+    "location",
+    "invariant",
+    "payload",
+    "output",
+];
+
 /// An item that rustc has handed to `#[shader]`.
 #[derive(Debug)]
 pub struct Marked {

@@ -23,7 +23,8 @@ use proc_macro2::{Span, TokenStream as Tokens};
 /// Compiles a Rust function for the GPU, or checks an item that such a function may use.
 ///
 /// `#[shader(compute, workgroup_size(64))]`, `#[shader(vertex)]` and `#[shader(fragment)]` make an entry point, as do
-/// the stages `task` and `mesh`. The function stays as it is, and a struct of the same name gets its `SPIRV`, and a typed `dispatch`, `draw` or `with`.
+/// the stages `task` and `mesh`. The function stays as it is, and a struct of the same name gets its `SPIRV`, and a typed
+/// `dispatch`, `draw` or `with`.
 ///
 /// `#[shader(instance)] type Name = kernel<f32>;` compiles a generic entry point, of any crate, for those arguments.
 ///

@@ -4,30 +4,13 @@
 use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use shader_compiler::Compiler;
+use shader_compiler::input::OWN_ATTRIBUTES;
 use syn::{Attribute, Data, DeriveInput, FnArg};
 
 use crate::item::{Function, Item, Kind, find, name_of, split_inner_attributes, words_in};
 use crate::options::Options;
 use crate::tokens::{Paths, code, error, group, regrouped};
 use crate::{alteration, companion, compiler, device_copy, finish};
-
-/// The attributes of parameters and fields that only a shader knows.
-const OWN_ATTRIBUTES: [&str; 14] = [
-    "builtin",
-    "binding",
-    "each",
-    "input",
-    "spec",
-    "workgroup",
-    "flat",
-    "linear",
-    "centroid",
-    "sample",
-    "location",
-    "invariant",
-    "payload",
-    "output",
-];
 
 pub fn attribute(options: TokenStream, tokens: TokenStream) -> TokenStream {
     let mut item = Item::parse(tokens.clone());

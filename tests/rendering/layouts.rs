@@ -41,11 +41,8 @@ fn misplaced(
     #[input]
     #[location(1)]
     whole: f32,
-    #[input]
-    #[location(4)]
-    pair: Vec2,
 ) -> Vec4 {
-    pair.extend(whole).extend(1.0)
+    Vec4::splat(whole)
 }
 
 #[test]

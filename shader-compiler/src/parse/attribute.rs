@@ -7,27 +7,12 @@ use syn::{Token, token};
 use super::*;
 
 /// The attributes that the compiler reads. Any other means nothing to a shader.
-const KNOWN: [&str; 16] = [
-    "derive",
-    "repr",
-    "builtin",
-    "binding",
-    "each",
-    "input",
-    "spec",
-    "workgroup",
-    "flat",
-    "linear",
-    "centroid",
-    "sample",
-    "location",
-    "invariant",
-    "payload",
-    "output",
-];
+fn known() -> impl Iterator<Item = &'static str> {
+    ["derive", "repr"].into_iter().chain(crate::input::OWN_ATTRIBUTES)
+}
 
 pub(super) fn is_read(attribute: &crate::map::Attribute) -> bool {
-    KNOWN.iter().chain(&["default", "track_caller"]).any(|name| attribute.is(name))
+    known().chain(["default", "track_caller"]).any(|name| attribute.is(name))
 }
 
 impl Parser<'_> {
@@ -44,7 +29,7 @@ impl Parser<'_> {
         for attribute in attributes {
             let Some(last) = attribute.path().segments.last() else { continue };
             let name = name_of(&last.ident);
-            if KNOWN.contains(&&*name) {
+            if known().any(|known| known == &*name) {
                 let mut attribute_out = self.word(name, last.ident.span());
                 if let syn::Meta::List(list) = &attribute.meta {
                     let name = attribute_out.name.clone();
