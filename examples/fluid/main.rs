@@ -84,7 +84,9 @@ mod tests {
 
     #[test]
     fn the_grid_finds_every_neighbour_and_the_cpu_agrees() -> Result {
-        [water::find_pressure::SPIRV, water::advance::SPIRV, picture::paint::SPIRV].into_iter().for_each(validate);
+        [water::find_cell::SPIRV, water::find_pressure::SPIRV, water::advance::SPIRV, picture::paint::SPIRV]
+            .into_iter()
+            .for_each(validate);
         let (gpu, count) = (gpu(), 20 * 15);
         let mut tank = Tank::new(&gpu, &dam([20, 15]))?;
         (0..3).try_for_each(|_| tank.step(&gpu))?;

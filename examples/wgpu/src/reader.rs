@@ -212,5 +212,5 @@ fn combined_textures() {
     fn paint(#[input] uv: Vec2, skin: &CombinedTexture2d) -> Vec4 {
         skin.sample(uv)
     }
-    refused(paint::SPIRV, "id");
+    refused(paint::SPIRV, "InvalidId");
 }
