@@ -17,23 +17,14 @@ fn read_words<T: DeviceCopy>(gpu: &Device, word: u32) -> Result<T, Error> {
     gpu.finish()?;
     let (raw, place) = (gpu.raw(), buffer.raw());
     let (device, stage) = (&raw.device, vk::PipelineStageFlags::TRANSFER);
-    // SAFETY: the runtime is idle, the range is aligned, and the pool is destroyed after its work.
-    unsafe {
-        let pool = vk::CommandPoolCreateInfo::default().queue_family_index(raw.queue_family);
-        let pool = device.create_command_pool(&pool, None)?;
-        let info = vk::CommandBufferAllocateInfo::default().command_pool(pool).command_buffer_count(1);
-        let commands = device.allocate_command_buffers(&info)?;
-        device.begin_command_buffer(commands[0], &Default::default())?;
-        device.cmd_fill_buffer(commands[0], place.buffer, place.offset, place.range, word);
-        let barrier = vk::MemoryBarrier::default().src_access_mask(vk::AccessFlags::TRANSFER_WRITE);
-        let barrier = [barrier.dst_access_mask(vk::AccessFlags::MEMORY_READ)];
-        let readers = stage | vk::PipelineStageFlags::HOST;
-        device.cmd_pipeline_barrier(commands[0], stage, readers, Default::default(), &barrier, &[], &[]);
-        device.end_command_buffer(commands[0])?;
-        device.queue_submit(raw.queue, &[vk::SubmitInfo::default().command_buffers(&commands)], vk::Fence::null())?;
-        device.queue_wait_idle(raw.queue)?;
-        device.destroy_command_pool(pool, None);
-    }
+    let barrier = vk::MemoryBarrier::default().src_access_mask(vk::AccessFlags::TRANSFER_WRITE);
+    let (barrier, readers) =
+        ([barrier.dst_access_mask(vk::AccessFlags::MEMORY_READ)], stage | vk::PipelineStageFlags::HOST);
+    // SAFETY: the runtime is idle, and the range is aligned.
+    support::run_commands(&raw, |commands| unsafe {
+        device.cmd_fill_buffer(commands, place.buffer, place.offset, place.range, word);
+        device.cmd_pipeline_barrier(commands, stage, readers, Default::default(), &barrier, &[], &[]);
+    })?;
     Ok(buffer.slice(..1).to_vec()?.remove(0))
 }
 

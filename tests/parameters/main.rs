@@ -1,20 +1,14 @@
 //! The kinds of parameter that are more than a value or a slice, generic entry points, and the hardware's own operations.
 //! All of these also run on the simulator.
 
-/// Runs spirv-val on all the modules of each entry point.
-macro_rules! validate {
-    ($($shader:ty),+) => {$(
-        crate::support::validate(<$shader>::SPIRV);
-        crate::support::validate_twin(<$shader>::__TWIN);
-    )+};
-}
+#[macro_use]
+#[path = "../support/mod.rs"]
+mod support;
 
 mod each;
 mod generic;
 mod hardware;
 mod parts;
-#[path = "../support/mod.rs"]
-mod support;
 
 use shader_runtime::Error;
 

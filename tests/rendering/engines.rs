@@ -2,32 +2,13 @@
 
 use shader_runtime::ash::vk;
 use shader_runtime::dimension::D2;
-use shader_runtime::{DrawCommand, RawDevice, prelude::*};
+use shader_runtime::{DrawCommand, prelude::*};
 
 use crate::{Outcome, Tagged, assert_fails, over_pixel, show_tag, support};
 
 #[shader(vertex)]
 fn place(#[builtin(vertex_index)] index: u32, tags: &[u32]) -> Tagged {
     Tagged { clip: over_pixel(index, index / 3, 4), tag: tags[index as usize / 3] }
-}
-
-/// Submits what `record` records, and waits for it.
-fn run_commands<R>(raw: &RawDevice, record: impl FnOnce(vk::CommandBuffer) -> R) -> Result<R, vk::Result> {
-    let device = &raw.device;
-    // SAFETY: each object is made, used and destroyed in turn, and no other thread has the queue.
-    unsafe {
-        let pool = vk::CommandPoolCreateInfo::default().queue_family_index(raw.queue_family);
-        let pool = device.create_command_pool(&pool, None)?;
-        let info = vk::CommandBufferAllocateInfo::default().command_pool(pool).command_buffer_count(1);
-        let commands = device.allocate_command_buffers(&info)?;
-        device.begin_command_buffer(commands[0], &Default::default())?;
-        let recorded = record(commands[0]);
-        device.end_command_buffer(commands[0])?;
-        device.queue_submit(raw.queue, &[vk::SubmitInfo::default().command_buffers(&commands)], vk::Fence::null())?;
-        device.queue_wait_idle(raw.queue)?;
-        device.destroy_command_pool(pool, None);
-        Ok(recorded)
-    }
 }
 
 #[test]
@@ -38,7 +19,7 @@ fn a_pass_is_recorded_into_the_callers_command_buffer() -> Outcome {
         let later =
             gpu.buffer(&[DrawCommand { vertex_count: 6, instance_count: 1, first_vertex: 6, first_instance: 0 }])?;
         // SAFETY: the command buffer is recording, and has run before the image and the buffers are used again.
-        let recorded = run_commands(&gpu.raw(), |commands| unsafe {
+        let recorded = support::run_commands(&gpu.raw(), |commands| unsafe {
             gpu.render(&mut target).clear(UVec4::ONE).record(commands, |pass| {
                 pass.draw(0..3, place::with(&tags), show_tag::with())?.draw_indirect(
                     &later,

@@ -1,12 +1,8 @@
 //! What a renderer needs beyond a first triangle, from `#[shader]` to the pixels.
 
-/// Runs spirv-val on both modules of each entry point.
-macro_rules! validate {
-    ($($shader:ty),+) => {$(
-        crate::support::validate(<$shader>::SPIRV);
-        crate::support::validate_twin(<$shader>::__TWIN);
-    )+};
-}
+#[macro_use]
+#[path = "../support/mod.rs"]
+mod support;
 
 /// What a call returns. On a device that lacks a feature for it, the test ends here.
 macro_rules! supported {
@@ -28,8 +24,6 @@ mod layouts;
 mod meshes;
 mod rays;
 mod settings;
-#[path = "../support/mod.rs"]
-mod support;
 mod textures;
 mod webgpu;
 

@@ -1,12 +1,8 @@
 //! Entry points, from `#[shader]` to the device, through the public API.
 
-/// Runs spirv-val on both modules of each entry point.
-macro_rules! validate {
-    ($($shader:ty),+) => {$(
-        crate::support::validate(<$shader>::SPIRV);
-        crate::support::validate_twin(<$shader>::__TWIN);
-    )+};
-}
+#[macro_use]
+#[path = "../support/mod.rs"]
+mod support;
 
 mod atomics;
 mod bounds;
@@ -35,8 +31,6 @@ mod rustc;
 mod specialization;
 mod storage_images;
 mod subgroups;
-#[path = "../support/mod.rs"]
-mod support;
 mod textures;
 mod unwinding;
 mod varyings;

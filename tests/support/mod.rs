@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 
 use shader_runtime::__private::Twin;
 use shader_runtime::ash::vk;
-use shader_runtime::{Device, Error, Kernel, KernelArg, testing};
+use shader_runtime::{Device, Error, Kernel, KernelArg, RawDevice, testing};
 
 /// A device under the validation layers, or the simulator if `SHADER_DEVICE` names that. The test fails when it is dropped, if they have said anything.
 pub fn gpu() -> Device {
@@ -57,6 +57,25 @@ fn lacked(gpu: &Device) -> [Option<&'static str>; 6] {
     .map(|(flag, name)| (flag == vk::FALSE).then_some(name))
 }
 
+/// Submits what `record` records, and waits for it.
+pub fn run_commands<R>(raw: &RawDevice, record: impl FnOnce(vk::CommandBuffer) -> R) -> Result<R, vk::Result> {
+    let device = &raw.device;
+    // SAFETY: each object is made, used and destroyed in turn, and no other thread has the queue.
+    unsafe {
+        let pool = vk::CommandPoolCreateInfo::default().queue_family_index(raw.queue_family);
+        let pool = device.create_command_pool(&pool, None)?;
+        let info = vk::CommandBufferAllocateInfo::default().command_pool(pool).command_buffer_count(1);
+        let commands = device.allocate_command_buffers(&info)?;
+        device.begin_command_buffer(commands[0], &Default::default())?;
+        let recorded = record(commands[0]);
+        device.end_command_buffer(commands[0])?;
+        device.queue_submit(raw.queue, &[vk::SubmitInfo::default().command_buffers(&commands)], vk::Fence::null())?;
+        device.queue_wait_idle(raw.queue)?;
+        device.destroy_command_pool(pool, None);
+        Ok(recorded)
+    }
+}
+
 /// Pipes `input` through a program, which must succeed.
 #[track_caller]
 pub fn tool(program: &str, args: &[&str], input: &[u8]) -> Vec<u8> {
@@ -88,6 +107,15 @@ pub fn validate_twin(twin: &Twin) {
         validate(words);
         silent_words.into_iter().for_each(validate);
     }
+}
+
+/// Runs spirv-val on all the modules of each entry point.
+#[allow(unused_macros)]
+macro_rules! validate {
+    ($($shader:ty),+) => {$(
+        crate::support::validate(<$shader>::SPIRV);
+        crate::support::validate_twin(<$shader>::__TWIN);
+    )+};
 }
 
 /// The module as spirv-dis shows it.

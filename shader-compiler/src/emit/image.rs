@@ -6,8 +6,8 @@ use shader_spirv::{
     SpirVType, StorageClass, Version,
 };
 
-use super::arith::by_sign;
 use super::globals::Home;
+use super::parallel::atomic_opcode;
 use super::types::scalar_type;
 use super::{Emitter, Id};
 
@@ -127,21 +127,10 @@ impl Emitter<'_> {
         let (texel, zero) = (self.ty(ty), self.word(0));
         let pointer = self.pointer_type(StorageClass::Image, texel);
         let pointer = self.with(|block, out| block.op(out, S::ImageTexelPointer, pointer, &[image, operands[0], zero]));
-        let opcode = match op {
-            Atomic::Swap => S::AtomicExchange,
-            Atomic::CompareSwap => S::AtomicCompareExchange,
-            Atomic::Add => S::AtomicIAdd,
-            Atomic::Min => by_sign(ty.lane(), S::AtomicSMin, S::AtomicUMin),
-            Atomic::Max => by_sign(ty.lane(), S::AtomicSMax, S::AtomicUMax),
-            Atomic::And => S::AtomicAnd,
-            Atomic::Or => S::AtomicOr,
-            Atomic::Xor => S::AtomicXor,
-            Atomic::Load | Atomic::Store | Atomic::Sub | Atomic::FloatAdd => unreachable!("no image has this atomic"),
-        };
         let mut args = vec![pointer, self.word(Scope::Device as u32), zero];
         args.extend((op == Atomic::CompareSwap).then_some(zero));
         args.extend(&operands[1..]);
-        self.op(opcode, ty, &args)
+        self.op(atomic_opcode(op, ty.lane()), ty, &args)
     }
 
     pub(super) fn image(

@@ -11,6 +11,23 @@ use super::memory::{Hop, Target};
 use super::{Emitter, Id};
 use crate::diagnostic::Error;
 
+pub(super) fn atomic_opcode(op: Atomic, lane: Scalar) -> S {
+    match op {
+        Atomic::Load => S::AtomicLoad,
+        Atomic::Store => S::AtomicStore,
+        Atomic::Swap => S::AtomicExchange,
+        Atomic::CompareSwap => S::AtomicCompareExchange,
+        Atomic::Add => S::AtomicIAdd,
+        Atomic::Sub => S::AtomicISub,
+        Atomic::Min => by_sign(lane, S::AtomicSMin, S::AtomicUMin),
+        Atomic::Max => by_sign(lane, S::AtomicSMax, S::AtomicUMax),
+        Atomic::And => S::AtomicAnd,
+        Atomic::Or => S::AtomicOr,
+        Atomic::Xor => S::AtomicXor,
+        Atomic::FloatAdd => S::AtomicFAddEXT,
+    }
+}
+
 impl Emitter<'_> {
     /// A relaxed atomic on a `u32` in a buffer.
     pub(super) fn relaxed(&mut self, op: S, pointer: Id, operands: &[Id]) -> Id {
@@ -42,25 +59,17 @@ impl Emitter<'_> {
                 | Semantics::IMAGE_MEMORY;
             this.word(if order == Order::Relaxed { 0 } else { all.bits() })
         };
-        let (opcode, ordering) = match op {
-            Atomic::Load => (S::AtomicLoad, Semantics::ACQUIRE),
-            Atomic::Store => (S::AtomicStore, Semantics::RELEASE),
-            Atomic::Swap => (S::AtomicExchange, Semantics::ACQUIRE_RELEASE),
-            Atomic::CompareSwap => (S::AtomicCompareExchange, Semantics::ACQUIRE_RELEASE),
-            Atomic::Add => (S::AtomicIAdd, Semantics::ACQUIRE_RELEASE),
-            Atomic::Sub => (S::AtomicISub, Semantics::ACQUIRE_RELEASE),
-            Atomic::Min => (by_sign(ty.lane(), S::AtomicSMin, S::AtomicUMin), Semantics::ACQUIRE_RELEASE),
-            Atomic::Max => (by_sign(ty.lane(), S::AtomicSMax, S::AtomicUMax), Semantics::ACQUIRE_RELEASE),
-            Atomic::And => (S::AtomicAnd, Semantics::ACQUIRE_RELEASE),
-            Atomic::Or => (S::AtomicOr, Semantics::ACQUIRE_RELEASE),
-            Atomic::Xor => (S::AtomicXor, Semantics::ACQUIRE_RELEASE),
-            Atomic::FloatAdd => {
-                assert!(ty.lane().is_float(), "no pass has spelled out a sum of floats' bits");
-                self.out.add_capability(Capability::AtomicFloat32AddEXT);
-                self.out.add_extension("SPV_EXT_shader_atomic_float_add");
-                (S::AtomicFAddEXT, Semantics::ACQUIRE_RELEASE)
-            }
+        let opcode = atomic_opcode(op, ty.lane());
+        let ordering = match op {
+            Atomic::Load => Semantics::ACQUIRE,
+            Atomic::Store => Semantics::RELEASE,
+            _ => Semantics::ACQUIRE_RELEASE,
         };
+        if op == Atomic::FloatAdd {
+            assert!(ty.lane().is_float(), "no pass has spelled out a sum of floats' bits");
+            self.out.add_capability(Capability::AtomicFloat32AddEXT);
+            self.out.add_extension("SPV_EXT_shader_atomic_float_add");
+        }
         let guard = self.guard(args[0]);
         self.only_if(guard, |this| {
             let hops = this.hops(access, args);

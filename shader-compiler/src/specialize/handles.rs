@@ -16,10 +16,6 @@ struct Handle {
     index: Value,
 }
 
-fn leaves(operands: &[Val]) -> Option<Vec<Value>> {
-    operands.iter().map(|it| if let Val::Leaf(value) = it { Some(*value) } else { None }).collect()
-}
-
 impl Specializer<'_, '_> {
     fn handle(&mut self, pointer: &Val, complaint: &str) -> Result<Handle> {
         let pointer = self.without_views(pointer)?;
@@ -53,7 +49,7 @@ impl Specializer<'_, '_> {
             }
             sampler = Some(chosen.memory);
         }
-        let Some(rest) = leaves(&operands[1 + usize::from(op.has_sampler())..]) else { return Ok(Val::Undefined) };
+        let Some(rest) = Val::leaves(&operands[1 + usize::from(op.has_sampler())..]) else { return Ok(Val::Undefined) };
         let args = [index].into_iter().chain(rest).collect();
         let value = Val::Leaf(self.ir.write(Op::Image(op, memory, sampler), args, ty.is_leaf().then_some(ty)));
         let zero = self.ir.zero(ty);
@@ -62,7 +58,7 @@ impl Specializer<'_, '_> {
 
     pub(super) fn trace(&mut self, op: Trace, operands: &[Val], ty: &Type) -> Result<Val> {
         let scene = self.handle(&operands[0], "a shader can't choose between scenes; branch around the call")?;
-        let Some(args) = leaves(&operands[1..]) else { return Ok(Val::Undefined) };
+        let Some(args) = Val::leaves(&operands[1..]) else { return Ok(Val::Undefined) };
         Ok(Val::Leaf(self.ir.write(Op::Trace(op, scene.memory), args, Some(ty))))
     }
 }

@@ -10,8 +10,7 @@ use crate::diagnostic::{Error, Result};
 impl Specializer<'_, '_> {
     /// Vulkan wants the first number aligned, which only the start of a whole array of workgroup memory is known to be.
     pub(super) fn transfer_matrix(&mut self, major: Major, operands: &[Val], ty: &Type) -> Result<Val> {
-        let rest = operands[1..].iter().map(|it| if let Val::Leaf(value) = it { Some(*value) } else { None });
-        let Some(rest) = rest.collect::<Option<Vec<_>>>() else { return Ok(Val::Undefined) };
+        let Some(rest) = Val::leaves(&operands[1..]) else { return Ok(Val::Undefined) };
         let (memory, guard) = match self.ir.part(&operands[0], 0).pointees() {
             [Pointee { route: Route { root: Root::Memory(memory), steps, view: None, .. }, values }]
                 if self.ir.module.memory(*memory).kind == MemoryKind::Workgroup

@@ -114,9 +114,7 @@ impl Specializer<'_, '_> {
         self.ir.node = path.node;
         let base = path.stack.len() - count;
         let (stack, operands) = path.stack.split_at_mut(base);
-        // An undefined operand is on a path that never runs.
-        let values: Option<Vec<_>> =
-            operands.iter().map(|it| if let Val::Leaf(value) = it { Some(*value) } else { None }).collect();
+        let values = Val::leaves(operands);
         Ok(Val::Leaf(match (code, values.as_deref()) {
             (Code::Get(slot), _) => return Ok(self.ir.copied(&stack[self.frame.heights[slot.0 as usize] as usize])),
             (Code::Load(ty), _) => return self.load(stack, &operands[0], ty),

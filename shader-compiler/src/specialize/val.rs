@@ -52,6 +52,11 @@ impl Val {
         Self::Parts(Rc::new(parts))
     }
 
+    /// Their values, if each is a leaf. An undefined one is on a path that never runs.
+    pub fn leaves(all: &[Self]) -> Option<Vec<Value>> {
+        all.iter().map(|it| if let Self::Leaf(value) = it { Some(*value) } else { None }).collect()
+    }
+
     pub fn pointer(root: Root) -> Self {
         Self::Pointer(Rc::new(vec![Pointee {
             route: Route { root, steps: Vec::new(), view: None, erased: None },

@@ -1,8 +1,8 @@
 //! The operations on images and scenes. The host has the texels and the triangles.
 
-use shader_ir::{ANY_COUNT, Atomic, Dimension, Image, Scalar};
+use shader_ir::{ANY_COUNT, Dimension, Image};
 
-use super::memory::Usage;
+use super::memory::{Usage, updated};
 use super::wave::Wave;
 use super::{Machine, Outcome, Workgroup};
 use crate::program::{ImageStep, TraceStep};
@@ -79,7 +79,8 @@ impl<'p> Machine<'p, '_> {
             atomic => {
                 let op = atomic.atomic().expect("all other operations are atomics");
                 let [before, ..] = images.load(image, first_three(first), 0);
-                let after = changed(op, step.ty.component, before, [second[0], third[0]]);
+                let operands = [second[0], third[0]].map(u64::from);
+                let after = updated(op, step.ty.component, before.into(), operands).map_or(before, |bits| bits as u32);
                 images.store(image, first_three(first), [after; 4]);
                 self.changes += u64::from(after != before);
                 return [before; 4];
@@ -111,22 +112,6 @@ impl<'p> Machine<'p, '_> {
             let element = format!("{}{:?}", self.program.region(step.memory).name, &at[..step.operands[1].len()]);
             self.explain_race(group.culprit(wave, lane, step.site), (step.memory, &element), usage, conflict)
         })
-    }
-}
-
-/// What an atomic leaves in a texel.
-fn changed(op: Atomic, component: Scalar, before: u32, [value, expected]: [u32; 2]) -> u32 {
-    let number = |bits: &u32| component.value_of((*bits).into());
-    match op {
-        Atomic::CompareSwap if before != expected => before,
-        Atomic::Swap | Atomic::CompareSwap => value,
-        Atomic::Add => before.wrapping_add(value),
-        Atomic::Min => std::cmp::min_by_key(before, value, number),
-        Atomic::Max => std::cmp::max_by_key(before, value, number),
-        Atomic::And => before & value,
-        Atomic::Or => before | value,
-        Atomic::Xor => before ^ value,
-        Atomic::Load | Atomic::Store | Atomic::Sub | Atomic::FloatAdd => unreachable!("no image has this atomic"),
     }
 }
 

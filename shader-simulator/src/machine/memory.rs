@@ -239,7 +239,7 @@ impl<'p> Machine<'p, '_> {
 }
 
 /// What an atomic writes, if anything.
-fn updated(op: Atomic, lane: Scalar, before: u64, [value, expected]: [u64; 2]) -> Option<u64> {
+pub(super) fn updated(op: Atomic, lane: Scalar, before: u64, [value, expected]: [u64; 2]) -> Option<u64> {
     let float = |bits: u64| f32::from_bits(bits as u32);
     Some(match op {
         Atomic::Load => return None,

@@ -38,7 +38,7 @@ impl Translator<'_> {
             Op::Matrix(op) => return self.matrix(inst, op),
             Op::Subgroup(op) => return self.subgroup(inst, *op),
             Op::Trace(_, scene) => {
-                let operands = inst.args.iter().flat_map(|arg| self.scalars(*arg)).collect();
+                let operands = self.all_scalars(&inst.args);
                 Step::Trace(super::TraceStep { scene: *scene, operands, results: self.results(inst), site: self.site })
             }
             Op::Image(op, memory, sampler) => self.image(inst, *op, (*memory, *sampler)),

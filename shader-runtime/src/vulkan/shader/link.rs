@@ -1,7 +1,8 @@
 //! Checks that the stages of a draw fit together, where their types can't say.
 
 use super::Call;
-use crate::{Components, Error, NumberKind, Stage};
+use crate::vulkan::driver::Number;
+use crate::{Components, Error, Stage};
 
 pub fn check(calls: &[Call<'_>]) -> Result<(), Error> {
     let [.., before, fragment] = calls else { return Ok(()) };
@@ -31,10 +32,5 @@ pub fn check(calls: &[Call<'_>]) -> Result<(), Error> {
 }
 
 fn describe(&Components { kind, bits, count, .. }: &Components) -> String {
-    let letter = match kind {
-        NumberKind::Float => 'f',
-        NumberKind::Signed => 'i',
-        _ => 'u',
-    };
-    format!("{count} of `{letter}{bits}`")
+    format!("{count} of {}", Number(kind, bits))
 }

@@ -96,10 +96,7 @@ fn is_exhausted<T: PartialOrd>(range: &RangeInclusive<T>) -> &'static bool {
 }
 
 passes! {
-    [T: DeviceCopy, S: Side] T as T, S: |this, args| match this {
-        Some(value) => args.push(Arg::value(value).into()),
-        None => args.push(Arg::zeros::<T>().into()),
-    };
+    [T: DeviceCopy, S: Side] T as T, S: |this, args| args.push(this.map_or(Arg::zeros::<T>(), Arg::value).into());
     [S: Side] usize as usize, S: |this, args| args.push(word::<_, u32>(this, |value| value as i128).into());
     [S: Side] isize as isize, S: |this, args| args.push(word::<_, i32>(this, |value| value as i128).into());
     [const N: usize, S: Side] [usize; N] as [usize; N], S:
