@@ -22,6 +22,7 @@ mod engines;
 mod indirect;
 mod layouts;
 mod meshes;
+mod profile;
 mod rays;
 mod settings;
 mod textures;

@@ -111,6 +111,12 @@ impl Batch {
         }
     }
 
+    /// Whether it should take no more commands, for its scratch memory or its timestamps.
+    #[inline]
+    pub fn is_full(&self) -> bool {
+        self.scratch.is_full() || self.timings.as_ref().is_some_and(Timings::is_full)
+    }
+
     /// Records the writing of the receipt. A barrier must have put transfers after all the other work.
     pub fn write_receipt(&self) {
         let device = &self.pool.context().device;

@@ -155,7 +155,8 @@ impl Queue {
     /// Counts a command that has been recorded, and submits the batch if that fills it.
     #[inline]
     pub fn recorded(&mut self, work: u64) -> Result<(), Error> {
-        let Some(Batch { state, scratch, .. }) = &mut self.open else { return Ok(()) };
+        let Some(batch) = &mut self.open else { return Ok(()) };
+        let state = &mut batch.state;
         state.commands += 1;
         state.work = state.work.saturating_add(work);
         // A submission is dear, and gains nothing while the device has a backlog. Nor does ending a render pass early.
@@ -164,7 +165,7 @@ impl Queue {
             None => state.commands >= COMMANDS_PER_BATCH << backlog || state.work >= WORK_PER_BATCH,
             Some(_) => state.commands >= DRAWS_PER_BATCH,
         };
-        if full || scratch.is_full() { self.submit() } else { Ok(()) }
+        if full || batch.is_full() { self.submit() } else { Ok(()) }
     }
 
     /// Records one copy, fill, clear or blit of so many bytes.

@@ -89,6 +89,11 @@ impl Timings {
         Ok(Some(Self { pool, names: Vec::new() }))
     }
 
+    /// Whether it has no queries left for another command.
+    pub fn is_full(&self) -> bool {
+        2 * self.names.len() as u32 == QUERIES
+    }
+
     /// # Safety
     ///
     /// `commands` must be the batch's, and have just begun.
@@ -108,11 +113,11 @@ impl Timings {
         calls: &[Call<'_>],
         record: impl FnOnce() -> R,
     ) -> R {
-        let first = 2 * self.names.len() as u32;
         // Only commands that have failed can fill a batch so far.
-        if first == QUERIES {
+        if self.is_full() {
             return record();
         }
+        let first = 2 * self.names.len() as u32;
         self.names.push(name_of(calls));
         let (device, stage) = (&self.pool.context().device, vk::PipelineStageFlags::BOTTOM_OF_PIPE);
         // SAFETY: the query has been reset, and is written once.
