@@ -8,9 +8,11 @@ use std::time::Duration;
 
 use ash::{ext, khr, vk};
 
+use super::instance::LIFETIMES;
 use super::memory::Heaps;
 use super::{Adapter, Features, Instance, MatrixProduct};
 use crate::Error;
+use crate::vulkan::lock;
 
 /// How a device is opened. All but the first are for tests.
 #[derive(Clone, Debug, Default)]
@@ -53,6 +55,7 @@ struct Owner(ash::Device);
 
 impl Drop for Owner {
     fn drop(&mut self) {
+        let _alone = lock(&LIFETIMES);
         // SAFETY: every object of the device holds its context, and so is gone, as is the queue's work.
         unsafe { self.0.destroy_device(None) };
     }
@@ -78,6 +81,7 @@ impl Context {
         let extensions: Vec<_> = features.extensions.iter().map(|name| name.as_ptr()).collect();
         let device = features.chained(|all| {
             let info = vk::DeviceCreateInfo::default().queue_create_infos(&queues).enabled_extension_names(&extensions);
+            let _alone = lock(&LIFETIMES);
             // SAFETY: the adapter is the instance's, and has the family, the extensions and the features.
             unsafe { instance.raw.create_device(adapter.physical, &info.push_next(all), None) }
         })?;

@@ -23,8 +23,8 @@ const WANTED_FOR_WINDOWS: &[&CStr] = &[
     ext::metal_surface::NAME,
 ];
 
-/// Loaders and layers have had races between one instance's start and another's end.
-static LIFETIMES: Mutex<()> = Mutex::new(());
+/// Held while an instance or a device starts or ends. Loaders and layers have had races between two of those.
+pub(super) static LIFETIMES: Mutex<()> = Mutex::new(());
 
 type Messages = Mutex<Vec<String>>;
 
