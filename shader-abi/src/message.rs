@@ -12,6 +12,32 @@ pub enum MessageKind {
     PrintError,
 }
 
+/// A panic or a print at one place in a shader.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Message {
+    /// What becomes of the text.
+    pub kind: MessageKind,
+    /// The source file.
+    pub file: &'static str,
+    /// The line, from 1.
+    pub line: u32,
+    /// The column, from 1.
+    pub column: u32,
+    /// A format string whose placeholders and counts are all numbered. That of a `println!` ends in its newline.
+    pub format: &'static str,
+    /// The argument that each of those numbers stands for.
+    pub slots: &'static [u32],
+    /// The values that are reported, in order.
+    pub arguments: &'static [Shape],
+}
+
+impl Message {
+    /// The words that its values take.
+    pub fn words(&self) -> usize {
+        self.arguments.iter().map(Shape::words).sum()
+    }
+}
+
 /// A type, as far as printing goes. A 64-bit number takes two words, the low one first; any other takes one, with
 /// its bits at the low end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

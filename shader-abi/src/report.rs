@@ -1,5 +1,7 @@
 //! The protocol by which a twin reports its panics and its prints.
 
+use crate::Message;
+
 /// The message number in a panic slot which says that the driver cut a loop short.
 pub const CUT_LOOP_MESSAGE: u32 = u32::MAX;
 
@@ -30,7 +32,7 @@ pub const LOG_HEADER_WORDS: u32 = 3;
 /// is already past the capacity. If the record fits, it writes there the index of its dispatch's panic slot (never
 /// 0), its index in `messages`, and the values. If not, it adds 1 to the count.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Report<Message: 'static> {
+pub struct Report {
     /// The buffer's binding.
     pub binding: u32,
     /// Where in the block a `u32` goes with the word index of the panic slot.

@@ -1,17 +1,17 @@
 //! How to bind the module that `dispatch` and `draw` run.
 
-use crate::Param;
 use crate::layout::{Components, Layout};
 use crate::proof::Proof;
 use crate::report::Report;
+use crate::{Message, Param};
 
 /// An entry point's second module. All of its descriptors are in set 0, and the stages of one draw never use
 /// the same binding.
 ///
-/// rustc completes a module's words, a table's bytes and a message's formatting. So the compiler has types of its own
-/// for those three, and the runtime has others.
+/// rustc completes a module's words and a table's bytes. So the compiler has types of its own for those two, and the
+/// runtime has others.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Twin<Words: 'static, Bytes: 'static, Message: 'static> {
+pub struct Twin<Words: 'static, Bytes: 'static> {
     /// The portable module's layout, for the name, the stage and the colour targets.
     pub layout: Layout,
     /// Tells one twin from another: a hash of `words` and the rest of this description.
@@ -38,7 +38,7 @@ pub struct Twin<Words: 'static, Bytes: 'static, Message: 'static> {
     /// The by-value parameters and the runtime's own values.
     pub block: Block,
     /// Present if it can panic, print or loop.
-    pub report: Option<Report<Message>>,
+    pub report: Option<Report>,
     /// Present if it has large constant tables.
     pub tables: Option<Tables<Bytes>>,
     /// Absent in a module from another compiler, which is told no facts and no quirks.
@@ -46,7 +46,9 @@ pub struct Twin<Words: 'static, Bytes: 'static, Message: 'static> {
     /// When the runtime is to add `EarlyFragmentTests`.
     pub early_tests: EarlyTests,
     /// Present in a compute shader, with the feature `simulator`.
-    pub simulation: Option<&'static Simulation<Bytes, Message>>,
+    pub simulation: Option<&'static Simulation<Bytes>>,
+    /// With the feature `reload`, how to compile it again. Only the compiler reads this.
+    pub recipe: Option<&'static str>,
 }
 
 /// What a stage passes to the others of a draw, or takes from them.
@@ -98,7 +100,7 @@ pub enum GridFit {
 
 /// What the simulator runs in a twin's place.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Simulation<Bytes: 'static, Message: 'static> {
+pub struct Simulation<Bytes: 'static> {
     /// The IR, with the source's own checks and branches.
     pub program: Bytes,
     /// The constants in it that rustc evaluates.

@@ -1,6 +1,6 @@
 //! What the compiler gives back.
 
-use shader_abi::{MessageKind, ParamKind, Shape};
+use shader_abi::ParamKind;
 pub use shader_ir::passes::twin::tables::Contents as TableContents;
 
 use crate::Diagnostic;
@@ -104,33 +104,7 @@ pub struct Entry {
 }
 
 /// A twin, before rustc has completed it.
-pub type Twin = shader_abi::Twin<Emitted, TableContents, Message>;
+pub type Twin = shader_abi::Twin<Emitted, TableContents>;
 
 /// What the simulator runs in its place.
-pub type Simulation = shader_abi::Simulation<TableContents, Message>;
-
-/// A panic or a print at one place in a shader.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Message {
-    /// All but its place in its file.
-    pub format: Format,
-    /// The line, from 1.
-    pub line: u32,
-    /// The column, from 1.
-    pub column: u32,
-}
-
-/// How a message is written.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Format {
-    /// What becomes of the text.
-    pub kind: MessageKind,
-    /// The source file.
-    pub file: String,
-    /// A format string whose placeholders and counts are all numbered. They index `slots`.
-    pub text: String,
-    /// The argument in each slot, and whether it is a width or a precision.
-    pub slots: Vec<(usize, bool)>,
-    /// The values that are reported.
-    pub arguments: &'static [Shape],
-}
+pub type Simulation = shader_abi::Simulation<TableContents>;

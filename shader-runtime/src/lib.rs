@@ -34,6 +34,7 @@ mod grid;
 mod instance;
 mod linking;
 mod math_items;
+#[cfg(feature = "vulkan")]
 mod message;
 mod parameter;
 pub mod prelude;

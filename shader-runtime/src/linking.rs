@@ -39,6 +39,7 @@ const FAILED: &Compiled = &Compiled {
         proof: None,
         early_tests: EarlyTests::Never,
         simulation: None,
+        recipe: None,
     },
 };
 

@@ -202,7 +202,6 @@ pub use crate::each::{Portions, each_invocation, each_invocation_in_parallel, ex
 pub use crate::gpu::quad::{Fragment, shade};
 pub use crate::grid::{Invocation, Invocations, invocations};
 pub use crate::linking::*;
-pub use crate::message::{Argument, Message, MessageKind, Shape, Variant};
 pub use crate::parameter::*;
 pub use crate::splice::*;
 pub use crate::twin::*;

@@ -2,16 +2,16 @@
 
 pub use shader_abi::proof::{Input as ProofInput, Interval, Operator, Proof, Step};
 pub use shader_abi::report::{
-    CUT_LOOP_MESSAGE, CallSite, Caller, LOG_HEADER_WORDS, Origin, PANIC_HEADER_WORDS, PRINT_HEADER_WORDS, STOP_REQUEST,
+    CUT_LOOP_MESSAGE, CallSite, Caller, LOG_HEADER_WORDS, Origin, PANIC_HEADER_WORDS, PRINT_HEADER_WORDS, Report,
+    STOP_REQUEST,
 };
 pub use shader_abi::{
-    Block, BlockPlace, EarlyTests, GridFit, Link, Param, ParamKind, Portion, SliceUsage, VariantKind, stage,
+    Block, BlockPlace, EarlyTests, GridFit, Link, Message, MessageKind, Param, ParamKind, Portion, Shape, SliceUsage,
+    Variant, VariantKind, stage,
 };
 
-use crate::message::Message;
-
 /// The module that `dispatch` and `draw` run.
-pub type Twin = shader_abi::Twin<&'static [u32], &'static [u8], Message>;
+pub type Twin = shader_abi::Twin<&'static [u32], &'static [u8]>;
 
 /// The same for other devices.
 pub type TwinVariant = shader_abi::TwinVariant<&'static [u32]>;
@@ -19,8 +19,5 @@ pub type TwinVariant = shader_abi::TwinVariant<&'static [u32]>;
 /// Its large constant tables.
 pub type Tables = shader_abi::Tables<&'static [u8]>;
 
-/// How it reports.
-pub type Report = shader_abi::report::Report<Message>;
-
 /// What the simulator runs in its place.
-pub type Simulation = shader_abi::Simulation<&'static [u8], Message>;
+pub type Simulation = shader_abi::Simulation<&'static [u8]>;

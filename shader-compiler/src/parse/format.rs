@@ -67,7 +67,7 @@ impl Parser<'_> {
                 template = rest;
                 continue;
             }
-            let (inside, rest) = after.split_once('}').ok_or_else(|| malformed(arguments.span))?;
+            let (inside, rest) = split_placeholder(after).ok_or_else(|| malformed(arguments.span))?;
             let (name, spec) = inside.split_once(':').unwrap_or((inside, ""));
             if spec.trim_end().ends_with('p') {
                 return Err(Error::shader(arguments.span, "a shader's references have no addresses; print the value"));
@@ -126,6 +126,14 @@ impl Parser<'_> {
         arguments.slots.push((index, usage));
         Ok(arguments.slots.len() - 1)
     }
+}
+
+/// The inside of a placeholder, and what follows it. In `{:}>5}`, the first brace is a fill character.
+fn split_placeholder(text: &str) -> Option<(&str, &str)> {
+    let (inside, rest) = text.split_once('}')?;
+    let is_fill = inside.split_once(':').is_some_and(|(_, spec)| spec.is_empty()) && rest.starts_with(['<', '^', '>']);
+    let end = if is_fill { inside.len() + 1 + rest.find('}')? } else { inside.len() };
+    Some((&text[..end], &text[end + 1..]))
 }
 
 fn malformed(span: Span) -> Box<Error> {

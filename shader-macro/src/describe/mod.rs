@@ -129,7 +129,8 @@ impl Constant for Twin {
         tables,
         proof,
         early_tests,
-        simulation
+        simulation,
+        recipe
     });
 }
 
@@ -163,7 +164,7 @@ impl Constant for &Simulation {
     fn tokens(&self) -> TokenStream {
         let Simulation { program, splices, messages, strings, reports } = self;
         let (program, splices, strings) = (program.tokens(), splices.tokens(), strings.tokens());
-        let messages = report::message_list(messages);
+        let messages = messages.tokens();
         quote!(const {
             &p::Simulation {
                 program: #program,

@@ -2,7 +2,7 @@
 
 use core::fmt::{self, Debug, Display, Formatter};
 
-use super::{Shape, Variant};
+use shader_abi::{Shape, Variant};
 
 /// One reported value. It formats as its type does on the CPU, under every `core::fmt` trait but `Pointer`.
 #[derive(Clone, Copy)]

@@ -129,6 +129,7 @@ impl Kernel {
                 proof: None,
                 early_tests: EarlyTests::Never,
                 simulation: None,
+                recipe: None,
             }))
         });
         Ok(Self { twin, sizes })

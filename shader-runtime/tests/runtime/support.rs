@@ -63,16 +63,13 @@ pub fn call<'a>(twin: &'static Twin, args: &[Arg<'a>]) -> shader_runtime::Comput
 }
 
 const MESSAGES: &[Message] = &[
-    message(MessageKind::Panic, |out, values| write!(out, "bad value {}", values[0])),
-    message(MessageKind::Print, |out, values| writeln!(out, "said {}", values[0])),
-    message(MessageKind::PrintError, |out, values| writeln!(out, "warned {}", values[0])),
+    message(MessageKind::Panic, "bad value {0}"),
+    message(MessageKind::Print, "said {0}\n"),
+    message(MessageKind::PrintError, "warned {0}\n"),
 ];
 
-const fn message(
-    kind: MessageKind,
-    write: fn(&mut dyn std::fmt::Write, &[Argument<'_>]) -> std::fmt::Result,
-) -> Message {
-    Message { kind, file: "src/main.rs", line: 12, column: 9, arguments: &[Shape::Unsigned(32)], write }
+const fn message(kind: MessageKind, format: &'static str) -> Message {
+    Message { kind, file: "src/main.rs", line: 12, column: 9, format, slots: &[0], arguments: &[Shape::Unsigned(32)] }
 }
 
 /// `fail(message, value)` panics, and `say(message, value)` prints.
@@ -131,6 +128,7 @@ impl Shader {
             proof: None,
             early_tests: EarlyTests::Never,
             simulation: None,
+            recipe: None,
         };
         let (members, declarations) = Default::default();
         Self { twin, params: Vec::new(), members, declarations, next_binding: start, start, assembly: |text| text }

@@ -70,6 +70,7 @@ impl Describer<'_> {
             proof: Some(self.proof()),
             early_tests: self.early_tests,
             simulation: self.simulation,
+            recipe: None,
         };
         let half = |seed: u8| {
             let mut hasher = DefaultHasher::new();

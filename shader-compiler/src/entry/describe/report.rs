@@ -1,17 +1,16 @@
 //! What the runtime needs to turn a twin's reports into text.
 
 use shader_abi::report::{CallSite, Caller, Origin, PANIC_HEADER_WORDS, Report};
-use shader_abi::{Shape, Variant};
+use shader_abi::{Message, Shape, Variant};
 use shader_ir::passes::twin::ReportPlan;
 use shader_ir::printed::{self, Printed};
-use shader_ir::{self as ir, FuncId, Scalar, Usage};
+use shader_ir::{self as ir, FuncId, Scalar};
 
 use super::{Describer, list, text};
 use crate::lower::Lowering;
-use crate::{Format, Message};
 
 impl Describer<'_> {
-    pub(super) fn report(&self, plan: &ReportPlan) -> Report<Message> {
+    pub(super) fn report(&self, plan: &ReportPlan) -> Report {
         let panics = self.origins.panics.iter().map(|panic| Origin {
             message: panic.message,
             parameter: panic.parameter.map(|index| text(&self.module.interface.params[index as usize].name)),
@@ -56,14 +55,15 @@ impl Describer<'_> {
 
 pub(super) fn describe_message(cx: &Lowering, message: &ir::Message) -> Message {
     let (file, line, column) = cx.session.program.locate(message.span).expect("a message is at the user's call");
-    let format = Format {
+    Message {
         kind: message.format.kind,
-        file: file.to_owned(),
-        text: message.format.text.clone(),
-        slots: message.format.slots.iter().map(|(argument, usage)| (*argument, *usage == Usage::Count)).collect(),
+        file: text(file),
+        line,
+        column,
+        format: text(&message.format.text),
+        slots: list(message.format.slots.iter().map(|(argument, _)| *argument as u32)),
         arguments: list(message.arguments.iter().map(shape)),
-    };
-    Message { format, line, column }
+    }
 }
 
 fn shape(printed: &Printed) -> Shape {

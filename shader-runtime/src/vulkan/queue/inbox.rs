@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use super::ResourceId;
 use super::lineage::Spoiled;
 use crate::Error;
-use crate::message::MessageKind;
+use crate::twin::MessageKind;
 use crate::vulkan::lock;
 
 /// The text that waits for one thread.

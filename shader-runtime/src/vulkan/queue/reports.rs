@@ -10,7 +10,7 @@ use glam::UVec3;
 
 use super::inbox::{Inbox, ThreadId};
 use super::lineage::{Lineage, Spoiled};
-use crate::message::MessageKind;
+use crate::twin::MessageKind;
 use crate::twin::{
     CUT_LOOP_MESSAGE, CallSite, Caller, LOG_HEADER_WORDS, PANIC_HEADER_WORDS, PRINT_HEADER_WORDS, Report, STOP_REQUEST,
 };
@@ -219,7 +219,7 @@ impl Reports {
                 else {
                     break;
                 };
-                lines.push((call, thread, message.kind, message.text(values, report.strings)));
+                lines.push((call, thread, message.kind, crate::message::text(message, values, report.strings)));
                 rest = after;
             }
             records[..used].fill(0);
@@ -258,8 +258,10 @@ impl Watch {
             line,
             column,
             invocation: UVec3::from_slice(&slot[2..]),
-            message: message
-                .map_or_else(|| "its report is damaged".into(), |found| found.text(values, self.report.strings)),
+            message: message.map_or_else(
+                || "its report is damaged".into(),
+                |found| crate::message::text(found, values, self.report.strings),
+            ),
             invocations: slot[0],
             later_failures: 0,
             parameter: origin.and_then(|origin| origin.parameter),

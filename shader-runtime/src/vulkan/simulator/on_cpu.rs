@@ -13,7 +13,7 @@ use crate::dimension::Dimension;
 use crate::format::{Component, Rgba32Uint, StorageFormat};
 use crate::gpu::{CombinedDepthTexture, CombinedTexture, DepthTexture, RayScene, StorageImage, Texture};
 use crate::linking::{RunsOnCpu, Shader};
-use crate::message::MessageKind;
+use crate::twin::MessageKind;
 use crate::twin::{GridFit, Twin};
 use crate::vulkan::content;
 use crate::vulkan::graphics::{AnySampler, SamplerList, Shape};

@@ -9,7 +9,7 @@ use shader_simulator::{Cause, Dispatch, Failure, Parameter, Place, Program, Sett
 
 use super::images::{BoundImages, Picture};
 use crate::gpu::RayScene;
-use crate::message::MessageKind;
+use crate::twin::MessageKind;
 use crate::twin::{CallSite, Caller, Param, ParamKind, Simulation, Twin};
 use crate::vulkan::content::Bytes;
 use crate::vulkan::graphics::AnySampler;
@@ -122,7 +122,7 @@ impl Arguments {
         }
         let print = &mut |number: u32, values: &[u32]| {
             let message = &simulation.messages[number as usize];
-            print(message.kind, &message.text(values, simulation.strings));
+            print(message.kind, &crate::message::text(message, values, simulation.strings));
         };
         let buffers = self.buffers.iter_mut().map(Vec::as_mut_slice).collect();
         let dispatch = Dispatch { workgroups, buffers, bindings, spec_constants, images: &mut images, reports, print };
@@ -159,7 +159,7 @@ fn as_panic(twin: &Twin, simulation: &Simulation, failure: Failure<'static>) -> 
                 file: message.file,
                 line: message.line,
                 column: message.column,
-                message: message.text(&values, simulation.strings),
+                message: crate::message::text(message, &values, simulation.strings),
                 invocations,
                 parameter,
                 calls: calls.into_iter().map(call).collect(),
