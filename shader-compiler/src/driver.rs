@@ -2,23 +2,32 @@
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::build::doctest;
+use crate::cache::{Cached, Pending, Slot};
 use crate::diagnostic::{Diagnostic, Error, Result, Span};
-use crate::infer::Session;
+use crate::entry::Instances;
+use crate::footprint::{Files, Footprint};
+use crate::infer::{NoMember, Session};
 use crate::input::{Importer, Marked};
-use crate::map::{Attribute, DefId, DefKind, Leaf, Map, leaves_of};
+use crate::map::{Attribute, Def, DefId, DefKind, Leaf, Map, leaves_of};
 use crate::parse::ast::{self, ItemId};
 use crate::resolve::Program;
 use crate::source::Token;
 use crate::{AbsentMember, Blame, Compiled, Entry, MarkedId, ParamKinds, Site, check, entry, report, stamps};
 
 pub struct Driver {
-    session: Session,
+    pub session: Session,
     importer: Importer,
     marked: Vec<Rc<Registered>>,
     checked: FxHashMap<DefId, Rc<[Error]>>,
+    /// Whether any item has had an error. Others may then have been checked for its sake, and are not kept.
+    has_errors: bool,
+    /// The types and the members that some item's expansion has rustc confirm.
+    confirmed: FxHashSet<(String, String)>,
+    pub files: Files,
+    pending: Option<Pending>,
     #[cfg(feature = "verify")]
     audit: crate::audit::Audit,
 }
@@ -41,6 +50,10 @@ impl Driver {
             importer: Importer::default(),
             marked: Vec::new(),
             checked: FxHashMap::default(),
+            has_errors: false,
+            confirmed: FxHashSet::default(),
+            files: Files::default(),
+            pending: None,
             #[cfg(feature = "verify")]
             audit: Default::default(),
         }
@@ -103,6 +116,40 @@ impl Driver {
 
     pub fn finish(&mut self, index: usize) -> Compiled {
         let marked = self.marked[index].clone();
+        let slot = self.slot(index);
+        let cached = slot.as_ref().and_then(|slot| slot.read(&mut self.session.program.map, &mut self.files));
+        let mut compiled = match cached {
+            Some(Cached { absent_members, splice, description }) => {
+                Compiled { absent_members, splice, kept: Some(description), ..Compiled::default() }
+            }
+            None => self.compile_sites(&marked),
+        };
+        self.pending = slot.filter(|_| compiled.kept.is_none() && !self.has_errors).and_then(|slot| {
+            let footprint = Footprint::of(Some(marked.sites[0]), &mut self.session, &mut self.files);
+            slot.prepare(&self.session.program.map, &footprint, &compiled.absent_members, compiled.splice)
+        });
+        compiled.can_keep = self.pending.is_some();
+        compiled.early_kinds = marked.kinds.clone();
+        compiled.absent_members.retain(|it| self.confirmed.insert((it.ty.clone(), it.name.clone())));
+        compiled
+    }
+
+    /// An item that a macro writes in several places has none.
+    fn slot(&self, index: usize) -> Option<Slot> {
+        let (map, marked) = (&self.session.program.map, &self.marked[index]);
+        let [site] = marked.sites[..] else { return None };
+        let def = map.def(site);
+        let has_its_path =
+            |other: &Def| other.name == def.name && map.module_path(other.scope) == map.module_path(def.scope);
+        let earlier = self.marked[..index].iter().filter_map(|other| other.sites.first());
+        Slot::of(map, site, earlier.filter(|other| has_its_path(&map.def(**other))).count(), &marked.leaves)
+    }
+
+    pub fn keep(&mut self, description: &str) {
+        self.pending.take().expect("the item can be kept").write(description);
+    }
+
+    fn compile_sites(&mut self, marked: &Registered) -> Compiled {
         let mut compiled = Compiled::default();
         if marked.sites.is_empty() {
             let message =
@@ -111,36 +158,29 @@ impl Driver {
         }
         let ((own, stamps), mut sites) = (stamps::share(self.map(), &marked.sites, marked.turn), Vec::new());
         compiled.stamps = stamps;
-        compiled.early_kinds = marked.kinds.clone();
+        #[cfg(feature = "reload")]
+        let last = own.last().map(|(id, _)| *id);
+        self.session.used_bodies.clear();
         for (id, place) in own {
             let mut errors = self.check(id).to_vec();
             let mut entries = Vec::new();
             if errors.is_empty() && !marked.options.is_empty() {
-                match self.compile(id, &marked.options) {
+                match self.compile(id, &marked.options, Instances::Listed) {
                     Ok(compiled) => entries = compiled,
                     Err(found) => errors = found,
                 }
             }
             #[cfg(feature = "verify")]
             errors.extend(self.audit.differences(&mut self.session));
+            self.has_errors |= !errors.is_empty();
             sites.push(Site { module_path: place.module_path, place: place.line_and_column, entries });
-            for diagnostic in errors.iter().flat_map(|error| self.diagnostics(error, id, &marked)) {
-                if !compiled.diagnostics.contains(&diagnostic) {
-                    compiled.diagnostics.push(diagnostic);
+            // The check of another item may follow, whose assumptions are its own to confirm.
+            compiled.absent_members.extend(self.absent_members(id, marked));
+            for error in &errors {
+                if self.own_leaves(id, marked).contains(&error.span) || !self.is_reported_elsewhere(error, id) {
+                    let new = self.diagnostics(error, id, marked).into_iter();
+                    compiled.diagnostics.extend(Vec::from_iter(new.filter(|it| !compiled.diagnostics.contains(it))));
                 }
-            }
-            for assumed in std::mem::take(&mut self.session.unconfirmed) {
-                let message = format!(
-                    "this is an inherent `{0}` that a shader can't see; write `Trait::{0}(value)` for the trait's, or a \
-                     function that does its work",
-                    assumed.name
-                );
-                let otherwise = self.diagnostics(&Error::shader(assumed.span, message), id, &marked).pop();
-                compiled.absent_members.extend(otherwise.map(|otherwise| AbsentMember {
-                    ty: assumed.ty,
-                    name: assumed.name,
-                    otherwise,
-                }));
             }
             if matches!(self.map().def(id).kind, DefKind::Const | DefKind::Static) {
                 let program = &mut self.session.program;
@@ -149,32 +189,51 @@ impl Driver {
         }
         compiled.diagnostics.extend(ambiguity(&sites));
         compiled.site = sites.pop();
+        #[cfg(feature = "reload")]
+        if let Some((id, site)) = last.zip(compiled.site.as_mut()) {
+            crate::reload::add_recipes(self, id, &mut site.entries);
+        }
         compiled
     }
 
-    fn check(&mut self, id: DefId) -> Rc<[Error]> {
+    fn absent_members(&mut self, id: DefId, marked: &Registered) -> Vec<AbsentMember> {
+        let mut all = Vec::<AbsentMember>::new();
+        for NoMember { ty, name, span } in self.session.assumptions() {
+            if !all.iter().any(|known| known.ty == ty && known.name == name) {
+                let message = format!(
+                    "this is an inherent `{name}` that a shader can't see; write `Trait::{name}(value)` for the trait's, or \
+                     a function that does its work"
+                );
+                let otherwise = self.diagnostics(&Error::shader(span, message), id, marked).remove(0);
+                all.push(AbsentMember { ty, name, otherwise });
+            }
+        }
+        all
+    }
+
+    pub fn check(&mut self, id: DefId) -> Rc<[Error]> {
         self.checked.entry(id).or_insert_with(|| check::marked(&mut self.session, id).into()).clone()
     }
 
-    /// The instances that an entry point lists, or the one that an alias names.
-    fn compile(&mut self, id: DefId, options: &[Token]) -> Result<Vec<Entry>, Vec<Error>> {
+    /// Those of the instances that an entry point lists, or the one that an alias names.
+    pub fn compile(&mut self, id: DefId, options: &[Token], listed: Instances) -> Result<Vec<Entry>, Vec<Error>> {
         let one = |error: Box<Error>| vec![*error];
         let is_alias = self.map().def(id).kind == DefKind::Alias;
-        let (id, args) = match options {
+        let (id, which) = match options {
             [only] if only.is("instance") && is_alias => {
                 let alias = self.session.program.parsed_def(id).map_err(one)?;
                 let (function, args) = entry::named_by(&mut self.session, alias).map_err(one)?;
-                (function, Some(args))
+                (function, Instances::Given(args))
             }
             [first, ..] if first.is("instance") => {
                 let message =
                     "`#[shader(instance)]` has no other options, and goes on an alias: `type Name = kernel<f32>;`";
                 return Err(one(Error::shader(first.span, message)));
             }
-            _ => (id, None),
+            _ => (id, listed),
         };
         let (root, options) = self.parse_entry(id, options).map_err(one)?;
-        entry::compile(&mut self.session, root, &options, args)
+        entry::compile(&mut self.session, root, &options, which)
     }
 
     /// An entry point, and its options.
@@ -192,9 +251,6 @@ impl Driver {
 
     fn diagnostics(&mut self, error: &Error, id: DefId, marked: &Registered) -> Vec<Diagnostic> {
         let own = self.own_leaves(id, marked);
-        if !own.contains(&error.span) && self.is_reported_elsewhere(error, id) {
-            return Vec::new();
-        }
         let def = self.map().def(id);
         let in_attribute = |span: Span| {
             let mut leaves = def.attributes.iter().flat_map(|attribute| leaves_of(&attribute.tokens, &[]));

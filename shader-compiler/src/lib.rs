@@ -7,12 +7,14 @@
 #[cfg(feature = "verify")]
 mod audit;
 mod build;
+mod cache;
 mod check;
 mod diagnostic;
 mod driver;
 mod emit;
 mod entry;
 mod expand;
+mod footprint;
 mod infer;
 pub mod input;
 mod lang;
@@ -20,6 +22,8 @@ mod lower;
 mod map;
 mod output;
 mod parse;
+#[cfg(feature = "reload")]
+pub mod reload;
 mod report;
 mod resolve;
 mod source;
@@ -127,5 +131,10 @@ impl Compiler {
     /// Checks an item, and compiles it if it is an entry point. It sees the items that have been registered so far.
     pub fn finish(&self, index: usize) -> Result<Compiled, Failure> {
         self.run(move |driver| driver.finish(index))
+    }
+
+    /// Keeps the description of the item that was last finished, for the next build.
+    pub fn keep(&self, description: String) -> Result<(), Failure> {
+        self.run(move |driver| driver.keep(&description))
     }
 }

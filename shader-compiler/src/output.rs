@@ -19,6 +19,10 @@ pub struct Compiled {
     pub early_kinds: Vec<ParamKinds>,
     /// The place that it was compiled for.
     pub site: Option<Site>,
+    /// In place of that, the description that an earlier build gave to [`Compiler::keep`](crate::Compiler::keep).
+    pub kept: Option<String>,
+    /// Whether that would keep one now.
+    pub can_keep: bool,
     /// Present if a macro writes the same tokens in several places. They can't be told apart until rustc has settled
     /// `module_path!()` and `line!()`, so each compiles the entry point of some place, and publishes it for that place.
     pub stamps: Option<Stamps>,
@@ -58,7 +62,7 @@ pub enum Lends {
 }
 
 /// An inherent member that a type was taken to lack.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct AbsentMember {
     /// The type, in which `rt` stands for the runtime.
     pub ty: String,
@@ -101,6 +105,8 @@ pub struct Entry {
     pub kinds: ParamKinds,
     /// The size and the alignment that were assumed for each parameter that is not taken apart.
     pub layouts: Vec<Option<(usize, usize)>>,
+    /// With the feature `reload`, a hash of all that the host's code assumes of it.
+    pub contract: u64,
 }
 
 /// A twin, before rustc has completed it.

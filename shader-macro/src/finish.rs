@@ -53,7 +53,17 @@ pub fn finish(input: TokenStream) -> TokenStream {
             entry_point(out, &compiled, &signatures)
         }
         Kind::Named(_) if !options.is_empty() => entry_point(out, &compiled, &[]),
-        _ => code!({ #out &[] }),
+        _ => {
+            keep(&compiled, &TokenStream::new());
+            code!({ #out &[] })
+        }
+    }
+}
+
+/// Gives the next build a description, whose tokens all have the call's span.
+fn keep(compiled: &Compiled, description: &TokenStream) {
+    if let (true, Ok(Some(compiler))) = (compiled.can_keep, compiler()) {
+        compiler.keep(description.to_string()).expect("writing a file breaks no invariant");
     }
 }
 
@@ -62,15 +72,24 @@ fn entry_point(mut out: TokenStream, compiled: &Compiled, signatures: &[Signatur
     let Paths { p, .. } = Paths::new();
     let site = compiled.site.as_ref();
     let entries = site.filter(|_| compiled.diagnostics.is_empty()).map_or(&[][..], |site| &site.entries);
-    let mut value = descriptions(entries);
+    let misread = misread_param(signatures, entries);
+    let mut value = match &compiled.kept {
+        // rustc's lexer is optimized, and proc-macro2's would run first.
+        Some(text) => text.parse::<proc_macro::TokenStream>().expect("a description is made of tokens").into(),
+        None => descriptions(entries),
+    };
+    if misread.is_none() {
+        keep(compiled, &value);
+    }
+    let is_compiled = !entries.is_empty() || compiled.kept.is_some() || compiled.stamps.is_some();
     if let Some(stamps @ Stamps { group, share_modules }) = compiled.stamps {
         out.extend(site.map(|site| stamp(stamps, site, &value)));
         let place = if share_modules { code!((::core::line!(), ::core::column!())) } else { code!((0, 0)) };
         value = code!(<#p::Id<{ #p::site_key(#group, ::core::module_path!(), #place) }> as #p::Stamp<_>>::ALL);
     }
-    let checks = match misread_param(signatures, entries) {
+    let checks = match misread {
         Some(span) => Some(error("the host's arguments are written before this type is known; write it out", span)),
-        None => (!entries.is_empty() || compiled.stamps.is_some()).then(|| size_checks(signatures)),
+        None => is_compiled.then(|| size_checks(signatures)),
     };
     code!({
         #out

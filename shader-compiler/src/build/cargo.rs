@@ -16,7 +16,7 @@ use std::time::{Duration, Instant};
 use rustc_hash::FxHashSet;
 use serde_json::Value;
 
-use super::{Config, Dependency, Edition, Setting, setting};
+use super::{Config, Dependency, Edition, Setting, Variables, setting};
 
 /// Cargo starts a crate while its dependencies are still generating code, and records those only when they are done.
 const MAX_WAIT: Duration = Duration::from_secs(300);
@@ -29,7 +29,7 @@ pub struct Library {
     /// Its own name, whatever the crate that uses it calls it.
     pub name: String,
     /// The `.d` file that rustc wrote for it.
-    dep_info: PathBuf,
+    pub dep_info: PathBuf,
     /// The folder of its fingerprint.
     fingerprint: Option<PathBuf>,
 }
@@ -74,8 +74,15 @@ impl Library {
         matches!(file.extension()?.to_str()?, "rlib" | "rmeta").then_some(library)
     }
 
-    /// The error says what is missing.
-    pub fn config(&self) -> Result<Config, String> {
+    /// The file by which rustc can take it.
+    #[cfg(feature = "reload")]
+    pub fn file(&self) -> Option<PathBuf> {
+        let archive = self.dep_info.with_file_name(format!("lib{}.rlib", self.dep_info.file_stem()?.to_str()?));
+        [archive.with_extension("rmeta"), archive].into_iter().find(|file| file.exists())
+    }
+
+    /// `folder` is the one that rustc runs in. The error says what is missing.
+    pub fn config(&self, folder: &Path) -> Result<Config, String> {
         let hidden = |what: String| format!("the build system hides the source of `{}`: {what}", self.name);
         let dep_info = fs::read_to_string(&self.dep_info)
             .map_err(|_| hidden(format!("rustc's `--emit=dep-info` has left no {}", self.dep_info.display())))?;
@@ -83,16 +90,16 @@ impl Library {
         let listed = first.replace("\\ ", "\0").split(' ').next().unwrap_or_default().replace('\0', " ");
         // A member of the workspace has paths from the workspace's root, which is where the target folder usually is.
         let mut places = [Path::new("")].into_iter().chain(self.dep_info.ancestors()).map(|base| base.join(&listed));
-        let root = places.find(|root| root.is_file()).ok_or_else(|| hidden(format!("{listed} is not there")))?;
-        let variables = dep_info.lines().filter_map(|line| line.strip_prefix("# env-dep:")?.split_once('='));
+        let root =
+            places.find(|root| folder.join(root).is_file()).ok_or_else(|| hidden(format!("{listed} is not there")))?;
         let (settings, dependencies) = self.recorded().unzip();
         Ok(Config {
             name: self.name.clone(),
-            edition: edition(&root),
+            edition: edition(&folder.join(&root)),
             root,
             settings,
             dependencies: dependencies.unwrap_or_default(),
-            environment: Some(variables.map(|(name, value)| (name.into(), value.replace("\\\\", "\\"))).collect()),
+            environment: Some(variables(&dep_info)),
         })
     }
 
@@ -129,6 +136,12 @@ impl Library {
         }
         Some((settings, dependencies))
     }
+}
+
+/// The variables that a crate has read, from the text of its `.d` file.
+pub fn variables(dep_info: &str) -> Variables {
+    let pairs = dep_info.lines().filter_map(|line| line.strip_prefix("# env-dep:")?.split_once('='));
+    pairs.map(|(name, value)| (name.into(), value.replace("\\\\", "\\"))).collect()
 }
 
 fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {

@@ -4,9 +4,10 @@ pub mod cargo;
 pub mod doctest;
 pub mod rustc;
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 /// The settings of a crate that change what its code does.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -20,6 +21,9 @@ pub struct Profile {
 /// A name that is set for `cfg`, with its value if it has one.
 pub type Setting = (String, Option<String>);
 
+/// Environment variables and their values.
+pub type Variables = BTreeMap<String, String>;
+
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Edition {
     #[default]
@@ -30,10 +34,20 @@ pub enum Edition {
 }
 
 impl Edition {
+    const ALL: [Self; 4] = [Self::E2015, Self::E2018, Self::E2021, Self::E2024];
+
+    pub fn year(self) -> &'static str {
+        match self {
+            Self::E2015 => "2015",
+            Self::E2018 => "2018",
+            Self::E2021 => "2021",
+            Self::E2024 => "2024",
+        }
+    }
+
     /// The edition whose year is in the text.
     pub fn named_in(text: &str) -> Option<Self> {
-        let all = [("2015", Self::E2015), ("2018", Self::E2018), ("2021", Self::E2021), ("2024", Self::E2024)];
-        all.into_iter().find(|(year, _)| text.contains(year)).map(|(_, edition)| edition)
+        Self::ALL.into_iter().find(|edition| text.contains(edition.year()))
     }
 }
 
@@ -48,7 +62,7 @@ pub struct Config {
     /// The crates that it can name.
     pub dependencies: Vec<(String, Dependency)>,
     /// The variables that its `env!` reads. `None` for those of this process.
-    pub environment: Option<FxHashMap<String, String>>,
+    pub environment: Option<Variables>,
 }
 
 impl Config {

@@ -5,7 +5,7 @@ use std::process::{Command, Stdio};
 
 use rustc_hash::FxHashSet;
 
-use super::{Config, Dependency, Edition, Profile, Setting, setting};
+use super::{Config, Dependency, Edition, Profile, Setting, Variables, setting};
 
 /// The options whose value may be the next argument.
 const TAKE_A_VALUE: &str = "-A -C -D -F -L -W -Z -l -o --allow --cap-lints --cfg --check-cfg --codegen --color \
@@ -15,24 +15,33 @@ const TAKE_A_VALUE: &str = "-A -C -D -F -L -W -Z -l -o --allow --cap-lints --cfg
 /// A variable that is set for a rustc which the macro has started.
 const ONLY_CHECKING: &str = "__SHADER_ONLY_CHECKING";
 
+/// The options that change only how diagnostics look.
+const COSMETIC: [&str; 4] = ["--color", "--diagnostic-width", "--error-format", "--json"];
+
 /// A command line, as options with their values.
-#[derive(Default)]
+#[derive(Clone, Default, PartialEq, Hash)]
 pub struct Invocation {
-    options: Vec<(String, String)>,
+    pub program: PathBuf,
+    /// The folder that it runs in. Empty for this process's.
+    pub folder: PathBuf,
+    pub options: Vec<(String, String)>,
     /// The crate's root, or `-` for standard input.
     pub input: Option<PathBuf>,
+    /// `None` for this process's. Otherwise the build has ended, and only its shaders are compiled again.
+    pub variables: Option<Variables>,
 }
 
 impl Invocation {
     /// An argument `@file` stands for the lines of that file.
     pub fn current() -> Self {
-        Self::parse(std::env::args_os().skip(1).flat_map(|argument| {
+        let parsed = Self::parse(std::env::args_os().skip(1).flat_map(|argument| {
             let argument = argument.to_string_lossy().into_owned();
             match argument.strip_prefix('@').and_then(|file| std::fs::read_to_string(file).ok()) {
                 Some(lines) => lines.lines().map(String::from).collect(),
                 None => vec![argument],
             }
-        }))
+        }));
+        Self { program: std::env::current_exe().unwrap_or_default(), ..parsed }
     }
 
     pub fn parse(mut arguments: impl Iterator<Item = String>) -> Self {
@@ -51,7 +60,9 @@ impl Invocation {
                 (_, Some((name, value))) if takes_a_value(name) => (name, value.to_owned()),
                 _ => (&*argument, String::new()),
             };
-            parsed.options.push((if name == "--codegen" { "-C" } else { name }.to_owned(), value));
+            if !COSMETIC.contains(&name) {
+                parsed.options.push((if name == "--codegen" { "-C" } else { name }.to_owned(), value));
+            }
         }
         parsed
     }
@@ -66,18 +77,30 @@ impl Invocation {
         !is_rustdoc && std::env::var_os(ONLY_CHECKING).is_none()
     }
 
-    /// A command that runs rustc on the crate once more, without its lints or its outputs. The macro compiles no shader
-    /// there. A crate on standard input can't be read again.
-    pub fn again(&self) -> Option<Command> {
-        let mut command = Command::new(std::env::current_exe().ok()?);
+    fn command(&self) -> Command {
+        let mut command = Command::new(&self.program);
+        command.current_dir(Path::new(".").join(&self.folder)).envs(self.variables.iter().flatten());
+        command
+    }
+
+    /// A command that runs rustc on the crate once more, without its outputs. The macro compiles no shader there. A
+    /// crate on standard input can't be read again.
+    pub fn again_with_lints(&self) -> Option<Command> {
+        let mut command = self.command();
         for (name, value) in &self.options {
             let is_output = matches!(&**name, "--emit" | "-o" | "--cap-lints") || value.starts_with("incremental=");
             if !is_output {
                 command.arg(name).args((!value.is_empty()).then_some(value));
             }
         }
-        command.arg(self.input.as_ref().filter(|input| input.is_file())?).arg("--cap-lints=allow");
+        command.arg(self.input.as_ref().filter(|input| self.folder.join(input).is_file())?);
         command.env(ONLY_CHECKING, "1").stdin(Stdio::null());
+        Some(command)
+    }
+
+    pub fn again(&self) -> Option<Command> {
+        let mut command = self.again_with_lints()?;
+        command.arg("--cap-lints=allow");
         Some(command)
     }
 
@@ -86,12 +109,12 @@ impl Invocation {
         checked.is_some_and(|output| output.status.code() == Some(1))
     }
 
-    fn values(&self, option: &str) -> impl DoubleEndedIterator<Item = &str> {
+    pub fn values(&self, option: &str) -> impl DoubleEndedIterator<Item = &str> {
         self.options.iter().filter(move |(name, _)| name == option).map(|(_, value)| &**value)
     }
 
     /// The last setting of a `-C` option.
-    fn codegen(&self, option: &str) -> Option<&str> {
+    pub fn codegen(&self, option: &str) -> Option<&str> {
         let mut settings = self.values("-C").map(|text| text.split_once('=').unwrap_or((text, "yes")));
         settings.rfind(|(name, _)| name.replace('_', "-") == option).map(|(_, value)| value)
     }
@@ -124,7 +147,7 @@ impl Invocation {
             edition: self.values("--edition").next().and_then(Edition::named_in).unwrap_or_default(),
             settings: Some(self.values("--cfg").chain(test).map(setting).collect()),
             dependencies: self.externs().map(|(name, file)| (name.into(), Dependency::File(file.into()))).collect(),
-            environment: None,
+            environment: self.variables.clone(),
         }
     }
 
@@ -135,7 +158,7 @@ impl Invocation {
 
     /// Asks the compiler that is running what `cfg` says of its target.
     pub fn target_settings(&self) -> Option<FxHashSet<Setting>> {
-        let mut command = Command::new(std::env::current_exe().ok()?);
+        let mut command = self.command();
         for (name, value) in self.options.iter().filter(|(name, _)| matches!(&**name, "-C" | "--target" | "--sysroot"))
         {
             command.args([name, value]);

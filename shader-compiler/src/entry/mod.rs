@@ -1,6 +1,7 @@
 //! Compiles an entry point: reads its options and its signature, and drives the passes and the emitter.
 
 mod checks;
+mod contract;
 mod describe;
 mod each;
 mod handles;
@@ -37,19 +38,33 @@ use crate::{Emitted, Entry, ParamKinds, Simulation, Twin};
 
 pub use self::instance::named_by;
 
-/// Compiles the instance with these generic arguments, or else each that the entry point lists.
+/// Which of an entry point's instances to compile.
+pub enum Instances {
+    /// Each that it lists, or the only one of a function that is not generic.
+    Listed,
+    /// One of those, unless there are fewer.
+    #[cfg_attr(not(feature = "reload"), expect(dead_code))]
+    Nth(usize),
+    /// The one with these generic arguments.
+    Given(Args),
+}
+
 pub fn compile(
     session: &mut Session,
     root: ItemId,
     written: &[Attribute],
-    args: Option<Args>,
+    which: Instances,
 ) -> Result<Vec<Entry>, Vec<Error>> {
-    let instances = match args {
-        Some(args) => Options::parse(session, root, written, Some(args)).map(|options| vec![options]),
-        None => Options::listed(session, root, written),
+    let instances = match which {
+        Instances::Listed => Options::listed(session, root, written),
+        Instances::Nth(index) => {
+            Options::listed(session, root, written).map(|all| all.into_iter().skip(index).take(1).collect())
+        }
+        Instances::Given(args) => Options::parse(session, root, written, Some(args)).map(|options| vec![options]),
     };
     let mut entries = Vec::new();
     for options in &instances.map_err(|error| vec![*error])? {
+        session.program.map.reads.shows_source |= options.debug_info;
         let compile = |cx: &mut Lowering| {
             compile_instance(cx, root, options).map_err(|mut errors| {
                 errors.iter_mut().for_each(|error| cx.add_calls(error));
@@ -100,6 +115,7 @@ fn compile_instance(cx: &mut Lowering, root: ItemId, options: &Options) -> Resul
     let one = |error: Box<Error>| vec![*error.at_user(item.span)];
     let mut signature = Signature::new(cx, root, options);
     signature.read()?;
+    let contract = if cfg!(feature = "reload") { signature.contract().map_err(one)? } else { 0 };
     #[cfg(feature = "simulator")]
     let held_types = std::mem::take(&mut signature.held_types);
     let Signature { interface, memories, arguments, parameters_binding, grid, kinds, layouts, specs, mesh, .. } =
@@ -157,7 +173,7 @@ fn compile_instance(cx: &mut Lowering, root: ItemId, options: &Options) -> Resul
     let (spec_constants, grid_fit) = (spec::numbered(&specs), grid_fit.get());
     let frame = Frame { options, pipeline: &pipeline, parameters_binding, spec_constants, grid_fit, simulation };
     let (spirv, twin) = modules(cx, frame, [module, silent]).map_err(one)?;
-    Ok(Entry { spirv, twin, runs_on_cpu, kinds, layouts })
+    Ok(Entry { spirv, twin, runs_on_cpu, kinds, layouts, contract })
 }
 
 /// An instance's path and arguments, as a part of a file's name.

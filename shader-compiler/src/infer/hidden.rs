@@ -3,20 +3,32 @@
 
 use shader_ir::Scalar;
 
-use super::Infer;
 use super::marker::is_plain_derive;
 use super::ty::*;
+use super::{Infer, Session};
 use crate::diagnostic::{Error, Result};
 use crate::map::{Namespace, TWO_GLAMS};
 use crate::parse::ast::{ItemId, Segment};
 use crate::resolve::library;
 
 /// What was assumed: that a type has no inherent member of the segment's name.
+#[derive(Clone)]
 pub struct NoMember {
     /// The type by its absolute path, in which `rt` is the runtime.
     pub ty: String,
     pub name: String,
     pub span: crate::diagnostic::Span,
+}
+
+impl Session {
+    /// What the bodies in use have assumed, and what constants have, whose values any of them may have recalled.
+    pub fn assumptions(&self) -> Vec<NoMember> {
+        let counts =
+            |owner: &ItemId| self.used_bodies.contains(owner) || !self.program.item(*owner).is_plain_function();
+        let mut owners: Vec<_> = self.assumed.keys().copied().filter(counts).collect();
+        owners.sort_by_key(|owner| owner.0);
+        owners.iter().flat_map(|owner| self.assumed[owner].clone()).collect()
+    }
 }
 
 impl Infer<'_> {
@@ -44,8 +56,11 @@ impl Infer<'_> {
             _ if program.item(member).is_library() => None,
             _ => self.real_type(&ty, Some(&Ty::Scalar(Scalar::U32))),
         };
-        if let Some(ty) = spelled.filter(|ty| self.session.assumed.insert((ty.clone(), segment.name.clone()))) {
-            self.session.unconfirmed.push(NoMember { ty, name: segment.name.to_string(), span: segment.span });
+        if let Some(ty) = spelled {
+            let known = self.session.assumed.entry(self.owner).or_default();
+            if !known.iter().any(|it| it.ty == ty && *it.name == *segment.name) {
+                known.push(NoMember { ty, name: segment.name.to_string(), span: segment.span });
+            }
         }
         Ok(())
     }

@@ -33,13 +33,14 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use shader_ir::Scalar;
 
+pub use self::hidden::NoMember;
 pub use self::select::{Role, Source};
 use self::table::{Table, Unknown};
 use self::thir::{Body, BodyId, Routine};
 use self::ty::{Args, Predicate, Ty};
 use crate::diagnostic::{Error, Result, Span};
 use crate::lang::LangItem;
-use crate::parse::ast::{ItemId, LabelId, Name};
+use crate::parse::ast::{ItemId, LabelId};
 use crate::resolve::Program;
 
 /// A program, and all that has been worked out about its types.
@@ -51,9 +52,10 @@ pub struct Session {
     bodies: Vec<Option<Result<Rc<Body>>>>,
     /// How deep types, constants and bounds have led into one another.
     depth: u32,
-    /// The inherent members that types were taken to lack, and those of them that rustc has yet to confirm.
-    assumed: FxHashSet<(String, Name)>,
-    pub unconfirmed: Vec<hidden::NoMember>,
+    /// The inherent members that types were taken to lack, by the item that takes them so.
+    assumed: FxHashMap<ItemId, Vec<NoMember>>,
+    /// The items whose bodies have been asked for since this was last cleared.
+    pub used_bodies: FxHashSet<ItemId>,
 }
 
 /// Inference within one item.
@@ -107,8 +109,8 @@ impl Session {
             body_ids: FxHashMap::default(),
             bodies: Vec::new(),
             depth: 0,
-            assumed: FxHashSet::default(),
-            unconfirmed: Vec::new(),
+            assumed: FxHashMap::default(),
+            used_bodies: FxHashSet::default(),
         }
     }
 
@@ -144,6 +146,7 @@ impl Session {
     /// The body of a function or a constant. `args` are concrete, and matter only in the library.
     pub fn body(&mut self, item: ItemId, args: &Args) -> Result<Rc<Body>> {
         let (span, is_template) = (self.program.item(item).span, self.program.item(item).is_library());
+        self.used_bodies.insert(item);
         let key = (item, if is_template { args.clone() } else { Args::default() });
         if let Some(id) = self.body_ids.get(&key) {
             return self.body_by_id(*id, span);

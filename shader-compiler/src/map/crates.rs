@@ -9,7 +9,6 @@ use super::load::{Contents, Place};
 use super::*;
 use crate::build::cargo::{Library, Missing};
 use crate::build::{Config, Dependency};
-use crate::source::Tokens;
 
 #[derive(Default)]
 pub(super) struct Crates {
@@ -36,6 +35,7 @@ impl Map {
         let mut map = Self {
             sources: Sources::default(),
             profile: rustc.profile(),
+            reads: Default::default(),
             target: OnceCell::new(),
             crates: Crates::default(),
             scopes: Vec::new(),
@@ -49,14 +49,17 @@ impl Map {
             rustc,
         };
         map.sources.remapped = map.rustc.remapped_prefixes();
+        map.sources.folder = map.rustc.folder.clone();
         map.add_crate(map.rustc.config());
         map
     }
 
     /// Gives the crate a root that is not the file on its command line.
     pub fn replace_root(&mut self, path: &std::path::Path, text: &str) {
-        let (tokens, root): (Tokens, _) = (self.sources.add_text(path, text), self.root(Self::OWN));
-        self.defer(Place::of_file(root, path, true), Contents::Tokens(tokens), MacroScope::default());
+        let file = self.sources.file(path);
+        self.sources.set_text(file, text);
+        let place = Place::of_file(self.root(Self::OWN), path, true);
+        self.defer(place, Contents::File(path.into()), MacroScope::default());
     }
 
     fn add_crate(&mut self, config: Config) -> ScopeId {
@@ -82,6 +85,24 @@ impl Map {
 
     pub fn config(&self, id: CrateId) -> &Config {
         &self.crates.all[id.0 as usize].config
+    }
+
+    /// The library that a dependency was built to.
+    #[cfg(feature = "reload")]
+    pub fn library_of(&self, id: CrateId) -> Option<&Library> {
+        self.crates.opened.iter().find(|(_, root)| **root == Res::Module(self.root(id))).map(|(library, _)| library)
+    }
+
+    /// The crates with source that a crate's paths have led to.
+    #[cfg(feature = "reload")]
+    pub fn opened_by(&self, id: CrateId) -> impl Iterator<Item = CrateId> {
+        let krate = |res: &Res| if let Res::Module(root) = res { Some(self.crate_of(*root)) } else { None };
+        self.crates.all[id.0 as usize].externs.values().filter_map(krate).filter(move |other| *other != id)
+    }
+
+    /// The names of the dependencies that the paths of the crate that is being compiled have led to.
+    pub fn opened_dependencies(&self) -> impl Iterator<Item = &Name> {
+        self.crates.all[0].externs.keys()
     }
 
     /// The crate whose folder holds a file.
@@ -182,7 +203,7 @@ impl Map {
         if let Some(known) = self.crates.opened.get(&library) {
             return known.clone();
         }
-        let root = match library.config() {
+        let root = match library.config(&self.rustc.folder) {
             Ok(config) => Res::Module(self.add_crate(config)),
             Err(reason) => Res::Unseen(Unseen { path: library.name.as_str().into(), reason: Some(Rc::from(reason)) }),
         };

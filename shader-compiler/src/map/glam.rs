@@ -5,7 +5,7 @@
 //! the glams that the crate's paths have led to agree.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::*;
 use crate::build::cargo::Library;
@@ -47,8 +47,9 @@ pub(super) struct Glams {
 }
 
 impl Glam {
-    fn read(library: &Library) -> Self {
-        let Ok(config) = library.config() else { return LATEST };
+    fn read(library: &Library, folder: &Path) -> Self {
+        let Ok(mut config) = library.config(folder) else { return LATEST };
+        config.root = folder.join(config.root);
         let has = |feature: &str| {
             config.settings.as_ref().is_some_and(|all| all.contains(&("feature".into(), Some(feature.into()))))
         };
@@ -147,15 +148,16 @@ impl Map {
 
     fn agreed_among<T: PartialEq>(&self, with_runtimes: bool, ask: impl Fn(&Glam) -> T) -> Option<T> {
         let glams = &self.glams;
-        let own = glams.named.iter().map(|(library, glam)| glam.get_or_init(|| Glam::read(library)));
-        let read_runtimes = || self.runtimes_glam().map_or(LATEST, |library| Glam::read(&library));
+        let own =
+            glams.named.iter().map(|(library, glam)| glam.get_or_init(|| Glam::read(library, &self.rustc.folder)));
+        let read_runtimes = || self.runtimes_glam().map_or(LATEST, |library| Glam::read(&library, &self.rustc.folder));
         let runtimes = (with_runtimes || glams.named.is_empty()).then(|| glams.runtimes.get_or_init(read_runtimes));
         let mut answers = own.chain(runtimes).map(ask);
         answers.next().filter(|first| answers.all(|other| other == *first))
     }
 
     fn runtimes_glam(&self) -> Option<Library> {
-        let dependencies = self.runtime_library()?.config().ok()?.dependencies;
+        let dependencies = self.runtime_library()?.config(&self.rustc.folder).ok()?.dependencies;
         Library::find(&dependencies.iter().find(|(name, _)| name == "glam")?.1).ok()
     }
 }

@@ -75,14 +75,15 @@ impl Map {
     /// Reads a module, unless it has been.
     pub(super) fn load(&mut self, scope: ScopeId) {
         let Some(Unloaded { place, contents, mut macros }) = self.scope_mut(scope).unloaded.take() else { return };
+        let krate = self.crate_of(scope);
+        let role = if krate == Self::OWN { FileRole::OwnModule } else { FileRole::Other(krate) };
         let tokens = match contents {
             _ if self.outwards(scope).count() > MAX_NESTING => {
                 Err(format!("modules nest more than {MAX_NESTING} deep"))
             }
             Contents::Tokens(tokens) => Ok(tokens),
-            Contents::File(path) => self.sources.read(&path),
+            Contents::File(path) => self.read(&path, role),
         };
-        let krate = self.crate_of(scope);
         match tokens.and_then(|tokens| Ok((self.settled(krate, &skim::attributes(&tokens, true).0)?, tokens))) {
             Ok((Some(attributes), tokens)) => {
                 self.loading.macro_modules.extend(attributes.iter().any(|it| it.is("macro_use")).then_some(scope));
@@ -261,7 +262,7 @@ impl Map {
             (None, Some(file)) => (Place::of_file(scope, &file, true), Contents::File(file)),
             (None, None) => {
                 let beside = outer.folder.join(format!("{name}.rs"));
-                let owns_folder = !beside.exists();
+                let owns_folder = !self.sources.folder.join(&beside).exists();
                 let file = if owns_folder { outer.folder.join(&*name).join("mod.rs") } else { beside };
                 (Place::of_file(scope, &file, owns_folder), Contents::File(file))
             }
@@ -349,6 +350,7 @@ impl Map {
 
     pub fn member(&mut self, parent: DefId, name: &str) -> Option<DefId> {
         self.members(parent);
+        self.note_name(self.def(parent).scope, name);
         self.loading.members[&parent].iter().copied().find(|member| *self.defs[member.0 as usize].name == *name)
     }
 

@@ -209,6 +209,7 @@ impl Map {
     }
 
     pub(super) fn by_name(&mut self, scope: ScopeId, name: &Name, space: Namespace) -> Option<(Res, Reach)> {
+        self.note_name(scope, name);
         let entries = self.scope(scope).names.get(name)?.clone();
         let found = entries.iter().rev().filter_map(|entry| self.entry(scope, entry, space));
         // What the library lacks is taken to be in every namespace, so it gives way to what surely is in this one.
@@ -254,6 +255,7 @@ impl Map {
         }
         // The source of one glob is looked for in the others, so a crate's own name is tried first. A glob can't hide
         // that from an import: rustc refuses it as ambiguous.
+        glob.path.segments.first().inspect(|first| self.note_name(scope, first));
         let hides = |first: &Name| self.lexical(scope).iter().any(|it| self.scope(*it).names.contains_key(first));
         let first = glob.path.segments.first().filter(|first| glob.path.root == Root::Here && !hides(first));
         let is_extern =

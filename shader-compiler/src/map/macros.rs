@@ -107,7 +107,7 @@ impl Map {
     }
 
     /// The names of the macros so far that may write items with attributes or `impl`s, by themselves or through others.
-    pub(super) fn item_macros(&self) -> MacroNames {
+    pub fn item_macros(&self) -> MacroNames {
         let mut names = MacroNames::default();
         let all: Vec<_> =
             self.macros.all.iter().map(|it| (MacroNames::of(it.name.as_bytes()), it.body.mentions())).collect();
@@ -309,7 +309,7 @@ impl Map {
         let name = name.ok_or_else(|| format!("the path in `include!({})` can't be worked out", text_of(inside)))?;
         let from = self.sources.path(self.sources.outermost(arguments.span).file);
         let file = from.parent().unwrap_or(from).join(name);
-        self.sources.read(&file).map(|tokens| (file, tokens))
+        self.read(&file, FileRole::Other(self.crate_of(at.0))).map(|tokens| (file, tokens))
     }
 
     /// The text of a literal, or of a macro that gives one, such as `concat!` or `env!`.
@@ -346,6 +346,7 @@ impl Map {
             "module_path" => Some(self.module_path(at.0)),
             "env" => {
                 let variable = self.text(split_commas(inside).next()?, at, depth + 1)?;
+                self.reads.variables.extend((self.crate_of(at.0) == Self::OWN).then(|| variable.clone()));
                 match &self.config(self.crate_of(at.0)).environment {
                     Some(recorded) => recorded.get(&variable).cloned(),
                     None => std::env::var(variable).ok(),

@@ -9,6 +9,7 @@ mod impls;
 mod load;
 mod lookup;
 mod macros;
+mod reads;
 mod sites;
 pub mod skim;
 mod standard;
@@ -25,6 +26,7 @@ use shader_ir::Scalar;
 pub use self::glam::{GlamQuestion, TWO_GLAMS};
 pub use self::impls::Subject;
 pub use self::macros::{Called, MacroScope};
+pub use self::reads::FileRole;
 pub use self::sites::{Leaf, leaves_of};
 use self::standard::advice;
 pub use self::standard::{is_float_constant, is_in_prelude};
@@ -49,7 +51,8 @@ pub struct DefId(u32);
 pub struct Map {
     pub sources: Sources,
     pub profile: Profile,
-    rustc: Invocation,
+    pub rustc: Invocation,
+    pub reads: reads::Reads,
     /// What `cfg` says of the target, if rustc would tell.
     target: OnceCell<Option<FxHashSet<Setting>>>,
     crates: crates::Crates,

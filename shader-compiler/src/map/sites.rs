@@ -14,6 +14,8 @@ pub(super) struct Sites {
     /// The scopes that have an item which is not on disk. The imports that came with it can't be seen.
     off_disk: Vec<ScopeId>,
     added: FxHashMap<(ScopeId, Name), DefId>,
+    /// Those items, and the items in those of them that are modules.
+    off_disk_items: Vec<DefId>,
 }
 
 /// An item, and its leaves once they are needed.
@@ -101,6 +103,22 @@ impl Map {
         self.add_off_disk(&item, attribute)
     }
 
+    /// The items with `#[shader(...)]` that have this path. Blocks don't show in a path, so there may be several.
+    #[cfg(feature = "reload")]
+    pub fn entry_points_at(&mut self, module_path: &str, name: &str, in_macro_calls: bool) -> Vec<DefId> {
+        self.index_sites(if in_macro_calls { Depth::WithMacroCalls } else { Depth::WithItems });
+        let named = self.sites.by_name.get(name).into_iter().flatten().map(|(id, _)| *id);
+        named
+            .filter(|id| self.def(*id).is_entry_point() && self.module_path(self.def(*id).scope) == module_path)
+            .collect()
+    }
+
+    /// Whether the search for marked items has gone into the macro calls in bodies.
+    #[cfg(feature = "reload")]
+    pub fn has_searched_macro_calls(&self) -> bool {
+        self.sites.depth == Some(Depth::WithMacroCalls)
+    }
+
     /// Whether rustc can resolve an attribute's name before it has expanded the crate's other macros. A path through
     /// one of the crate's own modules has to wait for the macros there.
     pub fn is_named_at_once(&self, attribute: &Attribute) -> bool {
@@ -155,6 +173,8 @@ impl Map {
                 DefKind::Module(module) => self.all_defs(module, &|_| true),
                 _ => vec![*id],
             };
+            self.sites.off_disk_items.push(*id);
+            self.sites.off_disk_items.extend(inside.iter().filter(|inner| *inner != id));
             inside.into_iter().for_each(|id| self.index_impl(id));
         }
         added
@@ -185,6 +205,11 @@ impl Map {
         };
         let scope = own.filter_map(start).max_by_key(|(start, _)| *start).map_or(self.root(Self::OWN), |(_, id)| id);
         (scope, self.scope(scope).macros_at_end.unwrap_or_default())
+    }
+
+    /// The items that only rustc's tokens show.
+    pub fn off_disk_items(&self) -> &[DefId] {
+        &self.sites.off_disk_items
     }
 
     fn is_off_disk(&self, scope: ScopeId) -> bool {

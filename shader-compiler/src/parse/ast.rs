@@ -343,6 +343,12 @@ pub enum PatKind {
 }
 
 impl Item {
+    /// Whether it is a function whose body matters only to the code that runs it: no constant calls it, and no type
+    /// hides behind its result.
+    pub fn is_plain_function(&self) -> bool {
+        matches!(&self.kind, ItemKind::Fn(function) if !function.is_const && function.opaques.is_empty())
+    }
+
     pub fn is_library(&self) -> bool {
         self.dialect == Dialect::Library
     }

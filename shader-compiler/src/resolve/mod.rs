@@ -71,6 +71,9 @@ impl Program {
             return known.clone();
         }
         let item = self.parse(id);
+        if !item.as_ref().is_ok_and(|item| self.item(*item).is_plain_function()) {
+            self.map.reads.items.insert(id);
+        }
         self.parsed.insert(id, item.clone());
         item
     }

@@ -20,7 +20,9 @@ impl Program {
             return *known;
         }
         let def = self.map.def(id);
-        let is_published = matches!(def.kind, DefKind::Const | DefKind::Static)
+        // Once the build has ended, there is no rustc to evaluate it.
+        let is_published = self.map.rustc.variables.is_none()
+            && matches!(def.kind, DefKind::Const | DefKind::Static)
             && def.parent.is_none()
             && def.attribute("shader").is_some_and(|it| it.tokens[0].span.context == Context::ROOT)
             && !self.map.is_in_marked_module(def.scope);

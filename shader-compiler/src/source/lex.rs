@@ -19,7 +19,7 @@ pub struct Mentions {
 
 /// A set of names that may seem to have more than it has, since each is one of 128 bits.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub struct MacroNames(u128);
+pub struct MacroNames(pub u128);
 
 impl MacroNames {
     pub fn of(name: &[u8]) -> Self {

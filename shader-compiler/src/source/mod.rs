@@ -22,6 +22,8 @@ pub struct Sources {
     by_path: FxHashMap<std::ffi::OsString, FileId>,
     /// Pairs of prefixes from `--remap-path-prefix`. The last that matches wins.
     pub remapped: Vec<(PathBuf, PathBuf)>,
+    /// Where relative paths start, if not in this process's folder.
+    pub folder: PathBuf,
     expansions: Vec<Expansion>,
 }
 
@@ -29,7 +31,10 @@ struct File {
     path: PathBuf,
     /// As `file!()` gives it.
     name: String,
-    text: Option<Rc<str>>,
+    /// A file is read once, so that all who ask see the same text.
+    text: Option<Result<Rc<str>, String>>,
+    /// Those that it was last lexed to.
+    tokens: Option<Tokens>,
 }
 
 /// What a hygiene context stands for.
@@ -47,37 +52,37 @@ impl Sources {
         if let Some(known) = self.by_path.get(path.as_os_str()) {
             return *known;
         }
-        let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let real = self.folder.join(path).canonicalize().unwrap_or_else(|_| path.to_owned());
         let id = *self.by_path.entry(real.into()).or_insert_with(|| {
             let remap = |(from, to): &(PathBuf, PathBuf)| Some(to.join(path.strip_prefix(from).ok()?));
             let name = self.remapped.iter().rev().find_map(remap).unwrap_or_else(|| path.to_owned());
-            self.files.push(File { path: path.into(), name: name.display().to_string(), text: None });
+            self.files.push(File { path: path.into(), name: name.display().to_string(), text: None, tokens: None });
             FileId(self.files.len() as u32 - 1)
         });
         *self.by_path.entry(path.into()).or_insert(id)
     }
 
     /// The error says why the file can't be read.
-    pub fn read(&mut self, path: &Path) -> Result<Tokens, String> {
-        let failure = |why: &dyn std::fmt::Display| format!("{} can't be read: {why}", path.display());
-        if path.metadata().map_err(|error| failure(&error))?.len() > MAX_FILE_BYTES {
-            return Err(failure(&"it is larger than 64 MiB"));
-        }
-        let text = std::fs::read_to_string(path).map_err(|error| failure(&error))?;
-        Ok(self.add_text(path, &text))
+    pub fn read(&mut self, file: FileId) -> Result<Rc<str>, String> {
+        let File { path, text, .. } = &mut self.files[file.0 as usize];
+        let failure = |why| format!("{} can't be read: {why}", path.display());
+        text.get_or_insert_with(|| read_source(&self.folder.join(&*path)).map_err(failure)).clone()
     }
 
-    /// Takes the text as rustc does: without a byte-order mark or a shebang, and with `\n` for each `\r\n`.
-    pub fn add_text(&mut self, path: &Path, text: &str) -> Tokens {
-        let text = text.strip_prefix('\u{FEFF}').unwrap_or(text);
-        let text = match text.strip_prefix("#!") {
-            Some(rest) if !rest.trim_start().starts_with('[') => &text[text.find('\n').unwrap_or(text.len())..],
-            _ => text,
-        };
-        let text: Rc<str> = if text.contains('\r') { text.replace("\r\n", "\n").into() } else { text.into() };
-        let file = self.file(path);
-        self.files[file.0 as usize].text = Some(text.clone());
-        lex(&text, file)
+    /// Each call gives new tokens, since the map tells a macro's calls apart by the addresses of their groups.
+    pub fn lex(&mut self, file: FileId) -> Result<Tokens, String> {
+        let tokens = lex(&self.read(file)?, file);
+        Ok(self.files[file.0 as usize].tokens.insert(tokens).clone())
+    }
+
+    /// As `lex`, for a reader that can share the map's tokens.
+    pub fn tokens(&mut self, file: FileId) -> Result<Tokens, String> {
+        self.files[file.0 as usize].tokens.clone().map_or_else(|| self.lex(file), Ok)
+    }
+
+    /// Gives a file this text, whatever the disk has.
+    pub fn set_text(&mut self, file: FileId, text: &str) {
+        self.files[file.0 as usize].text = Some(Ok(normalized(text)));
     }
 
     pub fn path(&self, file: FileId) -> &Path {
@@ -89,7 +94,7 @@ impl Sources {
     }
 
     pub fn text(&self, file: FileId) -> &str {
-        self.files[file.0 as usize].text.as_deref().unwrap_or_default()
+        if let Some(Ok(text)) = &self.files[file.0 as usize].text { text } else { "" }
     }
 
     pub fn add_context(&mut self, expansion: Expansion) -> Context {
@@ -120,4 +125,21 @@ impl Sources {
         let span = Some(self.outermost(span)).filter(|span| !span.is_library())?;
         Some((self.name(span.file), span.at.line, span.at.column + 1))
     }
+}
+
+fn read_source(path: &Path) -> std::io::Result<Rc<str>> {
+    if path.metadata()?.len() > MAX_FILE_BYTES {
+        return Err(std::io::Error::other("it is larger than 64 MiB"));
+    }
+    Ok(normalized(&std::fs::read_to_string(path)?))
+}
+
+/// The text as rustc takes it: without a byte-order mark or a shebang, and with `\n` for each `\r\n`.
+fn normalized(text: &str) -> Rc<str> {
+    let text = text.strip_prefix('\u{FEFF}').unwrap_or(text);
+    let text = match text.strip_prefix("#!") {
+        Some(rest) if !rest.trim_start().starts_with('[') => &text[text.find('\n').unwrap_or(text.len())..],
+        _ => text,
+    };
+    if text.contains('\r') { text.replace("\r\n", "\n").into() } else { text.into() }
 }

@@ -103,7 +103,7 @@ pub fn descriptions(entries: &[Entry]) -> TokenStream {
 
 impl Constant for Entry {
     fn tokens(&self) -> TokenStream {
-        let Self { spirv, twin, runs_on_cpu, layouts, kinds: _ } = self;
+        let Self { spirv, twin, runs_on_cpu, layouts, kinds: _, contract: _ } = self;
         let spirv = spirv.tokens();
         let twin = twin.tokens();
         let layouts = layouts.as_slice().tokens();

@@ -27,7 +27,7 @@ const MANY_INVOCATIONS: u64 = 1 << 22;
 /// The twin must be valid, memory-safe and true to its description, and the arguments must suit its parameters.
 #[inline]
 pub unsafe fn dispatch(gpu: &Device, twin: &'static Twin, grid: impl Grid, args: &[Arg<'_>]) -> Result<(), Error> {
-    gpu.run(Call { twin, args }, grid.workgroups(twin.workgroup_size)?, Blame::default())
+    gpu.run(Call::latest(twin, args), grid.workgroups(twin.workgroup_size)?, Blame::default())
 }
 
 /// A grid that is not empty, cut into pieces that the device takes.

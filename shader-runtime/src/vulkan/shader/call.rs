@@ -205,6 +205,14 @@ impl fmt::Display for Subject {
 }
 
 impl<'a> Call<'a> {
+    /// With the twin's latest version, which takes the same arguments.
+    #[inline]
+    pub fn latest(twin: &'static Twin, args: &'a [Arg<'a>]) -> Self {
+        #[cfg(feature = "reload")]
+        let twin = shader_reload::latest(twin);
+        Self { twin, args }
+    }
+
     pub fn name(self) -> &'static str {
         self.twin.layout.entry_point
     }
@@ -363,7 +371,7 @@ impl Saved<'_> {
     }
 
     pub fn call(&self) -> Call<'_> {
-        Call { twin: self.twin, args: &self.args }
+        Call::latest(self.twin, &self.args)
     }
 
     /// Lends a compute shader's whole call, and the workgroups of its grid.
@@ -378,7 +386,7 @@ impl Saved<'_> {
         }
         let extent = each::extent(twin, grid)?;
         let args = [&self.args[..], &[Arg::value(&extent)]].concat();
-        run(Call { twin, args: &args }, extent.workgroups(twin.workgroup_size)?)
+        run(Call::latest(twin, &args), extent.workgroups(twin.workgroup_size)?)
     }
 }
 

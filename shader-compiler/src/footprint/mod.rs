@@ -1,0 +1,176 @@
+//! The source that one marked item was compiled from. While that is unchanged, so is the result.
+//!
+//! A file of a dependency counts whole. Of a module of the item's own crate, only this counts:
+//!
+//! - what may matter without being named: imports, macros and their calls, the headers of modules, traits and `impl`s,
+//!   and any body that may hold items;
+//! - each item whose name was looked up, in whatever scope, but of a function only its header;
+//! - each item that was used, with the places of its tokens.
+//!
+//! Take a kernel that calls `scale`, in a file that also has `main`. The name `main` was never looked up, so no edit to
+//! it counts, unless it moves the kernel or gives `main` an `impl`. A new `fn scale` in another module does count, since
+//! a glob may bring it.
+
+mod outline;
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::PathBuf;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde_json::{Value, json};
+
+pub use self::outline::hash_tokens;
+use self::outline::{Outline, Questions};
+use crate::diagnostic::{FileId, Position};
+use crate::infer::Session;
+use crate::map::{DefId, FileRole};
+use crate::parse::ast::Name;
+use crate::source::{MacroNames, Sources};
+
+/// The source that a shader was compiled from.
+#[derive(Clone)]
+pub struct Footprint {
+    files: Vec<File>,
+    /// The names that were looked up, with a space after each.
+    names: String,
+    item_macros: MacroNames,
+}
+
+#[derive(Clone)]
+struct File {
+    path: PathBuf,
+    /// A hash of its text, or of why it can't be read.
+    text: u64,
+    /// Present unless it counts whole.
+    part: Option<Part>,
+}
+
+#[derive(Clone)]
+struct Part {
+    places: Vec<Position>,
+    digest: u64,
+}
+
+/// What has been worked out about the files as they are now.
+#[derive(Default)]
+pub(crate) struct Files {
+    hashes: FxHashMap<FileId, u64>,
+    outlines: FxHashMap<FileId, Option<Outline>>,
+}
+
+pub(crate) fn hash(value: impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    hasher.finish()
+}
+
+/// The items that count with their places, for the marked item that has just been compiled.
+pub(crate) fn used_items(session: &Session, marked: Option<DefId>) -> Vec<DefId> {
+    let program = &session.program;
+    let bodies = session.used_bodies.iter().filter_map(|item| program.item(*item).def);
+    bodies.chain(program.map.reads.items.iter().copied()).chain(marked).collect()
+}
+
+impl Files {
+    fn hash(&mut self, file: FileId, sources: &mut Sources) -> u64 {
+        *self.hashes.entry(file).or_insert_with(|| hash(sources.read(file)))
+    }
+
+    fn outline(&mut self, file: FileId, sources: &mut Sources) -> Option<&Outline> {
+        self.outlines.entry(file).or_insert_with(|| sources.tokens(file).ok().as_ref().map(Outline::of)).as_ref()
+    }
+}
+
+impl Footprint {
+    /// That of the marked item that has just been compiled.
+    pub(crate) fn of(marked: Option<DefId>, session: &mut Session, known: &mut Files) -> Self {
+        let used = used_items(session, marked);
+        let map = &mut session.program.map;
+        let mut places = FxHashMap::<_, Vec<_>>::default();
+        for span in used.into_iter().map(|id| map.sources.outermost(map.def(id).span)) {
+            places.entry(span.file).or_default().push(span.at);
+        }
+        let item_macros = map.item_macros();
+        let mut files = Vec::new();
+        for (file, role) in &map.reads.files {
+            let has_parts = *role == FileRole::OwnModule && !map.reads.shows_source;
+            let outline = if has_parts { known.outline(*file, &mut map.sources) } else { None };
+            let part = outline.map(|outline| {
+                let mut places = places.remove(file).unwrap_or_default();
+                places.sort();
+                places.dedup();
+                let digest = outline.digest(&Questions { names: &map.reads.names, item_macros, places: &places });
+                Part { places, digest }
+            });
+            files.push(File { path: map.sources.path(*file).into(), text: known.hash(*file, &mut map.sources), part });
+        }
+        let mut names: Vec<_> = map.reads.names.iter().collect();
+        names.sort();
+        Self { files, names: names.iter().flat_map(|name| [name, " "]).collect(), item_macros }
+    }
+
+    fn names(&self) -> FxHashSet<Name> {
+        self.names.split_terminator(' ').map(Name::from).collect()
+    }
+
+    /// Whether all that counts is as it was.
+    pub(crate) fn is_current(&self, sources: &mut Sources, known: &mut Files) -> bool {
+        let names = std::cell::LazyCell::new(|| self.names());
+        self.files.iter().all(|File { path, text, part }| {
+            let file = sources.file(path);
+            known.hash(file, sources) == *text
+                || part.as_ref().is_some_and(|Part { places, digest }| {
+                    let questions = Questions { names: &names, item_macros: self.item_macros, places };
+                    known.outline(file, sources).is_some_and(|outline| outline.digest(&questions) == *digest)
+                })
+        })
+    }
+
+    /// The files, as rustc would name them.
+    #[cfg(feature = "reload")]
+    pub fn paths(&self) -> impl Iterator<Item = &std::path::Path> {
+        self.files.iter().map(|file| &*file.path)
+    }
+
+    /// The lines that count, for each file.
+    #[cfg(feature = "reload")]
+    pub(crate) fn lines(
+        &self,
+        sources: &mut Sources,
+        known: &mut Files,
+    ) -> Vec<(PathBuf, std::ops::RangeInclusive<u32>)> {
+        let names = self.names();
+        let mut all = Vec::new();
+        for File { path, part, .. } in &self.files {
+            let lines = part.as_ref().and_then(|Part { places, .. }| {
+                let outline = known.outline(sources.file(path), sources)?;
+                Some(outline.lines(&Questions { names: &names, item_macros: self.item_macros, places }))
+            });
+            all.extend(lines.unwrap_or(vec![0..=u32::MAX]).into_iter().map(|lines| (path.clone(), lines)));
+        }
+        all
+    }
+
+    /// `None` if a path is not Unicode.
+    pub(crate) fn to_json(&self) -> Option<Value> {
+        let file = |File { path, text, part }: &File| {
+            let part = part.as_ref().map(|Part { places, digest }| {
+                json!([digest, Vec::from_iter(places.iter().flat_map(|place| [place.line, place.column]))])
+            });
+            Some(json!([path.to_str()?, text, part]))
+        };
+        let files = self.files.iter().map(file).collect::<Option<Vec<_>>>()?;
+        Some(json!([files, self.names, self.item_macros.0.to_string()]))
+    }
+
+    pub(crate) fn from_json(value: Value) -> Option<Self> {
+        type Stored = (Vec<(PathBuf, u64, Option<(u64, Vec<u32>)>)>, String, String);
+        let (files, names, item_macros): Stored = serde_json::from_value(value).ok()?;
+        let part = |(digest, numbers): (u64, Vec<u32>)| {
+            let places = numbers.as_chunks().0.iter().map(|&[line, column]| Position { line, column });
+            Part { places: places.collect(), digest }
+        };
+        let files = files.into_iter().map(|(path, text, stored)| File { path, text, part: stored.map(part) });
+        Some(Self { files: files.collect(), names, item_macros: MacroNames(item_macros.parse().ok()?) })
+    }
+}
