@@ -96,6 +96,7 @@ impl Compiler {
     fn start(map: impl FnOnce() -> Map + Send + 'static) -> Result<Self, Failure> {
         let (tasks, queue) = mpsc::channel::<Task>();
         let serve = move || {
+            resolve::library::prepare();
             // Making the map uses syn, which works here only while `run` waits.
             let Ok(first) = queue.recv() else { return };
             let mut driver = Driver::new(map());

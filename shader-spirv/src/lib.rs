@@ -2,7 +2,8 @@
 //!
 //! [`SpirVModule`] builds a module out of [`SpirVType`]s, constants and the functions of a [`FunctionBuilder`].
 //! [`Spirv`] reads one from any compiler, [reflects](Spirv::reflect) its interface and
-//! [specializes](Spirv::apply_specialization) it. Both print assembly text.
+//! [specializes](Spirv::apply_specialization) it. Both print assembly text. `Spirv` needs the feature `reader`, which
+//! is on by default.
 //!
 //! ```
 //! use shader_spirv::{SpirVCapability, SpirVModule, SpirVType, Spirv};
@@ -19,15 +20,21 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+// The writer's types have a few helpers that only the reader calls.
+#![cfg_attr(not(feature = "reader"), allow(dead_code))]
+
 mod decoration;
 mod execution_mode;
 mod float16;
 mod grammar;
 mod header;
 mod instruction;
+#[cfg(feature = "reader")]
 mod reader;
+#[cfg(feature = "reader")]
 mod reflect;
 mod scalar;
+#[cfg(feature = "reader")]
 mod specialize;
 mod text;
 mod types;
@@ -46,8 +53,11 @@ pub use rspirv::spirv::{
 pub use decoration::Decoration;
 pub use execution_mode::ExecutionMode;
 pub use instruction::SpirVInstruction;
+#[cfg(feature = "reader")]
 pub use reader::{EntryPoint, FunctionInfo, Id, IdInfo, MemberInfo, Spirv, SpirvError, SpirvErrorKind};
+#[cfg(feature = "reader")]
 pub use reflect::{Binding, DescriptorCount, DescriptorKind, InterfaceVariable, PushConstants, Reflection};
+#[cfg(feature = "reader")]
 pub use specialize::{SpecConstantInfo, SpecializationConstant};
 pub use types::{ImageDim, SpirVType, StructKind, StructMember};
 pub use version::Version;

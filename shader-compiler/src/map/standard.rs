@@ -7,36 +7,46 @@ use super::{ItemRef, Namespace, Res, Unseen};
 use crate::parse::ast::{Name, is_capitalized};
 use crate::resolve::library;
 
-const PRELUDE: &str = "Option Result Clone Copy Default PartialEq Eq PartialOrd Ord From Into TryFrom TryInto AsRef \
-    AsMut Extend FromIterator Iterator IntoIterator DoubleEndedIterator ExactSizeIterator Fn FnMut FnOnce Sized Send \
-    Sync Unpin Drop drop size_of size_of_val align_of align_of_val Box String ToOwned ToString Vec";
-
-const MACROS: &str = "assert assert_eq assert_ne cfg cfg_select column compile_error concat dbg debug_assert debug_assert_eq \
-    debug_assert_ne env eprint eprintln file format format_args include include_bytes include_str line matches \
-    module_path option_env panic print println stringify thread_local todo unimplemented unreachable vec write writeln \
-    is_x86_feature_detected";
-
-const FLOAT_CONSTANTS: &str = "PI TAU FRAC_PI_2 FRAC_PI_3 FRAC_PI_4 FRAC_PI_6 FRAC_PI_8 FRAC_1_PI FRAC_2_PI \
-    FRAC_2_SQRT_PI SQRT_2 FRAC_1_SQRT_2 E LOG2_E LOG2_10 LOG10_E LOG10_2 LN_2 LN_10 EULER_GAMMA GOLDEN_RATIO";
-
-const SCALAR_CONSTANTS: &str = "MIN MAX EPSILON INFINITY NEG_INFINITY NAN MIN_POSITIVE DIGITS MANTISSA_DIGITS RADIX \
-    MIN_EXP MAX_EXP MIN_10_EXP MAX_10_EXP";
-
-/// What the library has of the runtime and of glam, and the runtime's prelude leaves out.
-const NOT_IN_THE_RUNTIMES_PRELUDE: &str = "FloatExt DAffine2 DAffine3 bvec3a bvec4a Texture DepthTexture StorageImage \
-    SubgroupValue SubgroupNumber SubgroupBits Differentiable MatrixA MatrixB Accumulator workgroup_size \
-    CombinedTexture CombinedDepthTexture RayScene Ray Hit Mesh Unorm8x4 Snorm8x4 Unorm16x2 Snorm16x2 Unorm16x4 Snorm16x4";
-
-fn is_among(name: &str, words: &str) -> bool {
-    words.split(' ').any(|word| word == name)
+macro_rules! names {
+    ($($name:ident)*) => { &[$(stringify!($name)),*] };
 }
 
+const PRELUDE: &[&str] = names!(
+    Option Result Clone Copy Default PartialEq Eq PartialOrd Ord From Into TryFrom TryInto AsRef
+    AsMut Extend FromIterator Iterator IntoIterator DoubleEndedIterator ExactSizeIterator Fn FnMut FnOnce Sized Send
+    Sync Unpin Drop drop size_of size_of_val align_of align_of_val Box String ToOwned ToString Vec
+);
+
+const MACROS: &[&str] = names!(
+    assert assert_eq assert_ne cfg cfg_select column compile_error concat dbg debug_assert debug_assert_eq
+    debug_assert_ne env eprint eprintln file format format_args include include_bytes include_str line matches
+    module_path option_env panic print println stringify thread_local todo unimplemented unreachable vec write writeln
+    is_x86_feature_detected
+);
+
+const FLOAT_CONSTANTS: &[&str] = names!(
+    PI TAU FRAC_PI_2 FRAC_PI_3 FRAC_PI_4 FRAC_PI_6 FRAC_PI_8 FRAC_1_PI FRAC_2_PI
+    FRAC_2_SQRT_PI SQRT_2 FRAC_1_SQRT_2 E LOG2_E LOG2_10 LOG10_E LOG10_2 LN_2 LN_10 EULER_GAMMA GOLDEN_RATIO
+);
+
+const SCALAR_CONSTANTS: &[&str] = names!(
+    MIN MAX EPSILON INFINITY NEG_INFINITY NAN MIN_POSITIVE DIGITS MANTISSA_DIGITS RADIX
+    MIN_EXP MAX_EXP MIN_10_EXP MAX_10_EXP
+);
+
+/// What the library has of the runtime and of glam, and the runtime's prelude leaves out.
+const NOT_IN_THE_RUNTIMES_PRELUDE: &[&str] = names!(
+    FloatExt DAffine2 DAffine3 bvec3a bvec4a Texture DepthTexture StorageImage
+    SubgroupValue SubgroupNumber SubgroupBits Differentiable MatrixA MatrixB Accumulator workgroup_size
+    CombinedTexture CombinedDepthTexture RayScene Ray Hit Mesh Unorm8x4 Snorm8x4 Unorm16x2 Snorm16x2 Unorm16x4 Snorm16x4
+);
+
 pub fn is_float_constant(name: &str) -> bool {
-    is_among(name, FLOAT_CONSTANTS)
+    FLOAT_CONSTANTS.contains(&name)
 }
 
 pub fn is_in_prelude(name: &str) -> bool {
-    is_among(name, PRELUDE)
+    PRELUDE.contains(&name)
 }
 
 /// A type that the language itself names.
@@ -56,7 +66,7 @@ pub fn prelude(name: &Name, space: Namespace) -> Option<Res> {
     };
     let lacking = || Some(Res::Unseen(Unseen { path: name.clone(), reason: None }));
     match &**name {
-        _ if space == Namespace::Macro => is_among(name, MACROS).then(|| Res::StandardMacro(name.clone())),
+        _ if space == Namespace::Macro => MACROS.contains(&&**name).then(|| Res::StandardMacro(name.clone())),
         "None" => variant("Option", 0),
         "Some" => variant("Option", 1),
         "Ok" => variant("Result", 0),
@@ -83,7 +93,7 @@ pub fn member(module: &str, name: &Name, space: Namespace) -> Option<Res> {
         (["core", "ffi"] | ["core", "os", "raw"], _) if space == Namespace::Type => c_type(name).map(Res::Scalar),
         (["core", "f32" | "f64"], "consts") => inner(&format!("{module}::consts")),
         (["core", scalar, "consts"], _) if is_float_constant(name) => constant(scalar),
-        (["core", scalar], _) if is_among(name, SCALAR_CONSTANTS) => constant(scalar),
+        (["core", scalar], _) if SCALAR_CONSTANTS.contains(&&**name) => constant(scalar),
         (["core", "sync", "atomic"], "Ordering") => member("core::cmp", name, space),
         (["shader_runtime"], "half") => inner(name),
         (["shader_runtime"], "glam" | "prelude" | "gpu" | "format" | "dimension") => {
@@ -93,7 +103,7 @@ pub fn member(module: &str, name: &Name, space: Namespace) -> Option<Res> {
         (["half"] | ["shader_runtime", "prelude"], "f16") => {
             (space == Namespace::Type).then_some(Res::Scalar(Scalar::F16))
         }
-        (["shader_runtime", "prelude"], _) if !is_among(name, NOT_IN_THE_RUNTIMES_PRELUDE) => {
+        (["shader_runtime", "prelude"], _) if !NOT_IN_THE_RUNTIMES_PRELUDE.contains(&&**name) => {
             item(name, space, |real| matches!(real, "glam" | "shader_runtime::gpu" | "shader_runtime::format"))
         }
         (["glam", ..] | ["shader_runtime", "glam", ..], _) => item(name, space, |real| real == "glam"),

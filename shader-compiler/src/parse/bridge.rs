@@ -8,6 +8,7 @@ use std::cell::RefCell;
 use proc_macro2::{Delimiter as SynDelimiter, Group, Ident, Literal, Punct, Spacing, TokenStream, TokenTree};
 
 use super::*;
+use crate::diagnostic::FileId;
 use crate::map::skim;
 use crate::source::*;
 
@@ -30,6 +31,45 @@ fn lines(first: usize, last: usize) -> proc_macro2::Span {
             text.insert(longer).subspan(range).expect("the text is long enough")
         })
     })
+}
+
+/// The library's text as syn takes it. It needs no spans and no `cfg`, and our lexer is faster than proc-macro2's.
+pub(super) fn library_stream(text: &str) -> TokenStream {
+    fn stream(tokens: &[Token]) -> TokenStream {
+        tokens.iter().map(tree).collect()
+    }
+    fn tree(token: &Token) -> TokenTree {
+        match &token.kind {
+            TokenKind::Ident(name) => ident(name, proc_macro2::Span::call_site()).into(),
+            TokenKind::Literal(text) => text.parse::<Literal>().expect("the library is Rust").into(),
+            TokenKind::Punct(character, is_joint) => punct(*character, *is_joint).into(),
+            TokenKind::Group(group) => Group::new(syn_delimiter(group.delimiter), stream(group.tokens())).into(),
+            TokenKind::DollarCrate(_) => unreachable!("only a macro's expansion has `$crate`"),
+        }
+    }
+    stream(&lex(&text.into(), FileId::LIBRARY))
+}
+
+fn ident(name: &str, span: proc_macro2::Span) -> Ident {
+    match name.as_bytes() {
+        [b'r', b'#', ..] => Ident::new_raw(&name[2..], span),
+        // These are names in older editions, and nothing that a shader can have in later ones.
+        b"gen" | b"try" => Ident::new_raw(name, span),
+        _ => Ident::new(name, span),
+    }
+}
+
+fn punct(character: char, is_joint: bool) -> Punct {
+    Punct::new(character, if is_joint { Spacing::Joint } else { Spacing::Alone })
+}
+
+fn syn_delimiter(delimiter: Delimiter) -> SynDelimiter {
+    match delimiter {
+        Delimiter::Parenthesis => SynDelimiter::Parenthesis,
+        Delimiter::Bracket => SynDelimiter::Bracket,
+        Delimiter::Brace => SynDelimiter::Brace,
+        Delimiter::Invisible(_) => SynDelimiter::None,
+    }
 }
 
 /// Whether the last tokens are the `name!` of a macro call, or `macro_rules! name`.
@@ -110,17 +150,13 @@ impl Parser<'_> {
     fn leaf(&mut self, token: &Token) -> Result<TokenTree> {
         let span = self.next_span(token);
         let mut tree: TokenTree = match &token.kind {
-            TokenKind::Ident(name) if let Some(raw) = name.strip_prefix("r#") => Ident::new_raw(raw, span).into(),
-            // These are names in older editions, and nothing that a shader can have in later ones.
-            TokenKind::Ident(name) if matches!(&**name, "gen" | "try") => Ident::new_raw(name, span).into(),
-            TokenKind::Ident(name) => Ident::new(name, span).into(),
+            TokenKind::Ident(name) => ident(name, span).into(),
             TokenKind::DollarCrate(_) => Ident::new(DOLLAR_CRATE, span).into(),
             TokenKind::Literal(text) => text.parse::<Literal>().map_err(|error| Error::rust(token.span, error))?.into(),
             TokenKind::Punct(character, _) if "\\`".contains(*character) || character.is_control() => {
                 return Err(Error::rust(token.span, "this character is not Rust"));
             }
-            TokenKind::Punct(character, true) => Punct::new(*character, Spacing::Joint).into(),
-            TokenKind::Punct(character, false) => Punct::new(*character, Spacing::Alone).into(),
+            TokenKind::Punct(character, is_joint) => punct(*character, *is_joint).into(),
             TokenKind::Group(_) => return Err(Error::bug(token.span, "a group is taken for a single token")),
         };
         tree.set_span(span);
@@ -134,13 +170,7 @@ impl Parser<'_> {
         }
         let first = self.tokens.len();
         self.tokens.push(token.clone());
-        let delimiter = match delimiter {
-            Delimiter::Parenthesis => SynDelimiter::Parenthesis,
-            Delimiter::Bracket => SynDelimiter::Bracket,
-            Delimiter::Brace => SynDelimiter::Brace,
-            Delimiter::Invisible(_) => SynDelimiter::None,
-        };
-        let mut group = Group::new(delimiter, self.stream(inside, depth + 1)?);
+        let mut group = Group::new(syn_delimiter(delimiter), self.stream(inside, depth + 1)?);
         group.set_span(lines(first, first));
         Ok(group.into())
     }

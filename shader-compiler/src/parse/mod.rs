@@ -93,13 +93,13 @@ impl<'a> Parser<'a> {
         if text.starts_with("fn ") {
             return self.library_member(text, None);
         }
-        let item = syn::parse_str(text).map_err(|error| self.syntax_error(&error))?;
+        let item = syn::parse2(bridge::library_stream(text)).map_err(|error| self.syntax_error(&error))?;
         self.item(&item)
     }
 
     /// Parses a member of one of the library's traits or `impl`s.
     pub fn library_member(&mut self, text: &str, parent: Option<ItemId>) -> Result<ItemId> {
-        let member = syn::parse_str(text).map_err(|error| self.syntax_error(&error))?;
+        let member = syn::parse2(bridge::library_stream(text)).map_err(|error| self.syntax_error(&error))?;
         self.enter(parent);
         self.member(&member)
     }

@@ -91,6 +91,11 @@ pub(super) struct Parsed {
     functions: FxHashMap<String, ItemId>,
 }
 
+/// Builds the index, for a thread that would otherwise wait.
+pub fn prepare() {
+    index();
+}
+
 fn index() -> &'static Index {
     static INDEX: OnceLock<Index> = OnceLock::new();
     INDEX.get_or_init(|| {

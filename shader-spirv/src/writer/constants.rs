@@ -1,6 +1,6 @@
 //! Declaring and interning constants.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 use super::{BuildError, SpirVModule, Value};
 use crate::scalar::ScalarType;
@@ -9,11 +9,11 @@ use crate::{Decoration, Op, Operand, SpirVInstruction, SpirVType};
 #[derive(Clone, Debug, Default)]
 pub(super) struct KnownConstants {
     /// The id of each constant, by its instruction without a result id.
-    declared: HashMap<SpirVInstruction, u32>,
+    declared: FxHashMap<SpirVInstruction, u32>,
     /// The id and the instruction of each specialization constant, by `SpecId`.
-    specialized: HashMap<u32, (u32, SpirVInstruction)>,
+    specialized: FxHashMap<u32, (u32, SpirVInstruction)>,
     /// Where each constant is in `SpirVModule::constants`.
-    positions: HashMap<u32, usize>,
+    positions: FxHashMap<u32, usize>,
 }
 
 fn unnumbered(opcode: Op, ty: u32, operands: Vec<Operand>) -> SpirVInstruction {

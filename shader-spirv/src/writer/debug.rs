@@ -1,6 +1,6 @@
 //! Debug information: names, strings and source text.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 use super::SpirVModule;
 use crate::instruction::MAX_WORDS;
@@ -22,7 +22,7 @@ impl SourceFile {
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct DebugInfo {
-    strings: HashMap<String, u32>,
+    strings: FxHashMap<String, u32>,
     /// `OpString`, `OpSource` and `OpSourceContinued`, each string ahead of its uses.
     pub(super) instructions: Vec<SpirVInstruction>,
 }

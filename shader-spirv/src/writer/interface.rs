@@ -1,6 +1,6 @@
 //! Which global variables an entry point must list.
 
-use std::collections::{HashMap, HashSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::SpirVModule;
 use crate::{Op, Operand, SpirVInstruction, StorageClass, Version};
@@ -16,9 +16,10 @@ impl SpirVModule {
     ///
     /// Call it once the functions, capabilities and extensions are added, since those decide the version.
     pub fn interface_of(&self, func_id: u32) -> Vec<u32> {
-        let mut unvisited: HashMap<u32, _> = self.functions.iter().map(|function| (function.id(), function)).collect();
+        let mut unvisited: FxHashMap<u32, _> =
+            self.functions.iter().map(|function| (function.id(), function)).collect();
         let variables = self.global_vars.iter().filter(|v| v.is_variable());
-        let mut unused: HashSet<u32> = variables.clone().filter_map(|variable| variable.result_id).collect();
+        let mut unused: FxHashSet<u32> = variables.clone().filter_map(|variable| variable.result_id).collect();
         // Most operands are local values, declared after every global: this spares them the hashing.
         let last_variable = unused.iter().copied().max().unwrap_or(0);
         let mut pending = vec![func_id];

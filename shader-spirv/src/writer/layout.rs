@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::collections::HashMap;
 
+use rustc_hash::FxHashMap;
+
 use super::{BuildError, SpirVModule};
 use crate::header::Header;
 use crate::{Op, Operand, SpirVInstruction, text};
@@ -131,8 +133,8 @@ impl SpirVModule {
     /// Types, constants and variables, in that order except that each comes after whatever it uses.
     fn globals(&self) -> Vec<&SpirVInstruction> {
         let all: Vec<_> = self.types.iter().chain(&self.constants).chain(&self.global_vars).collect();
-        let mut definitions = HashMap::with_capacity(all.len());
-        let mut forward_pointers = HashMap::new();
+        let mut definitions = FxHashMap::with_capacity_and_hasher(all.len(), Default::default());
+        let mut forward_pointers = FxHashMap::default();
         for (index, instruction) in all.iter().enumerate() {
             match (instruction.result_id, instruction.opcode) {
                 (Some(id), _) => _ = definitions.insert(id, index),

@@ -4,7 +4,8 @@
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
-use std::collections::HashMap;
+
+use rustc_hash::FxHashMap;
 
 use super::SpirVModule;
 use super::interface::is_input_or_output;
@@ -43,7 +44,7 @@ struct Survey<'a> {
     module: &'a SpirVModule,
     layout: &'a [Cow<'a, SpirVInstruction>],
     /// Built only for the few instructions whose version depends on what their operands are.
-    definitions: OnceCell<HashMap<u32, &'a SpirVInstruction>>,
+    definitions: OnceCell<FxHashMap<u32, &'a SpirVInstruction>>,
     version: Version,
 }
 
@@ -115,9 +116,14 @@ impl<'a> Survey<'a> {
         }
     }
 
+    /// That of a variable or of a `bool`.
     fn definition(&self, id: u32) -> Option<&'a SpirVInstruction> {
-        let index =
-            || self.layout.iter().filter_map(|instruction| Some((instruction.result_id?, &**instruction))).collect();
+        let index = || {
+            let booleans = self.module.types.iter().filter(|ty| ty.opcode == Op::TypeBool);
+            let booleans: Vec<_> = booleans.map(|ty| ty.result_id).collect();
+            let wanted = self.layout.iter().filter(|it| it.is_variable() || booleans.contains(&it.result_type));
+            wanted.filter_map(|instruction| Some((instruction.result_id?, &**instruction))).collect()
+        };
         self.definitions.get_or_init(index).get(&id).copied()
     }
 }

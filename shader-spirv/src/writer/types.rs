@@ -1,6 +1,6 @@
 //! Declaring and interning types.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 use super::{BuildError, SpirVModule};
 use crate::{Decoration, Op, Operand, Scope, SpirVCapability, SpirVInstruction, SpirVType, StorageClass, StructKind};
@@ -36,10 +36,10 @@ impl Declaration {
 #[derive(Clone, Debug, Default)]
 pub(super) struct KnownTypes {
     /// Answers a repeated request with one hash, without checking or walking the type again.
-    requested: HashMap<SpirVType, u32>,
-    declared: HashMap<Declaration, u32>,
+    requested: FxHashMap<SpirVType, u32>,
+    declared: FxHashMap<Declaration, u32>,
     /// Where each type is in `SpirVModule::types`.
-    positions: HashMap<u32, usize>,
+    positions: FxHashMap<u32, usize>,
 }
 
 impl SpirVModule {
