@@ -172,6 +172,11 @@ impl Driver {
             }
             #[cfg(feature = "verify")]
             errors.extend(self.audit.differences(&mut self.session));
+            // rustc has accepted the tests' shaders, so this shows that the rules refuse no valid Rust.
+            #[cfg(all(feature = "verify", feature = "reload"))]
+            if errors.is_empty() {
+                errors = crate::reload::rules::errors(&mut self.session);
+            }
             self.has_errors |= !errors.is_empty();
             sites.push(Site { module_path: place.module_path, place: place.line_and_column, entries });
             // The check of another item may follow, whose assumptions are its own to confirm.

@@ -18,6 +18,11 @@ pub(super) struct Alike {
     pub values: Vec<Expr>,
 }
 
+/// Whether one is a `&`, and the other a `&mut`.
+fn is_shared_for_mutable(source: &Ty, target: &Ty) -> bool {
+    [source, target].map(Ty::head) == [ast::Mutability::Shared, ast::Mutability::Mutable].map(|it| Some(Head::Ref(it)))
+}
+
 impl Infer<'_> {
     /// Whether values of other types than `!` can be coerced to this one.
     pub(super) fn invites_coercion(&self, target: &Ty) -> bool {
@@ -45,7 +50,8 @@ impl Infer<'_> {
         };
         let is_sized = !from.is_unsized() && self.table.unknown(from) != Some(Unknown::Any);
         let widens = to.is_dyn() && is_sized || to.head() == Some(Head::Slice) && from.head() == Some(Head::Array);
-        Ok(widens.then_some(later))
+        let is_weaker = is_shared_for_mutable(&later, &earlier) && !self.is_in_library();
+        Ok(if widens { Some(later) } else { is_weaker.then(|| from.clone().reference(ast::Mutability::Shared)) })
     }
 
     pub(super) fn coerced(&mut self, expr: &ast::Expr, target: &Ty) -> Result<Expr> {
@@ -85,7 +91,8 @@ impl Infer<'_> {
             (Ty::App(Head::Ref(_), _), Ty::App(Head::Ref(mutability), pointee)) => {
                 let steps = self.deref_steps(&source, span)?;
                 if let Some(step) = (1..steps.len()).find(|step| self.table.unify(&steps[*step], &pointee[0])) {
-                    if step == 1 {
+                    // Only `reload` sees a `&` that is given for a `&mut`, and its checks then find the borrow.
+                    if step == 1 && (self.is_in_library() || !is_shared_for_mutable(&source, &target)) {
                         return Ok(Expr { ty: target, ..expr });
                     }
                     return Ok(Kind::Borrow(*mutability, Box::new(dereferenced(expr, &steps[..=step])))

@@ -4,7 +4,9 @@
 //! that source, so a [`Check`] has it look at the same time.
 
 mod check;
+mod exhaustive;
 mod recipe;
+pub(crate) mod rules;
 
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
@@ -92,6 +94,8 @@ fn compile(driver: &mut Driver, site: DefId, recipe: &Recipe) -> Result<Twin, Re
         errors if errors.is_empty() => driver.compile(site, options, Instances::Nth(recipe.instance)),
         errors => Err(errors),
     };
+    let broken = rules::errors(&mut driver.session);
+    let compiled = if broken.is_empty() { compiled } else { Err(broken) };
     let sources = &driver.session.program.map.sources;
     let messages = |error: &Error| report::diagnostics(error, sources, |_| None).into_iter().map(|it| it.message);
     let entry = compiled.map_err(|errors| Refusal::Errors(errors.iter().flat_map(messages).collect()))?.pop();
