@@ -45,6 +45,7 @@ macro_rules! manual {
 
 manual! {
     readme: "../README.md",
+    tutorial: "../docs/tutorial.md",
     guide: "../docs/guide.md",
     workgroups: "../docs/workgroups.md",
     algorithms: "../docs/algorithms.md",
@@ -52,4 +53,5 @@ manual! {
     runtime: "../docs/runtime.md",
     graphics: "../docs/graphics.md",
     debugging: "../docs/debugging.md",
+    engines: "../docs/engines.md",
 }
