@@ -4,6 +4,8 @@
 
 mod altered;
 mod members;
+#[path = "../support/probes.rs"]
+mod probes;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;

@@ -1,12 +1,10 @@
 //! A member of the shader library hides a user's trait only where the real type's does.
-//!
-//! Each probe asks a type for a constant of a trait, which is an error exactly if the type has a member of that name.
 
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
-use shader_compiler::Compiler;
+use crate::probes::{in_the_library, module, refused_lines};
 
 /// The start of the names of some of the library's files, and the types that those files give members.
 const GROUPS: [(&str, &str); 7] = [
@@ -51,45 +49,27 @@ fn member_names(prefix: &str) -> BTreeSet<String> {
     names
 }
 
-/// A module with the probe at index `i` on line `i + 2`.
-fn module(probes: &[(&str, String)]) -> String {
-    let names: BTreeSet<_> = probes.iter().map(|(_, name)| name).collect();
-    let constants: String = names.iter().map(|name| format!("const {name}: Own = Own; ")).collect();
-    let probe = |(index, (ty, name)): (usize, &(_, _))| format!("fn probe_{index}() -> Own {{ <{ty}>::{name} }}\n");
+fn imports() -> String {
     format!(
-        "mod probes {{ use core::{{num::*, ops::{{Bound, ControlFlow, Range, RangeFrom, RangeInclusive, RangeTo}}, \
-         sync::atomic::*}}; use shader_runtime::glam::{{{GLAM}}}; struct Own; trait Probe {{ {constants} }} \
-         impl<T: ?Sized> Probe for T {{}}\n{}}}",
-        probes.iter().enumerate().map(probe).collect::<String>(),
+        "use core::{{num::*, ops::{{Bound, ControlFlow, Range, RangeFrom, RangeInclusive, RangeTo}}, \
+         sync::atomic::*}}; use shader_runtime::glam::{{{GLAM}}};",
         GLAM = GROUPS[..4].iter().flat_map(|(_, types)| types.split(' ')).collect::<Vec<_>>().join(", "),
     )
 }
 
-fn in_the_library<'t>(ty: &'t str, names: &BTreeSet<String>) -> Vec<(&'t str, String)> {
-    let probes: Vec<_> = names.iter().map(|name| (ty, name.clone())).collect();
-    let compiled = Compiler::compile_text(&format!("#[shader] {}", module(&probes)), &[]).unwrap().remove(0);
-    let index = |it: &shader_compiler::Diagnostic| it.at.and_then(|at| at.line.checked_sub(2)).expect(&it.message);
-    let hidden = compiled.diagnostics.iter().filter(|it| !it.message.starts_with("several traits"));
-    let found: Vec<_> = hidden.map(|it| probes[index(it) as usize].clone()).collect();
-    assert!(!found.is_empty(), "{ty} has no members");
-    found
-}
-
 #[test]
 fn the_real_types_have_every_member_that_a_user_can_see() {
+    let imports = imports();
     let mut probes = Vec::new();
     for (prefix, types) in GROUPS {
         let names = member_names(prefix);
-        probes.extend(types.split(' ').flat_map(|ty| in_the_library(ty, &names)));
+        probes.extend(types.split(' ').flat_map(|ty| in_the_library(&imports, ty, &names)));
     }
     let file = Path::new(env!("CARGO_TARGET_TMPDIR")).join("members.rs");
-    fs::write(&file, module(&probes)).unwrap();
+    fs::write(&file, module(&imports, &probes)).unwrap();
     let output =
         crate::rustc().args(["--crate-type=lib", "--error-format=short", "-Awarnings"]).arg(&file).output().unwrap();
-    let said = String::from_utf8_lossy(&output.stderr);
-    let line = |message: &str| message.split_once("members.rs:")?.1.split(':').next()?.parse().ok();
-    let refused: BTreeSet<usize> = said.lines().filter_map(line).collect();
-    assert!(!refused.contains(&1), "{said}");
+    let refused = refused_lines("members.rs", &String::from_utf8_lossy(&output.stderr));
     let invented = (2..).zip(&probes).filter(|(line, _)| !refused.contains(line));
     let invented: Vec<_> = invented.map(|(_, (ty, name))| format!("{ty}::{name}")).collect();
     assert!(invented.is_empty(), "only the library has these: {}", invented.join(" "));
