@@ -1,12 +1,23 @@
 //! How textures are read between and beyond their texels.
 
-/// How a texture is sampled. It is a plain value, which the host passes.
+/// How a shader *samples* a texture, which is to read it at any point. A sampler says whether the nearest texels are
+/// blended, and what lies past the texture's edges. It is a plain value, which the host passes to the shader.
 ///
 /// ```
 /// use shader_runtime::{AddressMode, prelude::*};
 ///
-/// let tiled = Sampler::LINEAR.address(AddressMode::Repeat).anisotropy(8);
-/// assert_ne!(tiled, Sampler::LINEAR);
+/// #[shader(compute, workgroup_size(64))]
+/// fn look_up(stripes: &Texture2d, sampler: Sampler, #[each] x: &mut f32) {
+///     *x = stripes.sample_level(sampler, vec2(*x, 0.5), 0.0).x; // the texture reaches from 0 to 1
+/// }
+///
+/// let gpu = Device::new()?;
+/// let stripes = gpu.image_from::<R8Unorm>([2, 1], &[0, 255])?;
+/// let tiled = Sampler::NEAREST.address(AddressMode::Repeat);
+/// let mut places = gpu.buffer(&[0.25, 0.75, 1.25])?;
+/// look_up::dispatch(&gpu, 3, &stripes, tiled, &mut places)?;
+/// assert_eq!(places.to_vec()?, [0.0, 1.0, 0.0]);
+/// # Ok::<(), shader_runtime::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Sampler {

@@ -9,9 +9,25 @@ use super::cpu::Volume;
 use crate::dimension::{D1, D2, D2Array, D3, Dimension};
 use crate::format::{Color, R32Sint, R32Uint, StorageFormat};
 
-/// A storage image. The host passes an `Image` of the same format; on the CPU this holds the texels.
+/// An image whose texels a shader reads and writes one by one. The host passes an `Image` of the same format. When the
+/// shader runs on the CPU, this type holds the texels itself.
 ///
 /// A load outside the image gives zeros, and a store there does nothing.
+///
+/// ```
+/// use shader_runtime::prelude::*;
+///
+/// #[shader(compute, workgroup_size(8, 8))]
+/// fn number(#[builtin(global_invocation_id)] id: UVec3, table: &mut StorageImage2d<R32Uint>) {
+///     table.store(id.xy(), UVec4::splat(id.y * 10 + id.x));
+/// }
+///
+/// let gpu = Device::new()?;
+/// let mut table = gpu.image::<R32Uint>([2, 2])?;
+/// number::dispatch(&gpu, [2, 2], &mut table)?;
+/// assert_eq!(table.to_vec()?, [0, 1, 10, 11]);
+/// # Ok::<(), shader_runtime::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct StorageImage<D: Dimension, F: StorageFormat> {
     pub(crate) texels: Volume<F::Texel>,

@@ -11,11 +11,12 @@ use super::{ComparisonSampler, Differentiable, Sampler};
 use crate::dimension::{Cube, CubeArray, D1, D2, D2Array, D2Multisampled, D3, Dimension};
 use crate::format::{Component, DepthFormat, Format};
 
-/// A sampled image. The host passes an `Image` whose format samples as `T`; on the CPU this holds the
-/// texels.
+/// An image that a shader reads. The host passes an `Image` whose format gives `T`s. When the shader runs on the CPU,
+/// this type holds the texels itself.
 ///
 /// Sampling takes coordinates from 0 to 1, or a direction for a cube, and only `f32` textures have it. A layer past
-/// the last one samples the last. `load` takes whole texels, and gives zeros outside the texture.
+/// the last one samples the last. `load` takes whole texels, and gives zeros outside the texture. [`Sampler`] has an
+/// example.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Texture<D: Dimension, T: Component = f32> {
     pub(crate) levels: Vec<Volume<T::Vector>>,

@@ -22,9 +22,34 @@ use crate::{Buffer, BufferSlice, Device, DeviceCopy, Error};
 
 const SUBJECT: &str = "an acceleration structure";
 
-/// What the host passes for a shader's [`RayScene`]: some geometries, and the places where copies of them stand.
+/// Triangles in a form that the device can search quickly, to find those that a ray hits. The host passes one for a
+/// shader's [`RayScene`].
 ///
-/// Each change is queued, and work that was queued earlier sees the scene as it was.
+/// It holds *geometries*, which are sets of triangles, and the places where copies of them stand. Each change is
+/// queued, and work that was queued earlier sees the scene as it was.
+///
+/// ```
+/// use shader_runtime::gpu::{Placement, Ray, RayScene};
+/// use shader_runtime::{AccelerationStructure, prelude::*};
+///
+/// #[shader(compute, workgroup_size(64))]
+/// fn shade(scene: &RayScene, #[each] point: &Vec3, #[each] is_shaded: &mut bool) {
+///     *is_shaded = scene.is_hit(Ray::new(*point, Vec3::Z));
+/// }
+///
+/// let gpu = Device::new()?;
+/// if gpu.has_ray_queries() {
+///     let mut scene = AccelerationStructure::new(&gpu)?;
+///     let roof = scene.add(&gpu.buffer(&[Vec3::ZERO, Vec3::X, Vec3::Y])?, &gpu.buffer(&[0, 1, 2])?)?;
+///     scene.place(&[Placement::new(roof, Affine3A::from_translation(Vec3::Z))])?;
+///
+///     let points = gpu.buffer(&[vec3(0.25, 0.25, 0.0), vec3(2.0, 2.0, 0.0)])?;
+///     let mut shaded = gpu.zeros(2)?;
+///     shade::dispatch(&gpu, 2, &scene, &points, &mut shaded)?;
+///     assert_eq!(shaded.to_vec()?, [true, false]);
+/// }
+/// # Ok::<(), shader_runtime::Error>(())
+/// ```
 pub struct AccelerationStructure {
     levels: Resource<Levels>,
     /// Each geometry's triangles.

@@ -14,8 +14,27 @@ use crate::{Device, DeviceCopy, Error, Readback};
 
 /// An array of `T`s in the device's memory, with the bytes that Rust gives them.
 ///
-/// Pass `&buffer` or [`buffer.slice(a..b)`](Self::slice) for a shader's `&[T]`, and `&mut buffer` or
-/// [`buffer.slice_mut(a..b)`](Self::slice_mut) for its `&mut [T]`. It may be dropped while work that uses it is queued.
+/// A shader can't read the host's memory, so its data goes through buffers. [`Device::buffer`] and [`Device::zeros`]
+/// make one, and [`to_vec`](Self::to_vec) copies one back. You may drop it while work that uses it is still queued.
+///
+/// For a shader's `&[T]`, pass `&buffer` or [`buffer.slice(a..b)`](Self::slice). For its `&mut [T]`, pass `&mut buffer`
+/// or [`buffer.slice_mut(a..b)`](Self::slice_mut).
+///
+/// ```
+/// use shader_runtime::prelude::*;
+///
+/// #[shader(compute, workgroup_size(64))]
+/// fn double(#[each] from: &u32, #[each] to: &mut u32) {
+///     *to = from * 2;
+/// }
+///
+/// let gpu = Device::new()?;
+/// let from = gpu.buffer(&[1, 2, 3, 4])?;
+/// let mut to = gpu.zeros(3)?;
+/// double::dispatch(&gpu, 2, from.slice(2..), to.slice_mut(1..))?;
+/// assert_eq!(to.to_vec()?, [0, 6, 8]);
+/// # Ok::<(), shader_runtime::Error>(())
+/// ```
 // A loan holds a part as a `Buffer<()>`, and lends it with its own type.
 #[repr(C)]
 pub struct Buffer<T> {
@@ -61,7 +80,14 @@ impl Place {
     }
 }
 
-/// A run of a [`Buffer`]'s elements, to read.
+/// A part of a [`Buffer`], which can only be read. [`Buffer::slice`] borrows one.
+///
+/// ```
+/// # let gpu = shader_runtime::Device::new()?;
+/// let numbers = gpu.buffer(&[1u32, 2, 3, 4])?;
+/// assert_eq!(numbers.slice(1..3).to_vec()?, [2, 3]);
+/// # Ok::<(), shader_runtime::Error>(())
+/// ```
 pub struct BufferSlice<'a, T> {
     pub(crate) span: Span<'a>,
     element: PhantomData<fn() -> T>,

@@ -13,13 +13,14 @@ use super::shader::{Bindings, Pipelines};
 use super::simulator::{Simulated, Simulator};
 use crate::{DeviceInfo, Error};
 
-/// A GPU, with a queue of work.
+/// An open GPU. It makes buffers and images, and has a queue of work for them.
 ///
-/// Dispatches, draws, writes and copies are queued in order, behind the barriers that they need, and return at once.
-/// [`Device::finish`] waits for all of it, and [`Buffer::to_vec`](crate::Buffer::to_vec) for what writes that buffer.
+/// [`Device::new`] opens the best one that the machine has. Dispatches, draws, writes and copies only join the queue,
+/// and return at once. Their results are as if they ran in order. [`Device::finish`] waits for all of the work, and
+/// [`Buffer::to_vec`](crate::Buffer::to_vec) waits for the work that writes that buffer.
 ///
-/// Threads can share it, and a clone is another handle to the same device. Buffers and images hold one too. When the
-/// last is dropped, the queued work is finished.
+/// Threads can share a device, and a clone is another handle to the same one. Buffers and images hold a handle too.
+/// When the last handle is dropped, the queued work is finished.
 ///
 /// ```
 /// use shader_runtime::prelude::*;

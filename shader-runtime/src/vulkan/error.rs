@@ -14,9 +14,26 @@ use crate::{GridError, Stage};
 const GET_A_DRIVER: &str = "install your GPU's Vulkan driver, or Mesa's, which also runs on the CPU (on Debian and \
                             Ubuntu, `apt install libvulkan1 mesa-vulkan-drivers`; on macOS, MoltenVK)";
 
-/// Why a call failed. Its text names the cause and the remedy, and `{:?}` prints the same text.
+/// Why a call failed. Its text names the cause and the remedy. `{:?}` prints the same text, so an error that `main`
+/// returns is readable.
 ///
-/// After any error but [`Error::DeviceLost`], the device and its data stay usable.
+/// A shader runs after `dispatch` has returned, so its panic comes from a later wait or read. After any error but
+/// [`Error::DeviceLost`], the device and its data stay usable.
+///
+/// ```
+/// use shader_runtime::{Error, prelude::*};
+///
+/// #[shader(compute, workgroup_size(64))]
+/// fn share(total: u32, #[each] parts: &mut u32) {
+///     *parts = total / *parts;
+/// }
+///
+/// let gpu = Device::new()?;
+/// share::dispatch(&gpu, 3, 12, &mut gpu.buffer(&[4, 0, 6])?)?;
+/// let Err(Error::Panic(panic)) = gpu.finish() else { panic!("one invocation divides by zero") };
+/// assert_eq!((panic.invocation.x, panic.message.as_str()), (1, "attempt to divide by zero"));
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone)]
 #[non_exhaustive]
 pub enum Error {

@@ -14,10 +14,11 @@ use super::resource::Resource;
 use super::storage::Storage;
 use crate::{DeviceCopy, Error};
 
-/// The elements of a buffer, or the texels of an image, on their way to the host. They are those of the moment at which
-/// `read_later` was called, whatever is queued after that.
+/// The contents of a buffer or an image, on their way to the host. `read_later` returns one, so that the host can go on
+/// working while the device finishes and copies them.
 ///
-/// It is also a `Future`, for any executor.
+/// The contents are as the work before `read_later` leaves them, whatever you queue afterwards. Get them with
+/// [`wait`](Self::wait), or with `.await` on any executor, since a `Readback` is also a `Future`.
 ///
 /// ```
 /// # let gpu = shader_runtime::Device::new()?;

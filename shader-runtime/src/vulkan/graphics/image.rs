@@ -13,18 +13,29 @@ use crate::format::{Component, Format};
 use crate::vulkan::content;
 use crate::{Device, Error, Readback};
 
-/// Texels of [format](crate::format) `F` in the device's memory, in a shape of [dimension](crate::dimension) `D`.
+/// A picture in the device's memory. Its elements are called *texels*, `F` is their [format](crate::format), and `D` is
+/// the picture's [dimension](crate::dimension).
 ///
-/// It can be a texture, a storage image and a render target in turn, as far as the device allows for its format. It
-/// may be dropped while work that uses it is queued.
+/// A shader can sample it as a texture, read and write its texels as a storage image, or draw to it as a target. One
+/// image can serve in all three ways in turn, as far as the device allows for its format. You may drop it while work
+/// that uses it is still queued.
 ///
 /// ```
 /// use shader_runtime::{dimension::D3, prelude::*};
 ///
+/// #[shader(fragment)]
+/// fn invert(#[builtin(position)] pixel: Vec4, picture: &Texture2d) -> Vec4 {
+///     1.0 - picture.load(pixel.xy().as_uvec2(), 0)
+/// }
+///
 /// let gpu = Device::new()?;
 /// let picture = gpu.image_from::<R8Unorm>([2, 1], &[0, 255])?;
+/// let mut negative = gpu.image::<R8Unorm>([2, 1])?;
+/// invert::draw(&gpu, &mut negative, &picture)?;
+/// assert_eq!(negative.to_vec()?, [255, 0]);
+///
 /// let volume = Image::<R32Float, D3>::new(&gpu, [8, 8, 8])?;
-/// assert_eq!(picture.to_vec()?, [0, 255]);
+/// assert_eq!(volume.to_vec()?.len(), 512);
 /// # Ok::<(), shader_runtime::Error>(())
 /// ```
 pub struct Image<F: Format, D: Dimension = D2> {

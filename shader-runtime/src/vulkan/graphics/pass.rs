@@ -27,12 +27,38 @@ impl Renderable for D2Array {}
 impl Renderable for Cube {}
 impl Renderable for CubeArray {}
 
-/// Draws to some images. [`Device::render`] starts it, and `F` is the format of the target that was added last.
+/// A series of draws to the same images, which are called its *targets*. [`Device::render`] starts one, and `F` is the
+/// format of the target that was added last.
+///
+/// A draw takes two shaders. The vertex shader places each corner of each triangle, and the fragment shader gives the
+/// colour of each pixel that a triangle covers.
 ///
 /// Each setting holds for the draws after it. Each draw is queued at once, and hands the pass back for more. The pass
-/// ends when it is dropped, or at [`end`](Self::end).
+/// ends when it is dropped, or at [`end`](Self::end). A mistake in the settings is returned by the next draw, and a
+/// draw that fails queues nothing, not even a clear.
 ///
-/// Mistakes in the settings are returned by the next draw. A draw that fails queues nothing, not even a clear.
+/// ```
+/// use shader_runtime::prelude::*;
+///
+/// #[shader(vertex)]
+/// fn place(#[input] corner: Vec2) -> Vec4 {
+///     vec4(corner.x, corner.y, 0.0, 1.0) // the target reaches from -1 to 1, and y points down
+/// }
+///
+/// #[shader(fragment)]
+/// fn paint(color: Vec4) -> Vec4 {
+///     color
+/// }
+///
+/// let gpu = Device::new()?;
+/// let corners = gpu.buffer(&[vec2(-1.0, -1.0), vec2(1.0, -1.0), vec2(-1.0, 1.0)])?;
+/// let mut target = gpu.image::<R8Unorm>([4, 4])?;
+/// gpu.render(&mut target).clear(Vec4::ZERO).draw(0..3, place::with(&corners), paint::with(Vec4::ONE))?;
+///
+/// let pixels = target.to_vec()?;
+/// assert_eq!((pixels[0], pixels[15]), (255, 0)); // the triangle covers the top left, and not the bottom right
+/// # Ok::<(), shader_runtime::Error>(())
+/// ```
 pub struct Pass<'a, F: Format> {
     /// Each call moves the pass, so that is kept small.
     pub(super) inner: Box<Inner<'a>>,

@@ -16,7 +16,7 @@ use crate::{Device, Error};
 
 const VARIABLE: &str = "SHADER_SIMULATOR";
 
-/// Makes a [`Device`] that needs no driver, and that finds what a GPU would do wrong in silence.
+/// Makes a [`Device`] that needs no driver, and that reports mistakes for which a GPU gives a wrong answer.
 ///
 /// It runs every compute shader, and can't draw. The next wait returns what it finds as an [`Error::Panic`]: a data
 /// race, a read of uninitialized workgroup memory, a bad index under `unchecked`, a false `assume_uniform`, the use of

@@ -21,6 +21,26 @@ use crate::{Device, Error, Image};
 const ACQUIRE_NANOSECONDS: u64 = 250_000_000;
 
 /// Shows images in a winit window, at the display's rate. It follows the window as that is resized or minimized.
+///
+/// Use it if your program has an event loop of its own. Otherwise [`run`](super::run) is simpler.
+///
+/// ```no_run
+/// use std::sync::Arc;
+///
+/// use shader_runtime::window::{Surface, winit::window::Window};
+/// use shader_runtime::{Error, prelude::*};
+///
+/// /// Call this once, when winit has made the window.
+/// fn open(gpu: &Device, window: Arc<Window>) -> Result<(Surface, Image<Rgba8Srgb>), Error> {
+///     Ok((Surface::new(gpu, window)?, gpu.image([800, 600])?))
+/// }
+///
+/// /// Call this whenever winit asks for the window to be drawn.
+/// fn redraw(gpu: &Device, surface: &mut Surface, picture: &mut Image<Rgba8Srgb>) -> Result<(), Error> {
+///     gpu.render(&mut *picture).clear(vec4(0.0, 0.2, 0.6, 1.0)).end()?;
+///     surface.present(picture)
+/// }
+/// ```
 pub struct Surface {
     // These are dropped in order.
     swapchain: Option<Swapchain>,
