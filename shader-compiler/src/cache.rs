@@ -68,7 +68,7 @@ impl Slot {
         variables.iter().for_each(|name| std::env::var_os(name).hash(&mut key));
         // Cargo writes a library anew when anything beneath it changes. The runtime has this compiler beneath it.
         for (name, file) in map.rustc.externs() {
-            let is_ours = matches!(Library::name_in(file), Some("shader_runtime" | "shader_macro"));
+            let is_ours = matches!(Library::name_in(&file), Some("shader_runtime" | "shader_macro"));
             if is_ours || dependencies.iter().any(|read| read == name) {
                 fs::metadata(file).map(|it| (it.len(), it.modified().ok())).ok().hash(&mut key);
             }

@@ -96,30 +96,39 @@ impl Reloader {
             let build = &self.shaders[*index].recipe.build;
             has_new_files |= attempt.as_ref().is_ok_and(|attempt| self.inbox.watch(build, &attempt.footprint));
         }
-        let mut is_checked = false;
-        for is_last_wait in [false, true] {
-            while !is_checked && (is_last_wait || start.elapsed() < PATIENCE) {
-                is_checked = round.is_checked_within(POLL);
-                self.inbox.has_changed_within(Duration::ZERO);
-                // A newcomer can't wait for so slow a rustc.
-                self.inbox.has_changed |= is_last_wait && !self.inbox.newcomers.is_empty();
-                if self.inbox.has_changed {
-                    return;
-                }
-            }
-            if let Some(complaint) = round.complaint() {
-                if !self.inbox.has_changed_within(GRACE.saturating_sub(start.elapsed())) {
-                    self.refuse(complaint);
-                }
-                break;
-            }
-            self.accept(&stale, &round, is_checked);
-            self.waiting.clear();
-            if is_checked {
-                break;
-            }
+        let Some(is_checked) = self.wait_for_rustc(&mut round, Some(start + PATIENCE)) else { return };
+        if round.complaint().is_some() && self.inbox.has_changed_within(GRACE.saturating_sub(start.elapsed())) {
+            return;
+        }
+        self.conclude(&stale, &round, is_checked);
+        if !is_checked && self.wait_for_rustc(&mut round, None).is_some() {
+            self.conclude(&stale, &round, true);
         }
         self.inbox.has_changed |= has_new_files;
+    }
+
+    /// Returns whether rustc is done by the deadline, or `None` if another round must start first.
+    fn wait_for_rustc(&mut self, round: &mut Round, deadline: Option<Instant>) -> Option<bool> {
+        loop {
+            let is_checked = round.is_checked_within(POLL);
+            self.inbox.has_changed_within(Duration::ZERO);
+            // A newcomer's thread must not wait without a deadline.
+            self.inbox.has_changed |= deadline.is_none() && !is_checked && !self.inbox.newcomers.is_empty();
+            if self.inbox.has_changed {
+                return None;
+            }
+            if is_checked || deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+                return Some(is_checked);
+            }
+        }
+    }
+
+    fn conclude(&mut self, stale: &[usize], round: &Round, is_checked: bool) {
+        match round.complaint() {
+            Some(complaint) => self.refuse(complaint),
+            None => self.accept(stale, round, is_checked),
+        }
+        self.waiting.clear();
     }
 
     fn refuse(&mut self, complaint: String) {

@@ -1,4 +1,5 @@
 //! Random choices that depend on nothing but a seed.
+#![allow(dead_code, reason = "each test program uses a part")]
 
 use std::cell::Cell;
 

@@ -48,13 +48,21 @@ impl Rustc {
         panic!("rustc can't link this test's shader_runtime: {:?}", rustc.run(probe, &[]));
     }
 
+    /// Has programs take a copy of the runtime, and returns that.
+    pub fn with_own_runtime(&mut self) -> PathBuf {
+        let copy = self.folder.join(self.runtime.file_name().unwrap());
+        fs::copy(&self.runtime, &copy).unwrap();
+        self.runtime = copy.clone();
+        copy
+    }
+
     pub fn command(&self, variable: &str, file: &str, source: &str, options: &[&str]) -> Command {
         fs::write(self.folder.join(file), source).unwrap();
         let mut tool = Command::new(env::var_os(variable).unwrap_or(variable.to_lowercase().into()));
         tool.current_dir(&self.folder).arg(file).args(options);
         tool.args((!options.iter().any(|option| option.starts_with("--edition"))).then_some("--edition=2024"));
         tool.args(self.runtime_name.map(|name| format!("--extern={name}={}", self.runtime.display())));
-        tool.arg(format!("-Ldependency={}", self.runtime.parent().unwrap().display()));
+        tool.arg(format!("-Ldependency={}", env::current_exe().unwrap().parent().unwrap().display()));
         tool
     }
 

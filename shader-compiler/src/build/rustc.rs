@@ -127,9 +127,9 @@ impl Invocation {
     }
 
     /// Each `--extern` that has a file.
-    pub fn externs(&self) -> impl Iterator<Item = (&str, &Path)> {
+    pub fn externs(&self) -> impl Iterator<Item = (&str, PathBuf)> {
         let pairs = self.values("--extern").filter_map(|value| value.split_once('='));
-        pairs.map(|(name, file)| (name.rsplit(':').next().unwrap_or(name), Path::new(file)))
+        pairs.map(|(name, file)| (name.rsplit(':').next().unwrap_or(name), self.folder.join(file)))
     }
 
     pub fn remapped_prefixes(&self) -> Vec<(PathBuf, PathBuf)> {
@@ -146,7 +146,7 @@ impl Invocation {
             root,
             edition: self.values("--edition").next().and_then(Edition::named_in).unwrap_or_default(),
             settings: Some(self.values("--cfg").chain(test).map(setting).collect()),
-            dependencies: self.externs().map(|(name, file)| (name.into(), Dependency::File(file.into()))).collect(),
+            dependencies: self.externs().map(|(name, file)| (name.into(), Dependency::File(file))).collect(),
             environment: self.variables.clone(),
         }
     }

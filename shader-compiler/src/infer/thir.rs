@@ -25,7 +25,7 @@ pub struct Body {
 /// A function or a constant that a body names.
 pub struct Mention {
     pub item: ItemId,
-    #[cfg_attr(not(feature = "verify"), allow(dead_code, reason = "only the audit reads them"))]
+    #[allow(dead_code, reason = "only the audit and the rules of `reload` read them")]
     pub args: Args,
     pub span: Span,
 }

@@ -214,7 +214,7 @@ impl Map {
     pub(super) fn runtime_library(&self) -> Option<Library> {
         self.crates.runtime.clone().or_else(|| {
             let (_, file) = self.rustc.externs().find(|(_, file)| Library::name_in(file) == Some("shader_runtime"))?;
-            Library::find(&Dependency::File(file.into())).ok()
+            Library::find(&Dependency::File(file)).ok()
         })
     }
 

@@ -19,6 +19,7 @@ use crate::diagnostic::Error;
 use crate::driver::Driver;
 use crate::entry::Instances;
 pub use crate::footprint::Footprint;
+use crate::infer::Session;
 use crate::map::{DefId, Map};
 use crate::{Compiler, Failure, Twin, report};
 
@@ -96,9 +97,8 @@ fn compile(driver: &mut Driver, site: DefId, recipe: &Recipe) -> Result<Twin, Re
     };
     let broken = rules::errors(&mut driver.session);
     let compiled = if broken.is_empty() { compiled } else { Err(broken) };
-    let sources = &driver.session.program.map.sources;
-    let messages = |error: &Error| report::diagnostics(error, sources, |_| None).into_iter().map(|it| it.message);
-    let entry = compiled.map_err(|errors| Refusal::Errors(errors.iter().flat_map(messages).collect()))?.pop();
+    let messages = |errors: Vec<Error>| errors.into_iter().flat_map(|error| messages(error, &driver.session)).collect();
+    let entry = compiled.map_err(|errors| Refusal::Errors(messages(errors)))?.pop();
     let Some(entry) = entry.filter(|entry| entry.contract == recipe.contract) else {
         return Err(Refusal::Restart("its signature, its options or a type that it shares has changed".into()));
     };
@@ -110,4 +110,11 @@ fn compile(driver: &mut Driver, site: DefId, recipe: &Recipe) -> Result<Twin, Re
         ))),
         None => Ok(entry.twin),
     }
+}
+
+/// Each shows its place, and the calls that lead there.
+fn messages(mut error: Error, session: &Session) -> Vec<String> {
+    // The entry point counts as called at its own name.
+    error.calls.retain(|(_, at)| session.used_bodies.iter().all(|item| session.program.item(*item).span != *at));
+    report::diagnostics(&error, &session.program.map.sources, |_| None).into_iter().map(|it| it.message).collect()
 }

@@ -1,5 +1,5 @@
 //! The rules of Rust that inference leaves to rustc, and without which a shader would have no meaning: what may be
-//! changed, what a `match` must cover, and which casts and literals there are.
+//! changed, what a `match` must cover, and which casts, conversions and literals there are.
 //!
 //! A shader may run on the compiler's word while rustc is still at work. Where a type is generic, or a constant's value
 //! would be needed, the code gets the benefit of the doubt.
@@ -10,8 +10,9 @@ use shader_ir::Scalar;
 use super::exhaustive::Coverage;
 use crate::diagnostic::{Error, Result, Span};
 use crate::infer::Session;
-use crate::infer::thir::{Body, Expr, Kind, Pat, Routine, Stmt};
+use crate::infer::thir::{Body, Expr, Kind, Mention, Pat, Routine, Stmt};
 use crate::infer::ty::{Args, Head, Ty};
+use crate::lang::LangItem;
 use crate::parse::ast::{Literal, Local, LocalId, Mutability, UnaryOp};
 
 /// The first error in each of the user's bodies that the last shader has used.
@@ -24,7 +25,8 @@ pub fn errors(session: &mut Session) -> Vec<Error> {
         let Some(function) = item.function().filter(|_| !item.is_library()) else { continue };
         let Ok(body) = session.body(id, &Args::default()) else { continue };
         let mut rules = Rules { session, body: &body, locals: &function.locals, unset: FxHashSet::default() };
-        errors.extend(rules.routine(&body.main, item.span).err().map(|error| *error));
+        let checked = body.mentions.iter().try_for_each(|mention| rules.conversion(mention));
+        errors.extend(checked.and_then(|()| rules.routine(&body.main, item.span)).err().map(|error| *error));
     }
     errors
 }
@@ -168,6 +170,24 @@ impl<'r> Rules<'r> {
         };
         let [from, to] = [&from, &to].map(|ty| self.session.show(ty));
         if is_valid { Ok(()) } else { Err(Error::rust(cast.span, format!("`as` can't turn `{from}` into `{to}`"))) }
+    }
+
+    /// Our library has `From` between all numbers, and Rust only where nothing is lost.
+    fn conversion(&self, Mention { item, args, span }: &Mention) -> Result<()> {
+        let scalars: Vec<_> = args.iter().map(|ty| self.body.table.resolve(ty).scalar()).collect();
+        let (from, to) = match (self.session.trait_of(*item).and_then(|it| self.session.program.lang(it)), &scalars[..])
+        {
+            (Some(LangItem::From), &[Some(to), Some(from)]) | (Some(LangItem::Into), &[Some(from), Some(to)]) => {
+                (from, to)
+            }
+            _ => return Ok(()),
+        };
+        let is_wider =
+            to.bits() > from.bits() && (to.is_float() || from.is_int() && (to.is_signed() || !from.is_signed()));
+        if from == to || is_wider || [from, to].iter().any(|it| !it.is_int() && !it.is_float()) {
+            return Ok(());
+        }
+        Err(Error::rust(*span, format!("`{to}` doesn't implement `From<{from}>`; write `as`")))
     }
 
     /// Fails unless a place may be changed.

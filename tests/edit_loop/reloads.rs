@@ -1,0 +1,285 @@
+//! A running program takes up saved edits.
+
+use std::fs;
+
+use crate::project::Project;
+use crate::running::Running;
+
+const RELOADED: &str = "reloaded the shader `kernel`";
+
+/// `CALL` is an expression for its answer.
+const HOST: &str = r#"
+fn main() -> Result<(), shader_runtime::Error> {
+    let gpu = shader_runtime::testing::device();
+    let mut out = gpu.buffer(&[0u32])?;
+    for _ in std::io::stdin().lines() {
+        match (|| { CALL })() {
+            Ok::<_, shader_runtime::Error>(answer) => println!("= {answer:?}"),
+            Err(error) => println!("= {}", error.to_string().replace('\n', " ")),
+        }
+    }
+    Ok(())
+}
+"#;
+
+const KERNEL: &str = r#"use shader_runtime::prelude::*;
+mod parts;
+
+#[shader]
+#[derive(Clone, Copy)]
+struct Step { start: u32, size: u32 }
+
+const THREADS: u32 = 1;
+
+#[shader(compute, workgroup_size(THREADS))]
+fn kernel(step: Step, out: &mut [u32]) {
+    out[0] = parts::helper(step.start) + step.size;
+}
+"#;
+
+const DISPATCH: &str = "kernel::dispatch(&gpu, 1, Step { start: 1, size: 100 }, &mut out)?; Ok(out.to_vec()?[0])";
+
+const PARTS: &str = "const FACTOR: u32 = 2;
+
+pub fn helper(x: u32) -> u32 {
+    x * FACTOR
+}
+";
+
+fn built(name: &str, shaders: &str, call: &str) -> Project {
+    let main = shaders.to_owned() + &HOST.replace("CALL", call);
+    let project = Project::new(name, &[("main.rs", &main), ("parts.rs", PARTS)]);
+    project.build().unwrap_or_else(|failure| panic!("{failure}"));
+    project
+}
+
+fn started(name: &str) -> (Project, Running) {
+    let project = built(name, KERNEL, DISPATCH);
+    let mut running = Running::start(&project);
+    assert_eq!(running.ask(), "= 102");
+    (project, running)
+}
+
+/// The program must say that it has reloaded, and nothing else.
+#[track_caller]
+fn assert_reloads(running: &mut Running, answer: &str) {
+    assert_eq!(running.until(RELOADED).trim_end(), RELOADED);
+    assert_eq!(running.ask(), answer);
+}
+
+#[test]
+fn an_edit_to_anything_that_a_shader_reaches_is_taken_up() {
+    let (project, mut running) = started("edits");
+    let edits = [
+        ("parts.rs", "= 2", "= 3", 103),
+        ("parts.rs", "x * FACTOR", "x * FACTOR + 1", 104),
+        ("main.rs", "+ step.size", "+ 2 * step.size", 204),
+        ("parts.rs", "+ 1", "+ (1..=4).map(|n| n * n).sum::<u32>()", 233),
+        ("parts.rs", "(1..=4)", "{ macro_rules! upto { ($n:expr) => { 1..=$n } } upto!(2) }", 208),
+    ];
+    for (file, old, new, answer) in edits {
+        project.edit(file, old, new);
+        assert_reloads(&mut running, &format!("= {answer}"));
+    }
+
+    project.write("parts.rs", "mod inner; pub use inner::helper;");
+    running.refusal("file not found for module `inner`");
+    project.write("parts/inner.rs", "pub fn helper(x: u32) -> u32 { x + 50 }");
+    assert_reloads(&mut running, "= 251");
+    project.edit("parts/inner.rs", "50", "60");
+    assert_reloads(&mut running, "= 261");
+    running.finish();
+}
+
+#[test]
+fn a_new_version_prints_and_panics_at_its_own_lines() {
+    let (project, mut running) = started("reports");
+    project.edit("parts.rs", "    x *", "\n    println!(\"[{x:*>4}|{:+.1}]\", 0.25f32);\n    x *");
+    assert_reloads(&mut running, "[***1|+0.2]\n= 102");
+    project.edit("parts.rs", "    x *", "    assert!(x > 7, \"{x} is small\");\n    x *");
+    running.until(RELOADED);
+    let (said, line) = (running.ask(), project.line_of("parts.rs", "assert!"));
+    assert!(said.contains(&format!("parts.rs:{line}:5")) && said.contains("1 is small"), "{said}");
+    running.finish();
+}
+
+#[test]
+fn a_file_may_be_saved_in_any_way() {
+    let (project, mut running) = started("saving");
+    let (file, aside) = (project.path("parts.rs"), project.path("parts.rs~"));
+    let with_factor = |factor: u32| PARTS.replace("= 2", &format!("= {factor}"));
+    // A new file takes the old one's place. The second time shows that it is watched too.
+    for factor in [3, 4] {
+        fs::write(&aside, with_factor(factor)).unwrap();
+        fs::rename(&aside, &file).unwrap();
+        assert_reloads(&mut running, &format!("= 10{factor}"));
+    }
+    fs::rename(&file, &aside).unwrap();
+    fs::write(&file, with_factor(5)).unwrap();
+    assert_reloads(&mut running, "= 105");
+    fs::write(&file, format!("\u{FEFF}{}", with_factor(6).replace('\n', "\r\n"))).unwrap();
+    assert_reloads(&mut running, "= 106");
+    fs::write(&file, with_factor(7).encode_utf16().flat_map(u16::to_le_bytes).chain([0xFF]).collect::<Vec<_>>())
+        .unwrap();
+    running.refusal("couldn't read `parts.rs`: stream did not contain valid UTF-8");
+
+    #[cfg(unix)]
+    {
+        project.write("elsewhere/real.rs", &with_factor(8));
+        fs::remove_file(&aside).unwrap();
+        std::os::unix::fs::symlink("elsewhere/real.rs", &aside).unwrap();
+        fs::rename(&aside, &file).unwrap();
+        assert_reloads(&mut running, "= 108");
+        project.write("elsewhere/real.rs", &with_factor(9));
+        assert_reloads(&mut running, "= 109");
+    }
+    running.finish();
+}
+
+#[test]
+fn a_broken_edit_is_told_with_its_line_and_the_last_good_shader_stays() {
+    let (project, mut running) = started("broken");
+    project.edit("parts.rs", "= 2", "= 3");
+    assert_reloads(&mut running, "= 103");
+    let good = project.read("parts.rs");
+    let mistakes = [
+        ("x * 1.5", "cannot multiply `u32` by `{float}`"),
+        ("x * FACTR", "cannot find value `FACTR`"),
+        ("x * ", "expected expression"),
+        ("x } * 2", "unexpected closing delimiter"),
+        ("let mut y = x; let (a, b) = (&mut y, &mut y); *a + *b", "cannot borrow `y` as mutable more than once"),
+        ("if x > 9 { helper(x - 1) } else { x }", "a shader can't recurse"),
+    ];
+    for (mistake, explanation) in mistakes {
+        project.write("parts.rs", &good.replace("x * FACTOR", mistake));
+        let said = running.refusal(explanation);
+        assert!((said.contains("parts.rs:4:") || said.contains("parts.rs:5:")), "{said}");
+        // In a rustc that is slow, only the borrows wait to be checked.
+        assert!(!said.contains(RELOADED) || mistake.contains("&mut"), "{said}");
+        assert_eq!(running.ask(), "= 103");
+    }
+    project.write("parts.rs", &good);
+    running.until("the running shaders agree with their source again");
+    project.edit("parts.rs", "= 3", "= 4");
+    assert_reloads(&mut running, "= 104");
+    running.finish();
+}
+
+#[test]
+fn what_the_host_relies_on_asks_for_a_restart() {
+    let (project, mut running) = started("restart");
+    let good = project.read("main.rs");
+    let changes = [
+        ("step: Step, out", "step: Step, more: u32, out"),
+        ("start: u32, size: u32", "size: u32, start: u32"),
+        ("size: u32 }", "size: u32, more: f32 }"),
+        ("THREADS: u32 = 1", "THREADS: u32 = 2"),
+        ("(THREADS))", "(THREADS), unsafe(bounds = \"unchecked\"))"),
+        ("fn kernel(", "fn renamed("),
+    ];
+    for (old, new) in changes {
+        project.write("main.rs", &project.edited("main.rs", old, new).replace("+ step.size", "* step.size"));
+        let said = running.refusal("restart");
+        assert!(said.starts_with("restart the program to change the shader `kernel`"), "{said}");
+        assert_eq!(running.ask(), "= 102");
+        project.write("main.rs", &good);
+        running.until("agree");
+    }
+    running.finish();
+}
+
+#[test]
+fn host_code_is_left_alone_even_when_it_is_broken() {
+    let (project, mut running) = started("host");
+    project.edit("main.rs", "let mut out =", "let mistake: u32 = 1.0; let mut out =");
+    project.edit("parts.rs", "= 2", "= 3");
+    assert_reloads(&mut running, "= 103");
+    running.finish();
+}
+
+#[test]
+fn an_edit_since_the_build_is_there_from_the_first_dispatch() {
+    let project = built("early", KERNEL, DISPATCH);
+    project.edit("parts.rs", "= 2", "= 3");
+    let mut running = Running::start(&project);
+    assert_eq!(running.ask(), format!("{RELOADED}\n= 103"));
+    running.finish();
+}
+
+#[test]
+fn a_program_runs_without_its_source() {
+    let project = built("shipped", KERNEL, DISPATCH);
+    let moved = project.rustc.folder.with_extension("moved");
+    fs::rename(&project.rustc.folder, &moved).unwrap();
+    let answer = std::process::Command::new(moved.join("target/app"))
+        .stdin(fs::File::open(moved.join("parts.rs")).unwrap())
+        .output();
+    fs::rename(&moved, &project.rustc.folder).unwrap();
+    let answer = answer.unwrap();
+    assert_eq!((answer.stdout, answer.stderr), ("= 102\n".repeat(PARTS.lines().count()).into(), Vec::new()));
+}
+
+#[test]
+fn draws_instances_and_tables_reload_together() {
+    let shaders = r#"use shader_runtime::{format::*, prelude::*};
+        mod parts;
+        const fn doubles() -> [u32; 100] {
+            let (mut all, mut i) = ([0; 100], 0);
+            while i < 100 { all[i] = 2 * i as u32; i += 1; }
+            all
+        }
+        #[shader] const TABLE: [u32; 100] = doubles();
+        #[shader(compute, workgroup_size(1), instances(u8, u32))]
+        fn kernel<T>(at: u32, #[each] out: &mut u32) { *out = parts::helper(size_of::<T>() as u32) + TABLE[at as usize]; }
+        #[shader(instance)] type Wide = kernel<u64>;
+        #[shader(fragment)]
+        fn paint() -> u32 { parts::helper(10) }
+    "#;
+    let call = r#"let mut all = Vec::new();
+        kernel::<u8>::dispatch(&gpu, 1, 50, &mut out)?; all.extend(out.to_vec()?);
+        gpu.dispatch(1, kernel::<u32>::with(50, &mut out))?; all.extend(out.to_vec()?);
+        Wide::dispatch(&gpu, 1, 50, &mut out)?; all.extend(out.to_vec()?);
+        let mut target: Image<R32Uint> = gpu.image([1, 1])?;
+        gpu.render(&mut target).cover(paint::with())?; all.extend(target.to_vec()?);
+        Ok(all)"#;
+    let project = built("kinds", shaders, call);
+    let mut running = Running::start(&project);
+    assert_eq!(running.ask(), "= [102, 108, 116, 20]");
+    project.edit("parts.rs", "= 2", "= 3");
+    assert_eq!(
+        running.until("`paint`"),
+        format!("{RELOADED}\nreloaded the shader `Wide`\nreloaded the shader `paint`\n")
+    );
+    assert_eq!(running.ask(), "= [103, 112, 124, 30]");
+    project.edit("main.rs", "2 * i", "4 * i");
+    running.until("`Wide`");
+    assert_eq!(running.ask(), "= [203, 212, 224, 30]");
+    running.finish();
+}
+
+#[test]
+fn an_edit_to_a_dependency_is_taken_up_even_if_its_callers_must_change() {
+    let main = KERNEL.replace("mod parts;", "") + &HOST.replace("CALL", DISPATCH);
+    let mut project = Project::new("dependency", &[("main.rs", &main), ("parts.rs", PARTS)]);
+    project.build_library("parts");
+    project.build().unwrap();
+    let mut running = Running::start(&project);
+    assert_eq!(running.ask(), "= 102");
+    project.edit("parts.rs", "= 2", "= 3");
+    assert_reloads(&mut running, "= 103");
+    project.edit("parts.rs", "x: u32", "x: u32, _: bool");
+    running.refusal("main.rs:12:");
+    project.edit("main.rs", "(step.start)", "(step.start + 1, true)");
+    assert_reloads(&mut running, "= 106");
+    running.finish();
+}
+
+/// The shader would call the trait's method, and rustc `f32`'s own, which the compiler doesn't know of.
+#[test]
+fn a_method_that_std_may_hide_asks_for_a_restart() {
+    let (project, running) = started("hidden");
+    let own = "trait Own { fn NAME(self) -> u32; } impl Own for u32 { fn NAME(self) -> u32 { 5 } }";
+    project.write("parts.rs", &format!("{own} pub fn helper(x: u32) -> u32 {{ x.NAME() }}").replace("NAME", "novel"));
+    running.refusal("only a build can tell");
+    running.finish();
+}
