@@ -19,7 +19,7 @@ fn main() -> Result {
     if cfg!(debug_assertions) {
         return Err("the figures are for release builds; run this with `--release`".into());
     }
-    let suites: [(&str, Suite); 8] = [
+    let suites: [(&str, Suite); 10] = [
         ("kernels", |gpu| kernels::run(gpu, &kernels::NAMES)),
         ("idioms", idioms::run),
         ("dispatch", dispatch::run),
@@ -27,6 +27,8 @@ fn main() -> Result {
         ("transfer", transfer::run),
         ("macro", builds::macro_time),
         ("growth", builds::growth::run),
+        ("rebuild", builds::edits::rebuild),
+        ("reload", builds::edits::reload),
         ("build", builds::cold),
     ];
     let (names, chosen): (_, Vec<_>) = (suites.map(|(name, _)| name), std::env::args().skip(1).collect());

@@ -9,11 +9,12 @@ use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::PathBuf;
 
-use serde_json::json;
+use nojson::{RawJson, RawJsonValue};
 
 use crate::build::cargo::Library;
 use crate::build::rustc::Invocation;
 use crate::footprint::{Files, Footprint, hash, hash_tokens};
+use crate::json::{Members, object};
 use crate::map::{DefId, Leaf, Map};
 use crate::{AbsentMember, Blame, Diagnostic, Position};
 
@@ -41,8 +42,11 @@ pub struct Pending {
     record: String,
 }
 
-/// The names of the variables and of the dependencies that an item has read.
-type Outside = (Vec<String>, Vec<String>);
+/// The names of what an item has read besides files.
+struct Outside {
+    variables: Vec<String>,
+    dependencies: Vec<String>,
+}
 
 /// There is a folder only in Cargo's builds, each of which has a `-C metadata` of its own.
 fn folder(rustc: &Invocation) -> Option<PathBuf> {
@@ -62,7 +66,7 @@ impl Slot {
         Some(Self { file: folder(&map.rustc)?.join(name), tokens: tokens.finish() })
     }
 
-    fn key(&self, map: &Map, (variables, dependencies): &Outside, record: &str) -> DefaultHasher {
+    fn key(&self, map: &Map, Outside { variables, dependencies }: &Outside, record: &str) -> DefaultHasher {
         let mut key = DefaultHasher::new();
         (env!("CARGO_PKG_VERSION"), &map.rustc, std::env::current_dir().ok(), self.tokens, record).hash(&mut key);
         variables.iter().for_each(|name| std::env::var_os(name).hash(&mut key));
@@ -85,37 +89,43 @@ impl Slot {
         let text = fs::read_to_string(&self.file).ok()?;
         let (key, rest) = text.split_once('\n')?;
         let (record, description) = rest.split_once('\n')?;
-        type Absent = (String, String, String, Option<(u32, u32)>);
-        let (footprint, outside, absent, splice): (_, Outside, Vec<Absent>, _) = serde_json::from_str(record).ok()?;
+        let json = RawJson::parse(record).ok()?;
+        let json = json.value();
+        let outside = Outside { variables: json.read("variables")?, dependencies: json.read("dependencies")? };
         if key != finished(self.key(map, &outside, record), description)
-            || !Footprint::from_json(footprint)?.is_current(&mut map.sources, known)
+            || !Footprint::from_json(json.member("footprint")?)?.is_current(&mut map.sources, known)
         {
             return None;
         }
-        let absent_member = |(ty, name, message, at): Absent| {
-            let at = at.map(|(line, column)| Position { line, column });
-            AbsentMember { ty, name, otherwise: Diagnostic { at, message, blame: Blame::Shader } }
-        };
-        let absent_members = absent.into_iter().map(absent_member).collect();
-        Some(Cached { absent_members, splice, description: description.into() })
+        let absent_members = json.read_each("absent_members", absent_member)?;
+        Some(Cached { absent_members, splice: json.read("splice")?, description: description.into() })
     }
 
-    pub fn prepare(
-        self,
-        map: &Map,
-        footprint: &Footprint,
-        absent: &[AbsentMember],
-        splice: Option<u64>,
-    ) -> Option<Pending> {
-        let variables = map.reads.variables.iter().cloned().collect();
-        let outside = (variables, map.opened_dependencies().map(|name| name.to_string()).collect());
-        let absent_member = |AbsentMember { ty, name, otherwise }: &AbsentMember| {
-            json!([ty, name, otherwise.message, otherwise.at.map(|at| [at.line, at.column])])
+    pub fn prepare(self, map: &Map, footprint: &Footprint, absent: &[AbsentMember], splice: Option<u64>) -> Pending {
+        let outside = &Outside {
+            variables: map.reads.variables.iter().cloned().collect(),
+            dependencies: map.opened_dependencies().map(|name| name.to_string()).collect(),
         };
-        let absent: Vec<_> = absent.iter().map(absent_member).collect();
-        let record = json!([footprint.to_json()?, outside, absent, splice]).to_string();
-        Some(Pending { key: self.key(map, &outside, &record), file: self.file, record })
+        let absent_members = absent.iter().map(|AbsentMember { ty, name, otherwise }| {
+            object! { ty: ty, name: name, message: &otherwise.message, at: otherwise.at.map(|at| [at.line, at.column]) }
+        });
+        let absent_members = &Vec::from_iter(absent_members);
+        let record = object! {
+            footprint: footprint.to_json(),
+            variables: &outside.variables,
+            dependencies: &outside.dependencies,
+            absent_members: absent_members,
+            splice: splice,
+        }
+        .to_string();
+        Pending { key: self.key(map, outside, &record), file: self.file, record }
     }
+}
+
+fn absent_member(json: RawJsonValue) -> Option<AbsentMember> {
+    let at = json.read::<Option<[u32; 2]>>("at")?.map(|[line, column]| Position { line, column });
+    let otherwise = Diagnostic { at, message: json.read("message")?, blame: Blame::Shader };
+    Some(AbsentMember { ty: json.read("ty")?, name: json.read("name")?, otherwise })
 }
 
 impl Pending {

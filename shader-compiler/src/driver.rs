@@ -124,7 +124,7 @@ impl Driver {
             }
             None => self.compile_sites(&marked),
         };
-        self.pending = slot.filter(|_| compiled.kept.is_none() && !self.has_errors).and_then(|slot| {
+        self.pending = slot.filter(|_| compiled.kept.is_none() && !self.has_errors).map(|slot| {
             let footprint = Footprint::of(Some(marked.sites[0]), &mut self.session, &mut self.files);
             slot.prepare(&self.session.program.map, &footprint, &compiled.absent_members, compiled.splice)
         });
@@ -175,7 +175,7 @@ impl Driver {
             // rustc has accepted the tests' shaders, so this shows that the rules refuse no valid Rust.
             #[cfg(all(feature = "verify", feature = "reload"))]
             if errors.is_empty() {
-                errors = crate::reload::rules::errors(&mut self.session);
+                errors = crate::reload::rules::errors(&mut self.session, |_| true);
             }
             self.has_errors |= !errors.is_empty();
             sites.push(Site { module_path: place.module_path, place: place.line_and_column, entries });

@@ -52,7 +52,7 @@ lang_items! {
     AddAssign SubAssign MulAssign DivAssign RemAssign BitAndAssign BitOrAssign BitXorAssign ShlAssign ShrAssign
     Deref DerefMut Index IndexMut Fn FnMut FnOnce
     // Other traits.
-    Clone Default PartialEq PartialOrd Ord Hash From Into Drop
+    Clone Default PartialEq PartialOrd Ord Ordering Hash From Into Drop
     // Types.
     Option Result Cell RawPointer Elements Pieces Matrix2 Matrix3 Matrix4 AffineMap2 AffineMap3 Quaternion
     Atomic AtomicF32 Sampler ComparisonSampler Texture DepthTexture StorageImage MatrixA MatrixB Accumulator

@@ -17,6 +17,7 @@ mod expand;
 mod footprint;
 mod infer;
 pub mod input;
+mod json;
 mod lang;
 mod lower;
 mod map;

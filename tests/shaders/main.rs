@@ -8,7 +8,6 @@ mod atomics;
 mod bounds;
 mod causes;
 #[path = "../support/dice.rs"]
-#[expect(dead_code, reason = "these tests use a part")]
 mod dice;
 mod drawing;
 mod endless;

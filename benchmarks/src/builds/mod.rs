@@ -1,5 +1,6 @@
 //! What a user's build pays: for the macro on each compile, and for the crates on the first.
 
+pub mod edits;
 pub mod growth;
 mod shader;
 

@@ -13,10 +13,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use nojson::{Json, RawJsonOwned, RawJsonValue};
 use rustc_hash::FxHashSet;
-use serde_json::Value;
 
 use super::{Config, Dependency, Edition, Setting, Variables, setting};
+use crate::json::Members;
 
 /// Cargo starts a crate while its dependencies are still generating code, and records those only when they are done.
 const MAX_WAIT: Duration = Duration::from_secs(300);
@@ -114,13 +115,14 @@ impl Library {
                 _ => std::thread::sleep(Duration::from_millis(20)),
             }
         };
-        let features: Vec<String> = serde_json::from_str(file["features"].as_str()?).ok()?;
+        let file = file.value();
+        let Json::<Vec<String>>(features) = file.read::<String>("features")?.parse().ok()?;
         let mut settings: FxHashSet<_> = features.into_iter().map(|name| ("feature".into(), Some(name))).collect();
-        let flags = file["rustflags"].as_array()?.iter().filter_map(Value::as_str).map(String::from);
+        let flags = file.read::<Vec<String>>("rustflags")?.into_iter();
         settings.extend(super::rustc::Invocation::parse(flags).config().settings?);
         let mut dependencies = Vec::new();
-        for dependency in file["deps"].as_array()? {
-            let (name, hash) = (dependency[1].as_str()?, dependency[3].as_u64()?);
+        for dependency in file.read::<Vec<Vec<RawJsonValue>>>("deps")? {
+            let (name, hash) = (String::try_from(*dependency.get(1)?).ok()?, u64::try_from(*dependency.get(3)?).ok()?);
             if name.starts_with("build_script_") {
                 let run = fingerprint_with(folder, &self.name, hash, "run-build-script-")?;
                 let output = folder.with_file_name("build").join(run.parent()?.file_name()?).join("output");
@@ -130,8 +132,8 @@ impl Library {
                     instructions.filter_map(|it| it.trim_start_matches(':').strip_prefix("rustc-cfg=")).map(setting),
                 );
             } else {
-                let dependency = Dependency::Fingerprint { folder: folder.into(), name: name.into(), hash };
-                dependencies.push((name.to_owned(), dependency));
+                let dependency = Dependency::Fingerprint { folder: folder.into(), name: name.clone(), hash };
+                dependencies.push((name, dependency));
             }
         }
         Some((settings, dependencies))
@@ -148,8 +150,8 @@ fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
 }
 
-fn json(file: &Path) -> Option<Value> {
-    serde_json::from_str(&fs::read_to_string(file).ok()?).ok()
+fn json(file: &Path) -> Option<RawJsonOwned> {
+    RawJsonOwned::parse(fs::read_to_string(file).ok()?).ok()
 }
 
 fn is_filled(file: &Path) -> bool {

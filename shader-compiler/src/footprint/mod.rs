@@ -16,13 +16,14 @@ mod outline;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::PathBuf;
 
+use nojson::{DisplayJson, RawJsonValue};
 use rustc_hash::{FxHashMap, FxHashSet};
-use serde_json::{Value, json};
 
 pub use self::outline::hash_tokens;
 use self::outline::{Outline, Questions};
 use crate::diagnostic::{FileId, Position};
 use crate::infer::Session;
+use crate::json::{Members, object};
 use crate::map::{DefId, FileRole};
 use crate::parse::ast::Name;
 use crate::source::{MacroNames, Sources};
@@ -151,26 +152,29 @@ impl Footprint {
         all
     }
 
-    /// `None` if a path is not Unicode.
-    pub(crate) fn to_json(&self) -> Option<Value> {
-        let file = |File { path, text, part }: &File| {
-            let part = part.as_ref().map(|Part { places, digest }| {
-                json!([digest, Vec::from_iter(places.iter().flat_map(|place| [place.line, place.column]))])
-            });
-            Some(json!([path.to_str()?, text, part]))
-        };
-        let files = self.files.iter().map(file).collect::<Option<Vec<_>>>()?;
-        Some(json!([files, self.names, self.item_macros.0.to_string()]))
+    pub(crate) fn to_json(&self) -> impl DisplayJson {
+        let files = || Vec::from_iter(self.files.iter().map(File::to_json));
+        object! { files: files(), names: &self.names, item_macros: self.item_macros.0 }
     }
 
-    pub(crate) fn from_json(value: Value) -> Option<Self> {
-        type Stored = (Vec<(PathBuf, u64, Option<(u64, Vec<u32>)>)>, String, String);
-        let (files, names, item_macros): Stored = serde_json::from_value(value).ok()?;
-        let part = |(digest, numbers): (u64, Vec<u32>)| {
-            let places = numbers.as_chunks().0.iter().map(|&[line, column]| Position { line, column });
-            Part { places: places.collect(), digest }
-        };
-        let files = files.into_iter().map(|(path, text, stored)| File { path, text, part: stored.map(part) });
-        Some(Self { files: files.collect(), names, item_macros: MacroNames(item_macros.parse().ok()?) })
+    pub(crate) fn from_json(json: RawJsonValue) -> Option<Self> {
+        let files = json.read_each("files", File::from_json)?;
+        Some(Self { files, names: json.read("names")?, item_macros: MacroNames(json.read("item_macros")?) })
+    }
+}
+
+impl File {
+    fn to_json(&self) -> impl DisplayJson {
+        let places = self.part.iter().flat_map(|part| &part.places).map(|place| [place.line, place.column]);
+        let (places, digest) = (Vec::from_iter(places), self.part.as_ref().map(|part| part.digest));
+        object! { path: &self.path, text: self.text, places: &places, digest: digest }
+    }
+
+    fn from_json(json: RawJsonValue) -> Option<Self> {
+        let places = json.read_each("places", |place| {
+            place.try_into().ok().map(|[line, column]: [u32; 2]| Position { line, column })
+        })?;
+        let part = json.read::<Option<u64>>("digest")?.map(|digest| Part { places, digest });
+        Some(Self { path: json.read("path")?, text: json.read("text")?, part })
     }
 }

@@ -6,11 +6,12 @@ use std::process::{Child, Stdio};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
-use serde_json::Value;
+use nojson::{RawJson, RawJsonValue};
 
 use super::Build;
 use crate::build::cargo::Library;
 use crate::build::rustc::Invocation;
+use crate::json::Members;
 use crate::map::{CrateId, FileRole, Map};
 
 /// rustc's errors for a library that is missing, or not the one that another was built with.
@@ -69,31 +70,32 @@ impl Drop for Check {
 }
 
 fn objections_in(output: &str, build: &Build) -> Vec<Objection> {
-    let diagnostics = output.lines().filter_map(|line| serde_json::from_str::<Value>(line).ok());
-    let errors: Vec<_> = diagnostics.filter(|it| it["level"] == "error").collect();
-    let is_of_libraries = |error: &Value| {
-        OF_LIBRARIES.iter().any(|code| error["code"]["code"] == *code)
-            || error["message"].as_str().is_some_and(|text| text.starts_with("extern location"))
+    let diagnostics: Vec<_> = output.lines().filter_map(|line| RawJson::parse(line).ok()).collect();
+    let errors = || diagnostics.iter().map(RawJson::value).filter(|it| it.read("level") == Some("error"));
+    let is_of_libraries = |error: RawJsonValue| {
+        code(error).is_some_and(|code| OF_LIBRARIES.contains(&&*code))
+            || error.read::<String>("message").is_some_and(|text| text.starts_with("extern location"))
     };
-    if errors.iter().any(is_of_libraries) {
-        return Vec::new();
-    }
-    let objection = |error: &Value| {
-        let spans = error["spans"].as_array().filter(|spans| !spans.is_empty())?;
-        // An error in a macro's expansion is also about the macro's call.
-        let outwards = |span| std::iter::successors(Some(span), |span: &&Value| span["expansion"].get("span"));
-        let line = |span: &Value| {
-            Some((build.real_path(span["file_name"].as_str()?.as_ref()), span["line_start"].as_u64()? as u32))
-        };
-        let lines =
-            spans.iter().filter(|span| span["is_primary"] == true).flat_map(outwards).filter_map(line).collect();
-        Some(Objection { text: error["rendered"].as_str()?.into(), lines: error["code"].is_object().then_some(lines) })
-    };
-    errors.iter().filter_map(objection).collect()
+    if errors().any(is_of_libraries) { Vec::new() } else { errors().filter_map(|it| objection(it, build)).collect() }
 }
 
-/// `None` if no dependency that the map has read is newer than its library.
-pub(super) fn edited_dependencies(map: &Map) -> Option<Vec<Build>> {
+fn code(error: RawJsonValue) -> Option<String> {
+    error.member("code")?.read("code")
+}
+
+/// `None` for an error without a place, such as the count of the others.
+fn objection(error: RawJsonValue, build: &Build) -> Option<Objection> {
+    let spans = error.read_each("spans", Some).filter(|spans| !spans.is_empty())?;
+    let primary = spans.into_iter().filter(|span| span.read("is_primary") == Some(true));
+    // An error in a macro's expansion is also about the macro's call.
+    let spans = primary.flat_map(|span| std::iter::successors(Some(span), |it| it.member("expansion")?.member("span")));
+    let line =
+        |span: RawJsonValue| Some((build.real_path(&span.read::<PathBuf>("file_name")?), span.read("line_start")?));
+    Some(Objection { text: error.read("rendered")?, lines: code(error).map(|_| spans.filter_map(line).collect()) })
+}
+
+/// Those of which the map has read a file that is newer than their library.
+pub(super) fn edited_dependencies(map: &Map) -> Vec<CrateId> {
     let modified = |path: &Path| map.rustc.folder.join(path).metadata().and_then(|it| it.modified()).ok();
     let mut edited = Vec::new();
     for (file, role) in &map.reads.files {
@@ -105,8 +107,12 @@ pub(super) fn edited_dependencies(map: &Map) -> Option<Vec<Build>> {
             edited.push(*id);
         }
     }
-    let lowest = edited.iter().filter(|id| !leads_to(map, **id, &edited));
-    (!edited.is_empty()).then(|| lowest.filter_map(|id| build_of(map, *id)).collect())
+    edited
+}
+
+/// The builds of those edited dependencies that have no other beneath them.
+pub(super) fn lowest_builds(map: &Map, edited: &[CrateId]) -> Vec<Build> {
+    edited.iter().filter(|id| !leads_to(map, **id, edited)).filter_map(|id| build_of(map, *id)).collect()
 }
 
 /// Whether any of these crates is beneath this one.

@@ -12,6 +12,7 @@ use shader_ir::Scalar;
 use crate::infer::Session;
 use crate::infer::thir::{Expr, Kind, Pat};
 use crate::infer::ty::{Head, Ty};
+use crate::lang::LangItem;
 use crate::parse::ast::{BinaryOp, Literal, UnaryOp};
 
 /// The first column is the last.
@@ -69,6 +70,8 @@ impl Coverage<'_> {
             Ty::App(Head::Ref(_), _) => vec![(Case::Reference, args.to_vec())],
             Ty::App(Head::Tuple, _) => vec![(Case::Variant(0), args.to_vec())],
             Ty::App(Head::Vector, _) => vec![(Case::Variant(0), vec![args[0].clone(); ty.length()? as usize])],
+            // The library's `Ordering` is both that of comparisons and that of atomics.
+            _ if self.session.lang_of(ty) == Some(LangItem::Ordering) => return None,
             Ty::App(Head::Adt(id), _) => {
                 let variants = 0..self.session.program.item(*id).variants().len() as u32;
                 let fields =
@@ -96,7 +99,7 @@ impl Coverage<'_> {
         match ty {
             Ty::Never | Ty::App(Head::Projection(_) | Head::Foreign(_), _) => true,
             Ty::App(Head::Tuple, parts) => parts.iter().any(|part| self.may_be_empty(part)),
-            Ty::App(Head::Adt(_), _) => self.cases(ty, &[]).is_none_or(|cases| {
+            Ty::App(Head::Adt(_), _) => self.cases(ty, &[]).is_some_and(|cases| {
                 cases.iter().all(|(_, fields)| fields.iter().any(|field| self.may_be_empty(field)))
             }),
             _ => false,

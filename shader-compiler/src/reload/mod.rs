@@ -11,8 +11,8 @@ pub(crate) mod rules;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use self::check::edited_dependencies;
 pub use self::check::{Check, Objection};
+use self::check::{edited_dependencies, lowest_builds};
 pub(crate) use self::recipe::add_recipes;
 pub use self::recipe::{Build, Recipe};
 use crate::diagnostic::Error;
@@ -70,7 +70,8 @@ impl Reading {
             let map = &mut driver.session.program.map;
             let lines = footprint.lines(&mut map.sources, &mut driver.files).into_iter();
             let lines = lines.map(|(path, lines)| (recipe.build.real_path(&path), lines)).collect();
-            Attempt { twin, footprint, lines, edited_dependencies: edited_dependencies(map) }
+            let edited = Some(edited_dependencies(map)).filter(|edited| !edited.is_empty());
+            Attempt { twin, footprint, lines, edited_dependencies: edited.map(|edited| lowest_builds(map, &edited)) }
         })
     }
 }
@@ -95,7 +96,8 @@ fn compile(driver: &mut Driver, site: DefId, recipe: &Recipe) -> Result<Twin, Re
         errors if errors.is_empty() => driver.compile(site, options, Instances::Nth(recipe.instance)),
         errors => Err(errors),
     };
-    let broken = rules::errors(&mut driver.session);
+    let edited = edited_dependencies(driver.map());
+    let broken = rules::errors(&mut driver.session, |krate| krate == Map::OWN || edited.contains(&krate));
     let compiled = if broken.is_empty() { compiled } else { Err(broken) };
     let messages = |errors: Vec<Error>| errors.into_iter().flat_map(|error| messages(error, &driver.session)).collect();
     let entry = compiled.map_err(|errors| Refusal::Errors(messages(errors)))?.pop();
@@ -103,7 +105,7 @@ fn compile(driver: &mut Driver, site: DefId, recipe: &Recipe) -> Result<Twin, Re
         return Err(Refusal::Restart("its signature, its options or a type that it shares has changed".into()));
     };
     let assumptions = driver.session.assumptions();
-    match assumptions.iter().find(|it| !recipe.confirmed.contains(&(it.ty.clone(), it.name.clone()))) {
+    match assumptions.iter().find(|it| !recipe.confirmed.contains(&[it.ty.clone(), it.name.clone()])) {
         Some(new) => Err(Refusal::Restart(format!(
             "only a build can tell whether `{}` has a `{}` of its own, which would hide the one that it now calls",
             new.ty, new.name

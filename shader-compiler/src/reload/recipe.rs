@@ -2,14 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use serde_json::json;
+use nojson::{DisplayJson, RawJson, RawJsonValue};
 
 use crate::Entry;
+use crate::build::cargo;
 use crate::build::rustc::Invocation;
-use crate::build::{Variables, cargo};
 use crate::driver::Driver;
 use crate::footprint::{Footprint, hash, used_items};
-use crate::map::{DefId, Map};
+use crate::json::{Members, object};
+use crate::map::DefId;
 
 /// How to compile one instance of an entry point again.
 #[derive(Clone)]
@@ -28,7 +29,7 @@ pub struct Recipe {
     pub(super) instance: usize,
     pub(super) contract: u64,
     /// The types and the inherent members that rustc found them to lack.
-    pub(super) confirmed: Vec<(String, String)>,
+    pub(super) confirmed: Vec<[String; 2]>,
 }
 
 /// Which of the entry points of one path it is.
@@ -44,6 +45,14 @@ pub(super) struct Site {
 pub struct Build(pub(super) Invocation);
 
 impl Build {
+    fn of_this_process(rustc: &Invocation) -> Self {
+        // Other crates' macros may read these without rustc's knowing.
+        let names = ["CARGO_CRATE_NAME", "CARGO_MANIFEST_DIR", "CARGO_PKG_NAME", "OUT_DIR"];
+        let variables = names.iter().filter_map(|name| Some((name.to_string(), std::env::var(name).ok()?))).collect();
+        let folder = std::env::current_dir().expect("rustc has found its input from this folder");
+        Self(Invocation { folder, variables: Some(variables), ..rustc.clone() })
+    }
+
     /// The file at a path that rustc or the compiler has given, through any links.
     pub fn real_path(&self, path: &Path) -> PathBuf {
         let path = self.path(path);
@@ -86,53 +95,79 @@ pub fn add_recipes(driver: &mut Driver, id: DefId, entries: &mut [Entry]) {
         return;
     }
     let used = used_items(&driver.session, Some(id));
-    let footprint = Footprint::of(Some(id), &mut driver.session, &mut driver.files).to_json();
-    let confirmed: Vec<_> = driver.session.assumptions().into_iter().map(|it| (it.ty, it.name)).collect();
+    let footprint = Footprint::of(Some(id), &mut driver.session, &mut driver.files);
+    let confirmed: Vec<_> = driver.session.assumptions().into_iter().map(|it| [it.ty, it.name]).collect();
     let map = driver.map();
-    let Some((footprint, build)) = footprint.zip(build(map)) else { return };
     let (def, is_in_macro_calls) = (map.def(id), map.has_searched_macro_calls());
     let module_path = map.module_path(def.scope);
     let all = map.entry_points_at(&module_path, &def.name, is_in_macro_calls);
     let is_off_disk = |id: &DefId| map.off_disk_items().contains(&map.def(*id).parent.unwrap_or(*id));
     let index = all.iter().position(|other| *other == id).filter(|_| !used.iter().any(is_off_disk));
-    let site = index.map(|index| (index, all.len(), is_in_macro_calls));
+    let site = index.map(|index| Site { index, count: all.len(), is_in_macro_calls });
+    let (build, name) = (Build::of_this_process(&map.rustc), def.name.to_string());
+    let mut recipe = Recipe { build, name, footprint, module_path, site, confirmed, id: 0, instance: 0, contract: 0 };
     for (instance, Entry { twin, contract, .. }) in entries.iter_mut().enumerate() {
-        let entry = json!([module_path, *def.name, site, instance, twin.id.to_string(), contract, confirmed]);
-        let recipe = json!([build, footprint, entry]).to_string();
-        twin.id ^= u128::from(hash(&recipe));
-        twin.recipe = Some(recipe.leak());
+        recipe = Recipe { id: twin.id, instance, contract: *contract, ..recipe };
+        let text = nojson::Json(recipe.to_json()).to_string();
+        twin.id ^= u128::from(hash(&text));
+        twin.recipe = Some(text.leak());
     }
-}
-
-/// `None` if a path is not Unicode.
-fn build(map: &Map) -> Option<serde_json::Value> {
-    let Invocation { program, options, input, .. } = &map.rustc;
-    // Other crates' macros may read these without rustc's knowing.
-    let names = ["CARGO_CRATE_NAME", "CARGO_MANIFEST_DIR", "CARGO_PKG_NAME", "OUT_DIR"];
-    let variables: Variables =
-        names.iter().filter_map(|name| Some((name.to_string(), std::env::var(name).ok()?))).collect();
-    let folder = std::env::current_dir().ok()?;
-    Some(json!([program.to_str()?, folder.to_str()?, options, input.as_ref()?.to_str()?, variables]))
 }
 
 impl Recipe {
     /// Reads what the build has embedded.
     pub fn parse(text: &str) -> Self {
-        type Stored = (String, String, Option<(usize, usize, bool)>, usize, String, u64, Vec<(String, String)>);
-        let expectation = "a recipe is as this compiler writes it";
-        let (build, footprint, entry): (_, _, Stored) = serde_json::from_str(text).expect(expectation);
-        let (program, folder, options, input, variables) = build;
-        let (module_path, name, site, instance, id, contract, confirmed) = entry;
-        Self {
-            build: Build(Invocation { program, folder, options, input, variables }),
-            footprint: Footprint::from_json(footprint).expect(expectation),
-            site: site.map(|(index, count, is_in_macro_calls)| Site { index, count, is_in_macro_calls }),
-            id: id.parse().expect(expectation),
-            module_path,
-            name,
-            instance,
-            contract,
-            confirmed,
+        let recipe = RawJson::parse(text).ok().and_then(|json| Self::from_json(json.value()));
+        recipe.expect("a recipe is as this compiler writes it")
+    }
+
+    fn to_json(&self) -> impl DisplayJson {
+        let Self { build: Build(rustc), name, footprint, id, module_path, site: _, instance, contract, confirmed } =
+            self;
+        let site = |Site { index, count, is_in_macro_calls }| {
+            object! { index: index, count: count, is_in_macro_calls: is_in_macro_calls }
+        };
+        object! {
+            program: &rustc.program,
+            folder: &rustc.folder,
+            options: Vec::from_iter(rustc.options.iter().map(|(name, value)| [name, value])),
+            input: &rustc.input,
+            variables: &rustc.variables,
+            name: name,
+            footprint: footprint.to_json(),
+            id: id,
+            module_path: module_path,
+            site: self.site.map(site),
+            instance: instance,
+            contract: contract,
+            confirmed: confirmed,
         }
+    }
+
+    fn from_json(json: RawJsonValue) -> Option<Self> {
+        let site = |json: RawJsonValue| {
+            Some(Site {
+                index: json.read("index")?,
+                count: json.read("count")?,
+                is_in_macro_calls: json.read("is_in_macro_calls")?,
+            })
+        };
+        Some(Self {
+            build: Build(Invocation {
+                program: json.read("program")?,
+                folder: json.read("folder")?,
+                options: json.read_each("options", |pair| <[String; 2]>::try_from(pair).ok().map(Into::into))?,
+                input: json.read("input")?,
+                variables: json.read("variables")?,
+            }),
+            name: json.read("name")?,
+            footprint: Footprint::from_json(json.member("footprint")?)?,
+            id: json.read("id")?,
+            module_path: json.read("module_path")?,
+            site: site(json.member("site")?),
+            instance: json.read("instance")?,
+            contract: json.read("contract")?,
+            confirmed: json.read("confirmed")?,
+        })
     }
 }

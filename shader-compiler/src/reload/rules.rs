@@ -13,16 +13,18 @@ use crate::infer::Session;
 use crate::infer::thir::{Body, Expr, Kind, Mention, Pat, Routine, Stmt};
 use crate::infer::ty::{Args, Head, Ty};
 use crate::lang::LangItem;
+use crate::map::CrateId;
 use crate::parse::ast::{Literal, Local, LocalId, Mutability, UnaryOp};
 
-/// The first error in each of the user's bodies that the last shader has used.
-pub fn errors(session: &mut Session) -> Vec<Error> {
+/// The first error in each body that the last shader has used, of the crates that may have been edited.
+pub fn errors(session: &mut Session, may_be_edited: impl Fn(CrateId) -> bool) -> Vec<Error> {
     let mut used: Vec<_> = session.used_bodies.iter().copied().collect();
     used.sort_by_key(|id| id.0);
     let mut errors = Vec::new();
     for id in used {
         let item = session.program.item(id);
-        let Some(function) = item.function().filter(|_| !item.is_library()) else { continue };
+        let is_suspect = item.scope.is_some_and(|scope| may_be_edited(session.program.map.crate_of(scope)));
+        let Some(function) = item.function().filter(|_| is_suspect) else { continue };
         let Ok(body) = session.body(id, &Args::default()) else { continue };
         let mut rules = Rules { session, body: &body, locals: &function.locals, unset: FxHashSet::default() };
         let checked = body.mentions.iter().try_for_each(|mention| rules.conversion(mention));
