@@ -72,6 +72,12 @@ impl Compiler {
         Invocation::is_building()
     }
 
+    /// Whether this process is rustdoc.
+    pub fn is_documenting() -> bool {
+        static IS_RUSTDOC: LazyLock<bool> = LazyLock::new(Invocation::is_rustdoc);
+        *IS_RUSTDOC
+    }
+
     /// Whether rustc has an error of its own for the crate. To find out, it is run once more, and compiles no shader.
     pub fn rustc_objects() -> bool {
         static OBJECTS: LazyLock<bool> = LazyLock::new(|| Invocation::current().finds_errors());

@@ -18,6 +18,11 @@ pub fn is_in_editor() -> bool {
     matches!(compiler(), Ok(None))
 }
 
+/// Whether the expansion is only read, by an editor or by rustdoc, and never run.
+pub fn is_only_read() -> bool {
+    is_in_editor() || Compiler::is_documenting()
+}
+
 /// The path by which the expansion names `shader_runtime`.
 pub fn runtime_path() -> &'static str {
     static PATH: LazyLock<Option<String>> = LazyLock::new(|| compiler().ok()??.runtime_path().ok());

@@ -7,9 +7,10 @@ use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::ToTokens;
 use syn::{Data, DeriveInput, Fields, Type, Variant};
 
-use crate::alteration;
 use crate::item::{name_of, words_in};
-use crate::tokens::{Paths, code, error};
+use crate::signature::name_of_generic;
+use crate::tokens::{Paths, code, error, has_word};
+use crate::{alteration, compiler};
 
 const TAGS: [&str; 8] = ["u8", "i8", "u16", "i16", "u32", "i32", "u64", "i64"];
 
@@ -53,6 +54,17 @@ fn implementation(ty: &DeriveInput, fields: &[&Type], content: TokenStream) -> T
     let (name, (declared, arguments, clause)) = (&ty.ident, ty.generics.split_for_impl());
     let types = ty.generics.type_params().map(|param| &param.ident);
     let own_bounds = clause.map(|clause| &clause.predicates);
+    if compiler::is_only_read() {
+        // Without its `for<'__x>`, a bound that names no generic parameter is an error if it doesn't hold.
+        let params: Vec<_> = ty.generics.params.iter().filter_map(name_of_generic).map(Ident::to_string).collect();
+        let generic = fields.iter().filter(|field| params.iter().any(|param| has_word(field.to_token_stream(), param)));
+        return code! {
+            /// This holds if every field is `DeviceCopy`.
+            #[allow(deprecated, private_bounds)]
+            unsafe impl #declared #rt::DeviceCopy for #name #arguments
+            where #(#types: 'static,)* #(#generic: #rt::DeviceCopy,)* #own_bounds {}
+        };
+    }
     code! {
         // rustc has already linted the discriminants.
         #[allow(deprecated, dead_code, non_camel_case_types, private_bounds, overflowing_literals)]

@@ -5,7 +5,7 @@ use quote::{ToTokens, quote};
 use syn::parse::{ParseStream, Parser};
 use syn::{Attribute, DeriveInput, FnArg, PatType, Token, Visibility};
 
-use crate::tokens::{group, is_punct, needs_grouping, with_visible_groups, with_visible_outer_groups};
+use crate::tokens::{group, is_punct, needs_grouping, regrouped, with_visible_groups, with_visible_outer_groups};
 
 pub struct Item {
     pub attributes: Vec<Attribute>,
@@ -40,6 +40,19 @@ impl Function {
             .inputs
             .iter()
             .filter_map(|input| if let FnArg::Typed(param) = input { Some(param) } else { None })
+    }
+
+    /// Puts an item or a statement first in the body, if there is one.
+    pub fn start_with(&mut self, first: TokenStream) {
+        let TokenTree::Group(body) = &self.body else { return };
+        // An invisible group keeps its meaning only in a block that stays whole.
+        let contents = if body.stream().into_iter().any(|token| group(&token, Delimiter::None).is_some()) {
+            quote!(#first #body)
+        } else {
+            let (attributes, statements) = split_inner_attributes(body);
+            quote!(#attributes #first #statements)
+        };
+        self.body = regrouped(body, contents);
     }
 }
 

@@ -1,6 +1,6 @@
 //! The options that shape a companion. The compiler reads them all, and explains what is wrong with them.
 
-use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use shader_abi::{Stage, stage};
 use syn::parse::{ParseStream, Parser};
@@ -12,7 +12,8 @@ use crate::tokens::{group, with_visible_groups};
 pub struct Options {
     /// `None` if the first option is no stage.
     pub stage: Option<Stage>,
-    pub has_unsafe: bool,
+    /// The word `unsafe` and its parentheses.
+    pub unsafe_option: Option<(Span, Span)>,
     /// The generic arguments of each instance.
     pub instances: Vec<Vec<TokenStream>>,
     /// What `workgroup_size` and `subgroup_size` take.
@@ -37,7 +38,8 @@ impl Options {
                 .into_iter()
                 .flat_map(|name| expressions_after(name, &tokens))
                 .collect(),
-            has_unsafe: position("unsafe").is_some(),
+            unsafe_option: position("unsafe")
+                .map(|at| (tokens[at].span(), tokens.get(at + 1).unwrap_or(&tokens[at]).span())),
             instances: list.and_then(|list| instances.parse2(list.stream()).ok()).into_iter().flatten().collect(),
         }
     }

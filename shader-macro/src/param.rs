@@ -7,7 +7,7 @@ use shader_compiler::{Form, Lends};
 use syn::{Pat, PatType, PathArguments, PathSegment, Type};
 
 use crate::item::{find, words_in};
-use crate::tokens::{Paths, code, is_punct};
+use crate::tokens::{Paths, code, detached, is_punct};
 
 const IMAGES: [&str; 18] = [
     "TextureCubeArray",
@@ -104,7 +104,7 @@ impl Param {
     /// `ty` is its type in one instance.
     pub fn new(index: usize, source: &PatType, ty: TokenStream, stage: Option<Stage>) -> Self {
         let name = match &*source.pat {
-            Pat::Ident(pattern) => pattern.ident.clone(),
+            Pat::Ident(pattern) => detached(&pattern.ident),
             _ => format_ident!("argument{index}", span = Span::mixed_site()),
         };
         let builtin = words_in(&source.attrs, "builtin").pop();
@@ -168,6 +168,20 @@ impl Param {
             None if usage == SliceUsage::Read => (ParamKind::Uniform, Form::Whole),
             None => (ParamKind::Slice(usage), Form::Only),
         };
+    }
+
+    /// The name that `held` is written with, without its path or its arguments.
+    pub fn name_of_held(&self) -> Option<String> {
+        Some(last_segment(&syn::parse2(self.held.clone()).ok()?)?.ident.to_string())
+    }
+
+    /// The first generic argument of `held`, if that is written as the type of this name.
+    pub fn first_argument_of(&self, name: &str) -> Option<TokenStream> {
+        let held @ Type::Path(_) = syn::parse2(self.held.clone()).ok()? else { return None };
+        match &last_segment(&held).filter(|segment| segment.ident == name)?.arguments {
+            PathArguments::AngleBracketed(list) => list.args.first().map(ToTokens::to_token_stream),
+            _ => None,
+        }
     }
 
     /// Whether the host lays its data out in memory.

@@ -4,6 +4,7 @@ use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident};
 use syn::{Data, DeriveInput, GenericArgument, PathArguments, Type};
 
+use crate::compiler::is_only_read;
 use crate::item::words_in;
 use crate::tokens::{Paths, code, regrouped};
 
@@ -49,6 +50,10 @@ pub fn derive(ty: &DeriveInput) -> Option<TokenStream> {
     let is_packed = words_in(&ty.attrs, "repr").iter().any(|repr| repr == "packed");
     if is_packed || !borrows && !data.fields.iter().any(|field| lacks_layout(&field.ty)) {
         return None;
+    }
+    // No signature of an outline asks for the trait.
+    if is_only_read() {
+        return Some(TokenStream::new());
     }
     let Paths { p, .. } = Paths::new();
     let (name, (_, arguments, clause)) = (&ty.ident, ty.generics.split_for_impl());

@@ -1,7 +1,7 @@
 //! The attribute's own expansion: the item as rustc must see it, and all that follows from its tokens alone. Callers
 //! therefore still compile when the shader doesn't.
 
-use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream};
 use quote::{ToTokens, quote};
 use shader_compiler::Compiler;
 use shader_compiler::input::OWN_ATTRIBUTES;
@@ -9,8 +9,8 @@ use syn::{Attribute, Data, DeriveInput, FnArg};
 
 use crate::item::{Function, Item, Kind, find, name_of, split_inner_attributes, words_in};
 use crate::options::Options;
-use crate::tokens::{Paths, code, error, group, regrouped};
-use crate::{alteration, companion, compiler, device_copy, finish};
+use crate::tokens::{Paths, code, error, regrouped};
+use crate::{alteration, companion, compiler, device_copy, finish, rustdoc};
 
 pub fn attribute(options: TokenStream, tokens: TokenStream) -> TokenStream {
     let mut item = Item::parse(tokens.clone());
@@ -27,20 +27,28 @@ pub fn attribute(options: TokenStream, tokens: TokenStream) -> TokenStream {
     let Paths { p, .. } = Paths::new();
     let check = code!(#[allow(dead_code)] const _: &[#p::Compiled] = #finish;);
     match &mut item.kind {
+        Kind::Function(_) if !options.is_empty() && !is_member && Compiler::is_documenting() => {
+            rustdoc::entry_point(item, &Options::parse(options), &kinds)
+        }
         Kind::Function(function) if !options.is_empty() && !is_member => {
-            let companion = companion::companion(function, &Options::parse(options), &kinds, finish);
+            let options = Options::parse(options);
+            let companion = companion::companion(function, &options, &kinds, finish);
+            if let Some(spans) = options.unsafe_option {
+                function.start_with(unsafe_code(spans));
+            }
             let function = cleaned(item);
             code!(#[allow(clippy::too_many_arguments)] #function #companion)
         }
         Kind::Named(alias) if Options::is_instance(&options) && !is_member => {
-            let instance = companion::instance(alias, finish);
+            let instance = match Compiler::is_documenting() {
+                true => companion::instance_in_outline(alias),
+                false => companion::instance(alias, finish),
+            };
             code!(#[allow(dead_code)] #item #instance)
         }
         // No item can stand beside a method, so the check goes inside it.
         Kind::Function(function) if is_member => {
-            if let TokenTree::Group(body) = &function.body {
-                function.body = regrouped(body, starting_with(check, body));
-            }
+            function.start_with(check);
             cleaned(item)
         }
         _ if is_member => cleaned(item),
@@ -48,22 +56,22 @@ pub fn attribute(options: TokenStream, tokens: TokenStream) -> TokenStream {
     }
 }
 
-/// The contents of a body that has one more item.
-fn starting_with(item: TokenStream, body: &Group) -> TokenStream {
-    // An invisible group keeps its meaning only in a block that stays whole.
-    if body.stream().into_iter().any(|token| group(&token, Delimiter::None).is_some()) {
-        return quote!(#item #body);
-    }
-    let (attributes, statements) = split_inner_attributes(body);
-    quote!(#attributes #item #statements)
+/// An `unsafe` block in the place of the option `unsafe(...)`, for the lint `unsafe_code` to find. It goes in the
+/// function's body, so that the function's own `allow` counts.
+fn unsafe_code((keyword, parentheses): (Span, Span)) -> TokenStream {
+    let Paths { p, .. } = Paths::new();
+    let mut block = Group::new(Delimiter::Brace, code!(#p::unsafe_option()));
+    block.set_span(parentheses);
+    let keyword = Ident::new("unsafe", keyword);
+    code!(#[allow(clippy::undocumented_unsafe_blocks)] const _: () = #keyword #block;)
 }
 
-fn is_own(attribute: &Attribute) -> bool {
+pub fn is_own(attribute: &Attribute) -> bool {
     OWN_ATTRIBUTES.contains(&&*name_of(attribute))
 }
 
 /// A function or a struct without the attributes that rustc doesn't know.
-fn cleaned(Item { attributes, tokens, kind }: Item) -> TokenStream {
+pub fn cleaned(Item { attributes, tokens, kind }: Item) -> TokenStream {
     match kind {
         Kind::Function(function) => {
             let Function { visibility, mut signature, body } = *function;
@@ -85,7 +93,7 @@ fn cleaned(Item { attributes, tokens, kind }: Item) -> TokenStream {
 }
 
 /// An item that is no entry point, and what goes with it.
-fn rewritten(mut item: Item) -> TokenStream {
+pub fn rewritten(mut item: Item) -> TokenStream {
     match &item.kind {
         Kind::Module(header, body) => {
             let (inner, items) = split_inner_attributes(body);
@@ -129,7 +137,7 @@ fn with_derives(ty: &DeriveInput, attributes: Vec<Attribute>) -> TokenStream {
     let repr = needs_repr.then(|| code!(#[repr(C)]));
     let derives_it = words_in(&attributes, "derive").iter().any(|name| name == "DeviceCopy");
     let device_copy = (!derives_it).then(|| code!(#p::MaybeDeviceCopy));
-    if attributes.iter().any(alteration::may_alter) {
+    if attributes.iter().any(alteration::may_alter) && !compiler::is_only_read() {
         code!(#[derive(#p::NoteShape)] #(#attributes)* #repr #[derive(#p::CompareShape, #device_copy)])
     } else {
         code!(#(#attributes)* #repr #[derive(#device_copy)])

@@ -2,7 +2,7 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use proc_macro2::{Delimiter, Group, Literal, Span, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Ident, Literal, Span, TokenStream, TokenTree};
 use quote::{quote, quote_spanned};
 
 /// As `quote!`, but its variables can't clash with the user's.
@@ -23,7 +23,9 @@ impl Paths {
     }
 
     pub fn at(span: Span) -> Self {
-        let rt = respanned(crate::compiler::runtime_path().parse().expect("a path is made of tokens"), span);
+        let in_editor = crate::compiler::is_in_editor().then(crate::editor::runtime_path).flatten();
+        let path = in_editor.as_deref().unwrap_or(crate::compiler::runtime_path());
+        let rt = respanned(path.parse().expect("a path is made of tokens"), span);
         Self { p: quote_spanned!(span=> #rt::__private), rt }
     }
 }
@@ -37,6 +39,16 @@ pub fn respanned(tokens: TokenStream, span: Span) -> TokenStream {
         token
     };
     tokens.into_iter().map(respan).collect()
+}
+
+/// In an editor, the name with an empty span at its start. Go-to-definition still leads there, but hover and rename don't
+/// take it for a meaning of the user's token.
+pub fn detached(name: &Ident) -> Ident {
+    let mut name = name.clone();
+    if crate::compiler::is_in_editor() {
+        name.set_span(name.span().unwrap().start().into());
+    }
+    name
 }
 
 /// A group like the given one, with other contents.
@@ -61,6 +73,15 @@ pub fn hash(value: impl Hash) -> u64 {
 
 pub fn is_punct(token: &TokenTree, character: char) -> bool {
     matches!(token, TokenTree::Punct(punct) if punct.as_char() == character)
+}
+
+/// Whether the word is among the tokens, at any depth.
+pub fn has_word(tokens: TokenStream, word: &str) -> bool {
+    tokens.into_iter().any(|token| match token {
+        TokenTree::Ident(ident) => ident == word,
+        TokenTree::Group(group) => has_word(group.stream(), word),
+        TokenTree::Punct(_) | TokenTree::Literal(_) => false,
+    })
 }
 
 pub fn group(token: &TokenTree, delimiter: Delimiter) -> Option<&Group> {

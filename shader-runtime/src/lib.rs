@@ -42,6 +42,8 @@ mod twin;
 #[cfg(feature = "vulkan")]
 mod vulkan;
 
+shader_macro::vocabulary!();
+
 mod sealed {
     /// Keeps other crates from implementing a trait.
     pub trait Sealed {}

@@ -41,6 +41,8 @@
 //! `run_on_cpu` takes each with the shader's own type, and a slice for an `#[each]`. With the feature `simulator`, it passes them to
 //! `p::simulate` as `p::CpuArg`s, unless [`Compiled::runs_on_cpu`].
 //!
+//! An editor and rustdoc get only an outline of all this: the public members, without bodies or private bounds.
+//!
 //! # A compute shader
 //!
 //! ```ignore
@@ -132,7 +134,7 @@
 //!     impl magnify {
 //!         // The pixels row by row, with `None` where one was discarded. An `#[input] v: V` becomes
 //!         // `mut v: impl FnMut(Vec4) -> V`, and is passed as `v(fragment.position)`.
-//!         pub fn run_on_cpu(size: impl Into<rt::glam::UVec2>, source: &Texture2d, sampler: Sampler) -> p::Pixels<Vec4> {
+//!         pub fn run_on_cpu(size: impl Into<rt::glam::UVec2>, source: &Texture2d, sampler: Sampler) -> Vec<Option<Vec4>> {
 //!             // Each field of `Fragment` has its built-in's name.
 //!             p::shade(size, |fragment| magnify(fragment.position, source, sampler))
 //!         }
@@ -185,7 +187,7 @@
 
 pub use alloc::vec::Vec;
 
-pub use shader_macro::{CompareShape, MaybeDeviceCopy, NoteShape, finish};
+pub use shader_macro::{CompareShape, MaybeDeviceCopy, NoteShape, finish, in_editor};
 
 #[cfg(not(feature = "std"))]
 pub use crate::__drop_items as if_std;
@@ -209,8 +211,12 @@ pub use crate::twin::*;
 #[cfg(feature = "vulkan")]
 pub use crate::vulkan::expansion::*;
 
-/// What a fragment shader's `run_on_cpu` returns.
-pub type Pixels<O> = alloc::vec::Vec<Option<O>>;
+/// What the option `unsafe(...)` calls, so that it counts as unsafe code.
+///
+/// # Safety
+///
+/// It does nothing, so any call is sound.
+pub const unsafe fn unsafe_option() {}
 
 #[doc(hidden)]
 #[macro_export]

@@ -61,9 +61,12 @@ impl Invocation {
         self.input.as_ref().is_some_and(|input| input.as_os_str() == "-" || input.exists())
     }
 
+    pub fn is_rustdoc() -> bool {
+        std::env::current_exe().is_ok_and(|it| it.file_stem().is_some_and(|name| name == "rustdoc"))
+    }
+
     pub fn is_building() -> bool {
-        let is_rustdoc = std::env::current_exe().is_ok_and(|it| it.file_stem().is_some_and(|name| name == "rustdoc"));
-        !is_rustdoc && std::env::var_os(ONLY_CHECKING).is_none()
+        !Self::is_rustdoc() && std::env::var_os(ONLY_CHECKING).is_none()
     }
 
     /// A command that runs rustc on the crate once more, without its lints or its outputs. The macro compiles no shader

@@ -2,24 +2,38 @@
 
 mod on_cpu;
 mod on_device;
+mod outline;
 
 use proc_macro2::{Ident, Span, TokenStream};
-use quote::format_ident;
+use quote::{ToTokens, format_ident};
 use shader_abi::{ByStage, Stage, stage};
 use shader_compiler::ParamKinds;
 use syn::{GenericParam, Generics};
 
+use crate::compiler::is_in_editor;
 use crate::item::{Function, find};
 use crate::options::{Options, expressions_after};
 use crate::signature::Signature;
-use crate::tokens::{Paths, code, error};
+use crate::tokens::{Paths, code, detached, error};
+use outline::unused_name;
+pub use outline::{instance_in_outline, outline};
+
+/// How much of a companion is written.
+#[derive(Clone, Copy, PartialEq)]
+enum View {
+    Whole,
+    Outline,
+}
 
 /// The methods of one instance's companion, or those of all instances at once.
 struct Companion<'c> {
+    view: View,
     signature: &'c Signature,
     paths: &'c Paths,
     /// The function, with its generic arguments.
     function: TokenStream,
+    /// The function's signature, as the user wrote it.
+    written: &'c syn::Signature,
     /// Present if the methods are those of all instances.
     generics: Option<&'c Generics>,
     /// The constant that describes it.
@@ -36,6 +50,25 @@ struct Companion<'c> {
 struct Header {
     generics: TokenStream,
     bounds: TokenStream,
+    /// Bounds that have rustc check the shader's own types. An outline leaves them out.
+    checks: TokenStream,
+    /// Sentences for the documentation, on what an outline's signature doesn't say.
+    notes: Vec<String>,
+}
+
+/// A public function of a companion.
+struct Method<'m> {
+    doc: &'static str,
+    /// What stands before `pub`.
+    attributes: TokenStream,
+    safety: &'m Option<TokenStream>,
+    name: &'static str,
+    lifetime: TokenStream,
+    header: &'m Header,
+    params: TokenStream,
+    /// With its arrow.
+    result: TokenStream,
+    body: TokenStream,
 }
 
 impl Header {
@@ -44,7 +77,7 @@ impl Header {
     fn name_for(&mut self, index: usize, ty: &TokenStream) -> Ident {
         let name = format_ident!("__Parameter{index}", span = Span::mixed_site());
         self.generics.extend(code!(#name,));
-        self.bounds.extend(code!(fn(#ty): ::core::ops::Fn(#name),));
+        self.checks.extend(code!(fn(#ty): ::core::ops::Fn(#name),));
         name
     }
 }
@@ -61,40 +94,34 @@ fn allowed_lints() -> TokenStream {
 
 /// `finish` is an expression for the descriptions of the instances.
 pub fn companion(function: &Function, options: &Options, kinds: &[ParamKinds], finish: TokenStream) -> TokenStream {
-    if let Some(conditional) = function.params().find_map(|param| find(&param.attrs, "cfg")) {
-        let message = "an entry point's parameter can't have `#[cfg]`; put it on two versions of the function";
-        return error(message, conditional.pound_token.span);
+    if let Some(error) = conditional_param(function) {
+        return error;
     }
     let paths = &Paths::new();
     let Paths { rt, p } = paths;
     let allowed = allowed_lints();
     let name = &function.signature.ident;
     let all = format_ident!("__shader_{name}", name = name, span = Span::call_site());
-    let mut out = declaration(function);
+    let (summary, declaration) = (summary(function), declaration(function));
+    let mut out = code!(#[doc = #summary] #declaration);
     out.extend(code!(#[doc(hidden)] #allowed const #all: &[#p::Compiled] = #finish;));
     out.extend(use_of_sizes(function, options));
 
-    let is_unsafe = matches!(function.signature.safety, syn::Safety::Unsafe(_));
     let instances = Signature::instances(function, options, kinds);
     let generic = Signature::generic(function, options.stage, kinds, &instances);
-    let companion = |signature, generics, compiled, shader| {
-        let arguments = Signature::arguments(signature);
-        Companion {
-            signature,
-            paths,
-            function: code!(#name::<#(#arguments),*>),
-            generics,
-            compiled,
-            shader,
-            device_safety: (is_unsafe || options.has_unsafe).then(|| code!(unsafe)),
-            cpu_safety: is_unsafe.then(|| code!(unsafe)),
-        }
+    let companion = |signature, generics, compiled, shader| Companion {
+        generics,
+        compiled,
+        shader,
+        ..Companion::new(function, options, signature, paths)
     };
     for (index, signature) in instances.iter().enumerate() {
         let compiled = code!(#p::instance(#all, #index));
         let shader = code!(#p::Shader<{ #compiled.runs_on_cpu }>);
         let instance = companion(signature, None, compiled, shader);
-        out.extend(instance.constants(options.stage));
+        let constants = instance.constants(options.stage.is_some_and(stage::has_workgroups));
+        let hidden = instance.hidden_members(options.stage);
+        out.extend(instance.implementation(code!(#constants #hidden)));
         if !signature.arguments().is_empty() {
             out.extend(implement_instance(&instance.function, code!(()), &instance.compiled));
         }
@@ -108,6 +135,18 @@ pub fn companion(function: &Function, options: &Options, kinds: &[ParamKinds], f
         out.extend(companion(signature, Some(&function.signature.generics), compiled, shader).methods(options.stage));
     }
     out
+}
+
+/// The error for a parameter that has `#[cfg]`.
+fn conditional_param(function: &Function) -> Option<TokenStream> {
+    let conditional = function.params().find_map(|param| find(&param.attrs, "cfg"))?;
+    let message = "an entry point's parameter can't have `#[cfg]`; put it on two versions of the function";
+    Some(error(message, conditional.pound_token.span))
+}
+
+/// The companion's documentation, where it doesn't have the function's.
+pub fn summary(function: &Function) -> String {
+    format!(" The GPU side of the function `{}`.", function.signature.ident)
 }
 
 /// Shows rustc the constants that only attributes name, which it would take for unused.
@@ -156,12 +195,51 @@ fn declaration(Function { visibility, signature, .. }: &Function) -> TokenStream
         GenericParam::Lifetime(_) => None,
     });
     let types: Vec<_> = signature.generics.type_params().map(|param| &param.ident).collect();
-    let marker = (!types.is_empty()).then(|| code!(types: ::core::marker::PhantomData<(#(#types,)*)>));
-    let doc = format!("The GPU side of the function `{name}`.");
-    code!(#[doc = #doc] #allowed #visibility struct #name<#(#generics),*> { #marker })
+    // rustc wants each parameter used, and an editor would show the field.
+    let needs_marker = !types.is_empty() && !is_in_editor();
+    let marker = needs_marker.then(|| code!(types: ::core::marker::PhantomData<(#(#types,)*)>));
+    code!(#allowed #visibility struct #name<#(#generics),*> { #marker })
 }
 
-impl Companion<'_> {
+impl<'c> Companion<'c> {
+    /// That of one instance, which has not been compiled.
+    fn new(function: &'c Function, options: &Options, signature: &'c Signature, paths: &'c Paths) -> Self {
+        let (p, name, arguments) = (&paths.p, detached(&function.signature.ident), signature.arguments());
+        let is_unsafe = matches!(function.signature.safety, syn::Safety::Unsafe(_));
+        Self {
+            view: View::Whole,
+            signature,
+            paths,
+            function: code!(#name::<#(#arguments),*>),
+            written: &function.signature,
+            generics: None,
+            compiled: code!(#p::instance(&[], 0)),
+            shader: code!(#p::Shader<true>),
+            device_safety: (is_unsafe || options.unsafe_option.is_some()).then(|| code!(unsafe)),
+            cpu_safety: is_unsafe.then(|| code!(unsafe)),
+        }
+    }
+
+    /// In an editor, a member's definition is the user's function.
+    fn member(&self, name: &str) -> Ident {
+        let span = if is_in_editor() { self.written.ident.span() } else { Span::mixed_site() };
+        detached(&Ident::new(name, span))
+    }
+
+    fn method(&self, method: Method) -> TokenStream {
+        let Method { doc, attributes, safety, name, lifetime, header, params, result, body } = method;
+        let (name, Header { generics, bounds, checks, notes }) = (self.member(name), header);
+        let (checks, body) = match self.view {
+            View::Whole => (Some(checks), body),
+            View::Outline => (None, code!(loop {})),
+        };
+        let doc = notes.iter().fold(doc.to_owned(), |doc, note| format!("{doc}\n\n{note}"));
+        code! {
+            #[doc = #doc] #attributes
+            pub #safety fn #name<#lifetime #generics>(#params) #result where #bounds #checks { #body }
+        }
+    }
+
     fn implementation(&self, members: TokenStream) -> TokenStream {
         let allowed = allowed_lints();
         let function = &self.function;
@@ -174,10 +252,14 @@ impl Companion<'_> {
     /// How each method's header starts.
     fn header(&self) -> Header {
         let rt = &self.paths.rt;
-        match self.generics {
-            Some(_) => Header { generics: code!(__Site,), bounds: code!(Self: #rt::Instance<__Site>,) },
-            None => Header::default(),
+        if self.generics.is_none() {
+            return Header::default();
         }
+        let site = match self.view {
+            View::Whole => Ident::new("__Site", Span::mixed_site()),
+            View::Outline => unused_name("Site", &self.written.to_token_stream()),
+        };
+        Header { generics: code!(#site,), bounds: code!(Self: #rt::Instance<#site>,), ..Header::default() }
     }
 
     fn twin(&self) -> TokenStream {
@@ -185,24 +267,37 @@ impl Companion<'_> {
         if self.generics.is_some() { code!(&#compiled.twin) } else { code!(Self::__TWIN) }
     }
 
-    fn constants(&self, stage: Option<Stage>) -> TokenStream {
-        let Self { paths: Paths { rt, p }, function, compiled, .. } = self;
-        let of_compute = stage.is_some_and(stage::has_workgroups).then(|| {
+    fn constants(&self, has_workgroups: bool) -> TokenStream {
+        let Self { paths: Paths { rt, .. }, compiled, .. } = self;
+        let constant = |name, ty, value| {
+            // An editor would show a value, and doesn't have the true one.
+            let (name, value) = (self.member(name), (!is_in_editor()).then(|| code!(= #compiled.#value)));
+            code!(pub const #name: #ty #value;)
+        };
+        let spirv = constant("SPIRV", code!(&'static [u32]), code!(spirv));
+        let layout = constant("LAYOUT", code!(#rt::Layout), code!(twin.layout));
+        let workgroup_size = has_workgroups.then(|| {
+            let size = constant("WORKGROUP_SIZE", code!([u32; 3]), code!(twin.workgroup_size));
             code! {
                 /// The invocations in a workgroup, along x, y and z.
-                pub const WORKGROUP_SIZE: [u32; 3] = #compiled.twin.workgroup_size;
+                #size
             }
         });
-        self.implementation(code! {
+        code! {
             /// The portable SPIR-V module, for any Vulkan or wgpu program. It has only the signature's bindings.
-            pub const SPIRV: &'static [u32] = #compiled.spirv;
+            #spirv
             /// What an engine must bind to run [`SPIRV`](Self::SPIRV).
-            pub const LAYOUT: #rt::Layout = #compiled.twin.layout;
-            #of_compute
-            #[doc(hidden)] pub const __TWIN: &'static #p::Twin = &#compiled.twin;
-            // Nothing else need call the function, and it is still in use.
-            #[doc(hidden)] pub fn __use() { let _ = #function; }
-        })
+            #layout
+            #workgroup_size
+        }
+    }
+
+    fn hidden_members(&self, stage: Option<Stage>) -> TokenStream {
+        let Self { paths: Paths { p, .. }, function, compiled, .. } = self;
+        // A function is in use though nothing calls it. Only a compute shader always has a `run_on_cpu` that does.
+        let usage =
+            (stage != Some(Stage::Compute)).then(|| code!(#[doc(hidden)] pub fn __use() { let _ = #function; }));
+        code!(#[doc(hidden)] pub const __TWIN: &'static #p::Twin = &#compiled.twin; #usage)
     }
 
     /// Without a stage, the compiler has an error to give, and the companion has no methods.

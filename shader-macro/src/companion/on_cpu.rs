@@ -5,7 +5,7 @@ use shader_abi::{ParamKind, SliceUsage};
 use shader_compiler::{Form, Lends};
 
 use super::on_device::{Erased, list};
-use super::{Companion, Header};
+use super::{Companion, Header, Method, View};
 use crate::compiler::is_in_editor;
 use crate::param::Param;
 use crate::tokens::{Paths, code};
@@ -18,7 +18,8 @@ const FRAGMENT_BUILTINS: [&str; 4] = ["position", "front_facing", "sample_index"
 impl Companion<'_> {
     pub(super) fn compute_on_cpu(&self) -> TokenStream {
         let (Paths { rt, p }, safety, twin) = (self.paths, &self.cpu_safety, self.twin());
-        let ((params, call), mut header) = (self.cpu_call(&COMPUTE_BUILTINS), self.cpu_header());
+        let mut header = self.cpu_header();
+        let (params, call) = self.cpu_call(&COMPUTE_BUILTINS, &mut header);
         let simulation = self.simulation(&mut header);
         let mut doc =
             "Calls the function for each invocation that `dispatch` would start, one after another, on this thread.";
@@ -38,23 +39,25 @@ impl Companion<'_> {
         } else {
             (code!(), code!(for invocation in #p::invocations(grid, (#twin).workgroup_size) { let _ = #call; }))
         };
-        let Header { generics, bounds } = header;
-        code! {
-            #[doc = #doc]
-            ///
-            /// A shader with barriers, workgroup memory or subgroups needs the feature `simulator`, and runs on that.
-            #[track_caller]
-            pub #safety fn run_on_cpu<#generics>(grid: impl #rt::Grid, #(#params),*) where #bounds {
-                #start
-                #simulation
-                #run
-            }
-        }
+        let note =
+            "A shader with barriers, workgroup memory or subgroups needs the feature `simulator`, and runs on that.";
+        header.notes.insert(0, note.into());
+        self.method(Method {
+            doc,
+            attributes: code!(#[track_caller]),
+            safety,
+            name: "run_on_cpu",
+            lifetime: code!(),
+            header: &header,
+            params: code!(grid: impl #rt::Grid, #(#params),*),
+            result: code!(),
+            body: code!(#start #simulation #run),
+        })
     }
 
     /// The start of `run_on_cpu`, which hands the simulator a shader that the CPU can't call.
     fn simulation(&self, header: &mut Header) -> Option<TokenStream> {
-        if !cfg!(feature = "simulator") || is_in_editor() {
+        if !cfg!(feature = "simulator") || self.view == View::Outline {
             return None;
         }
         let (p, compiled, shader, twin) = (&self.paths.p, &self.compiled, &self.shader, self.twin());
@@ -68,7 +71,7 @@ impl Companion<'_> {
             arguments.push(match param.form {
                 Form::Parts(_) => {
                     let named = header.name_for(index, ty);
-                    header.bounds.extend(code!(#shader: #p::CopiesParts<#named>,));
+                    header.checks.extend(code!(#shader: #p::CopiesParts<#named>,));
                     let value = code!(&*(&raw const #name).cast::<#named>());
                     Erased::Several(code!(<#shader as #p::CopiesParts<#named>>::pass(#value, &mut args)))
                 }
@@ -98,7 +101,7 @@ impl Companion<'_> {
     fn simulated(&self, Param { name, kind, form, data, is_mutable, .. }: &Param, header: &mut Header) -> TokenStream {
         let (p, shader) = (&self.paths.p, &self.shader);
         let mut content = || {
-            header.bounds.extend(code!(for<'__x> #shader: #p::Copies<#data>,));
+            header.checks.extend(code!(for<'__x> #shader: #p::Copies<#data>,));
             code!(<#shader as #p::Copies<#data>>::CONTENT)
         };
         let slice = match (form, is_mutable) {
@@ -126,21 +129,26 @@ impl Companion<'_> {
 
     pub(super) fn fragment_on_cpu(&self) -> TokenStream {
         let (Paths { rt, p }, safety, result) = (self.paths, &self.cpu_safety, &self.signature.result);
-        let ((params, call), Header { generics, bounds }) = (self.cpu_call(&FRAGMENT_BUILTINS), self.cpu_header());
-        code! {
-            /// Calls the function for each pixel, and returns them row by row, with `None` where one was discarded.
-            pub #safety fn run_on_cpu<#generics>(size: impl ::core::convert::Into<#rt::glam::UVec2>, #(#params),*)
-                -> #p::Pixels<#result>
-            where #bounds
-            {
-                #p::shade(size, |invocation| #call)
-            }
-        }
+        let mut header = self.cpu_header();
+        let (params, call) = self.cpu_call(&FRAGMENT_BUILTINS, &mut header);
+        // The user's crate may lack `std`. An editor shows a path as it is written, and lets that pass.
+        let vec = if is_in_editor() { code!(::std::vec::Vec) } else { code!(#p::Vec) };
+        self.method(Method {
+            doc: "Calls the function for each pixel, and returns them row by row, with `None` where one was discarded.",
+            attributes: code!(),
+            safety,
+            name: "run_on_cpu",
+            lifetime: code!(),
+            header: &header,
+            params: code!(size: impl ::core::convert::Into<#rt::glam::UVec2>, #(#params),*),
+            result: code!(-> #vec<::core::option::Option<#result>>),
+            body: code!(#p::shade(size, |invocation| #call)),
+        })
     }
 
     /// The parameters of `run_on_cpu`, and its call of the function. That takes its built-ins from `invocation`, and its
     /// portions by `number`.
-    fn cpu_call(&self, builtins: &[&str]) -> (Vec<TokenStream>, TokenStream) {
+    fn cpu_call(&self, builtins: &[&str], header: &mut Header) -> (Vec<TokenStream>, TokenStream) {
         let (Paths { rt, p }, function) = (self.paths, &self.function);
         let mut params = Vec::new();
         let mut arguments = Vec::new();
@@ -158,6 +166,7 @@ impl Companion<'_> {
                 _ if param.is_each() => {
                     let mutability = param.is_mutable.then(|| code!(mut));
                     let portion = if *form == Form::Element { code!(element) } else { code!(chunk) };
+                    let held = self.nameable(held.clone(), param, "Item", header);
                     params.push(code!(#name: &#mutability [#held]));
                     code!(&#mutability *#name.#portion(number))
                 }
@@ -178,9 +187,9 @@ impl Companion<'_> {
     fn cpu_header(&self) -> Header {
         let (Paths { rt, p }, shader) = (self.paths, &self.shader);
         let mut header = self.header();
-        header.bounds.extend(code!(for<'__x> #shader: #p::RunsOnCpu,));
-        for Param { ty, .. } in self.signature.params.iter().filter(|param| is_copied(param) && !is_in_editor()) {
-            header.bounds.extend(code!(for<'__x> #ty: #rt::DeviceCopy,));
+        header.checks.extend(code!(for<'__x> #shader: #p::RunsOnCpu,));
+        for Param { ty, .. } in self.signature.params.iter().filter(|param| is_copied(param)) {
+            header.checks.extend(code!(for<'__x> #ty: #rt::DeviceCopy,));
         }
         header
     }
