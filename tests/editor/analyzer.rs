@@ -324,6 +324,7 @@ const HALF_TYPED: &[(&str, &[(&str, &str)])] = &[
             ("comp|", "compute"),
             ("compute, workgroup_size(8|", ""),
             ("compute, , =|", ""),
+            ("compute, push_constants(0.|)", ""),
             ("compute, work|", "workgroup_size"),
             ("compute, workgroup_size(|)", ""),
             ("compute, workgroup_size(WI|)", "WIDTH"),

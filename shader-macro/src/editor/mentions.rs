@@ -69,5 +69,11 @@ fn constants(tokens: TokenStream) -> TokenStream {
         Expr::Range(ExprRange { start, end, .. }) => start.into_iter().chain(end).map(|end| *end).collect(),
         other => vec![other],
     });
+    // A literal means nothing more, and rust-analyzer panics at a length that is a float.
+    let is_literal = |length: &Expr| match length {
+        Expr::Unary(negated) => matches!(*negated.expr, Expr::Lit(_)),
+        other => matches!(other, Expr::Lit(_)),
+    };
+    let lengths = lengths.filter(|length| !is_literal(length));
     code!(#(let _: [(); #lengths];)*)
 }

@@ -21,7 +21,7 @@ const INSERTIONS: &[&str] = &[
     // In lists of parameters and of fields.
     ": _", ": _,", "_,", "unnamed: _", "unnamed: _,", ", _", ">", "_>",
     // In the heads of `if`, `for`, `fn` and the arms of `match`.
-    "loop {} {}", "= loop {} {}", "in loop {} {}", "=> {}", "() {}",
+    "loop {} {}", "{} {}", "= loop {} {}", "in loop {} {}", "=> {}", "() {}",
 ];
 const MOST_EDITS: usize = 32;
 
