@@ -15,7 +15,7 @@ pub fn compiler() -> Result<Option<&'static Compiler>, Failure> {
 }
 
 pub fn is_in_editor() -> bool {
-    matches!(compiler(), Ok(None))
+    matches!(compiler(), Ok(None)) && !Compiler::is_documenting()
 }
 
 /// Whether the expansion is only read, by an editor or by rustdoc, and never run.

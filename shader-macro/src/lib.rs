@@ -3,6 +3,9 @@
 //! The attribute registers its item with the compiler, which reads the rest of the crate from disk, and writes all that
 //! follows from the item's tokens alone. A second macro, which runs after the crate's others, then has it compiled.
 
+// The examples need the runtime, which depends on this crate, so `tests/editor` in the repository runs them.
+#![cfg(not(doctest))]
+
 mod alteration;
 mod companion;
 mod compiler;

@@ -26,7 +26,8 @@ fn a_shader_has_one_page_without_internals() {
         #[shader(compute, workgroup_size(1))] pub fn aliased(data: Out, #[each] own: Out) { data[0] = own[0]; }
         #[shader] pub struct Uncopied { pub name: String }
         pub const SIZES: [u8; saxpy::WORKGROUP_SIZE.len()] = [0; 3];";
-    rustc.document(&format!("{FIXTURE}{more}"), &["-Dwarnings"]).unwrap();
+    // Cargo passes a version after the file.
+    rustc.document(&format!("{FIXTURE}{more}"), &["-Dwarnings", "--crate-version", "0.1.0"]).unwrap();
     let pages = [
         (
             "saxpy",
@@ -89,4 +90,12 @@ fn an_example_in_a_shaders_comment_is_one_test() {
         #[shader_runtime::shader(compute, workgroup_size(1))] pub fn kernel(data: &mut [u32]) { data[0] = 1; }";
     let listed = Rustc::new("examples").document(library, &["--test", "--test-args=--list"]).unwrap();
     assert_eq!(listed.matches(": test").count(), 1, "{listed}");
+}
+
+#[test]
+fn the_examples_of_the_attribute_and_the_derive_run() {
+    let comments = include_str!("../../shader-macro/src/lib.rs").lines().filter(|line| line.starts_with("///"));
+    let library = comments.chain(["mod documented {}"]).collect::<Vec<_>>().join("\n");
+    let report = Rustc::new("attribute").document(&library, &["--test"]).unwrap();
+    assert_eq!(report.matches("... ok").count(), 2, "{report}");
 }

@@ -42,7 +42,9 @@ impl Invocation {
             let (name, value) = match (argument.split_once('='), argument.split_at_checked(2)) {
                 // A wrapper, such as clippy's, has the path of rustc before the input.
                 _ if argument == "-" || !argument.starts_with('-') => {
-                    parsed.input = Some(argument.into());
+                    // What follows a Rust file is the value of an option of rustdoc's, such as `--crate-version`.
+                    let file = parsed.input.take().filter(|input| input.extension().is_some_and(|it| it == "rs"));
+                    parsed.input = file.or(Some(argument.into()));
                     continue;
                 }
                 _ if argument == "-O" => ("-C", "opt-level=3".to_owned()),

@@ -294,9 +294,10 @@ impl<'c> Companion<'c> {
 
     fn hidden_members(&self, stage: Option<Stage>) -> TokenStream {
         let Self { paths: Paths { p, .. }, function, compiled, .. } = self;
-        // A function is in use though nothing calls it. Only a compute shader always has a `run_on_cpu` that does.
-        let usage =
-            (stage != Some(Stage::Compute)).then(|| code!(#[doc(hidden)] pub fn __use() { let _ = #function; }));
+        // This keeps the function in use, and has rustc check an instance's arguments against its bounds. A compute
+        // shader that is not generic has `run_on_cpu` for that.
+        let is_called = stage == Some(Stage::Compute) && self.signature.arguments().is_empty();
+        let usage = (!is_called).then(|| code!(#[doc(hidden)] pub fn __use() { let _ = #function; }));
         code!(#[doc(hidden)] pub const __TWIN: &'static #p::Twin = &#compiled.twin; #usage)
     }
 
