@@ -15,7 +15,7 @@ use crate::{companion, rewrite};
 /// The documentation is moved and not copied, so that its examples are tested once.
 pub fn entry_point(mut item: Item, options: &Options, kinds: &[ParamKinds]) -> TokenStream {
     let Kind::Function(function) = &mut item.kind else { unreachable!("an entry point is a function") };
-    let mut attributes = item.attributes.clone();
+    let mut attributes = std::mem::take(&mut item.attributes);
     attributes.extend(take_inner_docs(function));
     if !attributes.iter().any(|attribute| is_doc(attribute) && attribute.meta.require_name_value().is_ok()) {
         let summary = companion::summary(function);
@@ -26,7 +26,7 @@ pub fn entry_point(mut item: Item, options: &Options, kinds: &[ParamKinds]) -> T
     // A comment's text starts with a blank, and rustdoc indents by the least.
     attributes.extend(lines.map(|line| format!(" {line}")).map(|line| syn::parse_quote!(#[doc = #line])));
     let companion = companion::outline(function, &attributes, options, kinds);
-    item.attributes.retain(|attribute| !is_doc(attribute));
+    item.attributes = attributes.into_iter().filter(|attribute| !is_doc(attribute)).collect();
     let function = rewrite::cleaned(item);
     code!(#[doc(hidden)] #function #companion)
 }
