@@ -15,7 +15,12 @@ pub fn compiler() -> Result<Option<&'static Compiler>, Failure> {
 }
 
 pub fn is_in_editor() -> bool {
-    matches!(compiler(), Ok(None))
+    matches!(compiler(), Ok(None)) && !Compiler::is_documenting()
+}
+
+/// Whether the expansion is only read, by an editor or by rustdoc, and never run.
+pub fn is_only_read() -> bool {
+    is_in_editor() || Compiler::is_documenting()
 }
 
 /// The path by which the expansion names `shader_runtime`.

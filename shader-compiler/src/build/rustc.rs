@@ -51,7 +51,9 @@ impl Invocation {
             let (name, value) = match (argument.split_once('='), argument.split_at_checked(2)) {
                 // A wrapper, such as clippy's, has the path of rustc before the input.
                 _ if argument == "-" || !argument.starts_with('-') => {
-                    parsed.input = Some(argument.into());
+                    // What follows a Rust file is the value of an option of rustdoc's, such as `--crate-version`.
+                    let file = parsed.input.take().filter(|input| input.extension().is_some_and(|it| it == "rs"));
+                    parsed.input = file.or(Some(argument.into()));
                     continue;
                 }
                 _ if argument == "-O" => ("-C", "opt-level=3".to_owned()),
@@ -72,9 +74,12 @@ impl Invocation {
         self.input.as_ref().is_some_and(|input| input.as_os_str() == "-" || input.exists())
     }
 
+    pub fn is_rustdoc() -> bool {
+        std::env::current_exe().is_ok_and(|it| it.file_stem().is_some_and(|name| name == "rustdoc"))
+    }
+
     pub fn is_building() -> bool {
-        let is_rustdoc = std::env::current_exe().is_ok_and(|it| it.file_stem().is_some_and(|name| name == "rustdoc"));
-        !is_rustdoc && std::env::var_os(ONLY_CHECKING).is_none()
+        !Self::is_rustdoc() && std::env::var_os(ONLY_CHECKING).is_none()
     }
 
     fn command(&self) -> Command {
