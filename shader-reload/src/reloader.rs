@@ -13,7 +13,7 @@ use crate::round::{Readings, Round};
 use crate::watch::{Event, Inbox, Newcomer};
 use crate::{Twin, complete, publish, say};
 
-const PATIENCE: Duration = Duration::from_millis(700);
+const PATIENCE: Duration = Duration::from_millis(600);
 /// A file may be broken only because its save is not over, so no error is told sooner than this.
 const GRACE: Duration = Duration::from_millis(100);
 /// How often a wait for rustc looks for the next change.

@@ -1,4 +1,6 @@
 //! What shading languages have and Rust lacks. These stay out of the prelude, as shaders often define their own.
+//!
+//! The shader compiler reads this file by its name, and no other of this crate's.
 
 use crate::shader;
 

@@ -10,6 +10,9 @@ use super::*;
 use crate::build::cargo::{Library, Missing};
 use crate::build::{Config, Dependency};
 
+/// The one file of the runtime that a shader reads.
+const RUNTIMES_MATH: &str = "math_items.rs";
+
 #[derive(Default)]
 pub(super) struct Crates {
     all: Vec<Crate>,
@@ -204,6 +207,10 @@ impl Map {
             return known.clone();
         }
         let root = match library.config(&self.rustc.folder) {
+            // The index of `impl`s would otherwise take in all of the runtime, and much of ash.
+            Ok(config) if library.name == "shader_runtime" => {
+                Res::Module(self.add_crate(Config { root: config.root.with_file_name(RUNTIMES_MATH), ..config }))
+            }
             Ok(config) => Res::Module(self.add_crate(config)),
             Err(reason) => Res::Unseen(Unseen { path: library.name.as_str().into(), reason: Some(Rc::from(reason)) }),
         };
@@ -218,7 +225,7 @@ impl Map {
         })
     }
 
-    /// The root of the runtime as it is written.
+    /// The module of the runtime that holds `math`, as it is written.
     pub(super) fn runtime_source(&mut self) -> Option<Res> {
         self.runtime_library().map(|library| self.open_source(library))
     }
