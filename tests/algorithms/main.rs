@@ -2,7 +2,6 @@
 
 mod compacting;
 #[path = "../support/dice.rs"]
-#[expect(dead_code, reason = "these tests use a part")]
 mod dice;
 mod products;
 mod reductions;

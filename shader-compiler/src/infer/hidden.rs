@@ -23,8 +23,10 @@ pub struct NoMember {
 impl Session {
     /// What the bodies in use have assumed, and what constants have, whose values any of them may have recalled.
     pub fn assumptions(&self) -> Vec<NoMember> {
-        let counts =
-            |owner: &ItemId| self.used_bodies.contains(owner) || !self.program.item(*owner).is_plain_function();
+        self.assumptions_of(|owner| self.used_bodies.contains(owner) || !self.program.item(*owner).is_plain_function())
+    }
+
+    pub fn assumptions_of(&self, counts: impl Fn(&ItemId) -> bool) -> Vec<NoMember> {
         let mut owners: Vec<_> = self.assumed.keys().copied().filter(counts).collect();
         owners.sort_by_key(|owner| owner.0);
         owners.iter().flat_map(|owner| self.assumed[owner].clone()).collect()

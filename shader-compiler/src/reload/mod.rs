@@ -104,7 +104,8 @@ fn compile(driver: &mut Driver, site: DefId, recipe: &Recipe) -> Result<Twin, Re
     let Some(entry) = entry.filter(|entry| entry.contract == recipe.contract) else {
         return Err(Refusal::Restart("its signature, its options or a type that it shares has changed".into()));
     };
-    let assumptions = driver.session.assumptions();
+    // What it has recalled from an earlier shader's constants is for that shader's recipe to answer.
+    let assumptions = driver.session.assumptions_of(|owner| driver.session.used_bodies.contains(owner));
     match assumptions.iter().find(|it| !recipe.confirmed.contains(&[it.ty.clone(), it.name.clone()])) {
         Some(new) => Err(Refusal::Restart(format!(
             "only a build can tell whether `{}` has a `{}` of its own, which would hide the one that it now calls",
