@@ -32,7 +32,7 @@ impl Round {
         }
         // Code that rustc refuses could make the compiler panic, and so end this program.
         let mut early = Vec::new();
-        if cfg!(panic = "abort") {
+        if builds.iter().any(|build| build.aborts_on_panic()) {
             round.checks.iter_mut().for_each(|check| early.extend(check.wait(Duration::MAX).unwrap_or_default()));
         }
         if early.is_empty() {

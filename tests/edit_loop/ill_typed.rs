@@ -78,7 +78,7 @@ impl Kernel {
 }
 
 #[test]
-fn without_a_device_ill_typed_code_is_refused_at_a_line() {
+fn ill_typed_code_is_refused_at_a_line() {
     let kernel = Kernel::new("ill-typed");
     assert_eq!(kernel.errors(VALID), None);
     let is_told = |errors: &String| errors.contains("\nat main.rs:") && !errors.contains("internal error");
@@ -90,7 +90,7 @@ fn without_a_device_ill_typed_code_is_refused_at_a_line() {
 
 /// rustc goes on after an error in one function, unless that is in the syntax or in a name.
 #[test]
-fn without_a_device_rustc_refuses_the_same() {
+fn rustc_refuses_the_same() {
     let project = Project::new("ill-typed-by-rustc", &[]);
     let (before, _) = MAIN.split_once("#[shader").unwrap();
     let mut left: Vec<_> = ILL_TYPED.lines().chain(LEFT_TO_RUSTC.lines()).collect();
@@ -111,7 +111,7 @@ fn without_a_device_rustc_refuses_the_same() {
 
 /// `SHADER_RANDOM_COUNT` asks for more.
 #[test]
-fn without_a_device_no_mutation_makes_the_compiler_panic() {
+fn no_mutation_makes_the_compiler_panic() {
     let kernel = Kernel::new("mutations");
     let count = std::env::var("SHADER_RANDOM_COUNT").map_or(150, |count| count.parse().unwrap());
     let mut refused = 0;

@@ -61,11 +61,17 @@ impl Project {
         output(rustc.envs(self.variables.iter().copied()))
     }
 
-    /// Builds a library, and has the crate depend on it.
+    /// Builds a library with the records that Cargo would leave, and has the crate depend on it.
     pub fn build_library(&mut self, name: &str) {
         let file = format!("{name}.rs");
-        self.rustc.build(&file, &self.read(&file), &["--crate-type=lib"]).unwrap();
-        let option = format!("--extern={name}=lib{name}.rlib");
+        fs::create_dir_all(self.path("target/deps")).unwrap();
+        self.rustc
+            .build(&file, &self.read(&file), &["--crate-type=lib", "--out-dir=target/deps", "-Cextra-filename=-0a"])
+            .unwrap();
+        let fingerprint = format!("target/.fingerprint/{name}-0a/lib-{name}");
+        self.write(&fingerprint, "0a");
+        self.write(&(fingerprint + ".json"), r#"{ "features": "[]", "rustflags": [], "deps": [] }"#);
+        let option = format!("--extern={name}=target/deps/lib{name}-0a.rlib");
         self.options.extend((!self.options.contains(&option)).then_some(option));
     }
 

@@ -46,6 +46,9 @@ pub fn helper(x: u32) -> u32 {
 }
 ";
 
+/// A body for `helper` that only rustc refuses.
+const TWO_BORROWS: &str = "let mut y = x; let (a, b) = (&mut y, &mut y); *a + *b + 5";
+
 fn built(name: &str, shaders: &str, call: &str) -> Project {
     let main = shaders.to_owned() + &HOST.replace("CALL", call);
     let project = Project::new(name, &[("main.rs", &main), ("parts.rs", PARTS)]);
@@ -147,7 +150,7 @@ fn a_broken_edit_is_told_with_its_line_and_the_last_good_shader_stays() {
         ("x * FACTR", "cannot find value `FACTR`"),
         ("x * ", "expected expression"),
         ("x } * 2", "unexpected closing delimiter"),
-        ("let mut y = x; let (a, b) = (&mut y, &mut y); *a + *b", "cannot borrow `y` as mutable more than once"),
+        (TWO_BORROWS, "cannot borrow `y` as mutable more than once"),
         ("if x > 9 { helper(x - 1) } else { x }", "a shader can't recurse"),
     ];
     for (mistake, explanation) in mistakes {
@@ -155,7 +158,7 @@ fn a_broken_edit_is_told_with_its_line_and_the_last_good_shader_stays() {
         let said = running.refusal(explanation);
         assert!((said.contains("parts.rs:4:") || said.contains("parts.rs:5:")), "{said}");
         // In a rustc that is slow, only the borrows wait to be checked.
-        assert!(!said.contains(RELOADED) || mistake.contains("&mut"), "{said}");
+        assert!(!said.contains(RELOADED) || mistake == TWO_BORROWS, "{said}");
         assert_eq!(running.ask(), "= 103");
     }
     project.write("parts.rs", &good);
@@ -267,19 +270,70 @@ fn an_edit_to_a_dependency_is_taken_up_even_if_its_callers_must_change() {
     assert_eq!(running.ask(), "= 102");
     project.edit("parts.rs", "= 2", "= 3");
     assert_reloads(&mut running, "= 103");
-    project.edit("parts.rs", "x: u32", "x: u32, _: bool");
+    let good = project.read("parts.rs");
+    project.edit("parts.rs", "x * FACTOR", TWO_BORROWS);
+    running.refusal("cannot borrow `y` as mutable more than once");
+    project.write("parts.rs", &good.replace("x: u32", "x: u32, _: bool"));
     running.refusal("main.rs:12:");
     project.edit("main.rs", "(step.start)", "(step.start + 1, true)");
     assert_reloads(&mut running, "= 106");
     running.finish();
 }
 
-/// The shader would call the trait's method, and rustc `f32`'s own, which the compiler doesn't know of.
+/// The compiler doesn't know all of `u32`'s own methods, which rustc would prefer.
 #[test]
 fn a_method_that_std_may_hide_asks_for_a_restart() {
     let (project, running) = started("hidden");
-    let own = "trait Own { fn NAME(self) -> u32; } impl Own for u32 { fn NAME(self) -> u32 { 5 } }";
-    project.write("parts.rs", &format!("{own} pub fn helper(x: u32) -> u32 {{ x.NAME() }}").replace("NAME", "novel"));
+    let own = "trait Own { fn novel(self) -> u32; } impl Own for u32 { fn novel(self) -> u32 { 5 } }";
+    project.write("parts.rs", &format!("{own} pub fn helper(x: u32) -> u32 {{ x.novel() }}"));
     running.refusal("only a build can tell");
+    running.finish();
+}
+
+/// While the file `hold` is there, a macro keeps rustc waiting.
+fn with_a_slow_rustc(name: &str, options: &[&str]) -> (Project, Running) {
+    let slow = r#"extern crate proc_macro;
+        #[proc_macro]
+        pub fn wait(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
+            while std::path::Path::new("hold").exists() { std::thread::sleep(std::time::Duration::from_millis(10)); }
+            input
+        }"#;
+    let main = KERNEL.to_owned() + &HOST.replace("CALL", &format!("slow::wait!(); {DISPATCH}"));
+    let mut project = Project::new(name, &[("main.rs", &main), ("parts.rs", PARTS)]);
+    project.rustc.build("slow.rs", slow, &["--crate-type=proc-macro"]).unwrap();
+    project.options.extend(["--extern=slow", "-L."].iter().chain(options).map(|it| it.to_string()));
+    project.build().unwrap();
+    let mut running = Running::start(&project);
+    assert_eq!(running.ask(), "= 102");
+    project.write("hold", "");
+    (project, running)
+}
+
+#[test]
+fn a_version_that_ran_before_rustc_was_done_gives_way_if_rustc_objects() {
+    let (project, mut running) = with_a_slow_rustc("provisional", &[]);
+    project.edit("parts.rs", "= 2", "= 3");
+    assert_reloads(&mut running, "= 103");
+    project.edit("parts.rs", "x * FACTOR", "x = 1; x");
+    running.refusal("`x` is changed, and is not declared `mut`");
+    assert_eq!(running.ask(), "= 102");
+    project.edit("parts.rs", "x = 1; x", TWO_BORROWS);
+    assert_reloads(&mut running, "= 107");
+    fs::remove_file(project.path("hold")).unwrap();
+    running.refusal("cannot borrow `y` as mutable more than once");
+    assert_eq!(running.ask(), "= 102");
+    running.finish();
+}
+
+#[test]
+fn a_program_that_a_panic_would_end_compiles_only_what_rustc_accepts() {
+    let (project, mut running) = with_a_slow_rustc("abort", &["-Cpanic=abort"]);
+    project.edit("parts.rs", "x * FACTOR", TWO_BORROWS);
+    std::thread::sleep(std::time::Duration::from_secs(1));
+    assert_eq!(running.ask(), "= 102");
+    fs::remove_file(project.path("hold")).unwrap();
+    assert!(!running.refusal("cannot borrow `y`").contains(RELOADED));
+    project.write("parts.rs", &PARTS.replace("= 2", "= 3"));
+    assert_reloads(&mut running, "= 103");
     running.finish();
 }

@@ -148,20 +148,30 @@ fn cpu_seconds(usage: &libc::rusage) -> f64 {
 /// Builds each saxpy from nothing, and runs it: both assert the same result.
 pub fn cold(_: &Device) -> Result {
     glsl::output(Command::new(env!("CARGO")).args(["fetch", "--locked"]).current_dir(glsl::file("")))?;
-    let build = |package| -> Result<f64> {
+    let build = |package, options: &[&str]| -> Result<f64> {
         let target = folder("cold")?;
         if target.exists() {
             fs::remove_dir_all(&target)?;
         }
         let before = seconds_of_children();
-        glsl::output(&mut cargo("build", package, &target))?;
+        glsl::output(cargo("build", package, &target).args(options))?;
         let taken = seconds_of_children() - before;
-        glsl::output(&mut cargo("run", package, &target))?;
+        glsl::output(cargo("run", package, &target).args(options))?;
         fs::remove_dir_all(&target)?;
         Ok(taken)
     };
-    let (ours, wgpu) = (build("saxpy-ours")?, build("saxpy-wgpu")?);
-    Table::new("Cold build of saxpy", ["Ours / wgpu"]).row("CPU time", [ours / wgpu]);
-    println!("\nOurs takes {ours:.0} s, and wgpu's {wgpu:.0} s.");
+    // Cargo compiles a dependency incrementally only if it is named by a path, which wgpu is not.
+    let downloaded = "--config=profile.dev.package.'*'.incremental=false";
+    let versions = [
+        ("by its path", &[][..]),
+        ("as from git", &[downloaded]),
+        ("as from git, without the feature `f16`", &[downloaded, "--no-default-features"]),
+    ];
+    let wgpu = build("saxpy-wgpu", &[])?;
+    let mut table = Table::new("Cold build of saxpy, with the runtime", ["Ours / wgpu", "CPU seconds"]);
+    for (name, options) in versions {
+        let ours = build("saxpy-ours", options)?;
+        table.row(name, [ours / wgpu, ours]);
+    }
     Ok(())
 }

@@ -69,6 +69,11 @@ impl Build {
         self.0.input.as_ref().is_some_and(|root| self.path(root).with_file_name("").is_dir())
     }
 
+    /// Whether a panic on any thread ends the program.
+    pub fn aborts_on_panic(&self) -> bool {
+        self.0.codegen("panic") == Some("abort")
+    }
+
     /// With all the variables that the crate has read. Those are no business of the program's, so only the target
     /// folder has them.
     pub(super) fn replayed(&self) -> Invocation {
