@@ -9,7 +9,7 @@ use crate::cache::{Cached, Pending, Slot};
 use crate::diagnostic::{Diagnostic, Error, Result, Span};
 use crate::entry::Instances;
 use crate::footprint::{Files, Footprint};
-use crate::infer::{NoMember, Session};
+use crate::infer::Session;
 use crate::input::{Importer, Marked};
 use crate::map::{Attribute, Def, DefId, DefKind, Leaf, Map, leaves_of};
 use crate::parse::ast::{self, ItemId};
@@ -161,6 +161,7 @@ impl Driver {
         #[cfg(feature = "reload")]
         let last = own.last().map(|(id, _)| *id);
         self.session.used_bodies.clear();
+        self.session.program.used_tables.clear();
         for (id, place) in own {
             let mut errors = self.check(id).to_vec();
             let mut entries = Vec::new();
@@ -203,14 +204,16 @@ impl Driver {
 
     fn absent_members(&mut self, id: DefId, marked: &Registered) -> Vec<AbsentMember> {
         let mut all = Vec::<AbsentMember>::new();
-        for NoMember { ty, name, span } in self.session.assumptions() {
-            if !all.iter().any(|known| known.ty == ty && known.name == name) {
-                let message = format!(
-                    "this is an inherent `{name}` that a shader can't see; write `Trait::{name}(value)` for the trait's, or \
-                     a function that does its work"
-                );
-                let otherwise = self.diagnostics(&Error::shader(span, message), id, marked).remove(0);
-                all.push(AbsentMember { ty, name, otherwise });
+        // Otherwise the expansion may stand in another module than the site.
+        let is_placed = marked.sites.len() == 1 && !self.map().off_disk_items().contains(&id);
+        let from = if is_placed { self.map().def(id).scope } else { self.map().root(Map::OWN) };
+        for assumed in self.session.assumptions() {
+            let map = &self.session.program.map;
+            if assumed.def.is_none_or(|def| map.can_name(from, def))
+                && !all.iter().any(|known| known.ty == assumed.ty && known.name == assumed.name)
+            {
+                let otherwise = self.diagnostics(&assumed.error(), id, marked).remove(0);
+                all.push(AbsentMember { ty: assumed.ty, name: assumed.name, otherwise });
             }
         }
         all

@@ -105,8 +105,17 @@ pub struct Entry {
     pub kinds: ParamKinds,
     /// The size and the alignment that were assumed for each parameter that is not taken apart.
     pub layouts: Vec<Option<(usize, usize)>>,
-    /// With the feature `reload`, a hash of all that the host's code assumes of it.
-    pub contract: u64,
+    /// With the feature `reload`, all that the host's code assumes of it.
+    pub contract: Vec<Term>,
+}
+
+/// One thing that the host's code assumes of an entry point.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Term {
+    /// What it is about, as a message would name that.
+    pub subject: String,
+    /// What it says.
+    pub hash: u64,
 }
 
 /// A twin, before rustc has completed it.

@@ -4,19 +4,22 @@
 //! versions wait for rustc's verdict, but only until [`PATIENCE`] has run out. In a crate too large for that they are
 //! *provisional*: they run on the compiler's word, and give way to the last good versions if rustc then objects.
 
+use std::ops::Range;
 use std::sync::mpsc::Sender;
 use std::time::{Duration, Instant};
 
 use shader_compiler::reload::{Footprint, Recipe};
 
-use crate::round::{Readings, Round};
+use crate::round::{Progress, Readings, Round};
 use crate::watch::{Event, Inbox, Newcomer};
 use crate::{Twin, complete, publish, say};
 
 const PATIENCE: Duration = Duration::from_millis(600);
 /// A file may be broken only because its save is not over, so no error is told sooner than this.
 const GRACE: Duration = Duration::from_millis(100);
-/// How often a wait for rustc looks for the next change.
+/// After this, a shader that is about to run for the first time starts as it was built.
+const MOST_WAITING: Duration = Duration::from_secs(10);
+/// How often a wait for the compiler or for rustc looks for the next change.
 const POLL: Duration = Duration::from_millis(10);
 
 struct Shader {
@@ -32,10 +35,10 @@ struct Shader {
 struct Reloader {
     inbox: Inbox,
     shaders: Vec<Shader>,
-    /// The threads that wait to learn which version a shader starts with.
-    waiting: Vec<Sender<()>>,
-    /// What the user was last told to mend.
-    complaint: Option<String>,
+    /// The shaders that have yet to run, each with a thread that waits to learn which version it starts with.
+    waiting: Vec<(usize, Sender<()>)>,
+    /// What the user was last told to mend, and hashes of the files as they were then.
+    complaint: Option<(String, Vec<u64>)>,
 }
 
 /// Says why, if it can't.
@@ -52,98 +55,103 @@ impl Reloader {
     fn run(mut self) {
         loop {
             self.inbox.wait_for_work();
-            let known = self.shaders.len();
-            for newcomer in std::mem::take(&mut self.inbox.newcomers) {
-                self.add(newcomer);
-            }
-            if self.inbox.has_changed || !self.stale(known).is_empty() {
+            if self.must_start_over() {
                 self.inbox.settle();
                 self.reload();
             }
-            if !self.inbox.has_changed {
-                self.waiting.clear();
+        }
+    }
+
+    /// Takes in the events so far. A newcomer whose source is as it was built has no reason to wait.
+    fn must_start_over(&mut self) -> bool {
+        self.inbox.has_changed_within(Duration::ZERO);
+        for Newcomer { built, waiting } in std::mem::take(&mut self.inbox.newcomers) {
+            let recipe = Recipe::parse(built.recipe.expect("only a twin with a recipe is watched"));
+            if recipe.build.has_source() && self.shaders.iter().all(|shader| shader.built.id != built.id) {
+                // Its files are watched before they are read, so that no edit falls between the two.
+                self.inbox.watch(&recipe.build, &recipe.footprint);
+                self.shaders.push(Shader {
+                    built,
+                    good: built,
+                    source: recipe.footprint.clone(),
+                    current: built,
+                    recipe,
+                });
+            }
+            let index = self.shaders.iter().position(|shader| shader.built.id == built.id);
+            if let Some(index) = index.filter(|index| !self.stale(*index..index + 1).is_empty()) {
+                self.waiting.push((index, waiting));
+                self.inbox.has_changed = true;
             }
         }
+        self.inbox.has_changed
     }
 
-    /// Its files are watched before they are read, so that no edit falls between the two.
-    fn add(&mut self, Newcomer { built, waiting }: Newcomer) {
-        self.waiting.push(waiting);
-        let recipe = Recipe::parse(built.recipe.expect("only a twin with a recipe is watched"));
-        if recipe.build.has_source() && self.shaders.iter().all(|shader| shader.built.id != built.id) {
-            self.inbox.watch(&recipe.build, &recipe.footprint);
-            self.shaders.push(Shader { built, good: built, source: recipe.footprint.clone(), current: built, recipe });
-        }
-    }
-
-    /// The shaders from `first` on whose good versions are not of the source as it is now.
-    fn stale(&self, first: usize) -> Vec<usize> {
+    /// Those of these shaders whose good versions are not of the source as it is now.
+    fn stale(&self, among: Range<usize>) -> Vec<usize> {
         let mut readings = Readings::default();
         // A failure comes again when the shader is compiled, and is told then.
         let mut is_current = |Shader { recipe, source, .. }: &Shader| {
             readings.of(&recipe.build).and_then(|reading| reading.is_current(source.clone())) == Ok(true)
         };
-        (first..self.shaders.len()).filter(|index| !is_current(&self.shaders[*index])).collect()
+        among.filter(|index| !is_current(&self.shaders[*index])).collect()
     }
 
-    /// Leaves the rest to the next round as soon as a file changes again.
+    /// Leaves the rest to the next round as soon as there must be one.
     fn reload(&mut self) {
         let start = Instant::now();
-        let stale = self.stale(0);
-        let mut round = Round::start(&Vec::from_iter(stale.iter().map(|index| &self.shaders[*index].recipe)));
-        let mut has_new_files = false;
-        for (index, attempt) in stale.iter().zip(&round.attempts) {
-            let build = &self.shaders[*index].recipe.build;
-            has_new_files |= attempt.as_ref().is_ok_and(|attempt| self.inbox.watch(build, &attempt.footprint));
-        }
-        let Some(is_checked) = self.wait_for_rustc(&mut round, Some(start + PATIENCE)) else { return };
-        if round.complaint().is_some() && self.inbox.has_changed_within(GRACE.saturating_sub(start.elapsed())) {
-            return;
-        }
-        self.conclude(&stale, &round, is_checked);
-        if !is_checked && self.wait_for_rustc(&mut round, None).is_some() {
-            self.conclude(&stale, &round, true);
+        let stale = self.stale(0..self.shaders.len());
+        let mut round = Round::start(stale.iter().map(|index| self.shaders[*index].recipe.clone()).collect());
+        let (mut concluded, mut has_new_files) = (Progress::Compiling, false);
+        while concluded != Progress::Checked {
+            let progress = round.advance(POLL);
+            if self.must_start_over() {
+                return;
+            }
+            if start.elapsed() > MOST_WAITING {
+                self.waiting.clear();
+            }
+            if progress == concluded || progress == Progress::Compiled && start.elapsed() < PATIENCE {
+                continue;
+            }
+            for (index, attempt) in round.attempts() {
+                has_new_files |= self.inbox.watch(&self.shaders[stale[index]].recipe.build, &attempt.footprint);
+            }
+            match round.complaint() {
+                Some(_) if self.inbox.has_changed_within(GRACE.saturating_sub(start.elapsed())) => return,
+                Some(complaint) => self.refuse(complaint, &round),
+                None => self.accept(&stale, &round, progress == Progress::Checked),
+            }
+            self.waiting.clear();
+            concluded = progress;
         }
         self.inbox.has_changed |= has_new_files;
     }
 
-    /// Returns whether rustc is done by the deadline, or `None` if another round must start first.
-    fn wait_for_rustc(&mut self, round: &mut Round, deadline: Option<Instant>) -> Option<bool> {
-        loop {
-            let is_checked = round.is_checked_within(POLL);
-            self.inbox.has_changed_within(Duration::ZERO);
-            // A newcomer's thread must not wait without a deadline.
-            self.inbox.has_changed |= deadline.is_none() && !is_checked && !self.inbox.newcomers.is_empty();
-            if self.inbox.has_changed {
-                return None;
-            }
-            if is_checked || deadline.is_some_and(|deadline| Instant::now() >= deadline) {
-                return Some(is_checked);
-            }
-        }
-    }
-
-    fn conclude(&mut self, stale: &[usize], round: &Round, is_checked: bool) {
-        match round.complaint() {
-            Some(complaint) => self.refuse(complaint),
-            None => self.accept(stale, round, is_checked),
-        }
-        self.waiting.clear();
-    }
-
-    fn refuse(&mut self, complaint: String) {
+    fn refuse(&mut self, text: String, round: &Round) {
         self.shaders.iter_mut().for_each(|shader| shader.current = shader.good);
         self.publish();
-        if self.complaint.as_ref() != Some(&complaint) {
-            say(&format!("{complaint}\n\nnothing was reloaded, and the last good shaders stay"));
+        let complaint = (text, Vec::from_iter(round.attempts().map(|(_, attempt)| attempt.footprint.text())));
+        // A newcomer adds its own hash to a complaint that has been told.
+        let is_told = |(text, hashes): &(String, Vec<_>)| *text == complaint.0 && complaint.1.starts_with(hashes);
+        if !self.complaint.as_ref().is_some_and(is_told) {
+            say(&format!("{}\n\nnothing was reloaded, and the last good shaders stay", complaint.0));
         }
         self.complaint = Some(complaint);
+        if self.shaders.iter().any(|shader| shader.good.id != shader.built.id) {
+            for Shader { recipe, .. } in self.waiting.iter().map(|(index, _)| &self.shaders[*index]) {
+                say(&format!(
+                    "the shader `{}` starts as it was built, without the edits that others have",
+                    recipe.name
+                ));
+            }
+        }
     }
 
     /// Unless rustc has checked them, the new versions are provisional.
     fn accept(&mut self, stale: &[usize], round: &Round, is_checked: bool) {
         let mut versions: Vec<_> = self.shaders.iter().map(|shader| shader.good).collect();
-        for (index, attempt) in stale.iter().zip(round.attempts.iter().flatten()) {
+        for (index, attempt) in round.attempts().map(|(index, attempt)| (&stale[index], attempt)) {
             let shader = &mut self.shaders[*index];
             let compiled = attempt.twin.as_ref().expect("a round without a complaint has every twin");
             let known = [(shader.recipe.id, shader.built), (shader.current.id, shader.current)];

@@ -2,73 +2,115 @@
 
 use std::num::NonZero;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 use shader_compiler::Failure;
-use shader_compiler::reload::{Attempt, Build, Check, Objection, Reading, Recipe, Refusal};
+use shader_compiler::reload::{Attempt, Build, Check, Objection, Reading, Recipe, Refusal, Step};
 
 /// Each reserves a large stack, and reads the crate for itself.
 const MOST_COMPILERS: usize = 4;
 
+/// The work goes on in other threads and processes. Dropping this stops it, apart from a shader that is being compiled.
 pub struct Round {
-    /// For each recipe, unless the compiler itself has failed.
-    pub attempts: Vec<Result<Attempt, Failure>>,
-    names: Vec<String>,
-    checks: Vec<Check>,
+    queue: Arc<Queue>,
+    /// `None` until the compilers start.
+    results: Option<mpsc::Receiver<(usize, Outcome)>>,
+    /// By the index of the recipe.
+    outcomes: Vec<Option<Outcome>>,
+    /// One for each crate.
+    checks: Vec<(Build, Check)>,
     objections: Vec<Objection>,
 }
 
+/// An attempt, unless the compiler itself has failed.
+type Outcome = Result<Attempt, Failure>;
+
+struct Queue {
+    recipes: Vec<Recipe>,
+    next: AtomicUsize,
+}
+
+/// How far a round has come.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Progress {
+    Compiling,
+    /// The compiler has had its say, and rustc has not.
+    Compiled,
+    Checked,
+}
+
 impl Round {
-    /// Returns once the shaders are compiled. rustc may still be at work.
-    pub fn start(recipes: &[&Recipe]) -> Self {
-        let names = recipes.iter().map(|recipe| recipe.name.clone()).collect();
-        let mut round = Self { attempts: Vec::new(), names, checks: Vec::new(), objections: Vec::new() };
-        let mut builds = Vec::<&Build>::new();
-        for recipe in recipes {
-            if !builds.contains(&&recipe.build) {
-                builds.push(&recipe.build);
-                round.checks.extend(Check::start(&recipe.build));
+    pub fn start(recipes: Vec<Recipe>) -> Self {
+        let mut checks = Vec::<(Build, _)>::new();
+        for Recipe { build, .. } in &recipes {
+            if checks.iter().all(|(known, _)| known != build) {
+                checks.push((build.clone(), Check::start(build, vec![Step::of(build)])));
             }
         }
-        // Code that rustc refuses could make the compiler panic, and so end this program.
-        let mut early = Vec::new();
-        if builds.iter().any(|build| build.aborts_on_panic()) {
-            round.checks.iter_mut().for_each(|check| early.extend(check.wait(Duration::MAX).unwrap_or_default()));
-        }
-        if early.is_empty() {
-            round.attempts = compile_all(recipes);
-        }
-        round.objections = early;
-        round.check_dependencies();
-        round
+        let outcomes = recipes.iter().map(|_| None).collect();
+        let queue = Arc::new(Queue { recipes, next: AtomicUsize::new(0) });
+        Self { queue, results: None, outcomes, checks, objections: Vec::new() }
     }
 
-    /// rustc would compare a crate with an edited dependency as that was built, so it checks the dependency instead.
+    /// Goes on for about this long.
+    pub fn advance(&mut self, time: Duration) -> Progress {
+        // Code that rustc refuses could make the compiler panic, and so end such a program.
+        if self.results.is_none() && self.queue.recipes.iter().any(|recipe| recipe.build.aborts_on_panic()) {
+            match self.is_checked_within(time) {
+                false => return Progress::Compiling,
+                true if !self.objections.is_empty() => return Progress::Checked,
+                true => {}
+            }
+        }
+        if self.outcomes.iter().any(Option::is_none) {
+            let results = self.results.get_or_insert_with(|| start_compilers(&self.queue));
+            if let Ok((index, outcome)) = results.recv_timeout(time) {
+                self.outcomes[index] = Some(outcome);
+            }
+            if self.outcomes.iter().any(Option::is_none) {
+                return Progress::Compiling;
+            }
+            self.check_dependencies();
+        }
+        if self.is_checked_within(time) { Progress::Checked } else { Progress::Compiled }
+    }
+
+    /// Only the compiler can tell that a crate's dependencies have been edited, and its check must then start over.
     fn check_dependencies(&mut self) {
-        let edited: Vec<_> = self.attempts.iter().flatten().filter_map(|it| it.edited_dependencies.as_ref()).collect();
-        if !edited.is_empty() {
-            let mut builds = Vec::new();
-            for build in edited.into_iter().flatten() {
-                builds.extend((!builds.contains(&build)).then_some(build));
+        let attempts = self.queue.recipes.iter().zip(self.outcomes.iter().flatten());
+        let all =
+            attempts.filter_map(|(recipe, outcome)| Some((&recipe.build, outcome.as_ref().ok()?.steps.as_ref()?)));
+        let mut all: Vec<_> = all.collect();
+        all.sort_by_key(|(_, steps)| steps.len());
+        let mut restarted = Vec::new();
+        for (build, steps) in all.into_iter().rev() {
+            if !restarted.contains(&build) {
+                restarted.push(build);
+                self.checks.retain(|(known, _)| known != build);
+                self.checks.push((build.clone(), Check::start(build, steps.clone())));
             }
-            self.checks = builds.into_iter().filter_map(Check::start).collect();
         }
     }
 
-    /// Whether rustc is done, after at most this long.
-    pub fn is_checked_within(&mut self, time: Duration) -> bool {
-        while let Some(objections) = self.checks.last_mut().and_then(|check| check.wait(time)) {
+    fn is_checked_within(&mut self, time: Duration) -> bool {
+        while let Some(objections) = self.checks.last_mut().and_then(|(_, check)| check.wait(time)) {
             self.objections.extend(objections);
             self.checks.pop();
         }
         self.checks.is_empty()
     }
 
+    /// The attempts so far, each with the index of its recipe.
+    pub fn attempts(&self) -> impl Iterator<Item = (usize, &Attempt)> {
+        self.outcomes.iter().enumerate().filter_map(|(index, outcome)| Some((index, outcome.as_ref()?.as_ref().ok()?)))
+    }
+
     /// Whether an error is about source that a shader depends on. One in host code is for the next build to find.
     fn counts(&self, objection: &Objection) -> bool {
-        let Some(places) = objection.lines.as_ref().filter(|_| !self.attempts.is_empty()) else { return true };
-        self.attempts.iter().any(|attempt| {
-            let Ok(Attempt { lines, .. }) = attempt else { return true };
+        let Some(places) = objection.lines.as_ref() else { return true };
+        self.outcomes.iter().any(|outcome| {
+            let Some(Ok(Attempt { lines, .. })) = outcome else { return true };
             places.iter().any(|(file, line)| lines.iter().any(|(path, lines)| path == file && lines.contains(line)))
         })
     }
@@ -77,7 +119,7 @@ impl Round {
     pub fn complaint(&self) -> Option<String> {
         let objections: Vec<_> = self.objections.iter().filter(|it| self.counts(it)).collect();
         let mut parts: Vec<_> = objections.iter().map(|it| it.text.trim_end().to_owned()).collect();
-        for (name, attempt) in self.names.iter().zip(&self.attempts) {
+        for (Recipe { name, .. }, attempt) in self.queue.recipes.iter().zip(self.outcomes.iter().flatten()) {
             let new = match attempt.as_ref().map(|attempt| &attempt.twin) {
                 Ok(Ok(_)) => continue,
                 // After an error in the syntax, an entry point may only seem to have changed.
@@ -96,28 +138,30 @@ impl Round {
     }
 }
 
+impl Drop for Round {
+    fn drop(&mut self) {
+        self.queue.next.store(self.queue.recipes.len(), Ordering::Relaxed);
+    }
+}
+
 /// Several threads each take the next recipe.
-fn compile_all(recipes: &[&Recipe]) -> Vec<Result<Attempt, Failure>> {
-    let next = AtomicUsize::new(0);
-    let work = || {
-        let mut readings = Readings::default();
-        let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-        let taken = indices.map_while(|index| Some((index, *recipes.get(index)?)));
-        Vec::from_iter(
-            taken.map(|(index, recipe)| (index, readings.of(&recipe.build).and_then(|it| it.compile(recipe.clone())))),
-        )
-    };
+fn start_compilers(queue: &Arc<Queue>) -> mpsc::Receiver<(usize, Outcome)> {
+    let (sender, results) = mpsc::channel();
     let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
-    let mut attempts = std::thread::scope(|scope| {
-        let helpers = (1..cores.min(recipes.len()).min(MOST_COMPILERS))
-            .map(|_| std::thread::Builder::new().spawn_scoped(scope, work));
-        let helpers: Vec<_> = helpers.flatten().collect();
-        let mut attempts = work();
-        attempts.extend(helpers.into_iter().flat_map(|helper| helper.join().expect("a compiler's panic is a failure")));
-        attempts
-    });
-    attempts.sort_by_key(|(index, _)| *index);
-    attempts.into_iter().map(|(_, attempt)| attempt).collect()
+    let work = |queue: &Queue, sender: &mpsc::Sender<_>| {
+        let mut readings = Readings::default();
+        let indices = std::iter::repeat_with(|| queue.next.fetch_add(1, Ordering::Relaxed));
+        for (index, recipe) in indices.map_while(|index| Some((index, queue.recipes.get(index)?))) {
+            _ = sender.send((index, readings.of(&recipe.build).and_then(|reading| reading.compile(recipe.clone()))));
+        }
+    };
+    for _ in 0..cores.min(queue.recipes.len()).min(MOST_COMPILERS) {
+        let (shared, own) = (queue.clone(), sender.clone());
+        if std::thread::Builder::new().spawn(move || work(&shared, &own)).is_err() {
+            work(queue, &sender);
+        }
+    }
+    results
 }
 
 /// One reading of each crate, for its shaders to share.

@@ -62,8 +62,8 @@ impl Inbox {
                 let first_from = |path: &PathBuf| self.files.range(path.clone()..).next();
                 let counts = |path: &PathBuf| first_from(path).is_some_and(|file| file.starts_with(path));
                 self.has_changed |= paths.is_empty() || paths.iter().any(counts);
-                // A folder that has been replaced must be watched anew.
-                self.folders.retain(|folder| !paths.contains(folder));
+                // A folder that has been replaced must be watched anew, and so must those in it.
+                self.folders.retain(|folder| !paths.iter().any(|path| folder.starts_with(path)));
             }
         }
     }

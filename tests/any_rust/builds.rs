@@ -112,6 +112,33 @@ fn a_procedural_macro_may_write_marked_items() {
     assert_eq!(rustc.run(&main, &["--extern=stamp", "-L."]).unwrap(), clean_module(&rustc));
 }
 
+/// The map enters a host function's body only for macros that it knows to write items.
+#[test]
+fn an_impl_that_a_body_hides_is_refused() {
+    let rustc = Rustc::new("hidden-impl");
+    let inherent = "{ impl Thing { fn value(&self) -> u32 { 70_000 } } }";
+    let program = |statement: &str| {
+        format!(
+            "mod inner {{
+                struct Thing;
+                trait Valued {{ fn value(&self) -> u32 {{ 1 }} }}
+                impl Valued for Thing {{}}
+                fn host() {{ {statement} }}
+                #[shader_runtime::shader(compute, workgroup_size(1))]
+                pub fn kernel(data: &mut [u32]) {{ data[0] = Thing.value(); }}
+            }}
+            fn main() {{}}"
+        )
+    };
+    fs::write(rustc.folder.join("included.rs"), inherent).unwrap();
+    let library = format!("#[macro_export] macro_rules! hide {{ () => {{ {inherent} }} }}");
+    rustc.build("library.rs", &library, &["--crate-type=lib"]).unwrap();
+    for statement in ["include!(\"included.rs\");", "let _ = library::hide!();"] {
+        let refusal = rustc.run(&program(statement), &["--extern=library=liblibrary.rlib"]).unwrap_err();
+        assert!(refusal.contains("this is an inherent `value` that a shader can't see"), "{refusal}");
+    }
+}
+
 #[test]
 fn doctests_of_every_edition_have_their_shaders() {
     let (rustc, inline) = (Rustc::new("doctests"), format!("mod helper {{ {} }}", HELPER.replace("///", "//")));

@@ -202,8 +202,61 @@ fn a_macro_in_a_body_writes_an_impl(n: u32) -> u32 {
     Late(n).value() + Early::value(&Late(n))
 }
 
+struct Renamed<T>(T);
+struct Passed<T>(T);
+
+impl<T> Early for Renamed<T> {}
+impl<T> Early for Passed<T> {}
+
+macro_rules! give_value {
+    ($ty:ident) => {
+        #[allow(non_local_definitions, reason = "that is what is tested")]
+        impl $ty<u32> {
+            fn value(&self) -> u32 {
+                self.0 / 5
+            }
+        }
+    };
+}
+use give_value as by_another_name;
+
+macro_rules! call_on_passed {
+    ($name:ident) => {
+        $name!(Passed);
+    };
+}
+
+fn _by_a_new_name() {
+    by_another_name!(Renamed);
+}
+
+fn _by_an_argument() {
+    call_on_passed!(give_value);
+}
+
+fn a_macro_that_writes_an_impl_is_called_by_another_name(n: u32) -> u32 {
+    Renamed(n).value() + Passed(n).value() + Early::value(&Renamed(n)) + Early::value(&Passed(n))
+}
+
+macro_rules! define_with {
+    ($name:ident, $body:block) => {
+        macro_rules! $name {
+            () => {
+                $body
+            };
+        }
+    };
+}
+define_with!(own_line, { line!() });
+
+fn a_fragment_in_a_written_macro_has_the_line_of_its_call(n: u32) -> u32 {
+    n ^ own_line!()
+}
+
 cases!(
     fragments_are_rustcs,
+    a_macro_that_writes_an_impl_is_called_by_another_name,
+    a_fragment_in_a_written_macro_has_the_line_of_its_call,
     a_macro_in_a_body_writes_an_impl,
     a_doc_comment_is_an_attribute,
     statements_and_expressions,

@@ -91,6 +91,18 @@ fn an_edit_to_anything_that_a_shader_reaches_is_taken_up() {
     assert_reloads(&mut running, "= 251");
     project.edit("parts/inner.rs", "50", "60");
     assert_reloads(&mut running, "= 261");
+    project.write("parts.rs", "mod other; pub use other::helper;");
+    running.refusal("file not found for module `other`");
+    project.write("parts/other.rs", "pub fn helper(x: u32) -> u32 { x + 70 }");
+    assert_reloads(&mut running, "= 271");
+
+    // A folder takes another's place, and is watched in its turn.
+    project.write("new/other.rs", "pub fn helper(x: u32) -> u32 { x + 80 }");
+    fs::rename(project.path("parts"), project.path("old")).unwrap();
+    fs::rename(project.path("new"), project.path("parts")).unwrap();
+    assert_reloads(&mut running, "= 281");
+    project.edit("parts/other.rs", "80", "90");
+    assert_reloads(&mut running, "= 291");
     running.finish();
 }
 
@@ -173,17 +185,17 @@ fn what_the_host_relies_on_asks_for_a_restart() {
     let (project, mut running) = started("restart");
     let good = project.read("main.rs");
     let changes = [
-        ("step: Step, out", "step: Step, more: u32, out"),
-        ("start: u32, size: u32", "size: u32, start: u32"),
-        ("size: u32 }", "size: u32, more: f32 }"),
-        ("THREADS: u32 = 1", "THREADS: u32 = 2"),
-        ("(THREADS))", "(THREADS), unsafe(bounds = \"unchecked\"))"),
-        ("fn kernel(", "fn renamed("),
+        ("step: Step, out", "step: Step, more: u32, out", "its signature"),
+        ("start: u32, size: u32", "size: u32, start: u32", "the type `Step`"),
+        ("size: u32 }", "size: u32, more: f32 }", "the type `Step`"),
+        ("THREADS: u32 = 1", "THREADS: u32 = 2", "its workgroup's size"),
+        ("(THREADS))", "(THREADS), unsafe(bounds = \"unchecked\"))", "its list of options"),
+        ("fn kernel(", "fn renamed(", "`app` no longer has"),
     ];
-    for (old, new) in changes {
+    for (old, new, reason) in changes {
         project.write("main.rs", &project.edited("main.rs", old, new).replace("+ step.size", "* step.size"));
         let said = running.refusal("restart");
-        assert!(said.starts_with("restart the program to change the shader `kernel`"), "{said}");
+        assert!(said.starts_with(&format!("restart the program to change the shader `kernel`: {reason}")), "{said}");
         assert_eq!(running.ask(), "= 102");
         project.write("main.rs", &good);
         running.until("agree");
@@ -248,14 +260,14 @@ fn draws_instances_and_tables_reload_together() {
     let project = built("kinds", shaders, call);
     let mut running = Running::start(&project);
     assert_eq!(running.ask(), "= [102, 108, 116, 20]");
+    project.edit("main.rs", "2 * i", "4 * i");
+    running.until("`Wide`");
+    assert_eq!(running.ask(), "= [202, 208, 216, 20]");
     project.edit("parts.rs", "= 2", "= 3");
     assert_eq!(
         running.until("`paint`"),
         format!("{RELOADED}\nreloaded the shader `Wide`\nreloaded the shader `paint`\n")
     );
-    assert_eq!(running.ask(), "= [103, 112, 124, 30]");
-    project.edit("main.rs", "2 * i", "4 * i");
-    running.until("`Wide`");
     assert_eq!(running.ask(), "= [203, 212, 224, 30]");
     running.finish();
 }
@@ -277,16 +289,63 @@ fn an_edit_to_a_dependency_is_taken_up_even_if_its_callers_must_change() {
     running.refusal("main.rs:12:");
     project.edit("main.rs", "(step.start)", "(step.start + 1, true)");
     assert_reloads(&mut running, "= 106");
+    project.edit("main.rs", "out[0] =", "let unset: u32; out[0] = unset +");
+    running.refusal("used binding `unset` isn't initialized");
     running.finish();
 }
 
-/// The compiler doesn't know all of `u32`'s own methods, which rustc would prefer.
 #[test]
-fn a_method_that_std_may_hide_asks_for_a_restart() {
-    let (project, running) = started("hidden");
-    let own = "trait Own { fn novel(self) -> u32; } impl Own for u32 { fn novel(self) -> u32 { 5 } }";
-    project.write("parts.rs", &format!("{own} pub fn helper(x: u32) -> u32 {{ x.novel() }}"));
-    running.refusal("only a build can tell");
+fn shaders_of_one_name_keep_their_own_code() {
+    let holder = |name: &str, value: u32| {
+        format!(
+            "fn {name}(gpu: &Device, out: &mut Buffer<u32>) -> Result<u32, shader_runtime::Error> {{
+                #[shader(compute, workgroup_size(1))] fn kernel(out: &mut [u32]) {{ out[0] = parts::helper({value}); }}
+                kernel::dispatch(gpu, 1, out).and_then(|()| Ok(out.to_vec()?[0]))
+            }}"
+        )
+    };
+    let (one, two) = (holder("one", 1), holder("two", 2));
+    let shaders = format!("use shader_runtime::prelude::*; mod parts; {one}{two}");
+    let project = built("namesakes", &shaders, "Ok([one(&gpu, &mut out)?, two(&gpu, &mut out)?])");
+    let mut running = Running::start(&project);
+    assert_eq!(running.ask(), "= [2, 4]");
+    project.edit("main.rs", &(one.clone() + &two), &(holder("two", 3) + &one));
+    assert_reloads(&mut running, "= [2, 6]");
+    running.finish();
+}
+
+#[test]
+fn a_shader_that_first_runs_while_the_source_is_broken_says_that_it_lags() {
+    let shaders = KERNEL.to_owned()
+        + "#[shader(compute, workgroup_size(1))] fn late(out: &mut [u32]) { out[0] = parts::helper(1); }";
+    let call =
+        format!("if std::path::Path::new(\"late\").exists() {{ late::dispatch(&gpu, 1, &mut out)?; }} {DISPATCH}");
+    let mut project =
+        Project::new("lagging", &[("main.rs", &(shaders + &HOST.replace("CALL", &call))), ("parts.rs", PARTS)]);
+    // Then no version is provisional, however slow rustc is.
+    project.options.push("-Cpanic=abort".into());
+    project.build().unwrap();
+    let mut running = Running::start(&project);
+    running.ask();
+    project.edit("parts.rs", "= 2", "= 3");
+    assert_reloads(&mut running, "= 103");
+    project.edit("parts.rs", "x * FACTOR", "x * FACTR");
+    running.refusal("cannot find value `FACTR`");
+    project.write("target/late", "");
+    assert_eq!(running.ask(), "the shader `late` starts as it was built, without the edits that others have\n= 103");
+}
+
+/// The compiler doesn't know all of std's own methods, which rustc would prefer to a trait's.
+#[test]
+fn a_new_call_of_a_traits_method_is_taken_up_unless_std_hides_it() {
+    let (project, mut running) = started("hidden");
+    let source = "trait Own { fn NAME(&self) -> u32 { 5 } } impl<T> Own for T {} pub fn helper(x: u32) -> u32 { CALL }";
+    let save = |name, call| project.write("parts.rs", &source.replace("NAME", name).replace("CALL", call));
+    save("novel", "x.novel() + shader_runtime::glam::Vec3::ONE.novel()");
+    assert_reloads(&mut running, "= 110");
+    save("wrapping_neg", "let _ = core::num::NonZeroI32::MIN.wrapping_neg(); x");
+    running.refusal("this is an inherent `wrapping_neg` that a shader can't see");
+    assert_eq!(running.ask(), "= 110");
     running.finish();
 }
 

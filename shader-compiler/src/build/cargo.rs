@@ -75,13 +75,6 @@ impl Library {
         matches!(file.extension()?.to_str()?, "rlib" | "rmeta").then_some(library)
     }
 
-    /// The file by which rustc can take it.
-    #[cfg(feature = "reload")]
-    pub fn file(&self) -> Option<PathBuf> {
-        let archive = self.dep_info.with_file_name(format!("lib{}.rlib", self.dep_info.file_stem()?.to_str()?));
-        [archive.with_extension("rmeta"), archive].into_iter().find(|file| file.exists())
-    }
-
     /// `folder` is the one that rustc runs in. The error says what is missing.
     pub fn config(&self, folder: &Path) -> Result<Config, String> {
         let hidden = |what: String| format!("the build system hides the source of `{}`: {what}", self.name);
@@ -137,6 +130,20 @@ impl Library {
             }
         }
         Some((settings, dependencies))
+    }
+}
+
+impl Dependency {
+    /// The file by which rustc can take it.
+    #[cfg(feature = "reload")]
+    pub fn file(&self) -> Option<PathBuf> {
+        let metadata = match self {
+            Self::File(file) => return Some(file.clone()),
+            Self::Fingerprint { folder, name, hash } => library_with(folder, name, *hash)?,
+        };
+        let stem = metadata.file_stem()?.to_str()?.strip_prefix("lib")?;
+        let of_macros = metadata.with_file_name(format!("{}{stem}.{DLL_EXTENSION}", std::env::consts::DLL_PREFIX));
+        [metadata, of_macros].into_iter().find(|file| file.exists())
     }
 }
 

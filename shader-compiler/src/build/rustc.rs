@@ -82,9 +82,14 @@ impl Invocation {
         !Self::is_rustdoc() && std::env::var_os(ONLY_CHECKING).is_none()
     }
 
-    fn command(&self) -> Command {
+    /// The same rustc, with no arguments yet.
+    pub fn command(&self) -> Command {
         let mut command = Command::new(&self.program);
         command.current_dir(Path::new(".").join(&self.folder)).envs(self.variables.iter().flatten());
+        if self.variables.is_some() {
+            // Cargo's jobserver is gone, and its descriptors may be other files by now.
+            command.env_remove("CARGO_MAKEFLAGS").env_remove("MAKEFLAGS");
+        }
         command
     }
 

@@ -1,30 +1,31 @@
 //! What the host's code assumes of an entry point. A running program can take another version of the shader only if
 //! that is the same.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
-
 use rustc_hash::FxHashSet;
 
 use super::signature::Signature;
+use crate::Term;
 use crate::diagnostic::Result;
+use crate::footprint::hash;
 use crate::infer::ty::{Head, Ty};
 use crate::map::{Attribute, leaves_of};
 
 impl Signature<'_, '_> {
-    /// A hash of the options and the header as they are written, of the types that cross to the host or to another
-    /// stage, and of their layouts. The signature must have been read.
-    pub fn contract(&mut self) -> Result<u64> {
-        let (root, mut hasher) = (self.root, DefaultHasher::new());
+    /// The options and the header as they are written, the types that cross to the host or to another stage, and their
+    /// layouts. A change shows first in the term that explains it best. The signature must have been read.
+    pub fn contract(&mut self) -> Result<Vec<Term>> {
+        let root = self.root;
         let item = self.cx.session.program.item(root);
         let def = self.cx.session.program.map.def(item.def.expect("an entry point is on the map"));
         let options = def.attribute("shader").map_or(&[][..], Attribute::arguments);
         // rustfmt adds a comma when it breaks a line.
-        let leaves = leaves_of(options, &def.tokens[..def.tokens.len() - 1]);
-        leaves.iter().filter(|(text, _)| &**text != ",").for_each(|(text, _)| text.hash(&mut hasher));
-        (self.options.workgroup_size, self.options.subgroup_size).hash(&mut hasher);
-        for param in self.interface.params.iter().filter(|param| param.kind.has_argument()) {
-            (param.kind, param.portion, format!("{:?}", param.layout)).hash(&mut hasher);
-        }
+        let words =
+            |tokens| hash(Vec::from_iter(leaves_of(tokens, &[]).into_iter().map(|it| it.0).filter(|it| &**it != ",")));
+        let mut terms = vec![
+            term("its signature", words(&def.tokens[..def.tokens.len() - 1])),
+            term("its list of options", words(options)),
+            term("its workgroup's size", hash((self.options.workgroup_size, self.options.subgroup_size))),
+        ];
 
         let params = &item.function().expect("the signature has been read").params;
         let is_private = |index: usize| {
@@ -33,33 +34,42 @@ impl Signature<'_, '_> {
         let seen = &mut FxHashSet::default();
         for (_, ty) in self.cx.session.signature(root)?.iter().enumerate().filter(|(index, _)| !is_private(*index)) {
             let ty = self.cx.simplified(ty.subst(&self.options.args), root, item.span)?;
-            self.hash_type(&ty, seen, &mut hasher)?;
+            terms.push(term("a type in its signature", hash(self.cx.session.show(&ty))));
+            self.add_definitions(&ty, seen, &mut terms)?;
         }
-        Ok(hasher.finish())
+        for param in self.interface.params.iter().filter(|param| param.kind.has_argument()) {
+            let layout = hash((param.kind, param.portion, format!("{:?}", param.layout)));
+            terms.push(term(&format!("the layout of `{}`", param.name), layout));
+        }
+        Ok(terms)
     }
 
-    /// Its name, and for each of the user's types in it, the variants and the fields.
-    fn hash_type(&mut self, ty: &Ty, seen: &mut FxHashSet<Ty>, hasher: &mut DefaultHasher) -> Result<()> {
-        self.cx.session.show(ty).hash(hasher);
+    /// Adds the variants and the fields of each of the user's types that is in this one.
+    fn add_definitions(&mut self, ty: &Ty, seen: &mut FxHashSet<Ty>, terms: &mut Vec<Term>) -> Result<()> {
         if !seen.insert(ty.clone()) {
             return Ok(());
         }
-        ty.args().iter().try_for_each(|argument| self.hash_type(argument, seen, hasher))?;
-        let Some(Head::Adt(id)) = ty.head() else { return Ok(()) };
-        let item = self.cx.session.program.item(id);
-        if item.is_library() {
-            return Ok(());
-        }
-        if item.adt().is_some_and(|adt| adt.is_enum) {
-            self.cx.session.discriminants(id)?.hash(hasher);
-        }
-        for (number, variant) in (0..).zip(item.variants()) {
-            variant.name.hash(hasher);
-            for (field, ty) in variant.fields.iter().zip(self.cx.fields(ty, number, item.span)?) {
-                field.name.hash(hasher);
-                self.hash_type(&ty, seen, hasher)?;
+        let mut inner = ty.args().to_vec();
+        if let Some(Head::Adt(id)) = ty.head()
+            && let item = self.cx.session.program.item(id)
+            && !item.is_library()
+        {
+            let is_enum = item.adt().is_some_and(|adt| adt.is_enum);
+            let discriminants = is_enum.then(|| self.cx.session.discriminants(id)).transpose()?;
+            let mut variants = Vec::new();
+            for (number, variant) in (0..).zip(item.variants()) {
+                let types = self.cx.fields(ty, number, item.span)?;
+                let fields =
+                    variant.fields.iter().zip(&types).map(|(field, ty)| (&field.name, self.cx.session.show(ty)));
+                variants.push((&variant.name, Vec::from_iter(fields)));
+                inner.extend(types);
             }
+            terms.push(term(&format!("the type `{}`", item.name), hash((discriminants, variants))));
         }
-        Ok(())
+        inner.iter().try_for_each(|ty| self.add_definitions(ty, seen, terms))
     }
+}
+
+fn term(subject: &str, hash: u64) -> Term {
+    Term { subject: subject.into(), hash }
 }

@@ -115,7 +115,7 @@ fn compile_instance(cx: &mut Lowering, root: ItemId, options: &Options) -> Resul
     let one = |error: Box<Error>| vec![*error.at_user(item.span)];
     let mut signature = Signature::new(cx, root, options);
     signature.read()?;
-    let contract = if cfg!(feature = "reload") { signature.contract().map_err(one)? } else { 0 };
+    let contract = if cfg!(feature = "reload") { signature.contract().map_err(one)? } else { Vec::new() };
     #[cfg(feature = "simulator")]
     let held_types = std::mem::take(&mut signature.held_types);
     let Signature { interface, memories, arguments, parameters_binding, grid, kinds, layouts, specs, mesh, .. } =

@@ -83,7 +83,15 @@ impl<'w> Writer<'w> {
 
     fn copy(&mut self, tokens: &[Token], out: &mut Vec<Token>) {
         for token in tokens {
-            out.push(Token { kind: token.kind.clone(), span: self.marked(token.span) });
+            let span = self.marked(token.span);
+            // A macro that another wrote may hold what a variable of that one matched. Those tokens are its own too.
+            let Some(group) = token.any_group() else {
+                out.push(Token { kind: token.kind.clone(), span });
+                continue;
+            };
+            let mut inside = Vec::new();
+            self.copy(group.tokens(), &mut inside);
+            out.push(Token::group(group.delimiter, inside, span, group.end));
         }
     }
 

@@ -133,6 +133,19 @@ impl Footprint {
         self.files.iter().map(|file| &*file.path)
     }
 
+    /// The same, in which any change to a file counts.
+    #[cfg(feature = "reload")]
+    pub(crate) fn whole(mut self) -> Self {
+        self.files.iter_mut().for_each(|file| file.part = None);
+        self
+    }
+
+    /// A hash of all the text of the files.
+    #[cfg(feature = "reload")]
+    pub fn text(&self) -> u64 {
+        hash(Vec::from_iter(self.files.iter().map(|file| file.text)))
+    }
+
     /// The lines that count, for each file.
     #[cfg(feature = "reload")]
     pub(crate) fn lines(

@@ -1,5 +1,5 @@
 //! rustc prefers an inherent member to a trait's, and we can't see them all: the library lacks some of std's and of
-//! glam's, and a procedural macro can write one. So where a trait's is chosen, the expansion has rustc confirm that.
+//! glam's, and a macro that we don't expand can write one. So where a trait's is chosen, the expansion has rustc confirm that.
 
 use shader_ir::Scalar;
 
@@ -7,7 +7,7 @@ use super::marker::is_plain_derive;
 use super::ty::*;
 use super::{Infer, Session};
 use crate::diagnostic::{Error, Result};
-use crate::map::{Namespace, TWO_GLAMS};
+use crate::map::{DefId, Namespace, TWO_GLAMS};
 use crate::parse::ast::{ItemId, Segment};
 use crate::resolve::library;
 
@@ -16,8 +16,22 @@ use crate::resolve::library;
 pub struct NoMember {
     /// The type by its absolute path, in which `rt` is the runtime.
     pub ty: String,
+    /// Present if it is one of the crate's own.
+    pub def: Option<DefId>,
     pub name: String,
     pub span: crate::diagnostic::Span,
+    /// Whether only a macro call in some function's body could have written one.
+    #[cfg_attr(not(feature = "reload"), expect(dead_code))]
+    pub is_remote: bool,
+}
+
+impl NoMember {
+    /// What to say if the type has it.
+    pub fn error(&self) -> Box<Error> {
+        let name = &self.name;
+        let advice = format!("write `Trait::{name}(value)` for the trait's, or a function that does its work");
+        Error::shader(self.span, format!("this is an inherent `{name}` that a shader can't see; {advice}"))
+    }
 }
 
 impl Session {
@@ -47,13 +61,20 @@ impl Infer<'_> {
                 format!("a shader lacks your glam's `{ty}::{name}`; write `Trait::{name}(value)` for your own");
             return if is_hidden { Err(Error::shader(segment.span, message)) } else { Ok(()) };
         }
+        let (mut own, mut is_remote) = (None, false);
         let spelled = match &ty {
             _ if self.is_in_library() => None,
             Ty::App(Head::Adt(id), args) if let Some(def) = program.item(*id).def => {
                 let item = program.item(*id);
                 let has_derive = item.adt().is_some_and(|adt| !adt.derives.iter().all(|it| is_plain_derive(it)));
-                let may_have_more = has_derive || program.map.blind_spot(program.map.def(def).scope).is_some();
-                program.map.path_from_root(def).filter(|_| may_have_more && args.is_empty())
+                is_remote = !has_derive && program.map.blind_spot(program.map.def(def).scope).is_none();
+                own = Some(def);
+                // Where a procedural macro has put a type is only roughly known.
+                let is_placed = !is_remote || !program.map.off_disk_items().contains(&def);
+                let path = program.map.path_from_root(def).filter(|_| args.is_empty() && is_placed);
+                // One that is on the map has been passed over for a reason.
+                let is_seen = is_remote && !self.session.program.inherent_impls(def, &segment.name)?.is_empty();
+                path.filter(|_| !is_seen)
             }
             _ if program.item(member).is_library() => None,
             _ => self.real_type(&ty, Some(&Ty::Scalar(Scalar::U32))),
@@ -61,7 +82,7 @@ impl Infer<'_> {
         if let Some(ty) = spelled {
             let known = self.session.assumed.entry(self.owner).or_default();
             if !known.iter().any(|it| it.ty == ty && *it.name == *segment.name) {
-                known.push(NoMember { ty, name: segment.name.to_string(), span: segment.span });
+                known.push(NoMember { ty, def: own, name: segment.name.to_string(), span: segment.span, is_remote });
             }
         }
         Ok(())

@@ -263,7 +263,11 @@ impl Map {
             (None, None) => {
                 let beside = outer.folder.join(format!("{name}.rs"));
                 let owns_folder = !self.sources.folder.join(&beside).exists();
-                let file = if owns_folder { outer.folder.join(&*name).join("mod.rs") } else { beside };
+                let file = if owns_folder { outer.folder.join(&*name).join("mod.rs") } else { beside.clone() };
+                if owns_folder && !self.sources.folder.join(&file).exists() {
+                    // The missing file may yet come in either place.
+                    _ = self.read(&beside, FileRole::Other(self.crate_of(scope)));
+                }
                 (Place::of_file(scope, &file, owns_folder), Contents::File(file))
             }
         };
@@ -293,6 +297,8 @@ impl Map {
             tokens = rest;
         }
         if let Some(name) = tokens.last().and_then(Token::name).or(outer.path.segments.last().cloned()) {
+            let old = outer.path.segments.last().filter(|old| **old != name);
+            self.macros.renamed.extend(old.map(|old| (name.clone(), old.clone())));
             self.scope_mut(scope).expanded_names.extend(outer.is_expanded.then(|| name.clone()));
             self.define(scope, name, Entry::Imported(Rc::new(outer)));
         }

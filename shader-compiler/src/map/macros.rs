@@ -33,6 +33,8 @@ pub(super) struct Macros {
     after: FxHashMap<GroupKey, MacroScope>,
     /// What the outermost call that is being expanded may still write.
     budget: usize,
+    /// The new and the old name of each import that has `as`.
+    pub renamed: Vec<(Name, Name)>,
 }
 
 /// Something among items that may define macros.
@@ -109,8 +111,14 @@ impl Map {
     /// The names of the macros so far that may write items with attributes or `impl`s, by themselves or through others.
     pub fn item_macros(&self) -> MacroNames {
         let mut names = MacroNames::default();
-        let all: Vec<_> =
+        let mut all: Vec<_> =
             self.macros.all.iter().map(|it| (MacroNames::of(it.name.as_bytes()), it.body.mentions())).collect();
+        // A new name for a macro is as one that calls it.
+        let is_macro = |name: &Name| self.macros.all.iter().any(|it| it.name == *name);
+        for (new, old) in self.macros.renamed.iter().filter(|(_, old)| is_macro(old)) {
+            let calls = Mentions { items: false, macro_calls: MacroNames::of(old.as_bytes()) };
+            all.push((MacroNames::of(new.as_bytes()), calls));
+        }
         loop {
             let writers = all.iter().filter(|(_, body)| body.items || body.macro_calls.may_share(names));
             match writers.fold(names, |names, (name, _)| names.with(*name)) {

@@ -71,6 +71,8 @@ struct Scope {
     parent: Option<ScopeId>,
     /// A block has none.
     module_name: Option<Name>,
+    /// The function or the constant that a block is in, once a walk has come by.
+    owner: Option<DefId>,
     /// The `mod` item of a module other than a root.
     declaration: Option<DefId>,
     names: FxHashMap<Name, Vec<Entry>>,
@@ -260,6 +262,7 @@ impl Map {
             krate,
             parent,
             module_name,
+            owner: None,
             declaration: None,
             names: FxHashMap::default(),
             expanded_names: FxHashSet::default(),
@@ -304,7 +307,7 @@ impl Map {
         self.scope(scope).declaration.is_some_and(|id| self.def(id).is_marked)
     }
 
-    /// The path by which all of the crate that is being compiled can name one of its types, if it has no generics.
+    /// The path of a type of the crate that is being compiled, if it has one and has no generics.
     pub fn path_from_root(&self, id: DefId) -> Option<String> {
         let root = self.root(Self::OWN);
         let mut def = self.def(id);
@@ -312,7 +315,7 @@ impl Map {
         if def.tokens.iter().any(|token| token.is_punct('<')) {
             return None;
         }
-        while self.can_see(root, def.reach) && self.scope(def.scope).module_name.is_some() {
+        while self.scope(def.scope).module_name.is_some() {
             path = format!("::r#{}{path}", def.name);
             if def.scope == root {
                 return Some(format!("crate{path}")).filter(|_| !self.is_doctest());
@@ -320,6 +323,13 @@ impl Map {
             def = self.def(self.scope(def.scope).declaration?);
         }
         None
+    }
+
+    /// Whether a scope may use an item's path from the root.
+    pub fn can_name(&self, from: ScopeId, id: DefId) -> bool {
+        let def = self.def(id);
+        self.can_see(from, def.reach)
+            && self.modules_around(def.scope).iter().all(|module| self.can_see(from, module.reach))
     }
 
     /// What `module_path!()` gives there.

@@ -103,14 +103,32 @@ impl Map {
         self.add_off_disk(&item, attribute)
     }
 
-    /// The items with `#[shader(...)]` that have this path. Blocks don't show in a path, so there may be several.
+    /// The modules, the functions and the `impl`s around a scope.
     #[cfg(feature = "reload")]
-    pub fn entry_points_at(&mut self, module_path: &str, name: &str, in_macro_calls: bool) -> Vec<DefId> {
+    pub fn full_path(&self, scope: ScopeId) -> String {
+        let mut path = Vec::new();
+        for scope in self.outwards(scope).map(|id| self.scope(id)) {
+            // Blocks inside one another have one owner.
+            let is_outermost = scope.parent.is_none_or(|parent| self.scope(parent).owner != scope.owner);
+            let owner = scope.owner.filter(|_| is_outermost).map(|id| self.def(id));
+            path.extend(
+                scope.module_name.iter().chain(owner.as_ref().map(|def| &def.name)).map(|name| name.to_string()),
+            );
+            let parent = owner.and_then(|def| def.parent).map(|id| self.def(id));
+            path.extend(parent.map(|def| format!("<{}>", text_of(&def.tokens[..def.tokens.len() - 1]))));
+        }
+        path.reverse();
+        path.join("::")
+    }
+
+    /// The item with `#[shader(...)]` that has this name and this full path, unless there are several.
+    #[cfg(feature = "reload")]
+    pub fn entry_point_at(&mut self, path: &str, name: &str, in_macro_calls: bool) -> Option<DefId> {
         self.index_sites(if in_macro_calls { Depth::WithMacroCalls } else { Depth::WithItems });
-        let named = self.sites.by_name.get(name).into_iter().flatten().map(|(id, _)| *id);
-        named
-            .filter(|id| self.def(*id).is_entry_point() && self.module_path(self.def(*id).scope) == module_path)
-            .collect()
+        let named = self.sites.by_name.get(name)?.iter().map(|(id, _)| *id);
+        let mut found =
+            named.filter(|id| self.def(*id).is_entry_point() && self.full_path(self.def(*id).scope) == path);
+        found.next().filter(|_| found.next().is_none())
     }
 
     /// Whether the search for marked items has gone into the macro calls in bodies.

@@ -8,18 +8,20 @@ struct Walk<'w> {
     expands_all: bool,
     /// How many calls have led here.
     depth: u32,
+    /// The item whose tokens are being walked.
+    owner: Option<DefId>,
     found: Vec<DefId>,
 }
 
 impl Map {
     /// Every item under a scope. It looks inside the bodies that `enters` chooses.
     pub(super) fn all_defs(&mut self, scope: ScopeId, enters: &dyn Fn(&Token) -> bool) -> Vec<DefId> {
-        self.walked(scope, Walk { enters, expands_all: false, depth: 0, found: Vec::new() })
+        self.walked(scope, Walk { enters, expands_all: false, depth: 0, owner: None, found: Vec::new() })
     }
 
     /// As `all_defs`, with the items that macros write in expressions.
     pub(super) fn all_written_defs(&mut self, scope: ScopeId, enters: &dyn Fn(&Token) -> bool) -> Vec<DefId> {
-        self.walked(scope, Walk { enters, expands_all: true, depth: 0, found: Vec::new() })
+        self.walked(scope, Walk { enters, expands_all: true, depth: 0, owner: None, found: Vec::new() })
     }
 
     fn walked(&mut self, scope: ScopeId, mut walk: Walk) -> Vec<DefId> {
@@ -36,6 +38,7 @@ impl Map {
     fn walk_def(&mut self, id: DefId, walk: &mut Walk) {
         let def = self.def(id);
         walk.found.push(id);
+        let outer = walk.owner.replace(id);
         match def.kind {
             DefKind::Module(module) => self.walk(module, walk),
             DefKind::Trait | DefKind::Impl if (walk.enters)(&def.tokens[def.tokens.len() - 1]) => {
@@ -52,6 +55,7 @@ impl Map {
             DefKind::Fn | DefKind::Const | DefKind::Static => self.walk_code(&def.tokens, def.scope, def.macros, walk),
             _ => {}
         }
+        walk.owner = outer;
     }
 
     /// Walks the blocks in a body. Those of its items are walked with those items.
@@ -76,6 +80,7 @@ impl Map {
             };
             if token.is_braces() && !skim::items(inside).is_empty() {
                 let block = self.block(token, scope, macros);
+                self.scope_mut(block).owner = walk.owner;
                 self.walk(block, walk);
                 self.walk_statements(inside, block, macros, walk);
             } else {

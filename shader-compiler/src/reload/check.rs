@@ -1,24 +1,40 @@
 //! Has rustc check an edited crate. The compiler refuses what it can't type, but leaves borrows and the like to rustc.
 
+use std::collections::VecDeque;
 use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{Child, Stdio};
+use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 use nojson::{RawJson, RawJsonValue};
 
 use super::Build;
-use crate::build::cargo::Library;
-use crate::build::rustc::Invocation;
 use crate::json::Members;
-use crate::map::{CrateId, FileRole, Map};
 
 /// rustc's errors for a library that is missing, or not the one that another was built with.
 const OF_LIBRARIES: [&str; 6] = ["E0460", "E0461", "E0463", "E0464", "E0514", "E0786"];
 
-/// A rustc that is running. Dropping this stops it.
+/// One crate to check.
+#[derive(Clone, PartialEq)]
+pub struct Step {
+    pub(super) build: Build,
+    /// The names by which it takes the metadata of earlier steps, and their indices.
+    pub(super) libraries: Vec<(String, usize)>,
+}
+
+/// Runs rustc for one step after another, until one has errors. Dropping this stops it.
 pub struct Check {
+    left: VecDeque<Step>,
+    /// Where the metadata goes, in the target folder.
+    folder: PathBuf,
+    /// That of each step so far.
+    metadata: Vec<PathBuf>,
+    running: Option<Running>,
+}
+
+struct Running {
     rustc: Child,
     objections: mpsc::Receiver<Vec<Objection>>,
 }
@@ -27,45 +43,82 @@ pub struct Check {
 pub struct Objection {
     /// As rustc prints it.
     pub text: String,
-    /// The lines that it is about, by canonical path. `None` for an error in the syntax, after which nothing is sure.
+    /// The lines that it is about, by canonical path. `None` for an error after which rustc may check nothing.
     pub lines: Option<Vec<(PathBuf, u32)>>,
 }
 
+impl Step {
+    /// The only one for a crate whose dependencies are as they were built.
+    pub fn of(build: &Build) -> Self {
+        Self { build: build.clone(), libraries: Vec::new() }
+    }
+}
+
 impl Check {
-    /// `None` if this machine no longer has that rustc.
-    pub fn start(build: &Build) -> Option<Self> {
+    /// `build` is that of the crate which all the steps are for.
+    pub fn start(build: &Build, steps: Vec<Step>) -> Self {
+        static COUNT: AtomicU32 = AtomicU32::new(0);
+        let name = format!("shader-check-{}-{}", std::process::id(), COUNT.fetch_add(1, Ordering::Relaxed));
+        let mut check =
+            Self { left: steps.into(), folder: build.output().join(name), metadata: Vec::new(), running: None };
+        check.running = check.next();
+        check
+    }
+
+    /// `None` after the last step, or if this machine no longer has that rustc.
+    fn next(&mut self) -> Option<Running> {
+        let Step { build, libraries } = self.left.pop_front()?;
         let mut replayed = build.replayed();
         replayed.options.retain(|(name, _)| name != "--remap-path-prefix");
         let mut command = replayed.again_with_lints()?;
-        // Cargo's jobserver is gone, and its descriptors may be other files by now.
-        command.env_remove("CARGO_MAKEFLAGS").env_remove("MAKEFLAGS");
-        command.args(["--emit=metadata=-", "--error-format=json", "-Awarnings"]);
+        for (name, step) in libraries {
+            command.arg(format!("--extern={name}={}", self.metadata[step].display()));
+        }
+        command.arg(format!("-Ldependency={}", self.folder.display())).args(["--error-format=json", "-Awarnings"]);
+        if self.left.is_empty() {
+            command.arg("--emit=metadata=-");
+        } else {
+            let index = self.metadata.len();
+            let file = self.metadata.push_mut(self.folder.join(format!("lib{}-{index}.rmeta", replayed.config().name)));
+            std::fs::create_dir_all(&self.folder).ok()?;
+            command.args([format!("--emit=metadata={}", file.display()), format!("-Cmetadata={index}")]);
+        }
         let mut rustc = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().ok()?;
         let mut output = rustc.stderr.take().expect("its errors are piped");
-        let (build, (sender, objections)) = (build.clone(), mpsc::channel());
-        let check = Self { rustc, objections };
+        let (sender, objections) = mpsc::channel();
+        let running = Running { rustc, objections };
         let read = move || {
             let mut text = String::new();
             _ = output.read_to_string(&mut text);
             _ = sender.send(objections_in(&text, &build));
         };
-        std::thread::Builder::new().spawn(read).ok().map(|_| check)
+        std::thread::Builder::new().spawn(read).ok().map(|_| running)
     }
 
-    /// rustc's errors, if it ends within this time. It has none if it can't do its work.
+    /// rustc's errors, unless some step takes longer than this. It has none where it can't do its work.
     pub fn wait(&mut self, time: Duration) -> Option<Vec<Objection>> {
-        match self.objections.recv_timeout(time) {
-            Ok(objections) => Some(objections),
-            Err(RecvTimeoutError::Timeout) => None,
-            Err(RecvTimeoutError::Disconnected) => Some(Vec::new()),
+        while let Some(running) = &self.running {
+            match running.objections.recv_timeout(time) {
+                Err(RecvTimeoutError::Timeout) => return None,
+                Ok(objections) if !objections.is_empty() => return self.running.take().map(|_| objections),
+                _ => self.running = self.next(),
+            }
         }
+        Some(Vec::new())
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        _ = self.rustc.kill();
+        _ = self.rustc.wait();
     }
 }
 
 impl Drop for Check {
     fn drop(&mut self) {
-        _ = self.rustc.kill();
-        _ = self.rustc.wait();
+        self.running = None;
+        _ = std::fs::remove_dir_all(&self.folder);
     }
 }
 
@@ -91,51 +144,7 @@ fn objection(error: RawJsonValue, build: &Build) -> Option<Objection> {
     let spans = primary.flat_map(|span| std::iter::successors(Some(span), |it| it.member("expansion")?.member("span")));
     let line =
         |span: RawJsonValue| Some((build.real_path(&span.read::<PathBuf>("file_name")?), span.read("line_start")?));
-    Some(Objection { text: error.read("rendered")?, lines: code(error).map(|_| spans.filter_map(line).collect()) })
-}
-
-/// Those of which the map has read a file that is newer than their library.
-pub(super) fn edited_dependencies(map: &Map) -> Vec<CrateId> {
-    let modified = |path: &Path| map.rustc.folder.join(path).metadata().and_then(|it| it.modified()).ok();
-    let mut edited = Vec::new();
-    for (file, role) in &map.reads.files {
-        if let FileRole::Other(id) = role
-            && let Some(built) = map.library_of(*id).and_then(|library| modified(&library.dep_info))
-            && modified(map.sources.path(*file)) > Some(built)
-            && !edited.contains(id)
-        {
-            edited.push(*id);
-        }
-    }
-    edited
-}
-
-/// The builds of those edited dependencies that have no other beneath them.
-pub(super) fn lowest_builds(map: &Map, edited: &[CrateId]) -> Vec<Build> {
-    edited.iter().filter(|id| !leads_to(map, **id, edited)).filter_map(|id| build_of(map, *id)).collect()
-}
-
-/// Whether any of these crates is beneath this one.
-fn leads_to(map: &Map, id: CrateId, others: &[CrateId]) -> bool {
-    map.opened_by(id).any(|next| others.contains(&next) || leads_to(map, next, others))
-}
-
-/// As much of a dependency's command line as a check needs. `None` if some of that is not known.
-fn build_of(map: &Map, id: CrateId) -> Option<Build> {
-    let (config, own) = (map.config(id), &map.rustc);
-    let mut options = own.options.clone();
-    options.retain(|(name, _)| matches!(&**name, "-L" | "--target" | "--sysroot" | "--out-dir"));
-    let mut add = |name: &str, value: String| options.push((name.to_owned(), value));
-    add("--crate-type", "lib".into());
-    add("--crate-name", config.name.clone());
-    add("--edition", config.edition.year().into());
-    add("-C", format!("debug-assertions={}", if map.profile.debug_assertions { "yes" } else { "no" }));
-    for (name, value) in config.settings.as_ref()? {
-        add("--cfg", value.as_ref().map_or(name.clone(), |value| format!("{name}={value:?}")));
-    }
-    for (name, dependency) in &config.dependencies {
-        add("--extern", format!("{name}={}", Library::find(dependency).ok()?.file()?.to_str()?));
-    }
-    let (input, variables) = (Some(config.root.clone()), config.environment.clone());
-    Some(Build(Invocation { options, input, variables, ..own.clone() }))
+    // An error in the syntax or in a macro's call has no code, and this one is that of an import.
+    let code = code(error).filter(|code| code != "E0432");
+    Some(Objection { text: error.read("rendered")?, lines: code.map(|_| spans.filter_map(line).collect()) })
 }

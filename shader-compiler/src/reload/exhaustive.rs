@@ -15,6 +15,9 @@ use crate::infer::ty::{Head, Ty};
 use crate::lang::LangItem;
 use crate::parse::ast::{BinaryOp, Literal, UnaryOp};
 
+/// How far into a type's fields to look. One that rustc has yet to refuse may hold itself.
+const MAX_DEPTH: u32 = 4;
+
 /// The first column is the last.
 type Row<'p> = Vec<&'p Pat>;
 
@@ -41,7 +44,7 @@ impl Coverage<'_> {
 
     fn covers<'p>(&mut self, rows: Vec<Row<'p>>, mut columns: Vec<Ty>) -> bool {
         if rows.is_empty() {
-            return columns.iter().any(|ty| self.may_be_empty(ty));
+            return columns.iter().any(|ty| self.may_be_empty(ty, 0));
         }
         if rows.iter().any(|row| row.iter().all(|pat| matches!(pat, Pat::Wild))) {
             return true;
@@ -95,12 +98,13 @@ impl Coverage<'_> {
     }
 
     /// Whether it may have no values, as `Infallible` has none.
-    fn may_be_empty(&mut self, ty: &Ty) -> bool {
+    fn may_be_empty(&mut self, ty: &Ty, depth: u32) -> bool {
         match ty {
+            _ if depth == MAX_DEPTH => false,
             Ty::Never | Ty::App(Head::Projection(_) | Head::Foreign(_), _) => true,
-            Ty::App(Head::Tuple, parts) => parts.iter().any(|part| self.may_be_empty(part)),
+            Ty::App(Head::Tuple, parts) => parts.iter().any(|part| self.may_be_empty(part, depth + 1)),
             Ty::App(Head::Adt(_), _) => self.cases(ty, &[]).is_some_and(|cases| {
-                cases.iter().all(|(_, fields)| fields.iter().any(|field| self.may_be_empty(field)))
+                cases.iter().all(|(_, fields)| fields.iter().any(|field| self.may_be_empty(field, depth + 1)))
             }),
             _ => false,
         }

@@ -4,6 +4,8 @@
 //! that source, so a [`Check`] has it look at the same time.
 
 mod check;
+mod confirm;
+mod dependencies;
 mod exhaustive;
 mod recipe;
 pub(crate) mod rules;
@@ -11,15 +13,14 @@ pub(crate) mod rules;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-pub use self::check::{Check, Objection};
-use self::check::{edited_dependencies, lowest_builds};
+pub use self::check::{Check, Objection, Step};
 pub(crate) use self::recipe::add_recipes;
 pub use self::recipe::{Build, Recipe};
 use crate::diagnostic::Error;
 use crate::driver::Driver;
 use crate::entry::Instances;
 pub use crate::footprint::Footprint;
-use crate::infer::Session;
+use crate::infer::{NoMember, Session};
 use crate::map::{DefId, Map};
 use crate::{Compiler, Failure, Twin, report};
 
@@ -34,9 +35,8 @@ pub struct Attempt {
     pub footprint: Footprint,
     /// The lines of that source, by canonical path.
     pub lines: Vec<(PathBuf, RangeInclusive<u32>)>,
-    /// If dependencies have been edited, the builds of those that rustc can check. It can't check the crates above
-    /// them, which it would compare with the libraries as they were built.
-    pub edited_dependencies: Option<Vec<Build>>,
+    /// If dependencies have been edited, how rustc is to check the crate.
+    pub steps: Option<Vec<Step>>,
 }
 
 /// Why a program can't take a shader's new source.
@@ -70,22 +70,18 @@ impl Reading {
             let map = &mut driver.session.program.map;
             let lines = footprint.lines(&mut map.sources, &mut driver.files).into_iter();
             let lines = lines.map(|(path, lines)| (recipe.build.real_path(&path), lines)).collect();
-            let edited = Some(edited_dependencies(map)).filter(|edited| !edited.is_empty());
-            Attempt { twin, footprint, lines, edited_dependencies: edited.map(|edited| lowest_builds(map, &edited)) }
+            Attempt { twin, footprint, lines, steps: dependencies::steps(map, &recipe.build) }
         })
     }
 }
 
-fn find(map: &mut Map, Recipe { module_path, name, site, .. }: &Recipe) -> Result<DefId, Refusal> {
-    let Some(site) = site else {
-        return Err(Refusal::Restart("it uses what a procedural macro writes, or renames `#[shader]`".into()));
-    };
-    let all = map.entry_points_at(module_path, name, site.is_in_macro_calls);
-    match all.get(site.index) {
-        Some(id) if all.len() == site.count => Ok(*id),
-        _ if let Some(reason) = map.unreadable() => Err(Refusal::Errors(vec![reason])),
-        _ => Err(Refusal::Restart(format!("the module `{module_path}` no longer has it as it was"))),
-    }
+fn find(map: &mut Map, Recipe { path, name, is_in_macro_calls, .. }: &Recipe) -> Result<DefId, Refusal> {
+    let why = "it uses what a procedural macro writes, its path is another shader's too, or `#[shader]` has a new name";
+    let path = path.as_ref().ok_or_else(|| Refusal::Restart(why.into()))?;
+    map.entry_point_at(path, name, *is_in_macro_calls).ok_or_else(|| match map.unreadable() {
+        Some(reason) => Refusal::Errors(vec![reason]),
+        None => Refusal::Restart(format!("`{path}` no longer has one entry point of that name")),
+    })
 }
 
 fn compile(driver: &mut Driver, site: DefId, recipe: &Recipe) -> Result<Twin, Refusal> {
@@ -96,23 +92,47 @@ fn compile(driver: &mut Driver, site: DefId, recipe: &Recipe) -> Result<Twin, Re
         errors if errors.is_empty() => driver.compile(site, options, Instances::Nth(recipe.instance)),
         errors => Err(errors),
     };
-    let edited = edited_dependencies(driver.map());
+    let edited = dependencies::edited(driver.map());
     let broken = rules::errors(&mut driver.session, |krate| krate == Map::OWN || edited.contains(&krate));
     let compiled = if broken.is_empty() { compiled } else { Err(broken) };
-    let messages = |errors: Vec<Error>| errors.into_iter().flat_map(|error| messages(error, &driver.session)).collect();
-    let entry = compiled.map_err(|errors| Refusal::Errors(messages(errors)))?.pop();
-    let Some(entry) = entry.filter(|entry| entry.contract == recipe.contract) else {
-        return Err(Refusal::Restart("its signature, its options or a type that it shares has changed".into()));
-    };
+    let entry = compiled.map_err(|errors| refusal(errors, &driver.session))?.pop();
+    let entry = entry.ok_or_else(|| Refusal::Restart("its list of instances has changed".into()))?;
+    // A term is added or dropped only after one that differs.
+    if let Some((term, _)) = entry.contract.iter().zip(&recipe.contract).find(|(term, built)| term.hash != **built) {
+        return Err(Refusal::Restart(format!("{} has changed", term.subject)));
+    }
+    confirm_members(driver, recipe).map(|()| entry.twin)
+}
+
+fn refusal(errors: Vec<Error>, session: &Session) -> Refusal {
+    if session.program.map.rustc.externs().any(|(_, library)| !library.exists()) {
+        return Refusal::Restart("the target folder no longer has the libraries that it was built with".into());
+    }
+    Refusal::Errors(errors.into_iter().flat_map(|error| messages(error, session)).collect())
+}
+
+/// Fails unless rustc finds, or has found, that no inherent member hides a trait's that the shader calls.
+fn confirm_members(driver: &mut Driver, recipe: &Recipe) -> Result<(), Refusal> {
     // What it has recalled from an earlier shader's constants is for that shader's recipe to answer.
     let assumptions = driver.session.assumptions_of(|owner| driver.session.used_bodies.contains(owner));
-    match assumptions.iter().find(|it| !recipe.confirmed.contains(&[it.ty.clone(), it.name.clone()])) {
-        Some(new) => Err(Refusal::Restart(format!(
-            "only a build can tell whether `{}` has a `{}` of its own, which would hide the one that it now calls",
-            new.ty, new.name
-        ))),
-        None => Ok(entry.twin),
+    let mut confirmed = recipe.confirmed.clone();
+    for new in assumptions.into_iter().filter(|it| !it.is_remote) {
+        let NoMember { ty, name, .. } = &new;
+        if confirmed.iter().any(|[known_ty, known_name]| known_ty == ty && known_name == name) {
+            continue;
+        }
+        match confirm::is_present(driver.map(), &new) {
+            Some(false) => confirmed.push([new.ty, new.name]),
+            Some(true) => return Err(Refusal::Errors(messages(*new.error(), &driver.session))),
+            None => {
+                let why = format!(
+                    "only a build can tell whether `{ty}` has a `{name}` of its own, which would hide a trait's"
+                );
+                return Err(Refusal::Restart(why));
+            }
+        }
     }
+    Ok(())
 }
 
 /// Each shows its place, and the calls that lead there.

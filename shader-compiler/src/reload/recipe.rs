@@ -3,12 +3,15 @@
 use std::path::{Path, PathBuf};
 
 use nojson::{DisplayJson, RawJson, RawJsonValue};
+use rustc_hash::FxHashSet;
 
 use crate::Entry;
 use crate::build::cargo;
 use crate::build::rustc::Invocation;
 use crate::driver::Driver;
 use crate::footprint::{Footprint, hash, used_items};
+use crate::infer::Session;
+use crate::infer::ty::Args;
 use crate::json::{Members, object};
 use crate::map::DefId;
 
@@ -23,21 +26,14 @@ pub struct Recipe {
     pub footprint: Footprint,
     /// The id that its twin has without a recipe.
     pub id: u128,
-    pub(super) module_path: String,
-    /// `None` if the files don't show it, or all that it uses.
-    pub(super) site: Option<Site>,
+    /// The full path of its scope. `None` if that doesn't tell it from others, or if the files don't show all it uses.
+    pub(super) path: Option<String>,
+    /// Whether finding it takes expanding the macro calls in bodies.
+    pub(super) is_in_macro_calls: bool,
     pub(super) instance: usize,
-    pub(super) contract: u64,
+    pub(super) contract: Vec<u64>,
     /// The types and the inherent members that rustc found them to lack.
     pub(super) confirmed: Vec<[String; 2]>,
-}
-
-/// Which of the entry points of one path it is.
-#[derive(Clone, Copy)]
-pub(super) struct Site {
-    pub index: usize,
-    pub count: usize,
-    pub is_in_macro_calls: bool,
 }
 
 /// How rustc was run on a crate.
@@ -74,12 +70,17 @@ impl Build {
         self.0.codegen("panic") == Some("abort")
     }
 
+    /// The folder that rustc wrote to.
+    pub(super) fn output(&self) -> PathBuf {
+        self.path(self.0.values("--out-dir").next().unwrap_or_default().as_ref())
+    }
+
     /// With all the variables that the crate has read. Those are no business of the program's, so only the target
     /// folder has them.
     pub(super) fn replayed(&self) -> Invocation {
         let Self(rustc) = self;
         let stem = rustc.config().name + rustc.codegen("extra-filename").unwrap_or_default();
-        let dep_info = self.path(rustc.values("--out-dir").next().unwrap_or_default().as_ref()).join(stem + ".d");
+        let dep_info = self.output().join(stem + ".d");
         let mut variables = cargo::variables(&std::fs::read_to_string(dep_info).unwrap_or_default());
         variables.extend(rustc.variables.clone().unwrap_or_default());
         Invocation { variables: Some(variables), ..rustc.clone() }
@@ -99,24 +100,51 @@ pub fn add_recipes(driver: &mut Driver, id: DefId, entries: &mut [Entry]) {
     if entries.is_empty() || !is_local(&driver.map().rustc) {
         return;
     }
+    let confirmed: Vec<_> = driver.session.assumptions().into_iter().map(|it| [it.ty, it.name]).collect();
+    let is_known = reach_tables(&mut driver.session);
     let used = used_items(&driver.session, Some(id));
     let footprint = Footprint::of(Some(id), &mut driver.session, &mut driver.files);
-    let confirmed: Vec<_> = driver.session.assumptions().into_iter().map(|it| [it.ty, it.name]).collect();
     let map = driver.map();
     let (def, is_in_macro_calls) = (map.def(id), map.has_searched_macro_calls());
-    let module_path = map.module_path(def.scope);
-    let all = map.entry_points_at(&module_path, &def.name, is_in_macro_calls);
+    let path = map.full_path(def.scope);
+    let is_found = map.entry_point_at(&path, &def.name, is_in_macro_calls) == Some(id);
     let is_off_disk = |id: &DefId| map.off_disk_items().contains(&map.def(*id).parent.unwrap_or(*id));
-    let index = all.iter().position(|other| *other == id).filter(|_| !used.iter().any(is_off_disk));
-    let site = index.map(|index| Site { index, count: all.len(), is_in_macro_calls });
-    let (build, name) = (Build::of_this_process(&map.rustc), def.name.to_string());
-    let mut recipe = Recipe { build, name, footprint, module_path, site, confirmed, id: 0, instance: 0, contract: 0 };
+    let mut recipe = Recipe {
+        build: Build::of_this_process(&map.rustc),
+        name: def.name.to_string(),
+        footprint: if is_known { footprint } else { footprint.whole() },
+        path: (is_found && !used.iter().any(is_off_disk)).then_some(path),
+        is_in_macro_calls,
+        confirmed,
+        id: 0,
+        instance: 0,
+        contract: Vec::new(),
+    };
     for (instance, Entry { twin, contract, .. }) in entries.iter_mut().enumerate() {
-        recipe = Recipe { id: twin.id, instance, contract: *contract, ..recipe };
+        recipe = Recipe { id: twin.id, instance, contract: contract.iter().map(|term| term.hash).collect(), ..recipe };
         let text = nojson::Json(recipe.to_json()).to_string();
         twin.id ^= u128::from(hash(&text));
         twin.recipe = Some(text.leak());
     }
+}
+
+/// Has the footprint take in the code behind the tables that rustc evaluates, which the shader's own compilation has
+/// passed by. Returns whether that is all known.
+fn reach_tables(session: &mut Session) -> bool {
+    let mut left = std::mem::take(&mut session.program.used_tables);
+    let (mut seen, mut is_known) = (FxHashSet::default(), true);
+    while let Some(id) = left.pop() {
+        let item = session.program.item(id);
+        if !seen.insert(id) || item.is_library() || item.function().is_none() {
+            continue;
+        }
+        // Which `impl` a trait's constant is from would take the types of each call.
+        match session.body(id, &Args::default()) {
+            Ok(body) if session.trait_of(id).is_none() => left.extend(body.mentions.iter().map(|it| it.item)),
+            _ => is_known = false,
+        }
+    }
+    is_known
 }
 
 impl Recipe {
@@ -127,11 +155,8 @@ impl Recipe {
     }
 
     fn to_json(&self) -> impl DisplayJson {
-        let Self { build: Build(rustc), name, footprint, id, module_path, site: _, instance, contract, confirmed } =
+        let Self { build: Build(rustc), name, footprint, id, path, is_in_macro_calls, instance, contract, confirmed } =
             self;
-        let site = |Site { index, count, is_in_macro_calls }| {
-            object! { index: index, count: count, is_in_macro_calls: is_in_macro_calls }
-        };
         object! {
             program: &rustc.program,
             folder: &rustc.folder,
@@ -141,8 +166,8 @@ impl Recipe {
             name: name,
             footprint: footprint.to_json(),
             id: id,
-            module_path: module_path,
-            site: self.site.map(site),
+            path: path,
+            is_in_macro_calls: is_in_macro_calls,
             instance: instance,
             contract: contract,
             confirmed: confirmed,
@@ -150,13 +175,6 @@ impl Recipe {
     }
 
     fn from_json(json: RawJsonValue) -> Option<Self> {
-        let site = |json: RawJsonValue| {
-            Some(Site {
-                index: json.read("index")?,
-                count: json.read("count")?,
-                is_in_macro_calls: json.read("is_in_macro_calls")?,
-            })
-        };
         Some(Self {
             build: Build(Invocation {
                 program: json.read("program")?,
@@ -168,8 +186,8 @@ impl Recipe {
             name: json.read("name")?,
             footprint: Footprint::from_json(json.member("footprint")?)?,
             id: json.read("id")?,
-            module_path: json.read("module_path")?,
-            site: site(json.member("site")?),
+            path: json.read("path")?,
+            is_in_macro_calls: json.read("is_in_macro_calls")?,
             instance: json.read("instance")?,
             contract: json.read("contract")?,
             confirmed: json.read("confirmed")?,

@@ -31,6 +31,8 @@ pub struct Program {
     /// What to say about each type that a shader can't have.
     foreign_types: Vec<Name>,
     spliced: FxHashMap<DefId, Option<SpliceId>>,
+    /// The constants that have been left to rustc since this was last cleared.
+    pub used_tables: Vec<ItemId>,
 }
 
 impl Program {
@@ -44,6 +46,7 @@ impl Program {
             unseen_traits: FxHashMap::default(),
             foreign_types: Vec::new(),
             spliced: FxHashMap::default(),
+            used_tables: Vec::new(),
         }
     }
 

@@ -14,6 +14,10 @@ use crate::source::{Token, text_of};
 impl Program {
     /// Present for a constant that has `#[shader]` itself, holds only numbers, and calls a function of the user's.
     pub fn splice_id(&mut self, id: ItemId) -> Option<SpliceId> {
+        self.find_splice_id(id).inspect(|_| self.used_tables.push(id))
+    }
+
+    fn find_splice_id(&mut self, id: ItemId) -> Option<SpliceId> {
         let item = self.item(id);
         let id = item.def?;
         if let Some(known) = self.spliced.get(&id) {

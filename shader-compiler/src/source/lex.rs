@@ -12,7 +12,7 @@ use crate::diagnostic::{Context, FileId, Position, Span};
 /// The reasons to look for items inside a body.
 #[derive(Clone, Copy, Default)]
 pub struct Mentions {
-    /// An `impl`, or an attribute, which may be `#[shader]` or `#[macro_export]`.
+    /// An `impl`; an attribute, which may be `#[shader]` or `#[macro_export]`; or a call of whatever macro a `$name` is.
     pub items: bool,
     pub macro_calls: MacroNames,
 }
@@ -82,6 +82,7 @@ impl Mentions {
             let inside = token.any_group().map_or(Self::default(), |group| group.mentions());
             all.items |= inside.items || token.is("impl") || token.is_punct('#');
             let called = index.checked_sub(1).filter(|_| token.is_punct('!')).and_then(|name| tokens[name].word());
+            all.items |= called.is_some() && index >= 2 && tokens[index - 2].is_punct('$');
             all.macro_calls = all
                 .macro_calls
                 .with(inside.macro_calls)
@@ -165,6 +166,7 @@ impl Lexer {
                 (Lexeme::Punct(b'#'), ..) => mentions.items = true,
                 (Lexeme::Punct(b'!'), ..) if byte_at(bytes, self.at) != b'=' => {
                     mentions.macro_calls = mentions.macro_calls.with(MacroNames::of(&bytes[word.clone()]));
+                    mentions.items |= word.end + 1 == self.at && word.start > 0 && bytes[word.start - 1] == b'$';
                 }
                 (Lexeme::Open(_), ..) => depth += 1,
                 (Lexeme::Close, ..) if depth > 0 => depth -= 1,
