@@ -144,7 +144,8 @@ fn objection(error: RawJsonValue, build: &Build) -> Option<Objection> {
     let spans = primary.flat_map(|span| std::iter::successors(Some(span), |it| it.member("expansion")?.member("span")));
     let line =
         |span: RawJsonValue| Some((build.real_path(&span.read::<PathBuf>("file_name")?), span.read("line_start")?));
-    // An error in the syntax or in a macro's call has no code, and this one is that of an import.
-    let code = code(error).filter(|code| code != "E0432");
+    // An error in the syntax has no code, unless it is a literal or a comment without an end.
+    let code =
+        code(error).filter(|_| !error.read::<String>("message").is_some_and(|it| it.starts_with("unterminated")));
     Some(Objection { text: error.read("rendered")?, lines: code.map(|_| spans.filter_map(line).collect()) })
 }
