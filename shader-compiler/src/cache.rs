@@ -13,10 +13,10 @@ use nojson::{RawJson, RawJsonValue};
 
 use crate::build::cargo::Library;
 use crate::build::rustc::Invocation;
-use crate::footprint::{Files, Footprint, hash, hash_tokens};
+use crate::footprint::{Files, Footprint, hash_tokens};
 use crate::json::{Members, object};
 use crate::map::{DefId, Leaf, Map};
-use crate::{AbsentMember, Blame, Diagnostic, Position};
+use crate::{AbsentMember, Blame, Diagnostic, Position, hash};
 
 /// With any of these set, compiling has effects besides its result.
 const BYPASSES: [&str; 2] = ["SHADER_DUMP_IR", "SHADER_AUDIT"];

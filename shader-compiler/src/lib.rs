@@ -31,6 +31,7 @@ mod source;
 mod specialize;
 mod stamps;
 
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{LazyLock, mpsc};
 
@@ -64,6 +65,13 @@ pub struct MarkedId {
 
 /// A failure of the compiler itself.
 pub type Failure = String;
+
+/// A hash that is the same in every process of one build of this compiler.
+pub fn hash(value: impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    hasher.finish()
+}
 
 impl Compiler {
     /// The compiler for the crate that this process is reading. There is none in an editor.

@@ -4,10 +4,11 @@
 
 use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote_spanned};
+use shader_compiler::hash;
 use syn::{Attribute, Data, DeriveInput};
 
 use crate::item::name_of;
-use crate::tokens::{code, group, hash, is_punct};
+use crate::tokens::{code, group, is_punct};
 
 /// Attributes that leave a type as it is.
 const INERT: [&str; 12] = [

@@ -1,7 +1,5 @@
 //! What all parts of the expansion write with.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
-
 use proc_macro2::{Delimiter, Group, Ident, Literal, Span, TokenStream, TokenTree};
 use quote::{quote, quote_spanned};
 
@@ -63,12 +61,6 @@ pub fn error(message: &str, span: Span) -> TokenStream {
     text.set_span(span);
     // At the user's span, `::core` would be missing in the edition 2015.
     quote_spanned!(span=> compile_error! { #text })
-}
-
-pub fn hash(value: impl Hash) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    value.hash(&mut hasher);
-    hasher.finish()
 }
 
 pub fn is_punct(token: &TokenTree, character: char) -> bool {

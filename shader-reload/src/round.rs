@@ -111,7 +111,7 @@ impl Round {
         let Some(places) = objection.lines.as_ref() else { return true };
         self.outcomes.iter().any(|outcome| {
             let Some(Ok(Attempt { lines, .. })) = outcome else { return true };
-            places.iter().any(|(file, line)| lines.iter().any(|(path, lines)| path == file && lines.contains(line)))
+            places.iter().any(|(file, line)| lines.get(file).into_iter().flatten().any(|lines| lines.contains(line)))
         })
     }
 

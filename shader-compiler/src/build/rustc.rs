@@ -123,6 +123,14 @@ impl Invocation {
         self.options.iter().filter(move |(name, _)| name == option).map(|(_, value)| &**value)
     }
 
+    /// The options by which another crate can be checked against the same libraries.
+    #[cfg(feature = "reload")]
+    pub fn library_options(&self) -> impl Iterator<Item = &(String, String)> {
+        self.options
+            .iter()
+            .filter(|(name, _)| matches!(&**name, "--extern" | "-L" | "--target" | "--sysroot" | "--out-dir"))
+    }
+
     /// The last setting of a `-C` option.
     pub fn codegen(&self, option: &str) -> Option<&str> {
         let mut settings = self.values("-C").map(|text| text.split_once('=').unwrap_or((text, "yes")));

@@ -4,11 +4,10 @@
 use rustc_hash::FxHashSet;
 
 use super::signature::Signature;
-use crate::Term;
 use crate::diagnostic::Result;
-use crate::footprint::hash;
 use crate::infer::ty::{Head, Ty};
 use crate::map::{Attribute, leaves_of};
+use crate::{Term, hash};
 
 impl Signature<'_, '_> {
     /// The options and the header as they are written, the types that cross to the host or to another stage, and their

@@ -13,7 +13,6 @@
 
 mod outline;
 
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::PathBuf;
 
 use nojson::{DisplayJson, RawJsonValue};
@@ -22,6 +21,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub use self::outline::hash_tokens;
 use self::outline::{Outline, Questions};
 use crate::diagnostic::{FileId, Position};
+use crate::hash;
 use crate::infer::Session;
 use crate::json::{Members, object};
 use crate::map::{DefId, FileRole};
@@ -57,12 +57,6 @@ struct Part {
 pub(crate) struct Files {
     hashes: FxHashMap<FileId, u64>,
     outlines: FxHashMap<FileId, Option<Outline>>,
-}
-
-pub(crate) fn hash(value: impl Hash) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    value.hash(&mut hasher);
-    hasher.finish()
 }
 
 /// The items that count with their places, for the marked item that has just been compiled.
@@ -152,7 +146,7 @@ impl Footprint {
         &self,
         sources: &mut Sources,
         known: &mut Files,
-    ) -> Vec<(PathBuf, std::ops::RangeInclusive<u32>)> {
+    ) -> Vec<(&PathBuf, Vec<std::ops::RangeInclusive<u32>>)> {
         let names = self.names();
         let mut all = Vec::new();
         for File { path, part, .. } in &self.files {
@@ -160,7 +154,7 @@ impl Footprint {
                 let outline = known.outline(sources.file(path), sources)?;
                 Some(outline.lines(&Questions { names: &names, item_macros: self.item_macros, places }))
             });
-            all.extend(lines.unwrap_or(vec![0..=u32::MAX]).into_iter().map(|lines| (path.clone(), lines)));
+            all.push((path, lines.unwrap_or(vec![0..=u32::MAX])));
         }
         all
     }

@@ -22,9 +22,7 @@ pub fn is_present(map: &mut Map, NoMember { ty, def, name, .. }: &NoMember) -> O
         runtime = map.runtime_path()
     );
     let mut command = map.rustc.command();
-    let is_of_libraries =
-        |(name, _): &&(String, String)| matches!(&**name, "--extern" | "-L" | "--target" | "--sysroot" | "--out-dir");
-    command.args(map.rustc.options.iter().filter(is_of_libraries).flat_map(|(name, value)| [name, value]));
+    command.args(map.rustc.library_options().flat_map(|(name, value)| [name, value]));
     command.args([
         "-",
         "--edition=2024",

@@ -56,8 +56,7 @@ fn add_affected(map: &Map, id: CrateId, edited: &[CrateId], order: &mut Vec<Crat
 /// As much of a dependency's command line as a check needs, apart from its own dependencies.
 fn build_of(map: &Map, id: CrateId) -> Build {
     let (config, own) = (map.config(id), &map.rustc);
-    let mut options = own.options.clone();
-    options.retain(|(name, _)| matches!(&**name, "-L" | "--target" | "--sysroot" | "--out-dir"));
+    let mut options: Vec<_> = own.library_options().filter(|(name, _)| name != "--extern").cloned().collect();
     let mut add = |name: &str, value: String| options.push((name.to_owned(), value));
     add("--crate-type", "lib".into());
     add("--crate-name", config.name.clone());

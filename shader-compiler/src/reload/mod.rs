@@ -10,6 +10,7 @@ mod exhaustive;
 mod recipe;
 pub(crate) mod rules;
 
+use std::collections::HashMap;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
@@ -34,7 +35,7 @@ pub struct Attempt {
     /// The source that this depends on.
     pub footprint: Footprint,
     /// The lines of that source, by canonical path.
-    pub lines: Vec<(PathBuf, RangeInclusive<u32>)>,
+    pub lines: HashMap<PathBuf, Vec<RangeInclusive<u32>>>,
     /// If dependencies have been edited, how rustc is to check the crate.
     pub steps: Option<Vec<Step>>,
 }
@@ -69,7 +70,7 @@ impl Reading {
             let footprint = Footprint::of(site.ok(), &mut driver.session, &mut driver.files);
             let map = &mut driver.session.program.map;
             let lines = footprint.lines(&mut map.sources, &mut driver.files).into_iter();
-            let lines = lines.map(|(path, lines)| (recipe.build.real_path(&path), lines)).collect();
+            let lines = lines.map(|(path, lines)| (recipe.build.real_path(path), lines)).collect();
             Attempt { twin, footprint, lines, steps: dependencies::steps(map, &recipe.build) }
         })
     }

@@ -5,15 +5,15 @@ use std::path::{Path, PathBuf};
 use nojson::{DisplayJson, RawJson, RawJsonValue};
 use rustc_hash::FxHashSet;
 
-use crate::Entry;
 use crate::build::cargo;
 use crate::build::rustc::Invocation;
 use crate::driver::Driver;
-use crate::footprint::{Footprint, hash, used_items};
+use crate::footprint::{Footprint, used_items};
 use crate::infer::Session;
 use crate::infer::ty::Args;
 use crate::json::{Members, object};
 use crate::map::DefId;
+use crate::{Entry, hash};
 
 /// How to compile one instance of an entry point again.
 #[derive(Clone)]

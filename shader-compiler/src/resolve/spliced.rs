@@ -1,12 +1,11 @@
 //! The constants that rustc evaluates for us. Their numbers are put into a module after it is compiled, so they can be
 //! the work of any `const fn`.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
-
 use shader_ir::{Scalar, SpliceId};
 
 use super::Program;
 use crate::diagnostic::Context;
+use crate::hash;
 use crate::map::{DefKind, ItemRef, Res, skim};
 use crate::parse::ast::*;
 use crate::source::{Token, text_of};
@@ -33,11 +32,8 @@ impl Program {
         let value = def.tokens.iter().position(|token| token.is_punct('=')).map_or(&[][..], |at| &def.tokens[at..]);
         let is_spliced =
             is_published && item.function().is_some_and(|it| holds_numbers(&it.result)) && self.calls(value, def.scope);
-        let splice = is_spliced.then(|| {
-            let mut hasher = DefaultHasher::new();
-            (self.map.module_path(def.scope), def.span.at, text_of(&def.tokens)).hash(&mut hasher);
-            SpliceId(hasher.finish())
-        });
+        let id_of = || SpliceId(hash((self.map.module_path(def.scope), def.span.at, text_of(&def.tokens))));
+        let splice = is_spliced.then(id_of);
         *self.spliced.entry(id).or_insert(splice)
     }
 

@@ -7,8 +7,6 @@ mod report;
 #[cfg(feature = "simulator")]
 mod simulation;
 
-use std::hash::{DefaultHasher, Hash, Hasher};
-
 use shader_abi::layout::Layout;
 use shader_abi::{Block, BlockPlace, EarlyTests, GridFit, Param, ParamKind, Stage, Tables, TwinVariant, stage};
 use shader_ir::interface::PortKind;
@@ -23,7 +21,7 @@ use self::layout::link;
 pub use self::simulation::simulation;
 use crate::emit::Emitted;
 use crate::lower::Lowering;
-use crate::{Simulation, Twin};
+use crate::{Simulation, Twin, hash};
 
 pub struct Describer<'d> {
     pub cx: &'d Lowering<'d>,
@@ -72,11 +70,7 @@ impl Describer<'_> {
             simulation: self.simulation,
             recipe: None,
         };
-        let half = |seed: u8| {
-            let mut hasher = DefaultHasher::new();
-            (seed, &twin).hash(&mut hasher);
-            u128::from(hasher.finish())
-        };
+        let half = |seed: u8| u128::from(hash((seed, &twin)));
         Twin { id: half(0) << 64 | half(1), ..twin }
     }
 
